@@ -1,0 +1,50 @@
+"""The functions that compile to one instruction. A program binds one with `asm("llvm.trax.NAME")`."""
+
+from typing import Literal, NamedTuple
+
+# "pure" ones depend on their arguments alone. "ordered" ones keep their order among themselves. "fence" ones
+# also keep their place among accesses to main memory, and "reads-local" ones among stores to the local store.
+Effect = Literal["pure", "ordered", "fence", "reads-local"]
+
+
+class Intrinsic(NamedTuple):
+    name: str
+    result: str  # "i" for int, "f" for float, or empty
+    params: str  # a letter for each; they fill the instruction's source operands in order
+    instruction: str
+    effect: Effect
+
+
+INTRINSICS = (
+    Intrinsic("loadi", "i", "ii", "LOAD", "ordered"),
+    Intrinsic("loadf", "f", "ii", "LOAD", "ordered"),
+    Intrinsic("storei", "", "iii", "STORE", "fence"),
+    Intrinsic("storef", "", "fii", "STORE", "fence"),
+    Intrinsic("loadl1", "i", "ii", "LOADL1", "fence"),
+    Intrinsic("min", "f", "ff", "FPMIN", "pure"),
+    Intrinsic("max", "f", "ff", "FPMAX", "pure"),
+    Intrinsic("sqrt", "f", "f", "FPSQRT", "pure"),
+    Intrinsic("invsqrt", "f", "f", "FPINVSQRT", "pure"),
+    Intrinsic("getid", "i", "i", "MOVINDRD", "pure"),
+    Intrinsic("rand", "f", "", "RAND", "ordered"),
+    Intrinsic("atominc", "i", "i", "ATOMIC_INC", "fence"),
+    Intrinsic("globalrrd", "i", "i", "GLOBAL_READ", "fence"),
+    Intrinsic("increset", "i", "i", "INC_RESET", "fence"),
+    Intrinsic("barrier", "", "i", "BARRIER", "fence"),
+    Intrinsic("semacq", "", "i", "SEM_ACQ", "fence"),
+    Intrinsic("semrel", "", "i", "SEM_REL", "fence"),
+    Intrinsic("profile", "", "i", "PROF", "fence"),
+    Intrinsic("printi", "", "i", "PRINT", "ordered"),
+    Intrinsic("printf", "", "f", "PRINT", "ordered"),
+    Intrinsic("printformat", "", "i", "PRINTF", "reads-local"),
+)
+
+BY_NAME = {row.name: row for row in INTRINSICS}
+
+
+def bound_to(label: str) -> Intrinsic | None:
+    """The intrinsic that an `asm` label or an LLVM declaration names."""
+    if label == "llvm.sqrt.f32":
+        return BY_NAME["sqrt"]
+    prefix, _, name = label.rpartition(".")
+    return BY_NAME.get(name) if prefix in ("llvm.trax", "llvm.mips") else None
