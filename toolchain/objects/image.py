@@ -1,0 +1,51 @@
+"""A linked program, as the simulator runs it. Every thread starts at instruction 0."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from toolchain.support.source import Position
+from toolchain.target.features import Features
+
+DEFAULT_LOCAL_SIZE = 16384
+
+# An opcode and three operands, each an unsigned word. A register is its raw index; an unused operand is 0.
+Encoded = tuple[int, int, int, int]
+
+
+class ImageSymbol(NamedTuple):
+    """In code, the address and the size count instructions; elsewhere they count bytes."""
+
+    name: str
+    address: int
+    size: int
+    section: str  # ".text", ".rodata", ".data" or ".bss", or empty for a plain number
+    binding: str  # "local", "global" or "weak"
+
+
+class Line(NamedTuple):
+    """The source of the instructions from `address` up to the next row's."""
+
+    address: int
+    position: Position | None
+
+
+class Image(NamedTuple):
+    code: Sequence[Encoded]
+    data: bytes = b""  # in the local store from address 0 at the start; simtrax 2014 forbids stores into it
+    local_size: int = DEFAULT_LOCAL_SIZE
+    features: Features = Features()
+    symbols: Sequence[ImageSymbol] = ()  # each section's are in the order of their addresses
+    lines: Sequence[Line] = ()  # in the order of their addresses
+    stack_limit: int = 0  # the end of all static data: a stack that grows below it has overflowed
+    variables: bytes = b""  # what the start-up code stores right after `data`; no loader needs it
+
+    def functions(self) -> list[ImageSymbol]:
+        return [symbol for symbol in self.symbols if symbol.section == ".text" and symbol.size]
+
+    def function_at(self, address: int) -> ImageSymbol | None:
+        return next((f for f in self.functions() if f.address <= address < f.address + f.size), None)
+
+    def position_at(self, address: int) -> Position | None:
+        row = bisect_right(self.lines, address, key=lambda line: line.address)
+        return self.lines[row - 1].position if row else None
