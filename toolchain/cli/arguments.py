@@ -1,0 +1,40 @@
+"""The argument parser of every command but the compiler driver, whose syntax is gcc's."""
+
+import argparse
+from typing import NoReturn
+
+from toolchain.cli.common import unknown_option
+from toolchain.support.diagnostics import ToolError
+
+
+class Parser(argparse.ArgumentParser):
+    """Refuses with a ToolError, suggests the nearest flag, and ends its help with an example."""
+
+    def __init__(self, command: str, description: str, example: str, add_help: bool = True) -> None:
+        """With `add_help` false, `-h` is free for another meaning; `--help` always works."""
+        super().__init__(
+            prog=command,
+            description=description,
+            epilog="example:\n" + "\n".join(f"  {line}" for line in example.splitlines()),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+            add_help=False,
+        )
+        self.add_argument(*(["-h"] if add_help else []), "--help", action="help", help="show this help")
+        self.add_argument("--version", action="store_true", help="show the version")
+
+    def parse(self, arguments: list[str]) -> argparse.Namespace:
+        options, left_over = self.parse_known_args(arguments)
+        self.refuse(left_over)
+        return options
+
+    def refuse(self, left_over: list[str]) -> None:
+        """Complain of the first argument that nothing took, if there is one."""
+        for argument in left_over:
+            if argument.startswith("-") and argument != "-":
+                raise unknown_option(argument, self._option_string_actions)
+        if left_over:
+            self.error(f"unexpected argument '{left_over[0]}'")
+
+    def error(self, message: str) -> NoReturn:
+        raise ToolError(f"{message} (see '{self.prog} --help')")

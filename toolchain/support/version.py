@@ -1,0 +1,3 @@
+"""The version of the toolchain, which packaging reads too."""
+
+VERSION = "1.0.0"
