@@ -6,6 +6,9 @@ from toolchain.support.source import Position
 
 Severity = Literal["error", "warning", "note"]
 
+_STYLES = {"error": "1;31", "warning": "1;35", "note": "1;36", "place": "1"}
+_WIDEST_EXCERPT = 200
+
 
 class Diagnostic(NamedTuple):
     severity: Severity
@@ -13,15 +16,44 @@ class Diagnostic(NamedTuple):
     position: Position | None = None
     source_line: str | None = None  # shown with a caret under the position's column
     notes: tuple["Diagnostic", ...] = ()
+    width: int = 1  # how many characters to underline
+    included_from: tuple[Position, ...] = ()  # innermost first
 
     def render(self, command: str, colour: bool = False) -> str:
         """The text for standard error. `command` stands in for a missing position."""
-        lines = [f"{self.position or command}: {self.severity}: {self.message}"]
+
+        def paint(text: str, style: str) -> str:
+            return f"\x1b[{_STYLES[style]}m{text}\x1b[m" if colour else text
+
+        lines = []
+        if self.included_from:
+            chain = f",\n{'from':>21} ".join(str(place._replace(column=0)) for place in self.included_from)
+            lines.append(f"In file included from {chain}:")
+        place = paint(f"{self.position or command}:", "place")
+        lines.append(f"{place} {paint(f'{self.severity}:', self.severity)} {self.message}")
         if self.position and self.source_line is not None:
-            lines.append(f"{self.position.line:5} | {self.source_line}")
+            before, marked, after = _excerpt(self.source_line, self.position.column, self.width)
+            lines.append(f"{self.position.line:5} | {before}{marked}{after}")
             if self.position.column:
-                lines.append(f"      | {'^':>{self.position.column}}")
+                caret = paint("^".ljust(len(marked), "~"), self.severity)
+                lines.append(f"{'':{max(5, len(str(self.position.line)))}} | {'':{len(before)}}{caret}")
         return "\n".join([*lines, *(note.render(command, colour) for note in self.notes)])
+
+
+def _excerpt(line: str, column: int, width: int) -> tuple[str, str, str]:
+    """The line before, under and after the caret: safe for a terminal, and cut short if it is very long."""
+    start = max(column - 1, 0)
+    end = start + min(width, _WIDEST_EXCERPT)
+    before, after = line[:start], line[end:]
+    if len(line) > _WIDEST_EXCERPT:
+        margin = _WIDEST_EXCERPT // 4
+        before = before if len(before) <= margin else "..." + before[-margin:]
+        after = after if len(after) <= margin else after[:margin] + "..."
+    return _printable(before.expandtabs()), _printable(line[start:end]), _printable(after)
+
+
+def _printable(text: str) -> str:
+    return "".join(each if each.isprintable() else " " if each.isspace() else "?" for each in text)
 
 
 class ToolError(Exception):
@@ -41,6 +73,6 @@ class ToolError(Exception):
     def of(cls, diagnostics: list[Diagnostic]) -> "ToolError":
         """One refusal that carries several diagnostics, of which at least one is an error."""
         first = next(each for each in diagnostics if each.severity == "error")
-        error = cls(first.message, first.position)
+        error = ToolError(first.message, first.position)
         error.diagnostics = diagnostics
         return error

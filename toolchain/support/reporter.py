@@ -1,0 +1,108 @@
+"""Collects a compilation's errors and warnings, each with the macros and includes that led to it."""
+
+from toolchain.support.diagnostics import Diagnostic, Severity, ToolError
+from toolchain.support.source import Position
+from toolchain.support.tokens import Token
+from toolchain.support.warnings import WarningPolicy
+
+MAX_ERRORS = 50
+_LONGEST_CHAIN = 10
+
+
+class CompileError(ToolError):
+    """An error at a token. Whoever can carry on catches it and hands it to `Reporter.recover`."""
+
+    def __init__(self, token: Token, message: str, *notes: Diagnostic) -> None:
+        diagnostic = _diagnostic("error", token, message, notes)
+        super().__init__(message, diagnostic.position)
+        self.diagnostics = [diagnostic]
+
+
+def note(token: Token, message: str) -> Diagnostic:
+    return _diagnostic("note", token, message, ())
+
+
+class Reporter:
+    """`diagnostics` holds what has not been shown yet. A refusal takes them all with it."""
+
+    def __init__(self, policy: WarningPolicy | None = None) -> None:
+        self.policy = policy or WarningPolicy()
+        self.diagnostics: list[Diagnostic] = []
+        self.errors = 0
+
+    def error(self, token: Token, message: str, *notes: Diagnostic) -> None:
+        self.add(_diagnostic("error", token, message, notes))
+
+    def recover(self, error: CompileError) -> None:
+        self.add(error.diagnostics[0])
+
+    def warning(self, token: Token, name: str, message: str, *notes: Diagnostic) -> None:
+        """Valid but suspect code. `name` is the NAME of `-WNAME`, or empty if it has no flag."""
+        self._warn(token, name, message, notes, breaks_standard=False)
+
+    def violation(self, token: Token, name: str, message: str, *notes: Diagnostic) -> None:
+        """Invalid code that gcc only warns about: an error under `-pedantic-errors`."""
+        self._warn(token, name, message, notes, breaks_standard=True)
+
+    def extension(self, token: Token, message: str) -> None:
+        """A GNU extension: mentioned only under `-pedantic`, and never in a system header's macro."""
+        if not token.source.is_system:
+            self.violation(token, "pedantic", message)
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        self.diagnostics.append(diagnostic)
+        if diagnostic.severity == "error":
+            self.errors += 1
+            if self.errors == MAX_ERRORS:
+                raise self.refusal(ToolError(f"stopping at the limit of {MAX_ERRORS} errors"))
+
+    def refusal(self, last: ToolError | None = None) -> ToolError:
+        """The exception that ends the compilation: everything so far, and then `last`."""
+        diagnostics, self.diagnostics = self.diagnostics, []
+        return ToolError.of(diagnostics + (last.diagnostics if last else []))
+
+    def stop_if_errors(self) -> None:
+        if self.errors:
+            raise self.refusal()
+
+    def _warn(
+        self, token: Token, name: str, message: str, notes: tuple[Diagnostic, ...], breaks_standard: bool
+    ) -> None:
+        severity = self.policy.severity(name, breaks_standard)
+        if severity is None or token.outermost.source.is_system:
+            return
+        if name:
+            promoted = severity == "error" and not (breaks_standard and self.policy.pedantic_errors)
+            message += f" [-Werror={name}]" if promoted else f" [-W{name}]"
+        self.add(_diagnostic(severity, token, message, notes))
+
+
+def _diagnostic(severity: Severity, token: Token, message: str, notes: tuple[Diagnostic, ...]) -> Diagnostic:
+    # The inside of a system header's macro is no business of the user's.
+    while token.source.is_system and token.expanded_from:
+        token = token.expanded_from
+    calls = []
+    call = token.expanded_from
+    while call:
+        calls.append(call)
+        call = call.expanded_from
+    del calls[_LONGEST_CHAIN // 2 : -_LONGEST_CHAIN // 2]
+    expansions = [_at("note", call, f"in expansion of macro '{call.text}'") for call in calls]
+    return _at(severity, token, message)._replace(notes=(*expansions, *notes), included_from=_includes(token))
+
+
+def _at(severity: Severity, token: Token, message: str) -> Diagnostic:
+    source, offset = token.source, token.offset
+    position, line = source.position(offset), source.line_at(offset)
+    is_spelt_there = line.startswith(token.text, position.column - 1)
+    return Diagnostic(severity, message, position, line, width=len(token.text) if is_spelt_there else 1)
+
+
+def _includes(token: Token) -> tuple[Position, ...]:
+    chain: list[Position] = []
+    directive = token.source.included_at
+    while directive:
+        chain.append(directive.position)
+        directive = directive.source.included_at
+    del chain[_LONGEST_CHAIN // 2 : -_LONGEST_CHAIN // 2]
+    return tuple(chain)

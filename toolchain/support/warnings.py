@@ -1,0 +1,74 @@
+"""The named warnings, and what gcc's `-W` flags make of each."""
+
+from collections.abc import Iterable
+
+from toolchain.support.diagnostics import Severity
+
+# Each warning that is off by default, and the group that turns it on. Any other name is on by default.
+GROUP_OF = {
+    "comment": "all",
+    "double-promotion": "all",
+    "format": "all",
+    "parentheses": "all",
+    "return-type": "all",
+    "uninitialized": "all",
+    "unknown-pragmas": "all",
+    "unused": "all",
+    "unused-function": "unused",
+    "unused-label": "unused",
+    "unused-value": "unused",
+    "unused-variable": "unused",
+    "sign-compare": "extra",
+    "unused-parameter": "extra",
+    "all": None,
+    "extra": None,
+    "pedantic": None,
+    "shadow": None,
+    "undef": None,
+}
+
+
+class WarningPolicy:
+    """Built from the flags as typed: `-w -Wall -Werror -Wno-NAME -Werror=NAME -pedantic-errors`..."""
+
+    def __init__(self, flags: Iterable[str] = ()) -> None:
+        self.silent = False
+        self.pedantic_errors = False
+        self._all_are_errors = False
+        self._enabled: dict[str, bool] = {}
+        self._is_error: dict[str, bool] = {}
+        for flag in flags:
+            self._apply(flag)
+
+    def _apply(self, flag: str) -> None:
+        if flag == "-w":
+            self.silent = True
+        elif flag in ("-pedantic", "-pedantic-errors"):
+            self._enabled["pedantic"] = True
+            self.pedantic_errors |= flag == "-pedantic-errors"
+        else:
+            wanted = not flag.startswith("-Wno-")
+            name, _, value = flag.removeprefix("-W").removeprefix("no-").partition("=")
+            if name != "error":
+                self._enabled[name or "extra"] = wanted and value != "0"
+            elif not value:
+                self._all_are_errors = wanted
+            else:
+                self._is_error[value] = wanted
+                if wanted:
+                    self._enabled[value] = True
+
+    def is_enabled(self, name: str) -> bool:
+        if name in self._enabled:
+            return self._enabled[name]
+        if name not in GROUP_OF:
+            return True
+        group = GROUP_OF[name]
+        return group is not None and self.is_enabled(group)
+
+    def severity(self, name: str, breaks_standard: bool) -> Severity | None:
+        """What the warning becomes, or None if it is not wanted."""
+        if self.silent or not self.is_enabled(name):
+            return None
+        by_default = self._all_are_errors or (breaks_standard and self.pedantic_errors)
+        return "error" if self._is_error.get(name, by_default) else "warning"
