@@ -1,0 +1,50 @@
+# Each target sets up what it needs in a virtual environment.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+export PATH := $(BIN):$(PATH)
+PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint libs bench record-cycles conformance clean
+
+demo: $(VENV)/.product
+	$(MAKE) -C examples/raytracer CC=trax-cc
+	@echo "The picture is in $(CURDIR)/examples/raytracer/room.png"
+
+test: $(VENV)/.development
+	"$(BIN)/python" -m pytest -n auto $(ARGS)
+
+lint: $(VENV)/.development
+	"$(BIN)/python" -m ruff check
+	"$(BIN)/python" -m ruff format --check
+	"$(BIN)/python" -m mypy
+
+libs: $(VENV)/.product
+	mkdir -p build/libs
+	for name in libfp.a libtrax.a; do \
+	  path=$$(trax-cc -print-file-name=$$name) && cp "$$path" build/libs/ || exit; \
+	done
+	@echo "The libraries are in $(CURDIR)/build/libs"
+
+# DUMPS names a folder of simtrax's memory dumps. ARGS=--help shows how to choose tables and programs.
+bench: $(VENV)/.development
+	"$(BIN)/python" -m tests.bench.run $(if $(DUMPS),--dumps "$(DUMPS)") $(ARGS)
+
+record-cycles: $(VENV)/.development
+	"$(BIN)/python" -m tests.bench.run --record
+
+conformance: $(VENV)/.development
+	"$(BIN)/python" -m tests.tools.conformance "$(SUITES)" $(ARGS)
+
+clean:
+	rm -rf build dist *.egg-info
+	for example in examples/*/Makefile; do $(MAKE) -C $$(dirname $$example) clean; done
+
+$(VENV)/.product: setup.cfg
+	$(PYTHON) -m venv "$(VENV)"
+	$(PIP) --editable .
+	touch $@
+
+$(VENV)/.development: $(VENV)/.product
+	$(PIP) --editable ".[dev]"
+	touch $@
