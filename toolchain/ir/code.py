@@ -1,0 +1,274 @@
+"""Instructions and blocks. Edits go through their methods, which keep uses and predecessors right."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from toolchain.ir import ops
+from toolchain.ir.ops import Op
+from toolchain.ir.types import Type
+from toolchain.ir.values import Value
+from toolchain.support.source import Position
+
+
+class Slot(NamedTuple):
+    """What an `alloca` reserves. The name is the variable's, for messages."""
+
+    size: int
+    align: int = 4
+    name: str = ""
+
+
+class Local(Value):
+    """A value that one function defines. `users` counts how often each instruction has it as an operand."""
+
+    __slots__ = ("users",)
+    users: dict[Inst, int]
+
+    def __init__(self, type_: Type) -> None:
+        self.type = type_
+        self.users = {}
+
+    def replace_uses(self, new: Value) -> None:
+        users, self.users = self.users, {}
+        new_users = new.users
+        for user, count in users.items():
+            args = user.args
+            index = -1
+            for _ in range(count):
+                index = args.index(self, index + 1)
+                args[index] = new
+            if new_users is not None:
+                new_users[user] = new_users.get(user, 0) + count
+
+
+class Argument(Local):
+    __slots__ = ()
+
+
+class Inst(Local):
+    """One operation. `ops.py` says what `args`, `blocks` and `attr` hold for each."""
+
+    __slots__ = ("args", "attr", "block", "blocks", "next", "op", "position", "prev")
+    block: Block  # set on insertion
+
+    def __init__(
+        self,
+        op: Op,
+        type_: Type,
+        args: Iterable[Value] = (),
+        attr: Any = None,
+        blocks: Iterable[Block] = (),
+        position: Position | None = None,
+    ) -> None:
+        self.op = op
+        self.type = type_
+        self.args = list(args)
+        self.attr = attr
+        self.blocks = list(blocks)
+        self.position = position
+        self.users = {}
+        self.prev: Inst | None = None
+        self.next: Inst | None = None
+        for arg in self.args:
+            users = arg.users
+            if users is not None:
+                users[self] = users.get(self, 0) + 1
+
+    def __repr__(self) -> str:
+        return f"<{self.op} {self.type}>"
+
+    @property
+    def is_placed(self) -> bool:
+        """False before insertion and after erasure."""
+        return self.prev is not None or (hasattr(self, "block") and self.block.first is self)
+
+    @property
+    def has_side_effects(self) -> bool:
+        """Whether it must stay even if nothing uses it."""
+        effect = self.op.effect
+        if effect == "reads":
+            return bool(self.attr)
+        if self.op is ops.INTRINSIC:
+            return bool(self.attr.effect != "pure")
+        return effect != "pure" and effect != "traps"
+
+    @property
+    def access_size(self) -> int:
+        """The bytes that a load or a store touches."""
+        return ops.NARROW_SIZES.get(self.op) or (self if self.op is ops.LOAD else self.args[1]).type.size
+
+    def set_arg(self, index: int, value: Value) -> None:
+        self._drop_use(self.args[index])
+        self.args[index] = value
+        self._add_use(value)
+
+    def set_args(self, values: Iterable[Value]) -> None:
+        values = list(values)
+        for arg in self.args:
+            self._drop_use(arg)
+        self.args = values
+        for arg in values:
+            self._add_use(arg)
+
+    def replace_with(self, value: Value) -> None:
+        self.replace_uses(value)
+        self.erase()
+
+    def erase(self) -> None:
+        """Remove it for good. Its users must be replaced or erased too."""
+        self.block.unlink(self)
+        self.set_args(())
+
+    def move_before(self, anchor: Inst) -> None:
+        self.block.unlink(self)
+        anchor.block.insert(self, anchor)
+
+    def incoming(self, pred: Block) -> Value:
+        return self.args[self.blocks.index(pred)]
+
+    def add_incoming(self, pred: Block, value: Value) -> None:
+        self.blocks.append(pred)
+        self.args.append(value)
+        self._add_use(value)
+
+    def remove_incoming(self, pred: Block) -> None:
+        index = self.blocks.index(pred)
+        del self.blocks[index]
+        self._drop_use(self.args.pop(index))
+
+    def set_targets(self, targets: Iterable[Block]) -> None:
+        """Point a placed terminator elsewhere. Phis in the old and new targets are the caller's to mend."""
+        targets = list(targets)
+        self.block.count_edges(self.blocks, -1)
+        self.blocks = targets
+        self.block.count_edges(targets, 1)
+
+    def replace_target(self, old: Block, new: Block) -> None:
+        count = old.preds.pop(self.block)
+        new.preds[self.block] = new.preds.get(self.block, 0) + count
+        index = -1
+        for _ in range(count):
+            index = self.blocks.index(old, index + 1)
+            self.blocks[index] = new
+
+    def _add_use(self, value: Value) -> None:
+        users = value.users
+        if users is not None:
+            users[self] = users.get(self, 0) + 1
+
+    def _drop_use(self, value: Value) -> None:
+        users = value.users
+        if users is not None:
+            if users[self] == 1:
+                del users[self]
+            else:
+                users[self] -= 1
+
+
+class Block:
+    """A linked list of instructions: phis, then the rest, then a terminator.
+
+    `preds` counts the edges from each predecessor, and follows terminators as they come and go.
+    """
+
+    __slots__ = ("_snapshot", "first", "last", "preds")
+
+    def __init__(self) -> None:
+        self.first: Inst | None = None
+        self.last: Inst | None = None
+        self.preds: dict[Block, int] = {}
+        self._snapshot: list[Inst] | None = None
+
+    @property
+    def insts(self) -> list[Inst]:
+        """A read-only snapshot, so the block may change while a loop walks it."""
+        if self._snapshot is None:
+            self._snapshot = snapshot = []
+            inst = self.first
+            while inst is not None:
+                snapshot.append(inst)
+                inst = inst.next
+        return self._snapshot
+
+    @property
+    def phis(self) -> list[Inst]:
+        phis = []
+        inst = self.first
+        while inst is not None and inst.op is ops.PHI:
+            phis.append(inst)
+            inst = inst.next
+        return phis
+
+    @property
+    def first_non_phi(self) -> Inst:
+        inst = self.first
+        while inst is not None and inst.op is ops.PHI:
+            inst = inst.next
+        assert inst is not None
+        return inst
+
+    @property
+    def is_terminated(self) -> bool:
+        return self.last is not None and self.last.op.is_terminator
+
+    @property
+    def terminator(self) -> Inst:
+        assert self.last is not None
+        return self.last
+
+    @property
+    def succs(self) -> list[Block]:
+        """The terminator's targets, with repeats. Read-only."""
+        assert self.last is not None
+        return self.last.blocks
+
+    def insert(self, inst: Inst, before: Inst | None = None) -> Inst:
+        """Place a new or unlinked instruction, by default at the end."""
+        prev = self.last if before is None else before.prev
+        inst.block, inst.prev, inst.next = self, prev, before
+        if prev is None:
+            self.first = inst
+        else:
+            prev.next = inst
+        if before is None:
+            self.last = inst
+        else:
+            before.prev = inst
+        self._snapshot = None
+        if inst.op.is_terminator:
+            self.count_edges(inst.blocks, 1)
+        return inst
+
+    def unlink(self, inst: Inst) -> None:
+        """Take an instruction out, keeping its operands, so that it can be inserted elsewhere."""
+        prev, following = inst.prev, inst.next
+        if prev is None:
+            self.first = following
+        else:
+            prev.next = following
+        if following is None:
+            self.last = prev
+        else:
+            following.prev = prev
+        inst.prev = inst.next = self._snapshot = None
+        if inst.op.is_terminator:
+            self.count_edges(inst.blocks, -1)
+
+    def count_edges(self, targets: list[Block], change: int) -> None:
+        for target in targets:
+            count = target.preds.get(self, 0) + change
+            if count:
+                target.preds[self] = count
+            else:
+                del target.preds[self]
+
+    def rename_incoming(self, old: Block, new: Block) -> None:
+        """Tell this block's phis that what came from `old` now comes from `new`."""
+        for phi in self.phis:
+            phi.blocks[phi.blocks.index(old)] = new
+
+    def remove_incoming(self, pred: Block) -> None:
+        for phi in self.phis:
+            phi.remove_incoming(pred)

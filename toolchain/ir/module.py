@@ -1,0 +1,173 @@
+"""Modules and their symbols: functions, variables and aliases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from toolchain.ir.code import Argument, Block, Inst
+from toolchain.ir.signature import Signature
+from toolchain.ir.types import PTR
+from toolchain.ir.values import Constant, ConstExpr, VectorConst
+from toolchain.support.source import Position
+from toolchain.target.features import Features
+
+# weak       another object may replace it; undefined, its address may be null
+# linkonce   every object's copy is the same, so it may be inlined, and dropped if unused
+# available  a copy of another object's definition, for inlining only (C's `inline`)
+# common     a zeroed variable that the linker merges
+Linkage = Literal["external", "internal", "weak", "linkonce", "available", "common"]
+# inline     a hint                      pure, const  as gcc's attributes
+# used       keep it though nothing refers to it
+Attribute = Literal[
+    "always_inline", "cold", "const", "inline", "noinline", "noreturn", "pure", "returns_twice", "used"
+]
+OptLevel = Literal["0", "1", "2", "3", "s"]
+
+
+class Symbol(Constant):
+    """As an operand, a symbol is its address."""
+
+    __slots__ = ("attributes", "linkage", "name", "position")
+
+    def __init__(self, name: str, linkage: Linkage) -> None:
+        self.type = PTR
+        self.name = name
+        self.linkage = linkage
+        self.attributes: set[Attribute] = set()
+        self.position: Position | None = None
+
+    def __repr__(self) -> str:
+        return f"@{self.name}"
+
+    @property
+    def is_defined(self) -> bool:
+        return True
+
+    @property
+    def is_final(self) -> bool:
+        """Whether the definition here, or an equal one, is what the program will run with."""
+        return self.is_defined and self.linkage not in ("weak", "common")
+
+
+class Function(Symbol):
+    """`blocks[0]` is the entry, which nothing jumps to. A declaration has no blocks."""
+
+    __slots__ = ("args", "blocks", "module", "signature")
+    module: Module  # set by Module.add
+
+    def __init__(self, name: str, signature: Signature, linkage: Linkage = "external") -> None:
+        super().__init__(name, linkage)
+        self.signature = signature
+        self.args = [Argument(param.type) for param in signature.params]
+        self.blocks: list[Block] = []
+
+    @property
+    def is_defined(self) -> bool:
+        return bool(self.blocks)
+
+    @property
+    def entry(self) -> Block:
+        return self.blocks[0]
+
+    def add_block(self) -> Block:
+        self.blocks.append(block := Block())
+        return block
+
+    def instructions(self) -> list[Inst]:
+        """A snapshot, in the order of `blocks`."""
+        return [inst for block in self.blocks for inst in block.insts]
+
+
+class Variable(Symbol):
+    """`contents` is None in a declaration. Otherwise it lists (offset, piece) in order, with zeros between."""
+
+    __slots__ = ("align", "contents", "readonly", "size")
+
+    def __init__(self, name: str, size: int, align: int, linkage: Linkage = "external") -> None:
+        super().__init__(name, linkage)
+        self.size = size
+        self.align = align
+        self.readonly = False
+        self.contents: list[tuple[int, Constant | bytes]] | None = None
+
+    @property
+    def is_defined(self) -> bool:
+        return self.contents is not None
+
+
+class Alias(Symbol):
+    """Another name for a symbol that this module defines."""
+
+    __slots__ = ("target",)
+
+    def __init__(self, name: str, target: Symbol, linkage: Linkage = "external") -> None:
+        super().__init__(name, linkage)
+        self.target = target
+
+
+class Options(NamedTuple):
+    """What the module was compiled for. Later stages default to these."""
+
+    opt_level: OptLevel = "0"
+    features: Features = Features()
+    debug: bool = False
+    fast_math: bool = False
+
+
+class Hook(NamedTuple):
+    """A function that runs before or after `main`."""
+
+    kind: Literal["constructor", "destructor"]
+    function: Symbol
+    priority: int = 65535
+
+
+class Module:
+    __slots__ = ("hooks", "options", "required", "source_name", "symbols")
+
+    def __init__(self, source_name: str, options: Options = Options()) -> None:  # noqa: B008
+        self.source_name = source_name
+        self.options = options
+        self.symbols: dict[str, Symbol] = {}
+        self.hooks: list[Hook] = []
+        self.required: list[str] = []  # names that the link must pull in, though no code refers to them
+
+    @property
+    def functions(self) -> list[Function]:
+        """Those that have a body."""
+        return [each for each in self.symbols.values() if isinstance(each, Function) and each.blocks]
+
+    @property
+    def variables(self) -> list[Variable]:
+        """Those that are defined here."""
+        return [each for each in self.symbols.values() if isinstance(each, Variable) and each.is_defined]
+
+    def add(self, symbol: Symbol) -> None:
+        assert symbol.name not in self.symbols, symbol
+        self.symbols[symbol.name] = symbol
+        if isinstance(symbol, Function):
+            symbol.module = self
+
+    def declare(self, name: str, signature: Signature) -> Symbol:
+        """The symbol of this name, declared as a function if it is new: for calls to the libraries."""
+        if name not in self.symbols:
+            self.add(Function(name, signature))
+        return self.symbols[name]
+
+
+def symbols_in(values: Iterable[object]) -> Iterator[Symbol]:
+    """The symbols among these values, and inside their constant expressions and vectors."""
+    for value in values:
+        if isinstance(value, Symbol):
+            yield value
+        elif isinstance(value, (ConstExpr, VectorConst)):
+            pending: list[Constant] = [value]
+            seen = set()
+            while pending:
+                part = pending.pop()
+                if isinstance(part, Symbol):
+                    yield part
+                elif isinstance(part, (ConstExpr, VectorConst)) and part not in seen:
+                    seen.add(part)
+                    pending += part.args if isinstance(part, ConstExpr) else part.lanes
