@@ -1,0 +1,191 @@
+"""The driver's flags, and how a command line in gcc's syntax divides into them."""
+
+from typing import NamedTuple
+
+from toolchain.support.diagnostics import ToolError
+from toolchain.support.warnings import GROUP_OF
+
+# In a spelling, " VALUE" is a value that is joined to the flag or is the next argument, and "<VALUE>" is one
+# that must be joined, and may be empty. A row's text is its line in --help.
+FLAGS: dict[str, dict[tuple[str, ...], str]] = {
+    "where to stop": {
+        ("-E", "-P", "-dM"): "preprocess; without line markers; listing the macros instead",
+        ("-fsyntax-only",): "check, and write nothing",
+        ("--emit-ir",): "write the front end's IR (.tir)",
+        ("-S",): "write assembly (.s)",
+        ("-c",): "write an object (.o)",
+        ("-o FILE",): "name the output; '-' is standard output",
+    },
+    "language": {
+        ("-x LANGUAGE",): "c, c++, assembler, assembler-with-cpp, trax-ir, llvm-ir or none",
+        ("-std=<NAME>", "-ansi"): "c89 to c17, gnu89 to gnu17 (the default), or one of C++",
+        ("-D NAME[=VALUE]", "-U NAME"): "define or undefine a macro",
+        ("-I DIR", "-iquote DIR"): "search a folder for headers",
+        ("-isystem DIR", "-idirafter DIR"): "the same, with no warnings from them",
+        ("-include FILE",): "read a header first",
+        ("-nostdinc",): "leave out the bundled headers",
+        ("-fno-builtin", "-ffreestanding"): "give library functions no special meaning",
+        ("-fcommon", "-fgnu89-inline"): "old rules for tentative definitions and 'inline'",
+    },
+    "messages": {
+        ("-W<NAME>",): "-Wall, -Wextra, -Werror, -Werror=NAME, -WNAME, -Wno-NAME",
+        ("-w",): "no warnings",
+        ("-pedantic", "-pedantic-errors"): "warn of, or refuse, what ISO C forbids",
+        ("-fdiagnostics-color<=WHEN>",): "always, never or auto",
+        ("-v",): "show each step",
+    },
+    "code": {
+        ("-O<LEVEL>",): "-O0 (the default), -O1, -O2, -O3, -Os; -Ofast is -O3 -ffast-math",
+        ("-g<LEVEL>",): "record source lines; the code stays the same",
+        ("-ffast-math",): "allow reciprocals and reassociation, which change results",
+        ("-flto",): "optimise all files as one when linking",
+        ("-mno-barrel-shift", "-msoft-float"): "use no barrel shift, or no floating-point instruction",
+        ("-mnum-regs=<N>",): "use N registers (36 to 128), counted as simtrax's --num-regs does",
+    },
+    "reports": {
+        ("-M", "-MM"): "print a make rule, with or without the system headers",
+        ("-MD", "-MMD"): "write it to a .d file while compiling",
+        ("-MF FILE", "-MT TARGET", "-MQ TARGET"): "name that file, or the rule's target (-MQ quotes it)",
+        ("-MP",): "add an empty rule for each header",
+        ("-fstack-usage",): "write each function's frame size to a .su file",
+        ("-ftime-report",): "show what each step and pass cost",
+        ("--print-after=<PASS>",): "show the IR after a pass (see trax-opt --list-passes), or after 'all'",
+        ("--verify-each",): "check the IR after every pass",
+    },
+    "linking": {
+        ("-L DIR", "-l NAME"): "search a folder for archives; link libNAME.a",
+        ("-Wl,<A,B>", "-Xlinker A"): "pass arguments to trax-ld",
+        ("-e SYMBOL", "-u SYMBOL"): "start at a function; link a symbol that nothing uses",
+        ("-nostdlib",): "leave out the bundled libraries",
+    },
+    "questions": {
+        ("-print-file-name=<NAME>",): "where libfp.a, libtrax.a or include is",
+        ("--print-cmake-toolchain",): "where the toolchain file for CMake is",
+        ("--print-host-flags",): "what the host's compiler needs to build a TRaX program",
+        ("--help", "--version", "-dumpversion", "-dumpmachine"): "",
+    },
+}
+
+_UNLISTED = (
+    *("-fbuiltin", "-fno-common", "-fno-gnu89-inline", "-fno-fast-math", "-fno-lto"),
+    *("-mbarrel-shift", "-mhard-float", "-Wp,<A>", "-Wa,<A>", "--param NAME", "-flto=<JOBS>"),
+)
+_SYNONYMS = {
+    "-h": "--help",
+    "-emit-ir": "--emit-ir",
+    "--pedantic": "-pedantic",
+    "--verbose": "-v",
+    "-nodefaultlibs": "-nostdlib",
+    "-fno-diagnostics-color": "-fdiagnostics-color=never",
+    "-print-libgcc-file-name": "-print-file-name=libfp.a",
+}
+_LONG_FORMS = ("--std=", "--print-file-name=")
+_DEBUG_LEVELS = ("", "0", "1", "2", "3", "gdb", "gdb1", "gdb2", "gdb3", "dwarf", "line-tables-only")
+OPERAND = ""
+
+
+class Argument(NamedTuple):
+    flag: str  # OPERAND for an input file
+    value: str = ""
+
+
+class CommandLine:
+    """The arguments in order, with the queries that gcc's rules need."""
+
+    def __init__(self, words: list[str]) -> None:
+        self.arguments = _Splitter().split(words)
+
+    def matching(self, *flags: str) -> list[Argument]:
+        return [argument for argument in self.arguments if argument.flag in flags]
+
+    def has(self, *flags: str) -> bool:
+        return bool(self.matching(*flags))
+
+    def values(self, *flags: str) -> tuple[str, ...]:
+        return tuple(argument.value for argument in self.matching(*flags))
+
+    def joined(self, *flags: str) -> tuple[str, ...]:
+        return tuple(argument.flag + argument.value for argument in self.matching(*flags))
+
+    def last(self, flag: str) -> str | None:
+        values = self.values(flag)
+        return values[-1] if values else None
+
+    def is_on(self, on: tuple[str, ...], off: tuple[str, ...]) -> bool:
+        """Whether the last flag of either kind is one of `on`."""
+        found = self.matching(*on, *off)
+        return bool(found) and found[-1].flag in on
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        listed = (spelling for rows in FLAGS.values() for row in rows for spelling in row)
+        self.switches: dict[str, None] = {}
+        self.takes_next: dict[str, bool] = {}
+        for spelling in (*listed, *_UNLISTED):
+            name = spelling.partition(" ")[0].partition("<")[0]
+            if name == spelling:
+                self.switches[name] = None
+            else:
+                self.takes_next[name] = " " in spelling
+
+    def split(self, words: list[str]) -> list[Argument]:
+        arguments = []
+        pending = words[::-1]
+        while pending:
+            argument = self._classify(pending.pop())
+            if argument is None:
+                continue
+            flag, value = argument
+            if self.takes_next.get(flag) and not value:
+                if not pending:
+                    raise ToolError(f"missing argument to '{flag}'")
+                argument = Argument(flag, pending.pop())
+            if flag == "-Wp,":
+                pending.extend(reversed(_preprocessor_words(value)))
+            else:
+                arguments.append(argument)
+        return arguments
+
+    def _classify(self, word: str) -> Argument | None:
+        """None is a flag that is accepted and ignored."""
+        word = _SYNONYMS.get(word, word[1:] if word.startswith(_LONG_FORMS) else word)
+        if word == "-" or not word.startswith("-"):
+            return Argument(OPERAND, word)
+        if word in self.switches:
+            return Argument(word)
+        flag = max((name for name in self.takes_next if word.startswith(name)), key=len, default=None)
+        value = word[len(flag or "") :]
+        if flag is None or (flag == "-g" and value.rstrip("2345").removesuffix("-") not in _DEBUG_LEVELS):
+            from toolchain.cli.gcc.foreign import accept_flag
+
+            accept_flag(word, [*self.switches, *self.takes_next])
+            return None
+        # As in gcc, any warning may be turned off, known or not.
+        if flag == "-W" and value not in ("", "error", *GROUP_OF) and not value.startswith("no-"):
+            from toolchain.cli.gcc.foreign import accept_warning
+
+            accept_warning(word, ["error", *GROUP_OF])
+        return Argument(flag, value)
+
+
+def _preprocessor_words(value: str) -> list[str]:
+    """The driver's words for what follows `-Wp,`, where -MD and -MMD take a file."""
+    words = value.split(",")
+    return [words[0], "-MF", *words[1:]] if words[0] in ("-MD", "-MMD") and words[1:] else words
+
+
+def help_text(command: str) -> str:
+    lines = [
+        f"usage: {command} [flags] FILE...",
+        "",
+        "Compiles and links programs for TRaX. A file is C (.c), C++ (.cc .cpp .cxx, through clang), IR (.tir),",
+        "LLVM's text (.ll), assembly (.s .S), an object or an archive. @FILE reads more arguments from a file.",
+    ]
+    for heading, rows in FLAGS.items():
+        lines += ["", f"{heading}:"]
+        for spellings, text in rows.items():
+            names = ", ".join(spellings).replace("<", "").replace(">", "")
+            lines.append(f"  {names:33} {text}".rstrip())
+    lines += ["", "example:", f"  {command} -O2 -Wall main.c bvh.c -o tracer", "  trax-sim tracer --model room.obj"]
+    return "\n".join(lines)
