@@ -80,7 +80,7 @@ class Function(Symbol):
 
 
 class Variable(Symbol):
-    """`contents` is None in a declaration. Otherwise it lists (offset, piece) in order, with zeros between."""
+    """`contents` is None in a declaration. Otherwise it lists (offset, piece) in order; gaps are zero."""
 
     __slots__ = ("align", "contents", "readonly", "size")
 

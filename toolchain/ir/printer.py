@@ -1,0 +1,181 @@
+"""IR to text. `reader.py` reads it back unchanged, and docs/ir.md describes it."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from toolchain.ir import ops
+from toolchain.ir.code import Block, Inst
+from toolchain.ir.module import Alias, Function, Module, Symbol, Variable
+from toolchain.ir.signature import Param
+from toolchain.ir.types import I1, VOID, FloatType, Type
+from toolchain.ir.values import Const, ConstExpr, Undef, Value, VectorConst
+from toolchain.support import floats
+from toolchain.support.source import Position
+
+FORMAT_VERSION = 1
+PLAIN_NAME = r"[A-Za-z_.$][A-Za-z0-9_.$]*"
+
+
+def print_module(module: Module) -> str:
+    printer = Printer()
+    body = [printer.symbol(symbol) for symbol in module.symbols.values()]
+    options = module.options
+    flags = ["debug"] * options.debug + ["fast-math"] * options.fast_math + options.features.words()
+    head = [
+        f"trax-ir {FORMAT_VERSION}",
+        f"source {_quote(module.source_name)}",
+        " ".join([f"options O{options.opt_level}", *flags]),
+        *(f"file {number} {_quote(name)}" for name, number in printer.files.items()),
+        *(f"{hook.kind} {_name(hook.function.name)} {hook.priority}" for hook in module.hooks),
+        *(f"require {_name(name)}" for name in module.required),
+    ]
+    return "\n\n".join(["\n".join(head), *body]) + "\n"
+
+
+def print_function(function: Function, positions: bool = False) -> str:
+    return Printer(positions).symbol(function) + "\n"
+
+
+class Printer:
+    def __init__(self, positions: bool = True) -> None:
+        self.files: dict[str, int] = {}
+        self._positions = positions
+        self._names: dict[Value | Block, str] = {}
+
+    def symbol(self, symbol: Symbol) -> str:
+        traits = [] if symbol.linkage == "external" else [symbol.linkage]
+        suffix = "".join(f" {word}" for word in [*traits, *sorted(symbol.attributes)])
+        position = self._position(symbol.position)
+        if isinstance(symbol, Function):
+            return self._function(symbol, suffix + position)
+        if isinstance(symbol, Alias):
+            return f"alias {_name(symbol.name)} = {_name(symbol.target.name)}{suffix}{position}"
+        assert isinstance(symbol, Variable)
+        kind = "constant" if symbol.readonly else "variable"
+        head = f"{kind} {_name(symbol.name)} size {symbol.size} align {symbol.align}{suffix}{position}"
+        if symbol.contents is None:
+            return head
+        pieces = [
+            f"  {offset}: {_quote(piece) if isinstance(piece, bytes) else self._operand(piece)}"
+            for offset, piece in symbol.contents
+        ]
+        return "\n".join([head + " {", *pieces, "}"])
+
+    def name_locals(self, function: Function) -> None:
+        values = [*function.args, *(inst for inst in function.instructions() if inst.type is not VOID)]
+        self._names = {value: f"%{number}" for number, value in enumerate(values)}
+        self._names.update((block, f"b{number}") for number, block in enumerate(function.blocks))
+
+    def _function(self, function: Function, suffix: str) -> str:
+        self.name_locals(function)
+        signature = function.signature
+        params = self._params(signature.params, function.args if function.blocks else (), signature.variadic)
+        result = f" -> {signature.result_type}" if signature.results else ""
+        head = f"function {_name(function.name)}({params}){result}{suffix}"
+        if not function.blocks:
+            return head
+        lines = [head + " {"]
+        for block in function.blocks:
+            lines.append(f"{self._names[block]}:")
+            lines += [f"  {self.instruction(inst)}{self._position(inst.position)}" for inst in block.insts]
+        return "\n".join([*lines, "}"])
+
+    def _params(self, params: Sequence[Param], values: Sequence[Value], variadic: bool) -> str:
+        texts = [_param(param) for param in params]
+        for index, value in enumerate(values[: len(params)]):
+            texts[index] += f" {self._operand(value, params[index].type)}"
+        return ", ".join(texts + ["..."] * variadic)
+
+    def instruction(self, inst: Inst) -> str:
+        details = self._details(inst)
+        head = inst.op.name if inst.type is VOID else f"{self._operand(inst)} = {inst.op} {inst.type}"
+        return f"{head} {details}" if details else head
+
+    def _details(self, inst: Inst) -> str:
+        args = [self._operand(arg, inst.type) for arg in inst.args]
+        blocks = [self._names.get(block, "<foreign block>") for block in inst.blocks]
+        attr = inst.attr
+        match inst.op:
+            case ops.PHI:
+                return ", ".join(f"{block}: {arg}" for block, arg in zip(blocks, args, strict=False))
+            case ops.CALL:
+                return f"{args[0]}({self._params(attr.params, inst.args[1:], attr.variadic)})"
+            case ops.INTRINSIC:
+                return f"{attr.name}({', '.join(args)})"
+            case ops.MATH:
+                return f"{attr}({', '.join(args)})"
+            case ops.ALLOCA:
+                return f"size {attr.size} align {attr.align}" + (f" {_quote(attr.name)}" if attr.name else "")
+            case ops.SWITCH:
+                cases = (f"{bits}: {block}" for bits, block in zip(attr, blocks[1:], strict=False))
+                return ", ".join([*args, blocks[0], *cases])
+            case ops.EXTRACT:
+                return f"{args[0]} [{attr}]"
+            case ops.SHUFFLE:
+                return f"{', '.join(args)} [{', '.join(map(str, attr))}]"
+            case ops.BRANCH if attr is not None:
+                return f"{', '.join(args + blocks)} [{'likely' if attr else 'unlikely'}]"
+        return ", ".join(args + blocks) + (" [volatile]" if attr and inst.op in ops.MEMORY_ACCESSES else "")
+
+    def _operand(self, value: Value, implied: Type | None = None) -> str:
+        """A constant leaves out its type where that is the `implied` one."""
+        prefix = "" if value.type is implied else f"{value.type} "
+        match value:
+            case Const():
+                return prefix + _number(value)
+            case Undef():
+                return prefix + "undef"
+            case Symbol():
+                return _name(value.name)
+            case VectorConst():
+                return f"{prefix}[{', '.join(self._operand(lane, lane.type) for lane in value.lanes)}]"
+            case ConstExpr():
+                return self._expression(value)
+        return self._names.get(value, "<foreign value>")
+
+    def _expression(self, root: ConstExpr) -> str:
+        parts = []
+        pending: list[str | Value] = [root]
+        while pending:
+            part = pending.pop()
+            if isinstance(part, ConstExpr):
+                parts.append(f"{part.type} {part.op}(")
+                pending.append(")")
+                for index, arg in reversed(list(enumerate(part.args))):
+                    pending += [arg, ", "] if index else [arg]
+            else:
+                parts.append(part if isinstance(part, str) else self._operand(part))
+        return "".join(parts)
+
+    def _position(self, position: Position | None) -> str:
+        if position is None or not self._positions:
+            return ""
+        return f"  !{self.files.setdefault(position.file, len(self.files))}:{position.line}:{position.column}"
+
+
+def _param(param: Param) -> str:
+    words = [param.type.name, *["noalias"] * param.noalias, *["low"] * param.low_half]
+    sizes = (f"{word}({size})" for word, size in (("byval", param.byval), ("sret", param.sret)) if size)
+    return " ".join([*words, *sizes])
+
+
+def _number(value: Const) -> str:
+    if not isinstance(value.type, FloatType):
+        return str(value.bits if value.type is I1 else value.signed)
+    if not math.isfinite(value.as_float):
+        return hex(value.bits)
+    for digits in range(1, 10):
+        short = float(f"{value.as_float:.{digits}g}")
+        if floats.from_float(short, value.type.bits) == value.bits:
+            return repr(short)
+    return repr(value.as_float)
+
+
+def _name(name: str) -> str:
+    return "@" + (name if re.fullmatch(PLAIN_NAME, name) else _quote(name))
+
+
+def _quote(text: str | bytes) -> str:
+    data = text.encode(errors="surrogateescape") if isinstance(text, str) else text
+    return '"' + re.sub(rb'[^ -~]|["\\]', lambda found: b"\\%02x" % found[0][0], data).decode() + '"'
