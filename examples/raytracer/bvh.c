@@ -1,8 +1,10 @@
 /* Walks the bounding volume hierarchy, the nearer child first. */
 #include "bvh.h"
 
+#include <float.h>
+
 #define MAX_DEPTH 32
-#define MISS FLOAT_MAX
+#define MISS FLT_MAX
 
 /* How far along the ray it enters the node's box. */
 static inline float enter_box(__global const struct node *node, float3 origin, float3 inverse, float limit)
