@@ -1,0 +1,78 @@
+"""Imports run in one direction, and a package's own file does nothing."""
+
+import ast
+import sys
+
+import pytest
+
+from tests.harness.commands import ROOT
+
+FRONT_END = ["frontend.preprocess", "frontend.parse", "frontend.sema", "frontend.irgen"]
+STAGES = {
+    "support": [],
+    "target": [],
+    "ir": [],
+    **{step: ["ir", "frontend.options", *FRONT_END[:index]] for index, step in enumerate(FRONT_END)},
+    "frontend": ["ir"],
+    "llvm": ["ir"],
+    "analysis": ["ir"],
+    **{stage: ["ir", "analysis"] for stage in ("opt", "legalize", "backend")},
+    "objects": [],
+    "assembler": ["objects"],
+    "linker": ["objects"],
+    "sim": ["objects", "assembler"],
+}
+MAY_IMPORT = {**STAGES, "driver": [*STAGES], "cli": [*STAGES, "driver"]}
+FILES = sorted((ROOT / "toolchain").rglob("*.py"))
+
+
+def is_inside(module, package):
+    return f"{module}.".startswith(f"{package}.")
+
+
+def imports(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ("." * node.level + f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.fixture(scope="module")
+def modules():
+    names = {path: ".".join(path.relative_to(ROOT / "toolchain").with_suffix("").parts) for path in FILES}
+    return {name: ast.parse(path.read_bytes()) for path, name in names.items() if path.name != "__init__.py"}
+
+
+def may_import(module, imported):
+    top, _, rest = imported.partition(".")
+    if top == "toolchain":
+        package = next(each for each in MAY_IMPORT if is_inside(module, each))
+        shared = ["support"] if package == "support" else ["support", "target"]
+        return any(is_inside(rest, each) for each in (package, *shared, *MAY_IMPORT[package]))
+    if top == "ply":
+        return is_inside(module, "frontend.parse")
+    if top == "argparse":
+        return is_inside(module, "cli")
+    return top in ("attr", "attrs", *sys.stdlib_module_names)
+
+
+def test_imports_follow_the_architecture(modules):
+    wrong = [(name, each) for name, tree in modules.items() for each in imports(tree) if not may_import(name, each)]
+    assert wrong == []
+
+
+def test_only_commands_print_or_exit(modules):
+    offenders = [
+        (name, node.lineno)
+        for name, tree in modules.items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call) and not is_inside(name, "cli")
+        if ast.unparse(node.func) in ("print", "exit", "sys.exit", "SystemExit")
+    ]
+    assert offenders == []
+
+
+def test_every_package_has_an_empty_init_file():
+    folders = sorted({path.parent for path in FILES})
+    assert [folder for folder in folders if (folder / "__init__.py").read_bytes()] == []
