@@ -8,6 +8,7 @@ from toolchain.support.source import Position
 from toolchain.target.features import Features
 
 DEFAULT_LOCAL_SIZE = 16384
+MAX_LOCAL_SIZE = 1 << 28
 
 # An opcode and three operands, each an unsigned word. A register is its raw index; an unused operand is 0.
 Encoded = tuple[int, int, int, int]
@@ -22,12 +23,21 @@ class ImageSymbol(NamedTuple):
     section: str  # ".text", ".rodata", ".data" or ".bss", or empty for a plain number
     binding: str  # "local", "global" or "weak"
 
+    def order(self) -> tuple[str, int, bool, str]:
+        """By section and address. Of two names for one place, the exported one comes first."""
+        return self.section, self.address, self.binding == "local", self.name
+
 
 class Line(NamedTuple):
     """The source of the instructions from `address` up to the next row's."""
 
     address: int
     position: Position | None
+
+
+def position_in(lines: Sequence[Line], address: int) -> Position | None:
+    row = bisect_right(lines, address, key=lambda line: line.address)
+    return lines[row - 1].position if row else None
 
 
 class Image(NamedTuple):
@@ -40,6 +50,11 @@ class Image(NamedTuple):
     stack_limit: int = 0  # the end of all static data: a stack that grows below it has overflowed
     variables: bytes = b""  # what the start-up code stores right after `data`; no loader needs it
 
+    @property
+    def zeros(self) -> int:
+        """The bytes that the start-up code clears, after `variables`."""
+        return max(self.stack_limit - len(self.data) - len(self.variables), 0)
+
     def functions(self) -> list[ImageSymbol]:
         return [symbol for symbol in self.symbols if symbol.section == ".text" and symbol.size]
 
@@ -47,5 +62,4 @@ class Image(NamedTuple):
         return next((f for f in self.functions() if f.address <= address < f.address + f.size), None)
 
     def position_at(self, address: int) -> Position | None:
-        row = bisect_right(self.lines, address, key=lambda line: line.address)
-        return self.lines[row - 1].position if row else None
+        return position_in(self.lines, address)

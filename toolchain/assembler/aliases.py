@@ -1,0 +1,62 @@
+"""Other spellings of instructions: MicroBlaze's, from which the old backend began, and the Traxc compiler's."""
+
+from toolchain.assembler.syntax import AssemblyError, Token
+from toolchain.target.instructions import BY_NAME, Instruction
+
+# A name that differs from ours only in its case needs no entry.
+_RENAMED = {
+    "addik": "ADDI", "rsubk": "RSUB", "rsubik": "RSUBI", "idiv": "DIV",
+    "and": "BITAND", "or": "BITOR", "xor": "BITXOR",
+    "fadd": "FPADD", "fsub": "FPSUB", "frsub": "FPRSUB", "fmul": "FPMUL", "fdiv": "FPDIV",
+    "fsqrt": "FPSQRT", "flt": "FPCONV", "fint": "INTCONV",
+    "fcmp.eq": "FPEQ", "fcmp.ne": "FPNE", "fcmp.lt": "FPLT", "fcmp.le": "FPLE",
+    "fcmp.gt": "FPGT", "fcmp.ge": "FPGE", "fcmp.un": "FPUN",
+    "braid": "brid", "bralid": "brlid",
+}  # fmt: skip
+
+# Branches with no delay slot, which become one that has it and a NOP.
+_UNDELAYED = {
+    "JMP": "brid", "bri": "brid", "brai": "brid", "bra": "brad",
+    "beqi": "beqid", "bnei": "bneid", "blti": "bltid", "blei": "bleid", "bgti": "bgtid", "bgei": "bgeid",
+}  # fmt: skip
+
+# FPCMPLT is FPLT, but for true it gives the bits of the float 2 to the 32nd.
+_OLD_COMPARISON = "FPCMPLT"
+_OLD_TRUE = 0x4F800000
+
+_NEVER_RAN = """
+    JAL brk brki brld COS SIN MULH MULHU ANDNI ADDC ADDIC ADDIK ADDIKC RSUBC RSUBK RSUBKC RSUBIC RSUBIK RSUBIKC
+    SLEEP SYNC BOXTEST TRITEST SPHERE_TEST SETBOXPIPE SETTRIPIPE LOADPIPEGLB LOADPIPELOC
+    STARTSW STREAMW ENDSW STARTSR STREAMR ENDSR STRSIZE STRSCHED SETSTRID GETSTRID
+"""
+_MIPS = "addiu addu subu lui jal jr beq bne lwc1 swc1 mtc1 sll slt move"
+
+
+def instruction_for(mnemonic: Token) -> Instruction:
+    text = mnemonic.text
+    name = _RENAMED.get(text) or _UNDELAYED.get(text) or ("FPLT" if text == _OLD_COMPARISON else text)
+    # MicroBlaze's `blt` is not our BLT.
+    if row := BY_NAME.get(name) or (text.islower() and text != "blt" and BY_NAME.get(text.upper())):
+        return row
+    raise AssemblyError(_refusal(text), mnemonic.column)
+
+
+def sequel_of(mnemonic: str, first_operand: int) -> tuple[Instruction, list[int]] | None:
+    """The second instruction, where a name stands for two."""
+    if mnemonic in _UNDELAYED:
+        return BY_NAME["NOP"], []
+    if mnemonic == _OLD_COMPARISON:
+        return BY_NAME["MULI"], [first_operand, first_operand, _OLD_TRUE]
+    return None
+
+
+def _refusal(name: str) -> str:
+    from difflib import get_close_matches
+
+    if name.upper() in _NEVER_RAN.upper().split():
+        return f"instruction '{name}' is not supported: simtrax refuses it or runs it wrongly"
+    if name in _MIPS.split():
+        return f"'{name}' is a MIPS instruction; the output of simtrax 2016's compiler is not supported"
+    known = {each.upper(): each for each in BY_NAME}
+    nearest = get_close_matches(name[:40].upper(), known, n=1)
+    return f"unknown instruction '{name[:40]}'" + (f"; did you mean '{known[nearest[0]]}'?" if nearest else "")

@@ -1,0 +1,77 @@
+"""Assembly text to an object file."""
+
+from toolchain.assembler import directives, instructions
+from toolchain.assembler.builder import Builder
+from toolchain.assembler.dialect import dialect_of
+from toolchain.assembler.finish import finish
+from toolchain.assembler.syntax import AssemblyError, Tokens, without_block_comments
+from toolchain.objects.object_file import ObjectFile
+from toolchain.support.diagnostics import Diagnostic, ToolError
+from toolchain.support.source import Position
+from toolchain.target.features import Features
+
+MAX_ERRORS = 20
+_DEFAULT_FEATURES = Features()
+
+
+def assemble(text: str, name: str, features: Features = _DEFAULT_FEATURES) -> ObjectFile:
+    """`name` is for messages. A `.features` line changes the features given."""
+    if "\0" in text:
+        raise ToolError(f"{name}: this is a binary file, not assembly text")
+    text = without_block_comments(text)
+    builder = Builder(dialect_of(text, name), features)
+    lines = text.split("\n")
+    errors: list[Diagnostic] = []
+    seen: dict[str, bytes] = {}  # compiled code repeats many of its lines
+    for builder.line, line in enumerate(lines, 1):
+        try:
+            _add_line(builder, line, seen)
+        except AssemblyError as error:
+            errors.append(_diagnostic(error, name, builder.line, line))
+            if len(errors) == MAX_ERRORS:
+                break
+    if errors:
+        raise ToolError.of(errors)
+    try:
+        return finish(builder)
+    except AssemblyError as error:
+        raise ToolError.of([_diagnostic(error, name, builder.line, lines[builder.line - 1])]) from None
+
+
+def _diagnostic(error: AssemblyError, name: str, number: int, line: str) -> Diagnostic:
+    column = error.column or len(line) - len(line.lstrip()) + 1
+    return Diagnostic("error", error.message, Position(name, number, column), line)
+
+
+def _add_line(builder: Builder, line: str, seen: dict[str, bytes]) -> None:
+    if (known := seen.get(line)) and builder.section.kind == "code":
+        builder.section.data += known
+        builder.fresh_labels.clear()
+    elif (known := instructions.add_plain_instruction(builder, line)) is not None:
+        seen[line] = known
+    elif line:
+        tokens = Tokens(line)
+        _add_statement(builder, tokens)
+        while tokens.next_statement():
+            _add_statement(builder, tokens)
+
+
+def _add_statement(builder: Builder, tokens: Tokens) -> None:
+    while tokens.following.text == ":":
+        is_numbered = tokens.current.text.isdigit()
+        builder.define_label(builder.symbols.define_numbered(tokens.take().text) if is_numbered else tokens.name())
+        tokens.take()
+    if tokens.at_end:
+        return
+    if tokens.following.text == "=":
+        name = tokens.name()
+        tokens.take()
+        directives.assign(builder, name, tokens)
+    elif tokens.current.kind != "name":
+        raise tokens.current.error("an instruction, a directive or a label")
+    elif tokens.current.text == "REG" and builder.dialect.declares_registers:
+        tokens.skip_statement()  # the dialect has read them all
+    elif tokens.current.text.startswith("."):
+        directives.apply_directive(builder, tokens.take(), tokens)
+    else:
+        instructions.add_instruction(builder, tokens.take(), tokens)

@@ -1,0 +1,134 @@
+"""Instruction statements. Operands are separated by commas or blanks."""
+
+import re
+
+from toolchain.assembler import aliases
+from toolchain.assembler.builder import Builder, Fixup
+from toolchain.assembler.syntax import AssemblyError, Token, Tokens
+from toolchain.objects.code import INSTRUCTION_BYTES, REGISTER_OPERANDS, pack_code
+from toolchain.target import registers
+from toolchain.target.instructions import BY_NAME, BY_OPCODE, Instruction
+
+_OMITTED = {"h": registers.ZERO, "n": 0}
+
+
+def add_plain_instruction(builder: Builder, line: str) -> bytes | None:
+    """A short cut for a line as the compiler writes it. Returns None, having done nothing, for any other.
+
+    Otherwise the result is the instruction's bytes if they would serve for the same line again, or else empty.
+    """
+    mnemonic, _, rest = line.strip().partition("\t")
+    row = BY_NAME.get(mnemonic)
+    texts = rest.split(", ") if rest else []
+    if not row or len(texts) != len(row.operands) or "g" in row.operands or builder.section.kind != "code":
+        return None
+    names = builder.dialect.registers
+    words = [row.opcode, 0, 0, 0]
+    label = None
+    for place, (letter, text) in enumerate(zip(row.operands, texts, strict=True), 1):
+        if letter in REGISTER_OPERANDS:
+            if text not in names:
+                return None
+            words[place] = names[text]
+        elif re.fullmatch(r"0|-?[1-9]\d{0,8}", text):
+            words[place] = int(text) & 0xFFFFFFFF
+        elif letter == "l" and re.fullmatch(r"\.L\w+", text) and text not in builder.symbols.values:
+            label = Fixup(builder.section, len(builder.section.data) + 4 * place, 4, [text], builder.line)
+        else:
+            return None
+    encoded = pack_code([(words[0], words[1], words[2], words[3])])
+    builder.section.data += encoded
+    builder.fresh_labels.clear()
+    if label:
+        builder.fixups.append(label)
+    return b"" if label else encoded
+
+
+def add_instruction(builder: Builder, mnemonic: Token, tokens: Tokens) -> None:
+    row = aliases.instruction_for(mnemonic)
+    if builder.section.kind != "code":
+        raise AssemblyError(f"section '{builder.section.name}' cannot hold code; put '.text' before this")
+    if mnemonic.text == "JMP":
+        _skip_unused_operands(tokens)
+    operands = _operands(builder, row, tokens)
+    sequel = aliases.sequel_of(mnemonic.text, operands[0])
+    if sequel and _is_in_delay_slot(builder):
+        raise AssemblyError(f"'{mnemonic.text}' becomes two instructions, so it cannot fill a delay slot")
+    _emit(builder, row, operands)
+    if sequel:
+        _emit(builder, *sequel)
+
+
+def _emit(builder: Builder, row: Instruction, operands: list[int]) -> None:
+    a, b, c = [*operands, 0, 0, 0][:3]
+    builder.section.data += pack_code([(row.opcode, a, b, c)])
+    builder.fresh_labels.clear()
+
+
+def _is_in_delay_slot(builder: Builder) -> bool:
+    last = builder.section.data[-INSTRUCTION_BYTES:]
+    return bool(last) and BY_OPCODE[int.from_bytes(last[:4], "little")].has_delay_slot
+
+
+def _skip_unused_operands(tokens: Tokens) -> None:
+    """Traxc writes `JMP 0 0 label`."""
+    while tokens.current.text == "0" and tokens.following.kind != "end":
+        tokens.take()
+        tokens.accept(",")
+
+
+def _operands(builder: Builder, row: Instruction, tokens: Tokens) -> list[int]:
+    operands = [_OMITTED.get(letter, 0) for letter in row.operands]
+    places = list(range(len(operands)))
+    for turn in range(len(places)):
+        if turn and tokens.accept(",") and tokens.at_end and not builder.dialect.is_lenient:
+            raise tokens.current.error("an operand")
+        if row.operands[turn:] == "gh" and tokens.current.text in builder.dialect.registers:
+            _check_number_follows(builder, tokens)
+            places[turn:] = turn + 1, turn
+        place = places[turn]
+        if not tokens.at_end:
+            operands[place] = _operand(builder, row.operands[place], place, tokens)
+        elif place == turn and row.operands[place] not in _OMITTED and not builder.dialect.is_lenient:
+            raise _count_error(row, tokens)
+    if builder.dialect.is_lenient or row.name in ("PRINT", "NOP", "HALT"):
+        tokens.skip_statement()
+    elif tokens.current.text == ",":
+        raise _count_error(row, tokens)
+    return operands
+
+
+def _check_number_follows(builder: Builder, tokens: Tokens) -> None:
+    """Text for simtrax 2016 has the register first. We export the number after it, where simtrax ignores it."""
+    if tokens.following.kind == "end" and builder.dialect.registers[tokens.current.text] != registers.ZERO:
+        raise tokens.current.error("the number of a global register")
+
+
+def _count_error(row: Instruction, tokens: Tokens) -> AssemblyError:
+    count = len(row.operands.rstrip("hn"))
+    return AssemblyError(f"'{row.name}' takes {count} operand{'s' * (count != 1)}", tokens.current.column)
+
+
+def _operand(builder: Builder, letter: str, place: int, tokens: Tokens) -> int:
+    if letter in REGISTER_OPERANDS:
+        return _register(builder, tokens)
+    if letter == "g":
+        return builder.number(tokens, "a global register's number", registers.GLOBAL_REGISTERS - 1)
+    offset = len(builder.section.data) + 4 * (place + 1)
+    return builder.bits_of(builder.word(tokens), builder.section, offset, 4)
+
+
+def _register(builder: Builder, tokens: Tokens) -> int:
+    token = tokens.take()
+    index = builder.dialect.registers.get(token.text)
+    if index is None and builder.dialect.is_lenient and re.fullmatch(r"\d{1,9}", token.text):
+        index = int(token.text)
+    if index is None:
+        declared = builder.dialect.declares_registers
+        raise token.error("a register that a REG line declares" if declared else "a register, r0 to r123")
+    if tokens.accept("["):
+        index += builder.number(tokens, "the element")
+        tokens.expect("]")
+    if index >= registers.COUNT:
+        raise AssemblyError(f"register {index} is past the limit of {registers.COUNT} registers", token.column)
+    return index

@@ -1,0 +1,109 @@
+"""An image's line table in DWARF 3. Its addresses count instructions, as the image's symbols do."""
+
+import struct
+from collections.abc import Iterator, Sequence
+
+from toolchain.objects.elf import PROGBITS, ElfSection, require, string_at
+from toolchain.objects.image import Line
+from toolchain.support.files import encode_text
+from toolchain.support.leb128 import signed_leb128, unsigned_leb128
+from toolchain.support.source import Position
+
+LINE_SECTION = ".debug_line"
+
+_VERSION = 3
+_EXTENDED, _COPY, _ADVANCE_PC, _ADVANCE_LINE, _SET_FILE, _SET_COLUMN = range(6)
+_END_SEQUENCE, _SET_ADDRESS = 1, 2
+# Instruction length, is_stmt, line base and range, first special opcode, operand counts, and no directories.
+_PARAMETERS = bytes([1, 1, 0, 1, 13, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1, 0])
+_PREFIX = struct.Struct("<IHI")  # length, version, header length
+# One childless compilation unit with a name, a line table, and its lowest and highest address.
+_ABBREVIATIONS = bytes([1, 0x11, 0, 0x03, 0x08, 0x10, 0x06, 0x11, 0x01, 0x12, 0x01, 0, 0, 0])
+
+
+def debug_sections(lines: Sequence[Line], code_size: int) -> list[ElfSection]:
+    files = list(dict.fromkeys(position.file for _, position in lines if position))
+    if not files:
+        return []
+    header = _PARAMETERS + b"".join(encode_text(file) + bytes(4) for file in files) + b"\0"
+    body = header + b"".join(_program([*lines, Line(code_size, None)], files))
+    unit = struct.pack("<HIBB", _VERSION, 0, 4, 1) + encode_text(files[0]) + struct.pack("<x3I", 0, 0, code_size)
+    return [
+        ElfSection(".debug_abbrev", PROGBITS, _ABBREVIATIONS),
+        ElfSection(".debug_info", PROGBITS, struct.pack("<I", len(unit)) + unit),
+        ElfSection(LINE_SECTION, PROGBITS, _PREFIX.pack(len(body) + 6, _VERSION, len(header)) + body),
+    ]
+
+
+def _program(lines: Sequence[Line], files: list[str]) -> Iterator[bytes]:
+    numbers = {file: number for number, file in enumerate(files, 1)}
+    last: Position | None = None  # None between sequences
+    last_address = 0
+    for address, position in lines:
+        if last:
+            yield bytes([_ADVANCE_PC]) + unsigned_leb128(address - last_address)
+        elif position:
+            yield struct.pack("<3BI", _EXTENDED, 5, _SET_ADDRESS, address)
+        if position:
+            before = last or Position(files[0], 1, 0)
+            if position.file != before.file:
+                yield bytes([_SET_FILE]) + unsigned_leb128(numbers[position.file])
+            if position.column != before.column:
+                yield bytes([_SET_COLUMN]) + unsigned_leb128(position.column)
+            yield bytes([_ADVANCE_LINE]) + signed_leb128(position.line - before.line) + bytes([_COPY])
+        elif last:
+            yield bytes([_EXTENDED, 1, _END_SEQUENCE])
+        last, last_address = position, address
+
+
+def read_lines(data: bytes) -> list[Line]:
+    """Reads the part of DWARF that `debug_sections` writes."""
+    cursor = _Cursor(data, _PREFIX.size + len(_PARAMETERS))
+    files = []
+    while data[cursor.offset]:
+        files.append(string_at(data, cursor.offset))
+        cursor.offset = data.index(0, cursor.offset) + 4
+    cursor.offset += 1
+    lines: list[Line] = []
+    while cursor.offset < len(data):
+        lines += _read_sequence(cursor, files)
+    return lines
+
+
+def _read_sequence(cursor: "_Cursor", files: list[str]) -> Iterator[Line]:
+    *start, address = struct.unpack("<3BI", cursor.take(7))
+    require(start == [_EXTENDED, 5, _SET_ADDRESS])
+    file, line, column = 1, 1, 0
+    while (opcode := cursor.take(1)[0]) != _EXTENDED:
+        if opcode == _COPY:
+            yield Line(address, Position(files[file - 1], line, column))
+        elif opcode == _ADVANCE_PC:
+            address += cursor.number()
+        elif opcode == _ADVANCE_LINE:
+            line += cursor.number(signed=True)
+        elif opcode == _SET_FILE:
+            file = cursor.number()
+        else:
+            require(opcode == _SET_COLUMN)
+            column = cursor.number()
+    require(cursor.take(2) == bytes([1, _END_SEQUENCE]))
+    yield Line(address, None)
+
+
+class _Cursor:
+    def __init__(self, data: bytes, offset: int) -> None:
+        self.data = data
+        self.offset = offset
+
+    def take(self, count: int) -> bytes:
+        self.offset += count
+        return self.data[self.offset - count : self.offset]
+
+    def number(self, signed: bool = False) -> int:
+        value = 0
+        for shift in range(0, 42, 7):
+            byte = self.take(1)[0]
+            value |= (byte & 127) << shift
+            if byte < 128:
+                return value - (128 << shift) if signed and byte & 64 else value
+        raise ValueError
