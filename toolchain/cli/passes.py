@@ -1,0 +1,59 @@
+"""What the commands that run passes share: watching them, and choosing what a module is compiled for."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from time import process_time
+
+from toolchain.driver.pass_runner import Runner
+from toolchain.ir.module import OptLevel
+from toolchain.support.diagnostics import ToolError
+from toolchain.target.features import Features
+
+_LEVELS: dict[str, OptLevel] = {
+    **{"0": "0", "1": "1", "2": "2", "3": "3", "s": "s"},
+    **{"": "1", "g": "1", "z": "s", "fast": "3"},
+}
+
+
+def optimisation_level(value: str) -> OptLevel:
+    """The level that `-OVALUE` asks for."""
+    if value in _LEVELS or value.isdecimal():
+        return _LEVELS.get(value, "3")
+    raise ToolError(f"unknown optimisation level '-O{value}'; the levels are 0, 1, 2, 3, s, g, z and fast")
+
+
+def with_machine_flags(features: Features, flags: Iterable[str]) -> Features:
+    for flag in flags:
+        try:
+            features = features.with_word(flag.removeprefix("-m"))
+        except ValueError as error:
+            raise ToolError(f"{flag}: {error}") from None
+    return features
+
+
+def pass_names(lists: Sequence[str], also: Sequence[str] = ()) -> list[str]:
+    """The names in some comma-separated lists, each of which must be a pass's or one of `also`."""
+    names = [name for each in lists for name in each.split(",") if name]
+    if names:
+        from difflib import get_close_matches
+
+        from toolchain.driver.pipelines import all_passes
+
+        known = [*all_passes(), *also]
+        for name in names:
+            if name not in known:
+                suggestion = "".join(f"; did you mean '{each}'?" for each in get_close_matches(name, known, n=1))
+                raise ToolError(f"unknown pass '{name}' (see 'trax-opt --list-passes'){suggestion}")
+    return names
+
+
+def make_runner(verify_each: bool, print_after: Sequence[str]) -> Runner:
+    return Runner(verify_each, pass_names(print_after, also=["all"]), sys.stderr.write)
+
+
+def print_time_report(runner: Runner) -> None:
+    total = process_time()
+    rows = {**runner.seconds, "(start-up and the rest)": total - sum(runner.seconds.values()), "total": total}
+    print(f"{'step':28} {'seconds':>8} {'share':>6}", file=sys.stderr)
+    for name, seconds in rows.items():
+        print(f"{name:28} {seconds:8.3f} {seconds / total:6.1%}", file=sys.stderr)

@@ -1,0 +1,122 @@
+"""Finds or builds the bundled libraries, of which there is one variant for each set of instructions.
+
+Each source file is one member. A link that finds no finished archive builds just the members that it needs.
+To tell which those are without compiling the rest, every name that a member exports must be spelt in the
+member's own file, on a line that is not indented (or, in assembly, anywhere).
+"""
+
+import os
+import re
+from collections.abc import Iterable
+from functools import cache as remembered
+from functools import partial
+
+from toolchain.driver.locations import bundled, include_folder
+from toolchain.objects.archive import Member, write_archive
+from toolchain.support import cache
+from toolchain.support.files import read_text
+from toolchain.target.features import MIN_REGISTERS, Features
+
+_SOURCE_FOLDERS = {"libtrax.a": ("libtrax", "src"), "libfp.a": ("runtime",)}
+NAMES = tuple(_SOURCE_FOLDERS)
+
+# The parts of the toolchain that have no say in what a library holds.
+_BYSTANDERS = ("cli", "linker", "llvm", "sim", "bundled", "prebuilt")
+
+
+def library_path(name: str, features: Features) -> str:
+    """The path of a whole archive, which is built if need be."""
+    return finished_path(name, features) or cache.locate(_entry(name, features), partial(_build, name, features))
+
+
+def finished_path(name: str, features: Features) -> str | None:
+    """The path of an archive in the folder that TRAX_LIBRARIES names, or else in the cache."""
+    if folder := os.environ.get("TRAX_LIBRARIES"):
+        path = os.path.join(folder, _variant(features), name)
+        if os.path.isfile(path):
+            return path
+    return cache.find(_entry(name, features))
+
+
+def sources_offering(name: str, symbols: Iterable[str]) -> list[str]:
+    """The sources of all the members that define one of the symbols, and perhaps a few more."""
+    index = _index(name)
+    return [source for symbol in symbols for source in index.get(symbol, ())]
+
+
+def partial_archive(name: str, features: Features, sources: Iterable[str]) -> bytes:
+    """An archive of some members, in the order that the whole one has."""
+    return write_archive([_member(name, features, source) for source in sorted(sources)])
+
+
+def _build(name: str, features: Features) -> bytes:
+    from concurrent.futures import ProcessPoolExecutor
+
+    sources = _sources(name)
+    longest_first = sorted(sources, key=os.path.getsize, reverse=True)
+    with ProcessPoolExecutor(min(os.cpu_count() or 1, 16)) as pool:
+        members = dict(zip(longest_first, pool.map(partial(_member, name, features), longest_first), strict=True))
+    return write_archive([members[source] for source in sources])
+
+
+def _member(name: str, features: Features, source: str) -> Member:
+    member = os.path.splitext(os.path.basename(source))[0] + ".o"
+    entry = f"{_entry(name, features)}.members/{member}"
+    return Member(member, cache.load(entry, partial(_compile, source, features)))
+
+
+def _compile(source: str, features: Features) -> bytes:
+    from toolchain.assembler.assemble import assemble
+    from toolchain.driver.stages import compile_module
+    from toolchain.frontend.compile import compile_c
+    from toolchain.frontend.options import Options
+    from toolchain.objects.object_codec import write_object
+    from toolchain.support.reporter import Reporter
+
+    # With the fewest registers, the libraries suit every -mnum-regs.
+    features = features._replace(registers=MIN_REGISTERS)
+    text, name = read_text(source), os.path.basename(source)
+    if source.endswith(".s"):
+        return write_object(assemble(f"\t.features\t{', '.join(features.words())}\n{text}", name))
+    options = Options(system_paths=(include_folder(),), features=features, level="2", builtins=False)
+    module = compile_c(text, source, options, Reporter())
+    module.source_name = name
+    return write_object(compile_module(module))
+
+
+@remembered
+def _index(name: str) -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for source in _sources(name):
+        text = read_text(source)
+        if source.endswith(".c"):
+            text = re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL)
+            text = " ".join(re.findall(r"^(?!static |#include)\S[^{\n]*", text, re.MULTILINE))
+        for word in dict.fromkeys(re.findall(r"\w+", text)):
+            index.setdefault(word, []).append(source)
+    return index
+
+
+def _sources(name: str) -> list[str]:
+    return [path for path in _files(bundled(*_SOURCE_FOLDERS[name])) if path.endswith((".c", ".s"))]
+
+
+def _entry(name: str, features: Features) -> str:
+    return os.path.join(f"libraries-{_key()}", _variant(features), name)
+
+
+def _variant(features: Features) -> str:
+    """A folder's name, which is empty for the default."""
+    return "+".join(Features(features.barrel_shift, features.hard_float).words())
+
+
+@remembered
+def _key() -> str:
+    parts = [os.path.join(cache.PACKAGE, part) for part in sorted(os.listdir(cache.PACKAGE)) if part not in _BYSTANDERS]
+    compiler = [path for part in parts for path in _files(part) if path.endswith(".py")]
+    folders = [include_folder(), *(bundled(*folder) for folder in _SOURCE_FOLDERS.values())]
+    return cache.fingerprint([*compiler, *(path for folder in folders for path in _files(folder))])
+
+
+def _files(top: str) -> list[str]:
+    return sorted(os.path.join(folder, name) for folder, _, names in os.walk(top) for name in names)
