@@ -58,7 +58,9 @@ def may_import(module, imported):
 
 
 def test_imports_follow_the_architecture(modules):
-    wrong = [(name, each) for name, tree in modules.items() for each in imports(tree) if not may_import(name, each)]
+    wrong = [
+        (name, each) for name, tree in modules.items() for each in imports(tree) if not may_import(name, each)
+    ]
     assert wrong == []
 
 

@@ -44,9 +44,15 @@ def trax(name, *arguments, cwd="."):
     """Run `trax-NAME` in this process, which is many times cheaper than starting one."""
     main = importlib.import_module(entry_points()[f"trax-{name}"]).main
     streams = [io.TextIOWrapper(io.BytesIO(), "utf-8", "surrogateescape", write_through=True) for _ in "12"]
-    with contextlib.chdir(cwd), contextlib.redirect_stdout(streams[0]), contextlib.redirect_stderr(streams[1]):
+    with (
+        contextlib.chdir(cwd),
+        contextlib.redirect_stdout(streams[0]),
+        contextlib.redirect_stderr(streams[1]),
+    ):
         status = main([str(argument) for argument in arguments])
-    return Completed(status, *(stream.buffer.getvalue().decode(errors="surrogateescape") for stream in streams))
+    return Completed(
+        status, *(stream.buffer.getvalue().decode(errors="surrogateescape") for stream in streams)
+    )
 
 
 def shell(script, cwd, stdin="", timeout=300, **variables):

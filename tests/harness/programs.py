@@ -4,10 +4,11 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.harness.commands import trax
-from toolchain.objects.image_file import read_image
 from toolchain.sim.run import simulate
 from toolchain.sim.settings import Settings
+
+from tests.harness.commands import trax
+from toolchain.objects.image_file import read_image
 
 MAX_INSTRUCTIONS = 200_000_000
 
@@ -40,7 +41,9 @@ def run_image(image, memory=None, **settings):
     outcome = simulate(image, Settings(**{"max_instructions": MAX_INSTRUCTIONS, **settings}), memory)
     fault = outcome.fault.render("trax-sim") if outcome.fault else ""
     stdout, stderr = (text.decode(errors="surrogateescape") for text in (outcome.stdout, outcome.stderr))
-    return Run(outcome.status, stdout, stderr + fault, outcome.framebuffer, outcome.instructions, outcome.cycles)
+    return Run(
+        outcome.status, stdout, stderr + fault, outcome.framebuffer, outcome.instructions, outcome.cycles
+    )
 
 
 def run_c(source, *flags, **settings):

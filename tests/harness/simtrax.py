@@ -34,27 +34,33 @@ def find_simtrax(generation):
     return Path(path).resolve() if path else None
 
 
-def run_simtrax(generation, image, *flags, width=4, height=4, threads=1, dram=False, timeout=300):
-    """Export an Image and run it, with no scene unless `flags` give one. Without that simtrax, the test is skipped."""
-    binary = find_simtrax(generation) or pytest.skip(f"SIMTRAX_{generation} does not name a simtrax")
-    samples = binary.parents[1] / "samples"
-    arguments = [
-        *("--load-assembly", "program.s", "--width", width, "--height", height),
+def simtrax_command(binary, flags, width=4, height=4, threads=1, dram=False):
+    """The command that runs program.s, with no scene unless `flags` give one."""
+    configs = binary.parents[1] / "samples" / "configs"
+    command = [
+        *(binary, "--load-assembly", "program.s", "--width", width, "--height", height),
         *("--num-thread-procs", threads, *MACHINES[1 if threads == 1 else 32]),
-        *("--dcacheparams", samples / "configs" / "dcacheparams.txt"),
-        *("--icacheparams", samples / "configs" / "icacheparams.txt"),
+        *("--dcacheparams", configs / "dcacheparams.txt", "--icacheparams", configs / "icacheparams.txt"),
         *(() if dram else ("--disable-usimm",)),
         *(() if "--model" in flags or "--load-mem-file" in flags else ("--no-scene",)),
         *flags,
     ]
+    return [str(word) for word in command]
+
+
+def run_simtrax(generation, image, *flags, **machine):
+    """Export an Image and run it. Without that simtrax, the test is skipped."""
+    binary = find_simtrax(generation) or pytest.skip(f"SIMTRAX_{generation} does not name a simtrax")
     with tempfile.TemporaryDirectory() as scratch:
         # The DRAM model looks for ../samples.
-        Path(scratch, "samples").symlink_to(samples)
+        Path(scratch, "samples").symlink_to(binary.parents[1] / "samples")
         folder = Path(scratch, "run")
         folder.mkdir()
         (folder / "program").write_bytes(write_image(image))
         trax("objcopy", "-O", f"simtrax-{generation}", "program", "program.s", cwd=folder).check()
-        done = subprocess.run([binary, *map(str, arguments)], cwd=folder, capture_output=True, timeout=timeout)
+        done = subprocess.run(
+            simtrax_command(binary, flags, **machine), cwd=folder, capture_output=True, timeout=600
+        )
         log = (done.stdout + done.stderr).decode(errors="replace")
         cycles = re.search(r"Total clock cycles:\s*(\d+)", log)
         assert done.returncode == 0 and cycles, log[-3000:]

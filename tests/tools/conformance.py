@@ -92,7 +92,9 @@ def parse_arguments():
     parser.add_argument("suites", type=Path, help="the folder that holds c-testsuite and llvm-test-suite")
     parser.add_argument("names", nargs="*", help="run only these tests, or patterns such as '2000*'")
     parser.add_argument("--suite", choices=FOLDERS, help="run one suite")
-    parser.add_argument("--flags", action="append", help="as --flags='-O2 -flto'; may repeat (default: -O0, -O2)")
+    parser.add_argument(
+        "--flags", action="append", help="as --flags='-O2 -flto'; may repeat (default: -O0, -O2)"
+    )
     parser.add_argument("--failures", type=Path, help="write the names of the tests that fail to this file")
     parser.add_argument("--max-instructions", type=int, default=3_000_000_000)
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())

@@ -12,7 +12,9 @@ from toolchain.support.files import refuse_overwrite
 def add_ir_arguments(parser: Parser) -> None:
     parser.add_argument("input", nargs="?", default="-", help="IR text (default: standard input)")
     parser.add_argument("-o", dest="output", default="-", metavar="FILE", help="(default: standard output)")
-    parser.add_argument("-O", dest="level", metavar="LEVEL", help="0, 1, 2, 3 or s (default: what the IR records)")
+    parser.add_argument(
+        "-O", dest="level", metavar="LEVEL", help="0, 1, 2, 3 or s (default: what the IR records)"
+    )
     parser.add_argument(
         "-m",
         dest="features",
@@ -23,7 +25,11 @@ def add_ir_arguments(parser: Parser) -> None:
     )
     parser.add_argument("-ffast-math", action="store_true", help="allow reciprocals and reassociation")
     parser.add_argument(
-        "--print-after", action="append", default=[], metavar="PASS", help="show the IR after a pass, or 'all'"
+        "--print-after",
+        action="append",
+        default=[],
+        metavar="PASS",
+        help="show the IR after a pass, or 'all'",
     )
     parser.add_argument("--verify-each", action="store_true", help="check the IR after every pass")
     parser.add_argument("-ftime-report", action="store_true", help="show what each pass cost")

@@ -9,7 +9,9 @@ from toolchain.support.files import write_text
 
 
 def _generate(words: list[str]) -> None:
-    parser = Parser("trax-llc", "Legalizes IR and turns it into assembly.", "trax-opt a.tir | trax-llc -o a.s")
+    parser = Parser(
+        "trax-llc", "Legalizes IR and turns it into assembly.", "trax-opt a.tir | trax-llc -o a.s"
+    )
     add_ir_arguments(parser)
     parser.add_argument("-flto", action="store_true", help="also carry the IR, for the linker to optimise")
     arguments = parser.parse(words)

@@ -42,7 +42,9 @@ def pass_names(lists: Sequence[str], also: Sequence[str] = ()) -> list[str]:
         known = [*all_passes(), *also]
         for name in names:
             if name not in known:
-                suggestion = "".join(f"; did you mean '{each}'?" for each in get_close_matches(name, known, n=1))
+                suggestion = "".join(
+                    f"; did you mean '{each}'?" for each in get_close_matches(name, known, n=1)
+                )
                 raise ToolError(f"unknown pass '{name}' (see 'trax-opt --list-passes'){suggestion}")
     return names
 

@@ -26,7 +26,9 @@ _BYSTANDERS = ("cli", "linker", "llvm", "sim", "bundled", "prebuilt")
 
 def library_path(name: str, features: Features) -> str:
     """The path of a whole archive, which is built if need be."""
-    return finished_path(name, features) or cache.locate(_entry(name, features), partial(_build, name, features))
+    return finished_path(name, features) or cache.locate(
+        _entry(name, features), partial(_build, name, features)
+    )
 
 
 def finished_path(name: str, features: Features) -> str | None:
@@ -55,7 +57,9 @@ def _build(name: str, features: Features) -> bytes:
     sources = _sources(name)
     longest_first = sorted(sources, key=os.path.getsize, reverse=True)
     with ProcessPoolExecutor(min(os.cpu_count() or 1, 16)) as pool:
-        members = dict(zip(longest_first, pool.map(partial(_member, name, features), longest_first), strict=True))
+        members = dict(
+            zip(longest_first, pool.map(partial(_member, name, features), longest_first), strict=True)
+        )
     return write_archive([members[source] for source in sources])
 
 
@@ -112,7 +116,11 @@ def _variant(features: Features) -> str:
 
 @remembered
 def _key() -> str:
-    parts = [os.path.join(cache.PACKAGE, part) for part in sorted(os.listdir(cache.PACKAGE)) if part not in _BYSTANDERS]
+    parts = [
+        os.path.join(cache.PACKAGE, part)
+        for part in sorted(os.listdir(cache.PACKAGE))
+        if part not in _BYSTANDERS
+    ]
     compiler = [path for part in parts for path in _files(part) if path.endswith(".py")]
     folders = [include_folder(), *(bundled(*folder) for folder in _SOURCE_FOLDERS.values())]
     return cache.fingerprint([*compiler, *(path for folder in folders for path in _files(folder))])

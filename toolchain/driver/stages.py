@@ -55,5 +55,5 @@ def _ir_section(module: Module) -> str:
     from toolchain.ir.printer import print_module
 
     lines = encode_text(print_module(module)).splitlines(keepends=True)
-    escaped = (re.sub(rb'[^ !#-\[\]-~]', lambda found: b"\\%03o" % found[0][0], line) for line in lines)
+    escaped = (re.sub(rb"[^ !#-\[\]-~]", lambda found: b"\\%03o" % found[0][0], line) for line in lines)
     return f"\t.section\t{IR_SECTION}\n" + "".join(f'\t.ascii\t"{line.decode()}"\n' for line in escaped)

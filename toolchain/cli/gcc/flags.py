@@ -187,5 +187,10 @@ def help_text(command: str) -> str:
         for spellings, text in rows.items():
             names = ", ".join(spellings).replace("<", "").replace(">", "")
             lines.append(f"  {names:33} {text}".rstrip())
-    lines += ["", "example:", f"  {command} -O2 -Wall main.c bvh.c -o tracer", "  trax-sim tracer --model room.obj"]
+    lines += [
+        "",
+        "example:",
+        f"  {command} -O2 -Wall main.c bvh.c -o tracer",
+        "  trax-sim tracer --model room.obj",
+    ]
     return "\n".join(lines)

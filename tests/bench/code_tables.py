@@ -1,0 +1,154 @@
+"""The tables about generated code. Each takes the chosen benchmarks, the compiler's flags and a scratch folder."""
+
+import random
+import statistics
+
+from tests.bench.measure import cost, ours, print_table
+from tests.bench.suite import recorded_cycles
+from tests.harness.commands import trax
+from tests.harness.programs import load_image, run_c
+from tests.harness.simtrax import find_simtrax
+
+OPERAND_PAIRS = 400
+
+
+def counter():
+    return "simtrax 2016" if find_simtrax("2016") else "trax-sim --cycles (SIMTRAX_2016 is not set)"
+
+
+def one_thread(benchmark, program, *simtrax_flags, exact=True):
+    """The cycles, on the real simulator if there is one, and our own rendering. A wrong picture stops the run."""
+    rendering = benchmark.render(program, cycles=True)
+    assert not exact or benchmark.is_exact(rendering), f"{benchmark.name}: wrong frame buffer"
+    if not find_simtrax("2016"):
+        return rendering.cycles, rendering
+    run = benchmark.on_simtrax("2016", program, *simtrax_flags)
+    assert run.pixels == benchmark.pixels(rendering), f"{benchmark.name}: wrong picture on simtrax"
+    return run.cycles, rendering
+
+
+def against_peers(benchmark, cycles, *keys):
+    if keys[0] not in benchmark.reference:
+        return [None for _ in keys]
+    return [cycles / peer if (peer := benchmark.peer(key)) else "not comparable" for key in keys]
+
+
+def summarised(rows):
+    """The rows, then the geometric mean and the worst of each column of ratios."""
+    columns = [[value for value in column if isinstance(value, float)] for column in zip(*rows, strict=True)][
+        1:
+    ]
+    summaries = {"geometric mean": statistics.geometric_mean, "worst": max}
+    return [
+        *rows,
+        *([name, *(of(column) if column else "" for column in columns)] for name, of in summaries.items()),
+    ]
+
+
+def cycles_table(chosen, flags, folder):
+    rows = []
+    recorded = recorded_cycles()
+    for benchmark in chosen:
+        spent = cost(ours("cc", *flags, "-c", benchmark.source, "-o", "program.o"), folder)
+        trax("ld", "program.o", "-o", "program", cwd=folder).check()
+        cycles, rendering = one_thread(benchmark, folder / "program")
+        # The record is from our own BVH, so it does not compare with a run on simtrax's.
+        record = None if benchmark.dumps and benchmark.reference["scene"] else recorded.get(benchmark.name)
+        rows.append(
+            [
+                *(benchmark.name, cycles, rendering.instructions),
+                *against_peers(benchmark, cycles, "stock_cycles_1", "tuned_cycles_1"),
+                *(record and rendering.cycles / record, rendering.cycles / cycles),
+                *(f"{spent.seconds:.2f}", round(spent.megabytes)),
+            ]
+        )
+    heading = ["program", "cycles", "instructions", "/ stock", "/ tuned", "/ recorded", "model / cycles"]
+    print_table(f"One thread, on {counter()}", [*heading, "compile s", "peak MB"], summarised(rows))
+
+
+def threads_table(chosen, flags, folder):
+    if not find_simtrax("2016"):
+        return print("\n32 threads: not measured, as SIMTRAX_2016 is not set")
+    rows = []
+    for benchmark in chosen:
+        program = benchmark.build(folder / "program", *flags)
+        rendering = benchmark.render(program)
+        run = benchmark.on_simtrax("2016", program, threads=32)
+        assert benchmark.is_exact(rendering) and run.pixels == benchmark.pixels(rendering), benchmark.name
+        ratios = against_peers(benchmark, run.cycles, "stock_cycles_32", "tuned_cycles_32")
+        rows.append([benchmark.name, run.cycles, *ratios])
+    print_table("32 threads, on simtrax 2016", ["program", "cycles", "/ stock", "/ tuned"], summarised(rows))
+
+
+def registers_table(chosen, flags, folder):
+    rows = [[benchmark.name] for benchmark in chosen]
+    for benchmark, row in zip(chosen, rows, strict=True):
+        for count in (36, 68):
+            program = benchmark.build(folder / "program", *flags, f"-mnum-regs={count}")
+            cycles, _ = one_thread(benchmark, program, "--num-regs", count)
+            row += [cycles, *against_peers(benchmark, cycles, "tuned_cycles_1")]
+    heading = ["program", "-mnum-regs=36", "/ tuned", "-mnum-regs=68", "/ tuned"]
+    print_table(f"Fewer registers, on {counter()}", heading, summarised(rows))
+
+
+def fast_math_table(chosen, flags, folder):
+    rows = []
+    for benchmark in chosen:
+        strict, expected = one_thread(benchmark, benchmark.build(folder / "program", *flags))
+        fast, got = one_thread(
+            benchmark, benchmark.build(folder / "program", *flags, "-ffast-math"), exact=False
+        )
+        pairs = list(zip(benchmark.pixels(expected), benchmark.pixels(got), strict=True))
+        changed = f"{sum(abs(a - b) > 1 for a, b in pairs) / len(pairs):.2%}"
+        rows.append(
+            [benchmark.name, fast, fast / strict, *against_peers(benchmark, fast, "tuned_cycles_1"), changed]
+        )
+    heading = ["program", "cycles", "/ strict", "/ tuned", "levels off by over 1"]
+    print_table(f"-ffast-math, on {counter()}", heading, summarised(rows))
+
+
+def size_table(chosen, flags, folder):
+    rows = []
+    for benchmark in chosen:
+        programs = [
+            benchmark.build(folder / "usual", *flags),
+            benchmark.build(folder / "small", *flags, "-Os"),
+        ]
+        usual, small = (len(load_image(program).code) for program in programs)
+        usual_cycles, small_cycles = (one_thread(benchmark, program)[0] for program in programs)
+        rows.append([benchmark.name, usual, small, small / usual, small_cycles / usual_cycles])
+    heading = ["program", " ".join(flags), "-Os", "size ratio", "cycles ratio"]
+    print_table("Size in instructions", heading, summarised(rows))
+
+
+def soft_float_table(chosen, flags, folder):
+    rng = random.Random(1)
+    operands = [
+        rng.choice((-1, 1)) * rng.uniform(1, 2) * 2.0 ** rng.randint(-8, 8) for _ in range(2 * OPERAND_PAIRS)
+    ]
+    source = f"""
+        #include <math.h>
+        static volatile const double operands[] = {{ {", ".join(map(float.hex, operands))} }};
+        static volatile double result;
+        int main(void) {{
+            for (int i = 0; i < {len(operands)}; i += 2) {{
+                double a = operands[i], b = operands[i + 1];
+                result = OPERATION;
+            }}
+        }}"""
+    operations = {
+        "none": "a",
+        "add": "a + b",
+        "multiply": "a * b",
+        "divide": "a / b",
+        "square root": "sqrt(fabs(a))",
+    }
+    cycles = {
+        name: run_c(source, "-O2", "-w", f"-DOPERATION={text}", cycles=True).cycles
+        for name, text in operations.items()
+    }
+    loop = cycles.pop("none")
+    rows = [[name, round((total - loop) / OPERAND_PAIRS)] for name, total in cycles.items()]
+    print_table(
+        "Doubles from 1/256 to 512, of either sign, with the call", ["operation", "mean cycles"], rows
+    )
