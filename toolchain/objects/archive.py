@@ -25,6 +25,9 @@ class Member(NamedTuple):
         """An archive may hold any file. One that is named as an object must be a sound one."""
         return self.data.startswith(elf.MAGIC) or self.name.endswith((".o", ".obj"))
 
+    def name_in(self, archive: str) -> str:
+        return f"{archive}({self.name})"
+
 
 def is_archive(data: bytes) -> bool:
     return data.startswith((MAGIC[:2], _THIN_MAGIC))

@@ -1,0 +1,113 @@
+"""The resolved objects as one graph of sections, and which of them a program needs."""
+
+from collections.abc import Iterator
+
+from toolchain.linker.inputs import ObjectInput
+from toolchain.linker.options import LinkOptions
+from toolchain.linker.resolve import Definition, Resolution
+from toolchain.objects.object_file import COMMON, ObjectFile, Section, SectionKind, Symbol
+
+
+class Piece:
+    """One input section."""
+
+    __slots__ = ("address", "file", "is_live", "section", "symbols")
+
+    def __init__(self, file: int, section: Section) -> None:
+        self.file = file
+        self.section = section
+        self.symbols: list[Symbol] = []  # the named ones in it, but for those that another object replaced
+        self.is_live = False
+        self.address = 0
+
+    def function_at(self, address: int) -> str:
+        """The symbol that covers an address within the section; a function in preference to a mere label."""
+        before = [each for each in self.symbols if each.value <= address]
+        chief = [each for each in before if each.type != "none" or each.binding != "local"]
+        return max(chief or before, key=lambda each: each.value).name if before else ""
+
+
+class Program:
+    def __init__(self, resolution: Resolution) -> None:
+        self.objects = list(resolution.objects)
+        self.definitions = dict(resolution.definitions)
+        self.entry = resolution.entry
+        self._allocate_commons()
+        self._pieces = [
+            [Piece(file, section) for section in each.object.sections] for file, each in enumerate(self.objects)
+        ]
+        self._replaced: set[Piece] = set()
+        for file, each in enumerate(self.objects):
+            for symbol in each.object.symbols:
+                if symbol.name and (piece := self.piece_of(Definition(file, symbol))):
+                    if symbol.binding == "local":
+                        piece.symbols.append(symbol)
+                    elif self.definitions.get(symbol.name) != (file, symbol):
+                        self._replaced.add(piece)
+        for definition in self.definitions.values():
+            if piece := self.piece_of(definition):
+                piece.symbols.append(definition.symbol)
+
+    def _allocate_commons(self) -> None:
+        sections: list[Section] = []
+        symbols: list[Symbol] = []
+        for name, (_, symbol) in self.definitions.items():
+            if symbol.section == COMMON:
+                symbols.append(symbol._replace(section=len(sections), value=0))
+                sections.append(Section(f".bss.{name}", "bss", b"", symbol.size, symbol.value))
+        self.definitions.update((symbol.name, Definition(len(self.objects), symbol)) for symbol in symbols)
+        self.objects.append(ObjectInput("<common>", ObjectFile(sections, symbols)))
+
+    def pieces(self) -> Iterator[Piece]:
+        return (piece for of_file in self._pieces for piece in of_file)
+
+    def live(self, kind: SectionKind) -> list[Piece]:
+        return [piece for piece in self.pieces() if piece.is_live and piece.section.kind == kind]
+
+    def piece_of(self, definition: Definition | None) -> Piece | None:
+        if definition is None or definition.symbol.section < 0:
+            return None
+        return self._pieces[definition.file][definition.symbol.section]
+
+    def target(self, piece: Piece, index: int) -> Definition:
+        """What a relocation's symbol means. It is the symbol itself if that is local, or defined nowhere."""
+        symbol = self.objects[piece.file].object.symbols[index]
+        return (symbol.binding != "local" and self.definitions.get(symbol.name)) or Definition(piece.file, symbol)
+
+    def address_of(self, definition: Definition) -> int:
+        piece = self.piece_of(definition)
+        return ((piece.address if piece else 0) + definition.symbol.value) & 0xFFFFFFFF
+
+    def is_whole_program(self, piece: Piece) -> bool:
+        return self.objects[piece.file].object.whole_program
+
+    def exit_function(self) -> Definition | None:
+        """`exit`, if it is linked. A program's own variable may have that name."""
+        definition = self.definitions.get("exit")
+        piece = self.piece_of(definition)
+        return definition if self.entry and piece and piece.section.kind == "code" else None
+
+    def mark_live(self, options: LinkOptions) -> None:
+        named = [*map(self.definitions.get, [self.entry, *options.kept_names()]), self.exit_function()]
+        work = [*map(self.piece_of, named), *(each for each in self.pieces() if self._is_root(each, options))]
+        while work:
+            piece = work.pop()
+            if piece and not piece.is_live and piece.section.kind != "note":
+                piece.is_live = True
+                work += [self.piece_of(self.target(piece, index)) for _, index, _ in piece.section.relocations]
+
+    def _is_root(self, piece: Piece, options: LinkOptions) -> bool:
+        if piece.section.kind in ("init", "fini") or self.is_whole_program(piece):
+            return True
+        # Even when all else is kept, a second copy of an inline function or a vtable is not.
+        is_copy = piece in self._replaced and all(each.binding == "local" for each in piece.symbols)
+        return not options.gc_sections and not is_copy
+
+    def relocated(self, piece: Piece) -> bytes:
+        """A section's bytes, once every piece has its address."""
+        data = bytearray(piece.section.data)
+        for offset, index, subtract in piece.section.relocations:
+            address = self.address_of(self.target(piece, index))
+            word = int.from_bytes(data[offset : offset + 4], "little") + (-address if subtract else address)
+            data[offset : offset + 4] = (word & 0xFFFFFFFF).to_bytes(4, "little")
+        return bytes(data)

@@ -1,0 +1,160 @@
+"""Choose the archive members that a program needs, and one definition for each global name.
+
+All objects are read before any archive is searched, and every archive is searched for every name, so their
+order matters only where two offer the same symbol: the earlier one wins.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from toolchain.linker.features import strictest_features
+from toolchain.linker.inputs import ArchiveInput, Input, ObjectInput
+from toolchain.linker.options import ENTRIES, LinkOptions
+from toolchain.objects.object_file import ABSOLUTE, COMMON, UNDEFINED, Symbol
+from toolchain.support.demangle import demangle
+from toolchain.support.diagnostics import Diagnostic, ToolError
+from toolchain.target.features import Features
+
+START_UP = "<start-up>"
+COMMAND_LINE = "<command line>"
+MAX_ERRORS = 20
+NO_FILE = -1
+
+
+class Definition(NamedTuple):
+    file: int  # an index into the link's objects, or NO_FILE for a number that the linker gives
+    symbol: Symbol
+
+    @classmethod
+    def number(cls, name: str, value: int) -> "Definition":
+        return cls(NO_FILE, Symbol(name, ABSOLUTE, value & 0xFFFFFFFF, binding="global"))
+
+
+class Extraction(NamedTuple):
+    wanted_by: str
+    member: str
+    symbol: str
+
+
+class Resolution(NamedTuple):
+    objects: list[ObjectInput]
+    definitions: dict[str, Definition]
+    undefined: list[str]  # wanted, not weakly, and defined nowhere
+    entry: str  # empty if an object is a whole program
+    extractions: list[Extraction]
+    features: Features
+
+
+def resolve(inputs: Sequence[Input], options: LinkOptions) -> Resolution:
+    """A name that stays undefined is no error yet: the code that wants it may be dropped."""
+    resolver = _Resolver([each for each in inputs if isinstance(each, ArchiveInput)], options)
+    for each in inputs:
+        if isinstance(each, ObjectInput):
+            resolver.add(each)
+        elif each.whole_archive:
+            for index in range(len(each.members)):
+                resolver.extract(each, index, "--whole-archive", "")
+    entry = resolver.entry()
+    resolver.wanted += [(name, COMMAND_LINE) for name in options.kept_names()]
+    resolver.wanted += [(entry, START_UP)] if entry else []
+    undefined = resolver.search()
+    resolver.refuse_duplicates()
+    resolver.apply_defsyms()
+    features = strictest_features(resolver.objects, options.features)
+    return Resolution(resolver.objects, resolver.definitions, undefined, entry, resolver.extractions, features)
+
+
+def _strength(symbol: Symbol) -> int:
+    return 0 if symbol.binding == "weak" else 1 if symbol.section == COMMON else 2
+
+
+class _Resolver:
+    def __init__(self, archives: list[ArchiveInput], options: LinkOptions) -> None:
+        self.options = options
+        self.objects: list[ObjectInput] = []
+        self.definitions: dict[str, Definition] = {}
+        self.extractions: list[Extraction] = []
+        self.wanted: deque[tuple[str, str]] = deque()  # a name, and who wants it
+        self._assigned = {defsym.name for defsym in options.defsyms}
+        self._providers = {name: archive for archive in reversed(archives) for name in archive.providers}
+        self._origins: dict[int, ArchiveInput] = {}  # of the objects that are members
+        self._extracted: set[tuple[int, int]] = set()
+        self._duplicates: list[tuple[str, str, str]] = []
+
+    def add(self, file: ObjectInput) -> None:
+        self.objects.append(file)
+        for symbol in file.object.symbols:
+            if symbol.is_exported and symbol.name not in self._assigned:
+                self._define(Definition(len(self.objects) - 1, symbol))
+            elif symbol.section == UNDEFINED and symbol.binding == "global":
+                self.wanted.append((symbol.name, file.name))
+        if any(section.kind == "fini" for section in file.object.sections) and "exit" in self._providers:
+            self.wanted.append(("exit", START_UP))
+
+    def _define(self, new: Definition) -> None:
+        name = new.symbol.name
+        old = self.definitions.get(name)
+        if old is None or _strength(new.symbol) > _strength(old.symbol):
+            self.definitions[name] = new
+        elif new.symbol.section == old.symbol.section == COMMON:
+            larger = new if new.symbol.size > old.symbol.size else old
+            alignment = max(new.symbol.value, old.symbol.value)
+            self.definitions[name] = larger._replace(symbol=larger.symbol._replace(value=alignment))
+        elif _strength(new.symbol) == 2:
+            self._duplicates.append((name, self.objects[old.file].name, self.objects[new.file].name))
+
+    def extract(self, archive: ArchiveInput, index: int, wanted_by: str, name: str) -> None:
+        if (id(archive), index) not in self._extracted:
+            self._extracted.add((id(archive), index))
+            self._origins[len(self.objects)] = archive
+            member = archive.extract(index)
+            self.extractions.append(Extraction(wanted_by, member.name, name))
+            self.add(member)
+
+    def entry(self) -> str:
+        if any(each.object.whole_program for each in self.objects):
+            return ""
+        candidates = [name for known in (self.definitions, self._assigned, self._providers) for name in ENTRIES if name in known]
+        return self.options.entry or next(iter(candidates), "main")
+
+    def search(self) -> list[str]:
+        """Extract members until none is wanted, and return the names that none defines."""
+        missing: dict[str, None] = {}
+        while self.wanted:
+            name, wanted_by = self.wanted.popleft()
+            archive = self._providers.get(name)
+            if name in self._assigned or self._is_settled(name, archive):
+                continue
+            if archive:
+                self.definitions.pop(name, None)
+                self.extract(archive, archive.providers[name], wanted_by, name)
+            else:
+                missing[name] = None
+        return [name for name in missing if name not in self.definitions]
+
+    def _is_settled(self, name: str, provider: ArchiveInput | None) -> bool:
+        """A weak definition that came along with another symbol does not hide an earlier archive's."""
+        if not (known := self.definitions.get(name)):
+            return False
+        origin = self._origins.get(known.file)
+        if known.symbol.binding != "weak" or not origin or not provider or origin is provider:
+            return True
+        return origin.whole_archive or (id(provider), provider.providers[name]) in self._extracted
+
+    def refuse_duplicates(self) -> None:
+        if duplicates := self._duplicates[:MAX_ERRORS]:
+            readable = demangle(name for name, _, _ in duplicates)
+            message = "multiple definition of '{}': duplicate symbol in {} and in {}"
+            raise ToolError.of([Diagnostic("error", message.format(readable[name], *files)) for name, *files in duplicates])
+
+    def apply_defsyms(self) -> None:
+        for name, offset, base in self.options.defsyms:
+            if not base:
+                self.definitions[name] = Definition.number(name, offset)
+            elif known := self.definitions.get(base):
+                if known.symbol.section == COMMON:
+                    raise ToolError(f"--defsym: '{name}' cannot be based on the common symbol '{base}'")
+                value = (known.symbol.value + offset) & 0xFFFFFFFF
+                symbol = known.symbol._replace(name=name, value=value, size=0, binding="global")
+                self.definitions[name] = Definition(known.file, symbol)

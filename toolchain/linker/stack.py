@@ -1,0 +1,105 @@
+"""The deepest stack that a program certainly can reach, from its call graph and its functions' frames.
+
+Recursion, indirect calls and frames of run-time size only add to that depth, so they are left out and listed.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from toolchain.objects.code import branch_target
+from toolchain.objects.image import Encoded, Image, ImageSymbol
+from toolchain.objects.object_file import Frame
+from toolchain.target.instructions import BY_NAME, INSTRUCTIONS
+
+_CALL, _INDIRECT_CALL = BY_NAME["brlid"].opcode, BY_NAME["brald"].opcode
+_BRANCHES = frozenset(row.opcode for row in INSTRUCTIONS if row.unit == "BLT")
+_NO_FRAME = Frame(0)
+
+
+class StackUse(NamedTuple):
+    depth: int  # in bytes
+    chain: list[tuple[str, Frame]]  # the calls that reach it
+    unbounded: list[tuple[str, str]]  # a function, and why the stack may go deeper there
+
+
+class _Function:
+    __slots__ = ("calls", "deepest", "depth", "frame", "is_open", "symbol")
+
+    def __init__(self, symbol: ImageSymbol, frame: Frame) -> None:
+        self.symbol = symbol
+        self.frame = frame
+        self.calls: dict[tuple[_Function, bool], None] | None = None  # with whether its frame is gone by then
+        self.depth = frame.size
+        self.deepest: tuple[_Function, bool] | None = None
+        self.is_open = False
+
+
+def stack_use(image: Image, frames: Mapping[int, Frame]) -> StackUse:
+    """`frames` is keyed by a function's address."""
+    by_address = {symbol.address: symbol for symbol in reversed(image.functions())}
+    functions = [_Function(by_address[start], frames.get(start, _NO_FRAME)) for start in sorted(by_address)]
+    if not functions or functions[0].symbol.address:
+        return StackUse(0, [], [])
+    search = _Search(image.code, functions)
+    search.run(functions[0])
+    return StackUse(functions[0].depth, list(_chain(functions[0])), list(search.unbounded))
+
+
+def _chain(function: _Function) -> Iterator[tuple[str, Frame]]:
+    while function.deepest:
+        callee, is_tail_call = function.deepest
+        yield function.symbol.name, _NO_FRAME if is_tail_call else function.frame
+        function = callee
+    yield function.symbol.name, function.frame
+
+
+class _Search:
+    """Depth first, without recursion. A call to a function that is still open closes a cycle."""
+
+    def __init__(self, code: Sequence[Encoded], functions: list[_Function]) -> None:
+        self._code = code
+        self._functions = functions
+        self._starts = [function.symbol.address for function in functions]
+        self.unbounded: dict[tuple[str, str], None] = {}
+
+    def run(self, root: _Function) -> None:
+        path = [(root, self._open(root))]
+        while path:
+            function, calls = path[-1]
+            for callee, _ in calls:
+                if callee.calls is None:
+                    path.append((callee, self._open(callee)))
+                    break
+            else:
+                self._close(function)
+                path.pop()
+
+    def _open(self, function: _Function) -> Iterator[tuple[_Function, bool]]:
+        name, start, size, _, _ = function.symbol
+        function.is_open = True
+        function.calls = {}
+        if function.frame.dynamic:
+            self.unbounded[name, "has a frame of run-time size"] = None
+        for encoded in [each for each in self._code[start : start + size] if each[0] in _BRANCHES]:
+            target = branch_target(encoded)
+            if encoded[0] == _INDIRECT_CALL:
+                self.unbounded[name, "makes an indirect call"] = None
+            elif target is not None and (callee := self._function_at(target)):
+                is_call = encoded[0] == _CALL
+                if is_call or callee is not function:
+                    function.calls[callee, not is_call] = None
+        return iter(function.calls)
+
+    def _function_at(self, address: int) -> _Function | None:
+        function = self._functions[bisect_right(self._starts, address) - 1]
+        return function if address < function.symbol.address + function.symbol.size else None
+
+    def _close(self, function: _Function) -> None:
+        for callee, is_tail_call in function.calls or ():
+            depth = callee.depth + (0 if is_tail_call else function.frame.size)
+            if callee.is_open:
+                self.unbounded[callee.symbol.name, "is recursive"] = None
+            elif depth > function.depth:
+                function.depth, function.deepest = depth, (callee, is_tail_call)
+        function.is_open = False

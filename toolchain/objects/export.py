@@ -1,0 +1,87 @@
+"""An image as text for other machines: either generation of simtrax, or one hexadecimal word to a line.
+
+The simtrax text has only numbers and registers. No name of the program's reaches it, since those assemblers
+give meanings of their own to many names.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NamedTuple
+
+from toolchain.objects.code import REGISTER_OPERANDS, pack_code, registers_needed, unpack_words
+from toolchain.objects.image import Encoded, Image
+from toolchain.objects.simtrax_code import adapted_code
+from toolchain.support.diagnostics import ToolError
+from toolchain.support.integers import signed
+from toolchain.target import registers
+from toolchain.target.features import MIN_REGISTERS
+from toolchain.target.instructions import BY_OPCODE
+
+LOCAL_SIZES = {2014: 16384, 2016: 32768}
+
+# simtrax 2014 reads past the end of a line into what earlier, longer ones left, so the first is long and plain.
+_FIRST_LINE = "#" + "-" * 79
+
+
+class Exported(NamedTuple):
+    text: str
+    note: str = ""
+
+
+def export_hex(image: Image) -> Exported:
+    lines = []
+    for data in (pack_code(image.code), image.data + image.variables):
+        lines += ["@00000000", *(f"{word:08x}" for word in unpack_words(data))]
+    return Exported(_text(lines))
+
+
+def export_simtrax(year: int, image: Image) -> Exported:
+    if image.local_size > LOCAL_SIZES[year]:
+        raise ToolError(
+            f"the image needs a local store of {image.local_size} bytes, which is past the limit of "
+            f"{LOCAL_SIZES[year]} in simtrax {year}; link it with --local-size={LOCAL_SIZES[year]}"
+        )
+    code = adapted_code(image, year)
+    count = registers_needed(code)
+    directive = ".long" if year == 2014 else ".4byte"
+    words = [f"\t{directive}\t{signed(word)}" for word in unpack_words(image.data)]
+    lines = [
+        _FIRST_LINE,
+        *(f"\tREG\t{name}" for name in registers.NAMES[registers.ZERO : count]),
+        "start:" if year == 2014 else ".start:",
+        *(_instruction(encoded, year) for encoded in code),
+        *(["constants:", *words] if words else []),
+        *(["finish:"] if year == 2016 else []),
+    ]
+    note = (
+        f"this program needs simtrax's --num-regs to be at least {count}; its sample scripts give "
+        f"{MIN_REGISTERS}, for which compile with -mnum-regs={MIN_REGISTERS}"
+    )
+    return Exported(_text(lines), note if count > MIN_REGISTERS else "")
+
+
+def _instruction(encoded: Encoded, year: int) -> str:
+    row = BY_OPCODE[encoded[0]]
+    operands = [
+        registers.NAMES[value] if letter in REGISTER_OPERANDS else str(signed(value))
+        for letter, value in zip(row.operands, encoded[1:], strict=False)
+        if letter != "n" or value
+    ]
+    if "h" in row.operands:
+        # 2016 reads the register and ignores what follows, where the number stays for our own assembler.
+        number, holder = operands[-2:]
+        operands[-2:] = [number] if year == 2014 else [holder, number]
+    elif "g" in row.operands and year == 2016:
+        operands[1] = registers.NAMES[encoded[2]]
+    return f"\t{row.name}\t{', '.join(operands)}".rstrip()
+
+
+def _text(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+FORMATS: dict[str, Callable[[Image], Exported]] = {
+    "simtrax-2014": partial(export_simtrax, 2014),
+    "simtrax-2016": partial(export_simtrax, 2016),
+    "hex": export_hex,
+}
