@@ -1,0 +1,71 @@
+"""Legalization's passes and their order. A pass is imported only once some function needs it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
+
+from toolchain.ir.module import Function
+from toolchain.ir.passes import ModulePass, Pass
+from toolchain.legalize import check, initialisers, table
+
+
+def _pass(name: str, entry: str, summary: str, after: Sequence[Pass] = ()) -> Pass:
+    """`after` names the passes without which it cannot work. Run alone, it starts with those."""
+    module, _, attribute = entry.partition(".")
+
+    def run(function: Function) -> bool:
+        if name not in table.passes_needed(function):
+            return False
+        for earlier in after:
+            earlier.run(function)
+        return bool(getattr(import_module(f"toolchain.legalize.{module}"), attribute)(function))
+
+    return Pass(name, run, summary)
+
+
+INITIALISERS = ModulePass(
+    "resolve-initialisers", initialisers.run, "reduce initialisers to data and relocations"
+)
+CONSTANT_EXPRS = _pass(table.CONSTANT_EXPRS, "constant_exprs.run", "turn constant expressions into code")
+VECTORS = _pass(table.VECTORS, "vectors.run", "turn vectors into scalars", [CONSTANT_EXPRS])
+SOFT_FLOAT = _pass(table.SOFT_FLOAT, "soft_float.run", "call the runtime for missing float operations")
+MEMORY = _pass(table.MEMORY, "memory.run", "turn block copies and fills into accesses, loops or calls")
+SHIFTS = _pass(table.SHIFTS, "shifts.run", "turn shifts that the machine lacks into one-bit steps")
+INTEGERS = _pass(
+    table.INTEGERS,
+    "integers.run",
+    "promote and split scalars to words",
+    [CONSTANT_EXPRS, VECTORS, SOFT_FLOAT],
+)
+CHECK = Pass("check-legal", check.run, "name any operation that survived legalization")
+PASSES = (INITIALISERS, CONSTANT_EXPRS, VECTORS, SOFT_FLOAT, MEMORY, SHIFTS, INTEGERS, CHECK)
+
+_WIDE_SHIFTS = _pass(table.SHIFTS, "shifts.run_on_wide", SHIFTS.summary)
+_WORD_SHIFTS = _pass(table.SHIFTS, "shifts.run_on_words", SHIFTS.summary)
+
+# Unrolled vectors hold doubles, soft-float makes wide integers, and a shift loop needs its operand whole.
+_LOWER = (CONSTANT_EXPRS, VECTORS, SOFT_FLOAT, MEMORY, _WIDE_SHIFTS, INTEGERS)
+# Splitting makes word shifts, which the simplifier should see as shifts. Folding makes constant expressions.
+_FINISH = (*_LOWER, _WORD_SHIFTS)
+
+
+def passes_for(function: Function, simplify: Sequence[Pass] = ()) -> Iterator[Pass]:
+    """The passes that make `function` legal. Run each before asking for the next.
+
+    `simplify` tidies up after them. A function that is legal already gets no pass at all.
+    """
+    needed = table.passes_needed(function)
+    if not needed:
+        return
+    yield from _needed(_LOWER, function, needed)
+    yield from simplify
+    needed = table.passes_needed(function)
+    if needed:
+        yield from _needed(_FINISH, function, needed)
+        yield CHECK
+
+
+def _needed(rows: Iterable[Pass], function: Function, needed: set[str]) -> Iterator[Pass]:
+    for row in rows:
+        if row.name in needed:
+            yield row
+            needed = table.passes_needed(function)

@@ -1,0 +1,83 @@
+"""`soft-float`: a floating-point operation that the machine lacks becomes a call, by libgcc's name for it.
+
+Values keep their types. `legalize-integers` later moves a double as two words.
+"""
+
+from toolchain.ir import ops
+from toolchain.ir.builder import Builder
+from toolchain.ir.cfg import remove_unreachable
+from toolchain.ir.code import Inst
+from toolchain.ir.fold import fold
+from toolchain.ir.module import Function
+from toolchain.ir.types import F32, I32, Type, integer
+from toolchain.ir.values import Value, const, float_const, i32
+from toolchain.legalize import conversions, single_precision, table
+from toolchain.legalize.editing import call_routine, sweep
+from toolchain.support.floats import sign_bit
+
+# How a comparison routine's result is compared with zero. Each gives what makes this false for a NaN.
+_VERDICTS = {
+    ops.FEQ: ops.EQ, ops.FNE: ops.NE, ops.FUNO: ops.NE,
+    ops.FLT: ops.SLT, ops.FLE: ops.SLE, ops.FGT: ops.SGT, ops.FGE: ops.SGE,
+}  # fmt: skip
+
+
+def run(function: Function) -> bool:
+    remove_unreachable(function)
+    for inst, _ in table.work_for(table.SOFT_FLOAT, function):
+        if cheaper := fold(inst.op, inst.type, inst.args) or single_precision.equivalent(inst):
+            inst.replace_with(cheaper)
+    sweep(function)
+    while work := table.work_for(table.SOFT_FLOAT, function):  # an expansion makes simpler operations
+        for inst, rule in work:
+            inst.replace_with(_lower(function, inst, rule))
+    return True
+
+
+def _lower(function: Function, inst: Inst, rule: table.Rule) -> Value:
+    build = Builder.before(inst)
+    if rule.action == "library":
+        return _call(function, build, inst)
+    if inst.op.shape == "cast":
+        return conversions.BY_ACTION[rule.action](build, inst)
+    return _expand(build, inst)
+
+
+def _call(function: Function, build: Builder, inst: Inst) -> Value:
+    op, args, source = inst.op, inst.args, inst.args[0].type
+    if op is ops.MATH:
+        return call_routine(function, build, inst.attr + "f" * (inst.type is F32), args, inst.type)
+    if op in (ops.SITOFP, ops.UITOFP):
+        whole = build.resize(args[0], _in_words(source), signed=op is ops.SITOFP)
+        return call_routine(function, build, _routine(op, inst.type, whole.type), [whole], inst.type)
+    if op in (ops.FPTOSI, ops.FPTOUI):
+        type_ = _in_words(inst.type)
+        return build.resize(
+            call_routine(function, build, _routine(op, source, type_), args, type_), inst.type
+        )
+    if op in _VERDICTS:
+        return build.compare(
+            _VERDICTS[op], call_routine(function, build, _routine(op, source), args, I32), i32(0)
+        )
+    return call_routine(function, build, _routine(op, source), args, inst.type)
+
+
+def _in_words(type_: Type) -> Type:
+    return integer(32 if type_.bits <= 32 else 64)
+
+
+def _routine(op: ops.Op, float_type: Type, int_type: Type = I32) -> str:
+    return table.ROUTINES[op].format(
+        float="sf" if float_type is F32 else "df", int="si" if int_type is I32 else "di"
+    )
+
+
+def _expand(build: Builder, inst: Inst) -> Value:
+    type_, a, b = inst.type, inst.args[0], inst.args[-1]
+    if inst.op is ops.FINVSQRT:
+        return build.binary(ops.FDIV, float_const(type_, 1.0), build.unary(ops.FSQRT, a))
+    if inst.op in (ops.FMIN, ops.FMAX):
+        return build.select(build.compare(ops.FLT if inst.op is ops.FMIN else ops.FGT, a, b), a, b)
+    bits, sign = build.cast(ops.BITCAST, a, integer(type_.bits)), sign_bit(type_.bits)
+    op, mask = (ops.XOR, sign) if inst.op is ops.FNEG else (ops.AND, ~sign)
+    return build.cast(ops.BITCAST, build.binary(op, bits, const(bits.type, mask)), type_)
