@@ -1,0 +1,4 @@
+#define WIDTH 32
+#include "compare.h"
+
+int __eqsf2(float a, float b) { return differ(to_bits(a), to_bits(b)); }

@@ -1,0 +1,6 @@
+#define WIDTH 32
+#include "format.h"
+
+float __addsf3(float, float);
+
+float __subsf3(float a, float b) { return __addsf3(a, from_bits(to_bits(b) ^ SIGN_BIT)); }

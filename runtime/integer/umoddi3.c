@@ -1,0 +1,3 @@
+#include "../words.h"
+
+u64 __umoddi3(u64 a, u64 b) { return a - a / b * b; }
