@@ -1,0 +1,55 @@
+"""The backend's steps, in order: from a legal module to assembly text."""
+
+from toolchain.backend.convention import SCRATCH, Conventions
+from toolchain.backend.emit_module import ModuleWriter
+from toolchain.backend.finish import branches, delay_slots, hazards
+from toolchain.backend.finish.frame import build_frame
+from toolchain.backend.finish.layout import lay_out
+from toolchain.backend.finish.liveness import live_in
+from toolchain.backend.isel.constants import place_constants
+from toolchain.backend.isel.select import select
+from toolchain.backend.lower.prepare import prepare
+from toolchain.backend.machine import MFunction, mask_of
+from toolchain.backend.regalloc.allocate import allocate
+from toolchain.backend.regalloc.rewrite import rewrite
+from toolchain.backend.schedule.scheduler import schedule
+from toolchain.ir.cfg import forget_history
+from toolchain.ir.module import Function, Module
+
+
+def generate_assembly(module: Module) -> str:
+    """Uses the module up: its functions are lowered in place."""
+    conventions = Conventions(module)
+    writer = ModuleWriter(module)
+    for function in conventions.order:
+        writer.add_function(_compile(function, conventions))
+    return writer.finish()
+
+
+def _compile(function: Function, conventions: Conventions) -> MFunction:
+    level = function.module.options.opt_level
+    forget_history(function)
+    prepare(function)
+    machine = select(function, conventions)
+    place_constants(machine, share=level != "0")
+    if level != "0":
+        schedule(machine)
+    rewrite(machine, allocate(machine, conventions))
+
+    preserved = conventions.of(function).preserved & conventions.allocatable
+    clobbers = build_frame(machine, preserved) | mask_of(SCRATCH)
+    conventions.record(function, clobbers)
+
+    branches.fold_branches(machine)
+    if hazards.may_have_hazards(machine):
+        hazards.add_waits(machine, live_in(machine, ~clobbers))
+    if branches.absorb_short_arms(machine, live_in(machine, ~clobbers)):
+        branches.fold_branches(machine)
+    lay_out(machine)
+    if level in "23" and branches.duplicate_tails(machine):
+        branches.fold_branches(machine)
+        lay_out(machine)
+    live = live_in(machine, ~clobbers)
+    delay_slots.fill_call_slots(machine)
+    delay_slots.fill_branch_slots(machine, live)
+    return machine

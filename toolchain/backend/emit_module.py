@@ -1,0 +1,79 @@
+"""Writes a module as assembly: a section for each symbol, so that the linker can drop the unused ones."""
+
+from toolchain.backend.convention import FRAME_POINTER
+from toolchain.backend.emit_code import emit_code
+from toolchain.backend.emit_data import emit_data, section_kind
+from toolchain.backend.machine import MFunction
+from toolchain.backend.names import quoted, section_name, symbol_name
+from toolchain.ir.module import Alias, Hook, Module, Symbol, Variable
+
+_BINDINGS = {"external": ".globl", "weak": ".weak", "linkonce": ".weak"}
+_HOOK_SECTIONS = {"constructor": ".init_array", "destructor": ".fini_array"}
+
+
+class ModuleWriter:
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._files: dict[str, int] = {}
+        self._functions: dict[Symbol, list[str]] = {}
+
+    def add_function(self, machine: MFunction) -> None:
+        function = machine.source
+        code = emit_code(
+            machine, f".L{len(self._functions)}", self._files if self._module.options.debug else None
+        )
+        usage = [symbol_name(function.name), str(machine.frame_size)]
+        usage.append("dynamic" if machine.base == FRAME_POINTER else "static")
+        if named := [each for each in machine.objects if each.name]:
+            largest = max(named, key=lambda each: each.size)
+            usage += [quoted(largest.name), str(largest.size)]
+        self._functions[function] = _definition(function, "text", f"\t.stack_usage\t{', '.join(usage)}", code)
+
+    def finish(self) -> str:
+        module = self._module
+        head = [f"\t.file\t{quoted(module.source_name)}"]
+        if words := module.options.features.words():
+            head.append(f"\t.features\t{', '.join(words)}")
+        head += [f"\t.file\t{number} {quoted(name)}" for name, number in self._files.items()]
+        head += [f"\t.globl\t{symbol_name(name)}" for name in module.required if name not in module.symbols]
+        parts = [head, *map(self._symbol, module.symbols.values()), *map(_hook, module.hooks)]
+        return "\n\n".join("\n".join(part) for part in parts if part) + "\n"
+
+    def _symbol(self, symbol: Symbol) -> list[str]:
+        name = symbol_name(symbol.name)
+        if not symbol.is_defined or symbol.linkage == "available":
+            return (
+                _binding(symbol) if symbol.linkage == "weak" or symbol.name in self._module.required else []
+            )
+        if isinstance(symbol, Alias):
+            return [*_binding(symbol), f"\t.set\t{name}, {symbol_name(symbol.target.name)}"]
+        if not isinstance(symbol, Variable):
+            return self._functions[symbol]
+        if symbol.linkage == "common":
+            return [f"\t.comm\t{name}, {symbol.size}, {symbol.align}"]
+        alignment = f"\t.p2align\t{symbol.align.bit_length() - 1}"
+        return _definition(symbol, section_kind(symbol), alignment, emit_data(symbol))
+
+
+def _binding(symbol: Symbol) -> list[str]:
+    directive = _BINDINGS.get(symbol.linkage)
+    return [f"\t{directive}\t{symbol_name(symbol.name)}"] if directive else []
+
+
+def _definition(symbol: Symbol, kind: str, preamble: str, body: list[str]) -> list[str]:
+    name = symbol_name(symbol.name)
+    return [
+        f"\t.section\t{section_name(kind, symbol.name)}",
+        *_binding(symbol),
+        f"\t.type\t{name}, {'@function' if kind == 'text' else '@object'}",
+        preamble,
+        f"{name}:",
+        *body,
+        f"\t.size\t{name}, .-{name}",
+    ]
+
+
+def _hook(hook: Hook) -> list[str]:
+    suffix = "" if hook.priority == Hook._field_defaults["priority"] else f".{hook.priority:05}"
+    section = _HOOK_SECTIONS[hook.kind] + suffix
+    return [f"\t.section\t{section}", "\t.p2align\t2", f"\t.long\t{symbol_name(hook.function.name)}"]

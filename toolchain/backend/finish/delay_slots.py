@@ -1,0 +1,174 @@
+"""Fills delay slots: with an instruction from before the branch, or else with one from a likely successor.
+
+A branch on a non-zero value and a plain jump need none, since BNZ does both without a slot.
+"""
+
+from toolchain.backend.finish.hazards import SYNCHRONISING
+from toolchain.backend.machine import (
+    BARRIER,
+    CALL,
+    CARRY,
+    JUMP,
+    LATENCY,
+    LOADS,
+    ORDERED,
+    PURE,
+    READS,
+    TRAPS,
+    WRITES,
+    MBlock,
+    MFunction,
+    MInst,
+    mask_of,
+)
+from toolchain.target.registers import LINK
+
+_REACH = 12
+# For each effect, those that an instruction with it must not pass.
+_CONFLICTS = {
+    PURE: (),
+    TRAPS: (),
+    READS: (WRITES, ORDERED),
+    WRITES: (READS, WRITES, ORDERED),
+    LOADS: (ORDERED,),
+    ORDERED: (READS, WRITES, LOADS, ORDERED),
+    CARRY: (CARRY,),
+    BARRIER: (PURE, TRAPS, READS, WRITES, LOADS, ORDERED, CARRY),
+}
+
+
+def fill_call_slots(function: MFunction) -> None:
+    """Leaves each call followed by its slot."""
+    for block in function.blocks:
+        if not any(inst.op == CALL for inst in block.insts):
+            continue
+        done: list[MInst] = []
+        run: list[MInst] = []
+        for inst in block.insts:
+            if inst.op == CALL:
+                index = _last_movable(run, _read_at_issue(inst) | 1 << LINK, 1 << LINK)
+                slot = MInst("NOP", position=inst.position) if index is None else run.pop(index)
+                slot.effect = BARRIER
+                done += [*run, inst, slot]
+                run = []
+            else:
+                run.append(inst)
+        block.insts = done + run
+
+
+def fill_branch_slots(function: MFunction, live: dict[MBlock, int]) -> None:
+    filler = _Filler(function, live)
+    for block in sorted(function.blocks, key=lambda block: -block.frequency):
+        if not block.slot and block.end.op not in ("bneid", "HALT", JUMP):
+            filler.fill(block)
+    function.blocks = [part for block in function.blocks for part in filler.parts(block)]
+
+
+class _Filler:
+    def __init__(self, function: MFunction, live: dict[MBlock, int]) -> None:
+        self._live = live
+        self._entries = {block: len(preds) for block, preds in function.predecessors().items()}
+        self._rests: dict[MBlock, MBlock] = {}  # of the blocks that were split after their first instruction
+
+    def parts(self, block: MBlock) -> list[MBlock]:
+        parts = [block]
+        while parts[-1] in self._rests:
+            parts.append(self._rests[parts[-1]])
+        return parts
+
+    def fill(self, block: MBlock) -> None:
+        block = self.parts(block)[-1]
+        insts = block.insts
+        index = _last_movable(insts, _read_at_issue(block.end), 0)
+        # An instruction that only covers a stall gains nothing in the slot.
+        if (
+            index is not None and (not block.is_conditional or not _covers_a_stall(insts, index, block.end))
+        ) or (not (block.is_conditional and self._fill_from_a_target(block)) and index is not None):
+            block.slot = insts.pop(index)
+
+    def _fill_from_a_target(self, block: MBlock) -> bool:
+        taken, not_taken = block.targets
+        if taken is not_taken:
+            return False
+        sides = (taken, not_taken), (not_taken, taken)
+        for target, other in sides if block.chance >= 0.5 else sides[::-1]:
+            alone = self._entries[target] == 1
+            index = _first_movable(target.insts[: _REACH if alone else 1], self._live[other])
+            if index is None or not (alone or target is taken):
+                continue
+            if alone:
+                block.slot = target.insts.pop(index)
+                self._live[target] |= 1 << block.slot.defs[0]
+            else:
+                block.slot = target.insts[0].copy()
+                self._enter_late(block, target)
+            return True
+        return False
+
+    def _enter_late(self, block: MBlock, target: MBlock) -> None:
+        """Make the branch skip its target's first instruction."""
+        if target not in self._rests:
+            rest = self._rests[target] = MBlock(target.frequency)
+            rest.insts, rest.end, rest.slot = target.insts[1:], target.end, target.slot
+            rest.targets, rest.chance = target.targets, target.chance
+            target.insts, target.end, target.slot = target.insts[:1], MInst(JUMP), None
+            target.targets = [rest]
+            self._live[rest] = self._live[target] | 1 << target.insts[0].defs[0]
+            self._entries[rest] = 2
+        # A block that loops on itself has just handed its branch to its rest.
+        (self._rests[target] if block is target else block).targets[0] = self._rests[target]
+
+
+def _read_at_issue(inst: MInst) -> int:
+    """A transfer's arguments and results are read only after its slot."""
+    if inst.op == CALL:
+        return 0 if inst.imm.callee else 1 << inst.uses[-1]
+    return mask_of(inst.uses[:1] if inst.op in SYNCHRONISING else inst.uses)
+
+
+def _last_movable(insts: list[MInst], read: int, written: int) -> int | None:
+    """The latest instruction that can go after all the rest, and after these reads and writes."""
+    effects: set[int] = set()
+    for index in range(len(insts) - 1, max(len(insts) - _REACH, 0) - 1, -1):
+        inst = insts[index]
+        if inst.effect == BARRIER and (inst.op == "NOP" or (index and insts[index - 1].op == CALL)):
+            break
+        defs, uses = mask_of(inst.defs), mask_of(inst.uses)
+        if not (defs & (read | written) or uses & written or effects.intersection(_CONFLICTS[inst.effect])):
+            return index
+        # What comes before a store may be the wait for a load.
+        if inst.effect == BARRIER or inst.op in SYNCHRONISING:
+            break
+        read, written = read | uses, written | defs
+        effects.add(inst.effect)
+    return None
+
+
+def _first_movable(insts: list[MInst], untouchable: int) -> int | None:
+    """The first pure instruction that can go before all the rest, and writes nothing `untouchable`."""
+    written = 0
+    for index, inst in enumerate(insts):
+        if inst.effect == BARRIER:
+            break
+        defs, uses = mask_of(inst.defs), mask_of(inst.uses)
+        if inst.effect == PURE and not (defs & (untouchable | written) or uses & written):
+            return index
+        untouchable, written = untouchable | uses, written | defs
+    return None
+
+
+def _covers_a_stall(insts: list[MInst], index: int, end: MInst) -> bool:
+    start = max(index - _REACH, 0)
+    return _cycles([*insts[start:index], *insts[index + 1 :], end]) == _cycles([*insts[start:], end])
+
+
+def _cycles(insts: list[MInst]) -> int:
+    ready: dict[int, int] = {}
+    time = 0
+    for inst in insts:
+        for use in inst.uses:
+            time = max(time, ready.get(use, 0))
+        for dest in inst.defs:
+            ready[dest] = time + LATENCY.get(inst.op, 1)
+        time += 1
+    return time

@@ -1,0 +1,96 @@
+"""How often each block should run, after Wu and Larus, "Static Branch Frequency and Profile Analysis"."""
+
+from collections.abc import Iterable
+
+from toolchain.analysis.loops import Loops
+from toolchain.ir import ops
+from toolchain.ir.code import Block, Inst
+from toolchain.ir.dominance import Dominators
+from toolchain.ir.module import Function
+
+_STAYS_IN_LOOP = 0.9
+_ENTERS_LOOP = 0.75
+_EQUAL = 0.35
+_HINTED = 0.95
+_DOOMED = 0.001
+_MOST_TRIPS = 50
+_DEEPEST_NEST = 12  # deeper nests are guessed at, which keeps the time linear
+_RANGE = (1e-6, 1e12)
+
+
+class Frequencies:
+    def __init__(self, dominators: Dominators, loops: Loops) -> None:
+        self._number = dominators.number
+        self._loops = loops
+        self.chances = {block: self._chances(block) for block in dominators.order}
+        self._trips: dict[Block, float] = {}
+        for loop in loops.inner_first:
+            returning = 0.5
+            if loop.height <= _DEEPEST_NEST:
+                runs = self._propagate(loop.header, loop.blocks)
+                returning = sum(runs[latch] * self.chances[latch][loop.header] for latch in loop.latches)
+            self._trips[loop.header] = 1 / max(1 - returning, 1 / _MOST_TRIPS)
+        self.of = self._propagate(dominators.order[0], dominators.order)
+
+    def _propagate(self, head: Block, blocks: Iterable[Block]) -> dict[Block, float]:
+        """Runs of each block for one of `head`, in which inner loops take their trips."""
+        runs: dict[Block, float] = {}
+        for block in blocks:
+            total = 1.0 if block is head else 0.0
+            for pred in block.preds:
+                if pred in runs:
+                    total += runs[pred] * self.chances[pred][block]
+            runs[block] = min(max(total * self._trips.get(block, 1), _RANGE[0]), _RANGE[1])
+        return runs
+
+    def _chances(self, block: Block) -> dict[Block, float]:
+        end = block.terminator
+        if end.op is ops.BRANCH and end.blocks[0] is not end.blocks[1]:
+            chance = self._chance_of_true(end)
+            return {end.blocks[0]: chance, end.blocks[1]: 1 - chance}
+        targets = dict.fromkeys(end.blocks)
+        return {target: 1 / len(targets) for target in targets}
+
+    def _chance_of_true(self, branch: Inst) -> float:
+        if branch.attr is not None:
+            return _HINTED if branch.attr else 1 - _HINTED
+        # The first test that tells the two targets apart decides.
+        here = branch.block
+        for test, chance in (
+            (_is_doomed, _DOOMED),
+            (lambda target: self._leaves_loop(here, target), 1 - _STAYS_IN_LOOP),
+            (lambda target: self._enters_loop(here, target), _ENTERS_LOOP),
+        ):
+            if_true, if_false = map(test, branch.blocks)
+            if if_true != if_false:
+                return chance if if_true else 1 - chance
+        match branch.args[0]:
+            case Inst(op=ops.EQ | ops.FEQ | ops.FUNO | ops.AND):
+                return _EQUAL
+            case Inst(op=ops.NE | ops.FNE | ops.OR):
+                return 1 - _EQUAL
+        return 0.5
+
+    def _leaves_loop(self, block: Block, target: Block) -> bool:
+        loop, other = self._loops.innermost.get(block), self._loops.innermost.get(target)
+        if other and other.header is target and other is not loop:
+            other = other.parent
+        return other is not loop
+
+    def _enters_loop(self, block: Block, target: Block) -> bool:
+        if len(target.succs) == 1 and len(target.preds) == 1:
+            block, target = target, target.succs[0]
+        loop = self._loops.innermost.get(target)
+        return loop is not None and loop.header is target and self._number[target] > self._number[block]
+
+
+def _is_doomed(block: Block) -> bool:
+    last = block.terminator.prev
+    if (
+        last
+        and last.op is ops.CALL
+        and isinstance(last.args[0], Function)
+        and "cold" in last.args[0].attributes
+    ):
+        return True
+    return block.terminator.op is ops.UNREACHABLE

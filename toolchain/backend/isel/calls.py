@@ -1,0 +1,174 @@
+"""Selects a function's entry, its calls and its returns."""
+
+from toolchain.backend.convention import SCRATCH
+from toolchain.backend.isel.context import Context, add_immediates
+from toolchain.backend.isel.memory import base_and_offset
+from toolchain.backend.machine import (
+    BARRIER,
+    CALL,
+    ENTER,
+    READS,
+    RETURN,
+    TAIL_CALL,
+    UNDEFINED,
+    WRITES,
+    Address,
+    Immediate,
+    MInst,
+    Transfer,
+    mask_of,
+)
+from toolchain.ir import ops
+from toolchain.ir.code import Inst
+from toolchain.ir.module import Function, Symbol
+from toolchain.ir.signature import Signature
+from toolchain.ir.types import TupleType, results_of
+from toolchain.ir.values import Value
+from toolchain.target.registers import ARGUMENT_AREA, LINK, STACK_POINTER
+
+
+def declare_objects(context: Context) -> None:
+    """Give each value that is the address of something in the frame its stack object."""
+    machine = context.function
+    function = machine.source
+    in_registers = len(context.conventions.of(function).arguments)
+    word = 0
+    for param, arg in zip(function.signature.params, function.args, strict=True):
+        if param.byval and word + param.words <= in_registers:
+            context.objects[arg] = machine.new_object(4 * param.words, 8)
+        elif param.byval:
+            context.objects[arg] = machine.incoming_word(word)
+        word += param.words
+    for inst in function.instructions():
+        if inst.op is ops.ALLOCA and inst.users:
+            context.objects[inst] = machine.new_object(*inst.attr)
+        elif inst.op is ops.VA_START:
+            context.objects[inst] = machine.incoming_word(word)
+
+
+def enter(context: Context, link: int) -> None:
+    machine = context.function
+    function = machine.source
+    places = context.conventions.of(function).argument_registers(function.signature)
+    received = {LINK: link}
+    word = 0
+    for param, arg in zip(function.signature.params, function.args, strict=True):
+        if param.byval:
+            for index, place in enumerate(places[word : word + param.words]):
+                received[place] = part = machine.new_register()
+                context.emit(
+                    "SWI", None, (part, machine.base), Address(context.objects[arg], 4 * index), WRITES
+                )
+        elif arg in context.wanted and word < len(places):
+            received[places[word]] = context.wanted[arg]
+        elif arg in context.wanted:
+            context.emit(
+                "LWI", context.wanted[arg], (machine.base,), Address(machine.incoming_word(word)), READS
+            )
+        word += param.words
+    transfer = Transfer(results=tuple(received))
+    context.out.insert(0, MInst(ENTER, list(received.values()), (), transfer, BARRIER, context.position))
+
+
+def call(context: Context, inst: Inst) -> None:
+    callee = inst.args[0]
+    convention = context.conventions.of(callee)
+    passed = _pass_arguments(context, inst)
+    if not isinstance(callee, Symbol):
+        passed[SCRATCH[1]] = context.register(callee)
+    elif "returns_twice" in callee.attributes:
+        context.function.returns_twice = True
+
+    count = len(results_of(inst.type))
+    _reserve(context, count - len(convention.results))
+    users = [(user.attr, user) for user in inst.users] if isinstance(inst.type, TupleType) else [(0, inst)]
+    wanted = [(index, context.wanted[user]) for index, user in users if user in context.wanted]
+    received = [
+        (convention.results[index], dest) for index, dest in wanted if index < len(convention.results)
+    ]
+
+    clobbers = context.conventions.clobbers(callee) | mask_of([*passed, LINK])
+    direct = callee if isinstance(callee, Symbol) else None
+    transfer = Transfer(tuple(passed), tuple(place for place, _ in received), direct, clobbers)
+    dests = [dest for _, dest in received]
+    context.out.append(MInst(CALL, dests, list(passed.values()), transfer, BARRIER, context.position))
+    for index, dest in wanted:
+        if (word := index - len(convention.results)) >= 0:
+            context.emit("LWI", dest, (STACK_POINTER,), ARGUMENT_AREA + 4 * word, READS)
+
+
+def _pass_arguments(context: Context, inst: Inst) -> dict[int, int]:
+    """Store the words that go in memory, and give the value for each register."""
+    signature: Signature = inst.attr
+    places = context.conventions.of(inst.args[0]).argument_registers(signature)
+    passed = {}
+    word = 0
+    for param, arg in zip(signature.params, inst.args[1:], strict=True):
+        for index in range(param.words):
+            value = _load_word(context, arg, index) if param.byval else context.source(arg)
+            if word < len(places):
+                passed[places[word]] = value
+            if (word >= len(places) or signature.variadic) and value != UNDEFINED:
+                context.emit("SWI", None, (value, STACK_POINTER), ARGUMENT_AREA + 4 * word, WRITES)
+            word += 1
+    if word > len(places) or signature.variadic:
+        _reserve(context, word)
+    return passed
+
+
+def _load_word(context: Context, pointer: Value, index: int) -> int:
+    base, offset = base_and_offset(context, pointer)
+    moved: Immediate | None = add_immediates(offset, 4 * index)
+    assert moved is not None
+    return context.compute("LWI", base, imm=moved, effect=READS)
+
+
+def _reserve(context: Context, words: int) -> None:
+    context.function.outgoing_size = max(context.function.outgoing_size, 4 * words)
+
+
+def leave(context: Context, inst: Inst, link: int) -> MInst:
+    machine = context.function
+    places = context.conventions.of(machine.source).results
+    for word, value in enumerate(inst.args[len(places) :]):
+        place = Address(machine.incoming_word(word))
+        context.emit("SWI", None, (context.register(value), machine.base), place, WRITES)
+    uses = [link, *map(context.source, inst.args[: len(places)])]
+    return MInst(RETURN, (), uses, Transfer((LINK, *places[: len(inst.args)])), BARRIER, context.position)
+
+
+def tail_call_before(context: Context, ret: Inst) -> Inst | None:
+    """The call that this return only passes on, if a jump can do for both."""
+    machine, conventions = context.function, context.conventions
+    inst = ret.prev
+    while inst and inst.op is ops.EXTRACT:
+        inst = inst.prev
+    if not inst or inst.op is not ops.CALL or context.objects or machine.base != STACK_POINTER:
+        return None
+    callee, signature = inst.args[0], inst.attr
+    if not isinstance(callee, Function) or signature.variadic or "returns_twice" in callee.attributes:
+        return None
+    ours, theirs = conventions.of(machine.source), conventions.of(callee)
+    fits = (
+        sum(param.words for param in signature.params) <= len(theirs.arguments)
+        and len(signature.results) <= min(len(ours.results), len(theirs.results))
+        and not conventions.clobbers(callee) & ours.preserved
+        and all(_is_result(value, inst, index) for index, value in enumerate(ret.args))
+    )
+    return inst if fits and ours.results[: len(ret.args)] == theirs.results[: len(ret.args)] else None
+
+
+def _is_result(value: Value, inst: Inst, index: int) -> bool:
+    if value is inst:
+        return index == 0
+    return (
+        isinstance(value, Inst) and value.op is ops.EXTRACT and (value.args[0], value.attr) == (inst, index)
+    )
+
+
+def tail_call(context: Context, inst: Inst, link: int) -> MInst:
+    callee = inst.args[0]
+    assert isinstance(callee, Symbol)
+    passed = {LINK: link, **_pass_arguments(context, inst)}
+    transfer = Transfer(tuple(passed), (), callee, context.conventions.clobbers(callee))
+    return MInst(TAIL_CALL, (), list(passed.values()), transfer, BARRIER, inst.position)

@@ -1,0 +1,175 @@
+"""Instruction selection: from prepared IR to machine code in SSA form, with one block for each block."""
+
+from collections.abc import Callable
+
+from toolchain.analysis.loops import Loop, Loops, find_loops
+from toolchain.backend.convention import FRAME_POINTER, Conventions
+from toolchain.backend.frequency import Frequencies
+from toolchain.backend.isel import arithmetic, calls, conditions, memory
+from toolchain.backend.isel.context import Context
+from toolchain.backend.isel.intrinsics import intrinsic
+from toolchain.backend.machine import (
+    BARRIER,
+    JUMP,
+    TABLE,
+    Address,
+    JumpTable,
+    MBlock,
+    MFunction,
+    MInst,
+    MLoop,
+    Phi,
+)
+from toolchain.ir import ops
+from toolchain.ir.code import Block, Inst
+from toolchain.ir.dominance import Dominators
+from toolchain.ir.module import Function
+from toolchain.ir.ops import Op
+from toolchain.ir.types import I1
+from toolchain.support.integers import signed, wrap
+from toolchain.target.instructions import HALT_ABORT
+
+# Rules that make one value in a given register.
+_VALUES: dict[Op, Callable[[Context, Inst, int], None]] = {
+    **dict.fromkeys(arithmetic.INTEGER, arithmetic.integer),
+    **dict.fromkeys(arithmetic.FLOAT, arithmetic.floating),
+    **dict.fromkeys(conditions.FLOAT, conditions.compare_floats),
+    **{op: conditions.compare_integers for op in ops.BY_NAME.values() if op.shape == "int-compare"},
+    ops.SUB: arithmetic.subtract,
+    ops.SDIV: arithmetic.divide,
+    ops.SREM: arithmetic.divide,
+    ops.FABS: arithmetic.absolute,
+    ops.ZEXT: conditions.extend,
+    ops.SEXT: conditions.extend,
+    ops.SELECT: conditions.select,
+}
+# Rules that have effects, or choose their own destinations.
+_ACTIONS: dict[Op, Callable[[Context, Inst], None]] = {
+    **dict.fromkeys(ops.LOADS, memory.load),
+    **dict.fromkeys(ops.STORES, memory.store),
+    ops.ADDC: arithmetic.add_with_carry,
+    ops.STACK_ALLOC: memory.allocate,
+    ops.STACK_SAVE: memory.save_stack,
+    ops.STACK_RESTORE: memory.restore_stack,
+    ops.CALL: calls.call,
+    ops.INTRINSIC: intrinsic,
+}
+
+
+def select(function: Function, conventions: Conventions) -> MFunction:
+    return _Selector(function, conventions).run()
+
+
+class _Selector:
+    def __init__(self, function: Function, conventions: Conventions) -> None:
+        self._function = function
+        self._machine = MFunction(function)
+        self._context = Context(self._machine, conventions)
+        self._link = self._machine.new_register()
+        self._dominators = Dominators(function)
+        loops = find_loops(function, self._dominators)
+        self._frequencies = Frequencies(self._dominators, loops)
+        self._blocks = {block: MBlock(self._frequencies.of[block]) for block in self._dominators.order}
+        self._machine.blocks = list(self._blocks.values())
+        self._copy_structure(loops)
+
+    def _copy_structure(self, loops: Loops) -> None:
+        copies: dict[Loop | None, MLoop | None] = {None: None}
+        for loop in reversed(loops.inner_first):
+            copies[loop] = MLoop(self._blocks[loop.header], copies[loop.parent])
+        for block, parent in self._dominators.parent.items():
+            self._blocks[block].idom = self._blocks[parent]
+            self._blocks[block].loop = copies[loops.innermost.get(block)]
+
+    def run(self) -> MFunction:
+        context = self._context
+        for block in self._blocks:
+            for inst in block.insts:
+                if inst.type is I1 and conditions.is_mask(context, inst):
+                    context.masks.add(inst)
+                elif inst.op in (ops.STACK_ALLOC, ops.STACK_RESTORE):
+                    self._machine.base = FRAME_POINTER
+        calls.declare_objects(context)
+        for block, machine_block in self._blocks.items():
+            machine_block.phis = [Phi(context.register(phi), {}) for phi in block.phis]
+        for block in reversed(self._blocks):
+            self._select_block(block)
+
+        context.out, context.position = [], self._function.position
+        calls.enter(context, self._link)
+        self._machine.blocks[0].insts[:0] = context.out
+        return self._machine
+
+    def _select_block(self, block: Block) -> None:
+        context, wanted = self._context, self._context.wanted
+        context.out, context.position = [], block.terminator.position
+        self._feed_phis(block)
+        inst = self._select_end(block.terminator, self._blocks[block]).prev
+        backwards = context.out[::-1]
+        while inst is not None and (op := inst.op) is not ops.PHI:
+            dest = wanted.get(inst)
+            if dest is not None or inst.has_side_effects:
+                context.out, context.position = [], inst.position
+                if op in _ACTIONS:
+                    _ACTIONS[op](context, inst)
+                elif op is ops.EXTRACT:
+                    context.register(inst.args[0])
+                elif dest is not None:
+                    is_logic = inst.type is I1 and op.shape == "int-binary"
+                    (conditions.logic if is_logic else _VALUES[op])(context, inst, dest)
+                backwards += reversed(context.out)
+            inst = inst.prev
+        self._blocks[block].insts = backwards[::-1]
+
+    def _feed_phis(self, block: Block) -> None:
+        context = self._context
+        for succ in dict.fromkeys(block.succs):
+            for phi, machine_phi in zip(succ.phis, self._blocks[succ].phis, strict=True):
+                value = phi.incoming(block)
+                source = (
+                    conditions.as_one(context, value) if value in context.masks else context.source(value)
+                )
+                machine_phi.sources[self._blocks[block]] = source
+
+    def _select_end(self, inst: Inst, block: MBlock) -> Inst:
+        """Returns the first IR instruction that the block's end stands for."""
+        context = self._context
+        block.targets = [self._blocks[target] for target in inst.blocks]
+        if inst.op is ops.RETURN:
+            may_jump = self._function.module.options.opt_level not in "01"
+            if may_jump and (call := calls.tail_call_before(context, inst)):
+                block.end = calls.tail_call(context, call, self._link)
+                return call
+            block.end = calls.leave(context, inst, self._link)
+        elif inst.op is ops.UNREACHABLE:
+            block.end = MInst("HALT", (), (), HALT_ABORT, BARRIER, inst.position)
+        elif len(set(block.targets)) == 1:
+            block.end, block.targets = MInst(JUMP, position=inst.position), block.targets[:1]
+        elif inst.op is ops.BRANCH:
+            self._select_branch(inst, block)
+        else:
+            cases = dict(zip(inst.attr, block.targets[1:], strict=True))
+            values = range(signed(inst.attr[0]), signed(inst.attr[-1]) + 1)
+            table = JumpTable()
+            entry = context.compute(
+                "ADDI", context.register(inst.args[0]), imm=Address(table, signed(-values[0]))
+            )
+            block.end = MInst(TABLE, (), (entry,), table, BARRIER, inst.position)
+            block.targets = [cases.get(wrap(value), block.targets[0]) for value in values]
+        return inst
+
+    def _select_branch(self, inst: Inst, block: MBlock) -> None:
+        # A block with other predecessors is the one less able to follow this one.
+        if_true, if_false = inst.blocks
+        prefer = self._is_shared(if_true, inst.block) >= self._is_shared(if_false, inst.block)
+        branch = conditions.branch(self._context, inst.args[0], prefer, block.loop is not None)
+        block.end = MInst(branch.op, (), branch.uses, 0, BARRIER, inst.position)
+        block.chance = self._frequencies.chances[inst.block][if_true if branch.when else if_false]
+        if not branch.when:
+            block.targets.reverse()
+
+    def _is_shared(self, target: Block, source: Block) -> tuple[bool, bool]:
+        if target.first is target.last and len(target.succs) == 1:
+            target = target.succs[0]
+        number = self._dominators.number
+        return number[target] <= number[source], len(target.preds) > 1

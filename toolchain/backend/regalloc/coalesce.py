@@ -1,0 +1,38 @@
+"""Joins the live ranges that a move connects, hottest first, so that the move vanishes."""
+
+from toolchain.backend.machine import FIRST_VIRTUAL, MFunction, Transfer
+from toolchain.backend.regalloc.ranges import Range
+
+
+def coalesce(function: MFunction, ranges: dict[int, Range]) -> None:
+    """Ranges that overlap stay apart, as do physical registers, and get hints instead."""
+    moves = sorted(_moves(function), key=lambda move: -move[0])
+    # After a second return, a variable must still hold what it did at the first.
+    for _, a, b in () if function.returns_twice else moves:
+        one, other = ranges.get(a), ranges.get(b)
+        if one and other and one is not other and not one.overlaps(other):
+            if len(one.members) < len(other.members):
+                one, other = other, one
+            one.absorb(other)
+            for member in other.members:
+                ranges[member] = one
+    for frequency, a, b in moves:
+        for register, partner in ((a, b), (b, a)):
+            if register in ranges and partner < FIRST_VIRTUAL:
+                ranges[register].hints.append((frequency, partner))
+            elif register in ranges and partner in function.loose:
+                ranges[register].cost += frequency
+
+
+def _moves(function: MFunction) -> list[tuple[float, int, int]]:
+    moves = []
+    for block in function.blocks:
+        for phi in block.phis:
+            moves += [(pred.edge_frequency(block), phi.dest, source) for pred, source in phi.sources.items()]
+        for inst in (*block.insts, block.end):
+            if inst.op == "MOV":
+                moves.append((block.frequency, inst.defs[0], inst.uses[0]))
+            elif isinstance(inst.imm, Transfer):
+                pairs = zip([*inst.uses, *inst.defs], inst.imm.to + inst.imm.results, strict=True)
+                moves += [(block.frequency, *pair) for pair in pairs]
+    return moves

@@ -1,0 +1,217 @@
+"""List scheduling, before allocation and across blocks.
+
+Each cycle issues the ready instruction that starts the longest chain. A cycle that would stall takes a pure
+instruction from a later block, and a later block's divide or square root starts as soon as it can. Results
+stay pending from a block into its likeliest successor.
+"""
+
+from toolchain.backend.finish.hazards import MOST_IN_FLIGHT
+from toolchain.backend.machine import (
+    BARRIER,
+    CALL,
+    FIRST_VIRTUAL,
+    LATENCY,
+    LOADS,
+    LONG_LATENCY,
+    MBlock,
+    MFunction,
+    MInst,
+)
+from toolchain.backend.schedule.graph import Node, build_graph
+from toolchain.backend.schedule.speculation import Candidate, Speculation
+from toolchain.backend.schedule.usage import Usage
+
+_NEVER = 1 << 60
+_CERTAIN = 0.95
+_WORTH_A_DIVIDE = 0.3  # the chance from which starting a divide early pays for the times that it is wasted
+
+
+def schedule(function: MFunction) -> None:
+    if any(inst.op in LATENCY for block in function.blocks for inst in block.insts):
+        _Scheduler(function).run()
+
+
+class _Scheduler:
+    def __init__(self, function: MFunction) -> None:
+        self._function = function
+        # Looking only so far ahead bounds the registers that reordering takes.
+        self._window = function.source.module.options.features.registers // 2 - 8
+        self._ready = [0] * FIRST_VIRTUAL + [_NEVER] * (function.register_count - FIRST_VIRTUAL)
+        for register in function.loose:
+            self._ready[register] = 0
+        self._usage = Usage(function)
+        self._runs = _build_runs(function)
+        self._speculation = Speculation(function, {block: runs[0][0] for block, runs in self._runs.items()})
+        self._time = 0
+        self._out: list[MInst] = []
+        self._unread_loads: set[int] = set()
+        self._divides_end = 0
+
+    def run(self) -> None:
+        preds = self._function.predecessors()
+        end_times: dict[MBlock, int] = {}
+        for block in self._function.blocks:
+            done = [pred for pred in preds[block] if pred in end_times]
+            likeliest = max(done, key=lambda pred: pred.edge_frequency(block), default=None)
+            self._time = end_times[likeliest] if likeliest else 0
+            for phi in block.phis:
+                self._ready[phi.dest] = self._ready[phi.sources[likeliest]] if likeliest else 0
+            self._schedule_block(block)
+            end_times[block] = self._time
+
+    def _schedule_block(self, block: MBlock) -> None:
+        self._out, self._unread_loads, self._divides_end = [], set(), 0
+        self._usage.enter(block)
+        for nodes, closer in self._runs[block]:
+            is_last = closer is block.end
+            self._schedule_run(nodes, closer, _Hoister(self._speculation, block) if is_last else None)
+            self._issue(closer)
+            if closer.op == CALL:
+                self._time += LONG_LATENCY
+        self._usage.leave(block)
+        block.insts = self._out[:-1]
+
+    def _schedule_run(self, nodes: list[Node], closer: MInst, hoister: "_Hoister | None") -> None:
+        free = [node for node in nodes if not node.unmet and not node.is_done]
+        left = sum(not node.is_done for node in nodes)
+        horizon = len(nodes) - left + self._window
+        while left:
+            node, soonest = self._choose(free, horizon)
+            if hoister and (guest := self._guest(hoister, node)):
+                self._take(guest)
+            elif node:
+                free.remove(node)
+                free += self._take(node)
+                left, horizon = left - 1, horizon + 1
+            else:
+                self._time = soonest
+        if hoister:
+            self._fill_before(closer, hoister)
+
+    def _choose(self, free: list[Node], horizon: int) -> tuple[Node | None, int]:
+        """The best of the nodes that can issue now, or else the time at which one can."""
+        ready, time = self._ready, self._time
+        best, best_rank, soonest = None, -_NEVER, _NEVER
+        for node in free:
+            if node.index > horizon:
+                continue
+            inst = node.inst
+            start = 0
+            for use in inst.uses:
+                if ready[use] > start:
+                    start = ready[use]
+            if start > time:
+                soonest = min(soonest, start)
+                continue
+            rank = node.height * 4096 - node.index
+            if rank > best_rank and self._had_better_wait(inst):
+                rank -= _NEVER // 2
+            if rank > best_rank:
+                best, best_rank = node, rank
+        return best, soonest
+
+    def _had_better_wait(self, inst: MInst) -> bool:
+        if inst.effect == LOADS and len(self._unread_loads) >= MOST_IN_FLIGHT - 3:
+            return True
+        return self._usage.forces_a_copy(inst)
+
+    def _guest(self, hoister: "_Hoister", own: Node | None) -> Node | None:
+        """An instruction of a later block that is a better use of this cycle than our own."""
+        if own is None:
+            return self._best_guest(hoister, hoister.candidates())
+        if own.height > LONG_LATENCY + hoister.slack:
+            return None
+        return self._best_guest(hoister, hoister.divides)
+
+    def _best_guest(self, hoister: "_Hoister", candidates: list[Candidate]) -> Node | None:
+        ready, time = self._ready, self._time
+        best, best_worth = None, 0.0
+        for node, chance in candidates if hoister.taken < self._window else ():
+            worth = chance * chance * (node.height + 12)
+            if worth > best_worth and not node.is_done:
+                for use in node.inst.uses:
+                    if ready[use] > time:
+                        break
+                else:
+                    if not self._usage.forces_a_copy(node.inst):
+                        best, best_worth = node, worth
+        hoister.taken += best is not None
+        return best
+
+    def _fill_before(self, end: MInst, hoister: "_Hoister") -> None:
+        """Use the cycles in which the branch would wait, then cover any divide that is under way."""
+        while guest := self._best_guest(hoister, hoister.divides):
+            self._take(guest)
+        until = max([self._ready[use] for use in end.uses], default=0)
+        while self._time < until:
+            guest = self._best_guest(hoister, hoister.candidates())
+            if guest:
+                self._take(guest)
+            else:
+                self._time += 1
+        until = self._divides_end - 2
+        if self._time < until:
+            certain = [each for each in hoister.candidates() if each.chance >= _CERTAIN]
+            while self._time < until and (guest := self._best_guest(hoister, certain)):
+                self._take(guest)
+
+    def _take(self, node: Node) -> list[Node]:
+        """Issue it, and return the nodes that this frees."""
+        node.is_done = True
+        self._issue(node.inst)
+        freed = []
+        for follower in node.followers:
+            follower.unmet -= 1
+            if not follower.unmet:
+                freed.append(follower)
+        return freed
+
+    def _issue(self, inst: MInst) -> None:
+        ready = self._ready
+        for use in inst.uses:
+            self._time = max(self._time, ready[use])
+        latency = LATENCY.get(inst.op, 1)
+        for dest in inst.defs:
+            if dest >= FIRST_VIRTUAL:
+                ready[dest] = self._time + latency
+        if latency == LONG_LATENCY:
+            self._divides_end = self._time + latency
+        self._unread_loads.difference_update(inst.uses)
+        if inst.effect == LOADS:
+            self._unread_loads.add(inst.defs[0])
+        self._usage.issue(inst)
+        self._out.append(inst)
+        self._time += 1
+
+
+class _Hoister:
+    slack = 0
+
+    def __init__(self, speculation: Speculation, block: MBlock) -> None:
+        self._all = speculation.candidates(block)
+        self.taken = 0
+        self.divides = [
+            each for each in self._all if each.node.latency == LONG_LATENCY and each.chance >= _WORTH_A_DIVIDE
+        ]
+
+    def candidates(self) -> list[Candidate]:
+        return self._all
+
+
+def _build_runs(function: MFunction) -> dict[MBlock, list[tuple[list[Node], MInst]]]:
+    """Each block's runs, with the barrier or the block's end that closes each."""
+    runs: dict[MBlock, list[tuple[list[Node], MInst]]] = {}
+    wanted: dict[int, int] = {}
+    for block in reversed(function.blocks):
+        runs[block] = []
+        insts: list[MInst] = []
+        for inst in (*block.insts, block.end):
+            if inst.effect == BARRIER or inst is block.end:
+                runs[block].append((build_graph(insts, inst, wanted), inst))
+                insts = []
+            else:
+                insts.append(inst)
+        for node in runs[block][0][0]:
+            for use in node.inst.uses:
+                wanted[use] = 0
+    return runs
