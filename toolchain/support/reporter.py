@@ -1,8 +1,10 @@
 """Collects a compilation's errors and warnings, each with the macros and includes that led to it."""
 
+from bisect import bisect_left, bisect_right
+
 from toolchain.support.diagnostics import Diagnostic, Severity, ToolError
 from toolchain.support.source import Position
-from toolchain.support.tokens import Token
+from toolchain.support.tokens import Source, Token
 from toolchain.support.warnings import WarningPolicy
 
 MAX_ERRORS = 50
@@ -18,6 +20,10 @@ class CompileError(ToolError):
         self.diagnostics = [diagnostic]
 
 
+class FatalError(CompileError):
+    """An error after which there is no carrying on, such as a limit or a missing header."""
+
+
 def note(token: Token, message: str) -> Diagnostic:
     return _diagnostic("note", token, message, ())
 
@@ -29,6 +35,7 @@ class Reporter:
         self.policy = policy or WarningPolicy()
         self.diagnostics: list[Diagnostic] = []
         self.errors = 0
+        self._policy_changes: dict[Source, list[tuple[int, WarningPolicy]]] = {}
 
     def error(self, token: Token, message: str, *notes: Diagnostic) -> None:
         self.add(_diagnostic("error", token, message, notes))
@@ -65,10 +72,28 @@ class Reporter:
         if self.errors:
             raise self.refusal()
 
+    def change_policy(self, place: Token, policy: WarningPolicy) -> None:
+        """Apply a policy to all that comes after `place`, in its file and in those that included it."""
+        token: Token | None = place.outermost
+        while token:
+            self._policy_changes.setdefault(token.source, []).append((token.offset, policy))
+            token = token.source.included_at
+
+    def policy_at(self, place: Token) -> WarningPolicy:
+        token = place.outermost if self._policy_changes else None
+        search = bisect_right
+        while token:
+            changes = self._policy_changes.get(token.source, [])
+            if index := search(changes, token.offset, key=lambda change: change[0]):
+                return changes[index - 1][1]
+            # A change recorded at an `#include` was made inside it, which may be after `place`.
+            token, search = token.source.included_at, bisect_left
+        return self.policy
+
     def _warn(
         self, token: Token, name: str, message: str, notes: tuple[Diagnostic, ...], breaks_standard: bool
     ) -> None:
-        severity = self.policy.severity(name, breaks_standard)
+        severity = self.policy_at(token).severity(name, breaks_standard)
         if severity is None or token.outermost.source.is_system:
             return
         if name:

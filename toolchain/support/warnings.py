@@ -37,8 +37,13 @@ class WarningPolicy:
         self._all_are_errors = False
         self._enabled: dict[str, bool] = {}
         self._is_error: dict[str, bool] = {}
-        for flag in flags:
+        self._flags = tuple(flags)
+        for flag in self._flags:
             self._apply(flag)
+
+    def with_flags(self, flags: Iterable[str]) -> "WarningPolicy":
+        # Only the last of a repeated flag matters, and dropping the others keeps the list short.
+        return WarningPolicy(reversed(dict.fromkeys(reversed((*self._flags, *flags)))))
 
     def _apply(self, flag: str) -> None:
         if flag == "-w":

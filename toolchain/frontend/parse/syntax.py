@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from toolchain.support.tokens import Token
 
-MAX_NESTING = 1000
+MAX_NESTING = 2500
 
 # Expressions
 

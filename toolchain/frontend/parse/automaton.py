@@ -1,0 +1,86 @@
+"""Runs the LALR tables over one external declaration.
+
+PLY's own driver is four times slower, and cannot look at a token again. This one does after every action,
+since an action may close a scope after the next identifier has been read, as in `for (int T;;) if (x) y; T z;`.
+"""
+
+from typing import Any, NamedTuple
+
+from toolchain.frontend.parse.context import Mismatch, Rules, Scopes
+from toolchain.frontend.parse.syntax import MAX_NESTING, ExternalDeclaration
+from toolchain.frontend.parse.tables import load_tables
+from toolchain.support.reporter import FatalError
+from toolchain.support.tokens import Token
+
+
+class Parsed(NamedTuple):
+    item: ExternalDeclaration | None
+    end: int  # the index of the next token
+
+
+class Stuck(NamedTuple):
+    states: list[int]
+    at: int  # the index of the token that cannot come next
+
+
+class Automaton:
+    def __init__(self, rules: Rules, scopes: Scopes) -> None:
+        self._actions, self._gotos, productions = load_tables(list(rules))
+        self._productions = [
+            (*row, build) for row, build in zip(productions, (None, *rules.values()), strict=True)
+        ]
+        self._scopes = scopes
+
+    def run(self, tokens: list[Token], index: int) -> Parsed | Stuck:
+        actions, gotos, productions, names = self._actions, self._gotos, self._productions, self._scopes.kinds
+        states = [gotos[0]["unit"]]
+        values: list[Any] = []
+        token = tokens[index]
+        kind = self.kind_of(token)
+        if kind in ("identifier", "*", "("):
+            states.append(actions[states[0]]["implicit_int"])
+            values.append(token)
+        state = states[-1]
+        while action := actions[state].get(kind):
+            if action > 0:
+                state = action
+                states.append(state)
+                values.append(token)
+                if len(values) > MAX_NESTING:
+                    raise FatalError(token, f"nesting is past the limit of {MAX_NESTING} open constructs")
+                index += 1
+                token = tokens[index]
+            else:
+                made, length, build = productions[-action]
+                if build is None and length == 1:
+                    state = states[-1] = gotos[states[-2]][made]
+                    continue
+                start = len(values) - length
+                try:
+                    values[start:] = (build(*values[start:]) if build else values[start],)
+                except Mismatch:
+                    return Stuck(states, index)
+                state = gotos[states[start]][made]
+                states[start + 1 :] = (state,)
+            kind = token.kind
+            if kind == "identifier":
+                kind = names.get(token.text, kind)
+        return Stuck(states, index) if action is None else Parsed(values[0], index)
+
+    def kind_of(self, token: Token) -> str:
+        return self._scopes.kinds.get(token.text, token.kind) if token.kind == "identifier" else token.kind
+
+    def try_out(self, states: list[int], kinds: list[str]) -> int:
+        """How many of these tokens could come next. No action runs."""
+        states = states.copy()
+        for count, kind in enumerate(kinds):
+            while (action := self._actions[states[-1]].get(kind)) is not None and action <= 0:
+                if action == 0:
+                    return len(kinds)
+                made, length, _ = self._productions[-action]
+                del states[len(states) - length :]
+                states.append(self._gotos[states[-1]][made])
+            if action is None:
+                return count
+            states.append(action)
+        return len(kinds)

@@ -1,0 +1,50 @@
+"""Parses a translation unit, one external declaration at a time."""
+
+from toolchain.frontend.options import Options
+from toolchain.frontend.parse import declarations, declarators, expressions, specifiers, statements
+from toolchain.frontend.parse.automaton import Automaton, Parsed
+from toolchain.frontend.parse.context import Context, Rules
+from toolchain.frontend.parse.recovery import Recovery
+from toolchain.frontend.parse.syntax import ExternalDeclaration
+from toolchain.frontend.parse.terminals import prepare
+from toolchain.support.reporter import FatalError, Reporter
+from toolchain.support.tokens import Token
+
+
+def grammar(context: Context) -> Rules:
+    parts = (declarations, specifiers, declarators, statements, expressions)
+    return {production: action for part in parts for production, action in part.rules(context).items()}
+
+
+def parse(tokens: list[Token], options: Options, reporter: Reporter) -> list[ExternalDeclaration]:
+    """Raises the reporter's refusal unless the tree is sound. It can be so despite errors, such as a missing `;`."""
+    terminals, packed = prepare(tokens, options.standard, reporter)
+    reporter.stop_if_errors()
+    if len(terminals) == 1:
+        reporter.extension(terminals[0], "ISO C does not allow an empty translation unit")
+    try:
+        return _externals(terminals, Context(options.standard, reporter, packed))
+    except FatalError as error:
+        raise reporter.refusal(error) from None
+
+
+def _externals(tokens: list[Token], context: Context) -> list[ExternalDeclaration]:
+    reporter, scopes = context.reporter, context.scopes
+    automaton = Automaton(grammar(context), scopes)
+    recovery = Recovery(tokens, automaton, context)
+    items = []
+    index = 0
+    while tokens[index].kind != "end":
+        scope = scopes.open()
+        outcome = automaton.run(tokens, index)
+        if isinstance(outcome, Parsed):
+            index = outcome.end
+            if outcome.item:
+                items.append(outcome.item)
+        else:
+            index = recovery.recover(index, outcome)
+            scopes.close(scope)
+            context.extension_depth = 0
+    if recovery.has_guessed:
+        raise reporter.refusal()
+    return items

@@ -1,0 +1,180 @@
+"""Explains a syntax error, and mends the tokens so that parsing can go on without a cascade.
+
+The explanation is the one token whose insertion lets the parse get furthest (after Burke and Fisher).
+Where no small change is convincing, the rest of the external declaration is dropped.
+"""
+
+from toolchain.frontend.parse.automaton import Automaton, Stuck
+from toolchain.frontend.parse.context import TYPEDEF_NAME, Context
+from toolchain.frontend.parse.keywords import BASIC_TYPES, FUNCTION_SPECIFIERS, QUALIFIERS, STORAGE_CLASSES
+from toolchain.support.diagnostics import ToolError
+from toolchain.support.reporter import note
+from toolchain.support.spelling import did_you_mean
+from toolchain.support.tokens import Token
+
+_LOOK_AHEAD = 8
+_CONVINCING = 4
+_MOST_ERRORS = 20  # each costs another parse of its declaration
+
+# What may be missing, by its token kind, the likeliest first.
+_MISSING = {
+    ";": "';'", "number": "expression", ")": "')'", "]": "']'", ",": "','", "}": "'}'", ":": "':'",
+    "identifier": "identifier", "(": "'('", "{": "'{'", "=": "'='", "while": "'while'",
+    "string": "string literal", "int": "type name",
+}  # fmt: skip
+_OPENERS = {")": "(", "]": "[", "}": "{"}
+_BEFORE_A_TYPE = {";", "{", "}", "(", ",", *QUALIFIERS, *STORAGE_CLASSES, *FUNCTION_SPECIFIERS}
+_HEADER_OF_TYPE = {
+    "bool": "stdbool.h", "size_t": "stddef.h", "ptrdiff_t": "stddef.h", "wchar_t": "stddef.h",
+    "FILE": "stdio.h", "va_list": "stdarg.h", "jmp_buf": "setjmp.h",
+    **{f"{sign}int{size}_t": "stdint.h" for sign in ("", "u") for size in (8, 16, 32, 64, "ptr", "max")},
+}  # fmt: skip
+
+
+class Recovery:
+    def __init__(self, tokens: list[Token], automaton: Automaton, context: Context) -> None:
+        self._tokens = tokens
+        self._automaton = automaton
+        self._context = context
+        self._excused: set[str] = set()  # names that an earlier error may have left undeclared
+        self._last_error = -_CONVINCING
+        self._errors = 0
+        self.has_guessed = False  # so that the tree may not be what the user meant
+
+    def recover(self, start: int, stuck: Stuck) -> int:
+        """Report an error in the external declaration at `start`. Returns where to parse from next."""
+        self._errors += 1
+        if self._errors > _MOST_ERRORS:
+            raise self._context.reporter.refusal(
+                ToolError(f"stopping at the limit of {_MOST_ERRORS} syntax errors")
+            )
+        if (place := self._unknown_type(start, stuck.at)) is not None:
+            self._assume_type(place)
+            self.has_guessed = True
+            return start
+        is_consequence = stuck.at < self._last_error + _CONVINCING
+        self._last_error = stuck.at
+        if not is_consequence and self._explain(start, stuck):
+            return start
+        self.has_guessed = True
+        return self._skip(start, stuck.at)
+
+    def _skip(self, start: int, at: int) -> int:
+        """The index of the token after the external declaration that has an error at `at`."""
+        tokens = self._tokens
+        depth = 0
+        for index in range(start, len(tokens) - 1):
+            token = tokens[index]
+            self._excused.add(token.text)
+            depth += (token.kind == "{") - (token.kind == "}")
+            # Braces may be what is wrong, so wait also for something that starts in the first column.
+            is_end = index >= at and depth <= 0 and token.kind in (";", "}")
+            if is_end and tokens[index + 1].position.column == 1 and tokens[index + 1].kind not in ("{", "}"):
+                return index + 1
+        return len(tokens) - 1
+
+    def _unknown_type(self, start: int, at: int) -> int | None:
+        """The index of an undeclared name that is used as a type: `T x`, `T *x`, `(T *)` or `(T) x`."""
+        tokens = self._tokens
+        if tokens[at].kind == "identifier" and tokens[at + 1].kind in ("identifier", "*", *QUALIFIERS):
+            if self._could_be_type(start, at, is_wrong_token=True):
+                return at
+        index = at - 1
+        if (
+            tokens[index].kind == ")"
+            and tokens[at].kind in ("identifier", "number", "{")
+            and index - 2 > start
+        ):
+            is_cast = tokens[index - 2].kind == "(" and tokens[index - 3].kind in ("=", "return", "(", ",")
+            return index - 1 if is_cast and self._could_be_type(start, index - 1) else None
+        while index > start and tokens[index].kind == "*":
+            index -= 1
+        followers = ("identifier", "*", *QUALIFIERS, *BASIC_TYPES) if index == at - 1 else (")", *QUALIFIERS)
+        if index >= start and tokens[at].kind in followers and self._could_be_type(start, index):
+            is_on_one_line = tokens[index].position.line == tokens[at].position.line
+            return index if is_on_one_line or index == start else None
+        return None
+
+    def _could_be_type(self, start: int, index: int, is_wrong_token: bool = False) -> bool:
+        token = self._tokens[index]
+        if token.kind != "identifier" or token.text in self._context.scopes.kinds:
+            return False
+        return index == start or self._tokens[index - 1].kind in _BEFORE_A_TYPE - (
+            {"}"} if is_wrong_token else set()
+        )
+
+    def _assume_type(self, index: int) -> None:
+        tokens = self._tokens
+        token, name = tokens[index], tokens[index].text
+        if name not in self._excused:
+            self._context.reporter.error(token, f"unknown type name '{name}'{self._hint(name, index)}")
+        kind = "const" if tokens[index + 1].kind in BASIC_TYPES else TYPEDEF_NAME
+        for later in range(index, len(tokens)):
+            if tokens[later].text == name and tokens[later].kind == "identifier":
+                tokens[later] = tokens[later].with_text(kind, name)
+
+    def _hint(self, name: str, index: int) -> str:
+        if name in _HEADER_OF_TYPE:
+            return f"; did you forget to '#include <{_HEADER_OF_TYPE[name]}>'?"
+        for before, token in zip(self._tokens[:index], self._tokens[1:], strict=False):
+            if token.text == name and before.kind in ("struct", "union", "enum"):
+                return f"; did you mean '{before.kind} {name}'?"
+        types = [each for each, kind in self._context.scopes.kinds.items() if kind == TYPEDEF_NAME]
+        return did_you_mean(
+            name, [*types, *BASIC_TYPES, *QUALIFIERS, *STORAGE_CLASSES, "struct", "return", "inline"]
+        )
+
+    def _explain(self, start: int, stuck: Stuck) -> bool:
+        """Report the error. Returns whether a missing token has been put in."""
+        tokens, at, reporter = self._tokens, stuck.at, self._context.reporter
+        token, previous = tokens[at], tokens[at - 1]
+        if token.kind == "else" and previous.kind in (";", "}"):
+            reporter.error(token, "'else' without a previous 'if'")
+            return False
+        if at == start:
+            reporter.error(token, f"expected a declaration before {_describe(token)}")
+            return False
+        ahead = [self._automaton.kind_of(each) for each in tokens[at : at + _LOOK_AHEAD]]
+        reach = {kind: self._automaton.try_out(stuck.states, [kind, *ahead]) for kind in _MISSING}
+        missing = self._likeliest(reach, at)
+        self._report_missing(missing, start, at)
+        if reach[missing] <= min(_CONVINCING, len(ahead)):
+            return False
+        self.has_guessed |= missing != ";" or token.position.line == previous.position.line
+        tokens.insert(at, previous.with_text(missing, "0" if missing == "number" else missing))
+        return True
+
+    def _likeliest(self, reach: dict[str, int], at: int) -> str:
+        best = max(reach, key=lambda kind: reach[kind])
+        if reach[best] <= 2 or self._tokens[at].kind == "end":
+            order = ("}", *_MISSING) if self._tokens[at].kind == "end" else _MISSING
+            return next((kind for kind in order if reach[kind]), best)
+        return best
+
+    def _report_missing(self, missing: str, start: int, at: int) -> None:
+        token, previous = self._tokens[at], self._tokens[at - 1]
+        where = "at end of input" if token.kind == "end" else f"before {_describe(token)}"
+        message = f"expected {_MISSING[missing]} {where}"
+        opener = self._opener(missing, start, at)
+        notes = (note(opener, f"to match this '{opener.text}'"),) if opener else ()
+        if token.kind == "end" or missing in (";", ")", "]", ",", ":"):
+            # Point at the gap, which may be on an earlier line than the token that revealed it.
+            if not previous.expanded_from:
+                token = Token(missing, " ", previous.source, previous.offset + len(previous.text))
+            elif token.kind == "end":
+                token = previous
+        self._context.reporter.error(token, message, *notes)
+
+    def _opener(self, closer: str, start: int, at: int) -> Token | None:
+        depth = 0
+        for token in reversed(self._tokens[start:at] if closer in _OPENERS else []):
+            depth += (token.kind == closer) - (token.kind == _OPENERS[closer])
+            if depth < 0:
+                return token
+        return None
+
+
+def _describe(token: Token) -> str:
+    return {"number": "numeric constant", "string": "string constant", "character": token.text}.get(
+        token.kind, f"'{token.text}'"
+    )

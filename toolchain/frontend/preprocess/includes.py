@@ -1,0 +1,81 @@
+"""The stack of open files, and what `#include` does to it."""
+
+from toolchain.frontend.options import Options
+from toolchain.frontend.preprocess.expansion import Expander
+from toolchain.frontend.preprocess.headers import Header, HeaderName, SearchPath, read_header_name
+from toolchain.frontend.preprocess.lexer import lex_file
+from toolchain.frontend.preprocess.macros import MacroTable
+from toolchain.frontend.preprocess.open_file import OpenFile, include_guard
+from toolchain.frontend.preprocess.pragmas import Pragmas
+from toolchain.support.diagnostics import ToolError
+from toolchain.support.files import read_text
+from toolchain.support.reporter import FatalError
+from toolchain.support.spelling import did_you_mean
+from toolchain.support.tokens import Source, Token
+
+MAX_INCLUDE_DEPTH = 200
+_COST_OF_OPENING = 100  # in tokens, so that files that only include each other meet the limit too
+
+_LEFT_OUT = {
+    "complex.h": "complex numbers are",
+    "tgmath.h": "complex numbers are",
+    "stdatomic.h": "'_Atomic' is",
+    "threads.h": "threads are",
+    "pthread.h": "threads are",
+}
+
+
+class Includes:
+    def __init__(self, options: Options, macros: MacroTable, expander: Expander, pragmas: Pragmas) -> None:
+        self.stack: list[OpenFile] = []
+        self.headers: dict[str, bool] = {}
+        self._standard = options.standard
+        self._search = SearchPath(options)
+        self._macros = macros
+        self._expander = expander
+        self._pragmas = pragmas
+        self._guards: dict[str, str | None] = {}
+
+    def open_main(self, text: str, name: str) -> Source:
+        source = Source(name, text)
+        self._push(Header(name), source)
+        return source
+
+    def open_command_line(self, text: str) -> None:
+        self._push(Header(""), Source("<command-line>", text))
+
+    def read_name(self, directive: Token, operands: list[Token]) -> HeaderName:
+        is_literal = operands and operands[0].kind in ("string", "<")
+        return read_header_name(directive, operands if is_literal else self._expander.expand(operands))
+
+    def find(self, name: HeaderName, resume: bool) -> Header | None:
+        return self._search.find(name.name, name.quoted, self.stack[-1].header, resume)
+
+    def open(self, name: HeaderName, resume: bool) -> None:
+        header = self.find(name, resume)
+        if header is None:
+            raise FatalError(name.token, f"{name.name}: No such file or directory{self._hint(name)}")
+        self.headers.setdefault(header.path, header.is_system)
+        if self._guards.get(header.path) in self._macros or self._pragmas.forbids_including(header.path):
+            return
+        if len(self.stack) > MAX_INCLUDE_DEPTH:
+            raise FatalError(name.token, f"#include is nested past the limit of {MAX_INCLUDE_DEPTH}")
+        try:
+            text = read_text(header.path if header.path != "-" else "./-")
+        except ToolError as error:
+            raise FatalError(name.token, str(error)) from None
+        self._push(header, Source(header.path, text, name.token.outermost, header.is_system))
+
+    def _push(self, header: Header, source: Source) -> None:
+        chunks = lex_file(source, self._standard)
+        cost = _COST_OF_OPENING + len(source.text) // 32 + sum(len(chunk.tokens) for chunk in chunks)
+        self._expander.spend_on_file(source.included_at or Token("end", "", source, 0), cost)
+        self._guards[header.path] = include_guard(chunks)
+        self.stack.append(OpenFile(header, source, chunks))
+
+    def _hint(self, name: HeaderName) -> str:
+        if name.name in _LEFT_OUT:
+            return f"; {_LEFT_OUT[name.name]} not supported"
+        if self.find(name._replace(quoted=True), resume=False) and not name.quoted:
+            return f'; did you mean "{name.name}", in quotes?'
+        return did_you_mean(name.name, self._search.neighbours(name.name, self.stack[-1].header))

@@ -1,0 +1,143 @@
+"""Cuts a file into preprocessing tokens, grouped into directives and the runs of text between them.
+
+Besides the kinds that `Token` lists, a character that starts no token, or a literal with no closing quote,
+has the kind "stray". That is an error only if it reaches the parser.
+"""
+
+import re
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from toolchain.frontend.options import Standard
+from toolchain.frontend.preprocess.literals import universal_character
+from toolchain.support.reporter import FatalError
+from toolchain.support.tokens import Source, Token
+
+MAX_TOKENS = 5_000_000
+
+_TOKEN = r"""
+    (?: [ \t\f\v\0]++ | //.*+ | /\*(?s:.*?)\*/ )*+
+    (?: ( [][(){};,~?] | \.\.\. | \.(?!\d) | -> | \+\+ | -- | && | \|\| | \#\#? | (?:<<|>>)=? | :(?!>)
+        | (?!<[:%]|%[:>]|/\*) [-+*/%&|^<>=!]=? )
+      | ( (?:[LuU]|u8)? "(?:[^"\\\n]|\\.)*+" )
+      | ( [LuU]? '(?:[^'\\\n]|\\.)*+' )
+      | ( \.?[0-9] (?:[eEpP][-+]|[\w.$])*+ )
+      | ( [\w$]++ (?!\\[uU][0-9a-fA-F]{4}) )
+      | ( \n[ \t\n]*+ | \Z )
+      | ( (?:[\w$]|\\[uU][0-9a-fA-F]{4})++ )
+      | ( <[:%] | [:%]> | %:(?:%:)? )
+      | ( /\* )
+      | ( ["'].*+ | . ) )
+"""
+_PUNCTUATOR, _NEWLINE, _ESCAPED_IDENTIFIER, _DIGRAPH, _OPEN_COMMENT = 1, 6, 7, 8, 9
+_KINDS = {2: "string", 3: "character", 4: "number", 5: "identifier", 10: "stray"}  # by the pattern's group
+_DIGRAPHS = {"<:": "[", ":>": "]", "<%": "{", "%>": "}", "%:": "#", "%:%:": "##"}
+_TRIGRAPHS = dict(zip("=(/)'<!>-", "#[\\]^{|}~", strict=True))
+
+
+class Chunk(NamedTuple):
+    tokens: list[Token]
+    directive_end: int | None  # the offset of a directive's newline; None for text
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    return re.compile(_TOKEN, re.VERBOSE)
+
+
+def lex_file(source: Source, standard: Standard) -> list[Chunk]:
+    chunks = []
+    run: list[Token] = []
+    for line, end in _lines(_join_lines(source, trigraphs=not standard.gnu), source):
+        if line[0].kind != "#":
+            run += line
+            continue
+        if run:
+            chunks.append(Chunk(run, None))
+            run = []
+        chunks.append(Chunk(line, end))
+    return [*chunks, Chunk(run, None)] if run else chunks
+
+
+def lex_text(text: str, source: Source) -> list[Token]:
+    """The tokens of some text that has no continued lines."""
+    return [token for line, _ in _lines(text, source) for token in line]
+
+
+def kind_of(text: str) -> str | None:
+    """The kind of token that the text spells, or None unless it is exactly one."""
+    match = _pattern().match(text)
+    if not match or not match.lastindex or match[match.lastindex] != text:
+        return None
+    if match.lastindex in (_PUNCTUATOR, _DIGRAPH):
+        return _DIGRAPHS.get(text, text)
+    return _KINDS.get(match.lastindex)
+
+
+def spell(tokens: list[Token]) -> str:
+    return "".join([f" {token.text}" if token.spaced else token.text for token in tokens]).lstrip(" ")
+
+
+def quote(text: str) -> str:
+    """The string literal that means the text."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
+def unquote(literal: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", literal[literal.index('"') + 1 : -1])
+
+
+def _lines(text: str, source: Source) -> list[tuple[list[Token], int]]:
+    """Each line that has tokens, and the offset of its end."""
+    lines = []
+    line: list[Token] = []
+    spellings: dict[str, str] = {}  # one copy of each, to save memory
+    previous_end = -1
+    matches = _pattern().finditer(text)
+    for match in islice(matches, MAX_TOKENS):
+        group = match.lastindex or 0
+        start, end = match.span(group)
+        if group == _NEWLINE:
+            if line:
+                lines.append((line, start))
+                line = []
+            continue
+        spelling = text[start:end]
+        spelling = spellings.setdefault(spelling, spelling)
+        token = Token(_KINDS.get(group, spelling), spelling, source, start, start != previous_end)
+        if group > _NEWLINE:
+            _finish_rare(token, group)
+        line.append(token)
+        previous_end = end
+    if next(matches, None):
+        raise FatalError(Token("stray", "", source, 0), f"the file is past the limit of {MAX_TOKENS} tokens")
+    return lines
+
+
+def _finish_rare(token: Token, group: int) -> None:
+    if group == _OPEN_COMMENT:
+        raise FatalError(token, "unterminated comment")
+    if group == _DIGRAPH:
+        token.kind = _DIGRAPHS[token.text]
+    elif group == _ESCAPED_IDENTIFIER:
+        token.kind = "identifier"
+        escape = r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{4,8})"
+        token.text = re.sub(escape, lambda match: universal_character(match[1], token), token.text)
+
+
+def _join_lines(source: Source, trigraphs: bool) -> str:
+    """Translation phases 1 and 2. The source learns what was dropped, so that positions stay true."""
+    if "\\" not in source.text and not trigraphs:
+        return source.text
+    dropped = 0
+
+    def replace(match: re.Match[str]) -> str:
+        nonlocal dropped
+        replacement = _TRIGRAPHS.get(match[0][-1], "")
+        dropped += len(match[0]) - len(replacement)
+        source.splices.append((match.end() - dropped, dropped))
+        return replacement
+
+    pattern = r"(?:\\|\?\?/)[ \t]*\n|\?\?[-=(/)'<!>]" if trigraphs else r"\\[ \t]*\n"
+    return re.sub(pattern, replace, source.text)

@@ -1,0 +1,77 @@
+"""The pragmas that the preprocessor obeys. Others go on, each as one token of the kind "pragma"."""
+
+import os
+
+from toolchain.frontend.preprocess.lexer import spell, unquote
+from toolchain.frontend.preprocess.macros import Builtin, Macro, MacroTable
+from toolchain.support.reporter import CompileError, Reporter, note
+from toolchain.support.tokens import Token
+from toolchain.support.warnings import WarningPolicy
+
+_HARMLESS = {"pack", "STDC", "GCC", "clang", "unroll", "nounroll", "region", "endregion"}
+_DIAGNOSTIC_FLAGS = {"ignored": ("-Wno-",), "warning": ("-W", "-Wno-error="), "error": ("-Werror=",)}
+
+
+class Pragmas:
+    def __init__(self, macros: MacroTable, reporter: Reporter) -> None:
+        self._macros = macros
+        self._reporter = reporter
+        self._once: set[str] = set()
+        self._pushed_macros: dict[str, list[Macro | Builtin | str | None]] = {}
+        self._pushed_policies: list[WarningPolicy] = []
+
+    def forbids_including(self, path: str) -> bool:
+        return bool(self._once) and os.path.realpath(path) in self._once
+
+    def obey(self, place: Token, tokens: list[Token]) -> list[Token]:
+        """Returns what is left of the pragma for the output."""
+        strings = [unquote(token.text) for token in tokens if token.kind == "string"]
+        match [token.text for token in tokens]:
+            case ["once", *_]:
+                self._once.add(os.path.realpath(place.outermost.source.name))
+                return []
+            case ["push_macro" | "pop_macro" as action, *operands]:
+                if len(operands) != 3 or not strings or (operands[0], operands[2]) != ("(", ")"):
+                    raise CompileError(place, f"'#pragma {action}' expects a macro's name as (\"NAME\")")
+                self._move_macro(strings[0], is_push=action == "push_macro")
+                return []
+            case ["GCC", "system_header"]:
+                place.outermost.source.is_system |= place.outermost.source.included_at is not None
+                return []
+            case ["GCC", "error", *_]:
+                raise CompileError(place, "".join(strings))
+            case ["GCC", "warning", *_]:
+                self._reporter.warning(place, "", "".join(strings))
+                return []
+            case ["GCC", "diagnostic", action, *_]:
+                self._change_warnings(place, action, "".join(strings).removeprefix("-W"))
+            case ["message", *_]:
+                self._reporter.add(note(place, f"#pragma message: {''.join(strings)}"))
+            case ["weak", *_]:
+                raise CompileError(place, "'#pragma weak' is not supported; use '__attribute__((weak))'")
+            case [name, *_] if name not in _HARMLESS:
+                self._reporter.warning(place, "unknown-pragmas", f"ignoring '#pragma {name}'")
+        return [place.with_text("pragma", f"#pragma {spell(tokens)}")]
+
+    def _move_macro(self, name: str, is_push: bool) -> None:
+        stack = self._pushed_macros.setdefault(name, [])
+        if is_push:
+            stack.append(self._macros.get(name))
+        elif stack:
+            self._macros.pop(name, None)
+            if (saved := stack.pop()) is not None:
+                self._macros[name] = saved
+
+    def _change_warnings(self, place: Token, action: str, name: str) -> None:
+        reporter = self._reporter
+        policy = reporter.policy_at(place)
+        if action == "push":
+            self._pushed_policies.append(policy)
+        elif action == "pop":
+            reporter.change_policy(
+                place, self._pushed_policies.pop() if self._pushed_policies else reporter.policy
+            )
+        elif action in _DIAGNOSTIC_FLAGS and name:
+            reporter.change_policy(
+                place, policy.with_flags(flag + name for flag in _DIAGNOSTIC_FLAGS[action])
+            )
