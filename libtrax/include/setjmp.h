@@ -3,8 +3,8 @@
 
 #include <bits/common.h>
 
-/* The stack pointer and the return address. A function that calls setjmp saves the other registers itself. */
-typedef int jmp_buf[2];
+/* The stack pointer, return address and frame pointer. A function that calls setjmp saves the rest itself. */
+typedef int jmp_buf[3];
 
 __TRAX_BEGIN_C
 int setjmp(jmp_buf) __attribute__((__returns_twice__));

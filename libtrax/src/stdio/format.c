@@ -1,0 +1,221 @@
+/* The interpreter of printf's formats. Each conversion's function returns the padding that is due after it. */
+#include "format.h"
+#include "../characters.h"
+
+/* The compiler asks for the second in any object that passes a double to a variadic function. */
+IF_LINKED void __trax_put(FILE *stream, char c);
+IF_LINKED int __trax_printf_float(struct sink *sink, struct conversion *how, double value);
+
+void __trax_emit(struct sink *sink, char c)
+{
+    if (sink->stream)
+        __trax_put(sink->stream, c);
+    else if (sink->count < sink->room)
+        sink->buffer[sink->count] = c;
+    sink->count++;
+}
+
+void __trax_emit_text(struct sink *sink, const char *text, int length)
+{
+    for (int i = 0; i < length; i++)
+        __trax_emit(sink, text[i]);
+}
+
+static void repeat(struct sink *sink, char c, int count)
+{
+    for (; count > 0; count--)
+        __trax_emit(sink, c);
+}
+
+/* A negative limit is none. */
+static int length_within(const char *text, int limit)
+{
+    int length = 0;
+    while (length != limit && text[length])
+        length++;
+    return length;
+}
+
+int __trax_begin_field(struct sink *sink, const struct conversion *how, const char *prefix, int body_length)
+{
+    int prefix_length = length_within(prefix, -1);
+    int padding = how->width - prefix_length - body_length, before = how->left ? 0 : padding;
+    repeat(sink, ' ', how->zero_padded ? 0 : before);
+    __trax_emit_text(sink, prefix, prefix_length);
+    repeat(sink, '0', how->zero_padded ? before : 0);
+    return padding - before;
+}
+
+static int format_text(struct sink *sink, struct conversion *how, const char *text, int length)
+{
+    how->zero_padded = 0;
+    int padding = __trax_begin_field(sink, how, "", length);
+    __trax_emit_text(sink, text, length);
+    return padding;
+}
+
+static int utf8_length(u32 c) { return 1 + (c >= 0x80) + (c >= 0x800) + (c >= 0x10000); }
+
+/* Wide characters print as UTF-8, and the precision never cuts one. */
+static int format_wide_text(struct sink *sink, struct conversion *how, const wchar_t *text)
+{
+    int length = 0, count = 0;
+    while (length != how->precision && text[count] && (u32)(length + utf8_length(text[count])) <= (u32)how->precision)
+        length += utf8_length(text[count++]);
+    how->zero_padded = 0;
+    int padding = __trax_begin_field(sink, how, "", length);
+    for (; count--; text++) {
+        int following = utf8_length(*text) - 1;
+        __trax_emit(sink, (following ? 0xff80 >> following : 0) | *text >> 6 * following);
+        while (following--)
+            __trax_emit(sink, 0x80 | (*text >> 6 * following & 0x3f));
+    }
+    return padding;
+}
+
+static int format_string(struct sink *sink, struct conversion *how, const char *text)
+{
+    if (!text)
+        text = (u32)how->precision < 6 ? "" : "(null)";
+    else if (how->is_long)
+        return format_wide_text(sink, how, (const wchar_t *)text);
+    return format_text(sink, how, text, length_within(text, how->precision));
+}
+
+static int format_character(struct sink *sink, struct conversion *how, int c)
+{
+    how->precision = -1;
+    if (how->is_long && c)
+        return format_wide_text(sink, how, (wchar_t[]){c, 0});
+    return format_text(sink, how, (char[]){c}, 1);
+}
+
+static int format_integer(struct sink *sink, struct conversion *how, u64 value, u32 base, const char *prefix)
+{
+    char digits[22], *end = digits + sizeof digits, *first = end;
+    for (u64 rest; value; value = rest) {
+        rest = value / base;
+        *--first = digit_character((u32)value - (u32)rest * base, how->letter == 'X');
+    }
+    int length = end - first, zeros = (how->precision < 0 ? 1 : how->precision) - length;
+    if (zeros <= 0)
+        zeros = base == 8 && how->alternate;
+    if (how->precision >= 0)
+        how->zero_padded = 0;
+    int padding = __trax_begin_field(sink, how, prefix, zeros + length);
+    repeat(sink, '0', zeros);
+    __trax_emit_text(sink, first, length);
+    return padding;
+}
+
+static u64 next_unsigned(va_list *arguments, int size)
+{
+    if (size == 8)
+        return va_arg(*arguments, u64);
+    u32 value = va_arg(*arguments, u32);
+    return size == 1 ? value & 0xff : size == 2 ? value & 0xffff : value;
+}
+
+static long long next_signed(va_list *arguments, int size)
+{
+    u64 value = next_unsigned(arguments, size);
+    return size == 1 ? (signed char)value : size == 2 ? (short)value : size == 4 ? (int)value : (long long)value;
+}
+
+static int convert(struct sink *sink, struct conversion *how, va_list *arguments)
+{
+    switch (how->letter) {
+    case 'd':
+    case 'i': {
+        long long value = next_signed(arguments, how->size);
+        return format_integer(sink, how, value < 0 ? -value : value, 10, (char[]){value < 0 ? '-' : how->sign, 0});
+    }
+    case 'u':
+    case 'o':
+        return format_integer(sink, how, next_unsigned(arguments, how->size), how->letter == 'o' ? 8 : 10, "");
+    case 'x':
+    case 'X': {
+        u64 value = next_unsigned(arguments, how->size);
+        return format_integer(sink, how, value, 16, (char[]){how->alternate && value ? '0' : 0, how->letter, 0});
+    }
+    case 'p': {
+        u32 address = va_arg(*arguments, u32);
+        return address ? format_integer(sink, how, address, 16, "0x") : format_text(sink, how, "(nil)", 5);
+    }
+    case 'c':
+        return format_character(sink, how, va_arg(*arguments, int));
+    case 's':
+        return format_string(sink, how, va_arg(*arguments, const char *));
+    case 'n':
+        __builtin_memcpy(va_arg(*arguments, void *), &(u64){sink->count}, how->size);
+        return 0;
+    }
+    if (to_lower(how->letter) == 'a' || is_between(to_lower(how->letter), 'e', 'g')) {
+        double value = va_arg(*arguments, double);
+        return __trax_printf_float ? __trax_printf_float(sink, how, value) : format_text(sink, how, "?", 1);
+    }
+    __trax_emit_text(sink, (char[]){'%', how->letter}, how->letter == '%' ? 1 : 2);
+    return 0;
+}
+
+static const char *parse_flags(const char *format, struct conversion *how)
+{
+    for (;; format++) {
+        if (*format == '-')
+            how->left = 1;
+        else if (*format == '0')
+            how->zero_padded = 1;
+        else if (*format == '#')
+            how->alternate = 1;
+        else if (*format == '+' || *format == ' ')
+            how->sign = how->sign == '+' ? '+' : *format;
+        else if (*format != '\'')
+            return format;
+    }
+}
+
+static const char *parse_number(const char *format, int *number, va_list *arguments)
+{
+    if (*format == '*') {
+        *number = va_arg(*arguments, int);
+        return format + 1;
+    }
+    for (*number = 0; is_digit(*format); format++)
+        *number = *number * 10 + *format - '0';
+    return format;
+}
+
+static const char *parse_size(const char *format, struct conversion *how)
+{
+    for (;; format++) {
+        if (*format == 'h')
+            how->size >>= 1;
+        else if (*format == 'j' || *format == 'L' || (*format == 'l' && how->is_long))
+            how->size = 8;
+        else if (*format == 'l')
+            how->is_long = 1;
+        else if (*format != 'z' && *format != 't')
+            return format;
+    }
+}
+
+int __trax_format(struct sink *sink, const char *format, va_list arguments)
+{
+    for (; *format; format++) {
+        if (*format != '%') {
+            __trax_emit(sink, *format);
+            continue;
+        }
+        struct conversion how = {.size = 4, .precision = -1};
+        format = parse_number(parse_flags(format + 1, &how), &how.width, &arguments);
+        if (how.width < 0)
+            how.left = 1, how.width = -how.width;
+        if (*format == '.')
+            format = parse_number(format + 1, &how.precision, &arguments);
+        format = parse_size(format, &how);
+        if (!(how.letter = *format))
+            return -1;
+        repeat(sink, ' ', convert(sink, &how, &arguments));
+    }
+    return sink->count;
+}

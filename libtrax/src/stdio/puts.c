@@ -1,0 +1,38 @@
+/* Unformatted output. */
+#include "../library.h"
+#include <stdio.h>
+
+void __trax_put(FILE *stream, char c);
+
+static int put_character(int c, FILE *stream)
+{
+    __trax_put(stream, c);
+    return (unsigned char)c;
+}
+
+static int put_string(const char *text, FILE *stream)
+{
+    int length = 0;
+    while (text[length])
+        __trax_put(stream, text[length++]);
+    return length;
+}
+
+PUBLIC int fputc(int c, FILE *stream) { return put_character(c, stream); }
+PUBLIC int putc(int c, FILE *stream) { return put_character(c, stream); }
+PUBLIC int putchar(int c) { return put_character(c, stdout); }
+PUBLIC int fputs(const char *text, FILE *stream) { return put_string(text, stream), 1; }
+
+PUBLIC int puts(const char *text)
+{
+    int length = put_string(text, stdout);
+    __trax_put(stdout, '\n');
+    return length + 1;
+}
+
+PUBLIC size_t fwrite(const void *data, size_t size, size_t count, FILE *stream)
+{
+    for (size_t i = 0; i < size * count; i++)
+        __trax_put(stream, ((const char *)data)[i]);
+    return size ? count : 0;
+}

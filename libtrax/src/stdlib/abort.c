@@ -1,0 +1,11 @@
+#include "../library.h"
+
+IF_LINKED void __trax_flush(void);
+void __trax_abort(void) __attribute__((noreturn));
+
+void abort(void)
+{
+    if (__trax_flush)
+        __trax_flush();
+    __trax_abort();
+}

@@ -1,0 +1,8 @@
+#include "../library.h"
+#include <inttypes.h>
+#include <stdlib.h>
+
+PUBLIC div_t div(int a, int b) { return (div_t){a / b, a % b}; }
+PUBLIC ldiv_t ldiv(long a, long b) { return (ldiv_t){a / b, a % b}; }
+PUBLIC lldiv_t lldiv(long long a, long long b) { return (lldiv_t){a / b, a % b}; }
+PUBLIC imaxdiv_t imaxdiv(intmax_t a, intmax_t b) { return (imaxdiv_t){a / b, a % b}; }

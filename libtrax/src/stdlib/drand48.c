@@ -1,0 +1,12 @@
+/* POSIX's 48-bit generator, private to the thread. */
+#include "../library.h"
+
+static u64 state;
+
+PUBLIC void srand48(long seed) { state = (u64)(u32)seed << 16 | 0x330e; }
+
+PUBLIC double drand48(void)
+{
+    state = (state * 0x5deece66d + 11) & 0xffffffffffff;
+    return state * 0x1p-48;
+}

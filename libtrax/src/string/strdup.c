@@ -1,0 +1,16 @@
+#include "../library.h"
+#include <string.h>
+
+void *malloc(size_t size);
+
+static char *duplicate(const char *s, size_t length)
+{
+    char *copy = malloc(length + 1);
+    if (!copy)
+        return NULL;
+    copy[length] = 0;
+    return memcpy(copy, s, length);
+}
+
+PUBLIC char *strdup(const char *s) { return duplicate(s, strlen(s)); }
+PUBLIC char *strndup(const char *s, size_t limit) { return duplicate(s, strnlen(s, limit)); }
