@@ -1,4 +1,4 @@
-"""Tracks which values are still to be read, to tell what issuing an instruction now would cost in registers."""
+"""Tracks which values are still to be read, to tell whether issuing an instruction now would cost a copy."""
 
 from toolchain.backend.machine import FIRST_VIRTUAL, MBlock, MFunction, MInst
 
