@@ -1,7 +1,7 @@
 """Runs the LALR tables over one external declaration.
 
-PLY's own driver is four times slower, and cannot look at a token again. This one does after every action,
-since an action may close a scope after the next identifier has been read, as in `for (int T;;) if (x) y; T z;`.
+PLY's own driver is slower, and cannot look at a token again. This one does after every action, since an
+action may close a scope after the next identifier has been read, as in `for (int T;;) if (x) y; T z;`.
 """
 
 from typing import Any, NamedTuple
@@ -33,12 +33,12 @@ class Automaton:
 
     def run(self, tokens: list[Token], index: int) -> Parsed | Stuck:
         actions, gotos, productions, names = self._actions, self._gotos, self._productions, self._scopes.kinds
-        states = [gotos[0]["unit"]]
+        states = [0]
         values: list[Any] = []
         token = tokens[index]
         kind = self.kind_of(token)
         if kind in ("identifier", "*", "("):
-            states.append(actions[states[0]]["implicit_int"])
+            states.append(actions[0]["implicit_int"])
             values.append(token)
         state = states[-1]
         while action := actions[state].get(kind):

@@ -13,7 +13,7 @@ Rules: TypeAlias = dict[str, Callable[..., object] | None]
 TYPEDEF_NAME = "typedef_name"
 
 
-class Mismatch(Exception):  # noqa: N818
+class Mismatch(Exception):
     """Raised by an action to say that the next token is a syntax error after all."""
 
 

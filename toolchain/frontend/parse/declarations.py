@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from toolchain.frontend.parse import syntax as s
-from toolchain.frontend.parse.context import TYPEDEF_NAME, Context, Mismatch, Rules, appended, nothing, one
+from toolchain.frontend.parse.context import TYPEDEF_NAME, Context, Mismatch, Rules, appended, one
 from toolchain.frontend.parse.declarators import with_attributes
 from toolchain.frontend.parse.specifiers import no_specifiers
 from toolchain.support.tokens import Token
@@ -35,8 +35,6 @@ def _externals(context: Context) -> Rules:
         return item._replace(extension=True) if isinstance(item, s.Declaration) else item
 
     return {
-        "unit:": nothing,
-        "unit: unit external": None,
         "external: definition": None,
         "external: 'asm' '(' strings ')' ';'": lambda *v: s.Asm(v[0], v[2]),
         "external: ';'": lambda token: context.extension(token, "an extra ';' outside a function"),

@@ -17,7 +17,7 @@ def grammar(context: Context) -> Rules:
 
 
 def parse(tokens: list[Token], options: Options, reporter: Reporter) -> list[ExternalDeclaration]:
-    """Raises the reporter's refusal unless the tree is sound. It can be so despite errors, such as a missing `;`."""
+    """Raises the reporter's refusal unless the tree is sound, as it is after a missing `;` is reported."""
     terminals, packed = prepare(tokens, options.standard, reporter)
     reporter.stop_if_errors()
     if len(terminals) == 1:

@@ -23,7 +23,7 @@ _MISSING = {
     "string": "string literal", "int": "type name",
 }  # fmt: skip
 _OPENERS = {")": "(", "]": "[", "}": "{"}
-_BEFORE_A_TYPE = {";", "{", "}", "(", ",", *QUALIFIERS, *STORAGE_CLASSES, *FUNCTION_SPECIFIERS}
+_BEFORE_A_TYPE = {";", "{", "(", ",", *QUALIFIERS, *STORAGE_CLASSES, *FUNCTION_SPECIFIERS}
 _HEADER_OF_TYPE = {
     "bool": "stdbool.h", "size_t": "stddef.h", "ptrdiff_t": "stddef.h", "wchar_t": "stddef.h",
     "FILE": "stdio.h", "va_list": "stdarg.h", "jmp_buf": "setjmp.h",
@@ -76,9 +76,8 @@ class Recovery:
     def _unknown_type(self, start: int, at: int) -> int | None:
         """The index of an undeclared name that is used as a type: `T x`, `T *x`, `(T *)` or `(T) x`."""
         tokens = self._tokens
-        if tokens[at].kind == "identifier" and tokens[at + 1].kind in ("identifier", "*", *QUALIFIERS):
-            if self._could_be_type(start, at, is_wrong_token=True):
-                return at
+        if self._could_be_type(start, at) and tokens[at + 1].kind in ("identifier", "*", *QUALIFIERS):
+            return at
         index = at - 1
         if (
             tokens[index].kind == ")"
@@ -95,13 +94,11 @@ class Recovery:
             return index if is_on_one_line or index == start else None
         return None
 
-    def _could_be_type(self, start: int, index: int, is_wrong_token: bool = False) -> bool:
+    def _could_be_type(self, start: int, index: int) -> bool:
         token = self._tokens[index]
         if token.kind != "identifier" or token.text in self._context.scopes.kinds:
             return False
-        return index == start or self._tokens[index - 1].kind in _BEFORE_A_TYPE - (
-            {"}"} if is_wrong_token else set()
-        )
+        return index == start or self._tokens[index - 1].kind in _BEFORE_A_TYPE
 
     def _assume_type(self, index: int) -> None:
         tokens = self._tokens

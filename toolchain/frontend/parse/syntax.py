@@ -1,8 +1,8 @@
 """The syntax tree: what was written, with no types and no names resolved.
 
 Every node's `token` is where a diagnostic about it points. An operator is its token's `kind`.
-The parser bounds the depth of true nesting by `MAX_NESTING`. Chains that are flat in the source
-(`a + b + ...`, `a.b.c...`, `a = b = ...`, `a ? b : c ? ...`, `else if`) have any length: walk them with a loop.
+The parser bounds the depth of true nesting by `MAX_NESTING`. Chains that are flat in the source have any
+length, so walk them with a loop: `a + b + ...`, `a.b.c...`, `a = b = ...`, `a ? b : c ? ...`, `else if`.
 """
 
 from collections.abc import Sequence

@@ -11,10 +11,9 @@ from toolchain.frontend.parse.expressions import BINARY_LEVELS
 from toolchain.support import cache
 
 _FORMAT = 1
-_END_OF_EXTERNAL = "unit: unit external"
 
-# From the weakest. Every conflict is settled here: `%prec SHIFT` marks a production that gives way to a longer
-# one, as an `if` does to its `else`; a parameter list begins rather than take a typedef name as a declarator.
+# From the weakest. Every conflict is settled here. `%prec SHIFT` marks a production that gives way to a
+# longer one, as an `if` does to its `else`. For PROTOTYPE, see the grammar of parameters.
 _PRECEDENCE = (
     "SHIFT",
     "TYPEDEF_NAME '(' '{' 'else' '_Atomic'",
@@ -42,12 +41,12 @@ def load_tables(productions: list[str]) -> Tables:
 def build_tables(productions: list[str]) -> Tables:
     from ply import yacc
 
-    symbols = [symbol for text in (*productions, *_PRECEDENCE) for symbol in text.split()]
+    symbols = [symbol for text in (*productions, *_PRECEDENCE, "END") for symbol in text.split()]
     terminals = dict.fromkeys(symbol for symbol in symbols if symbol[0] == "'" or symbol.isupper())
     # PLY wants each terminal to be named like an identifier.
     names = {symbol: f"T{index}" for index, symbol in enumerate(terminals)}
     kinds = {name: symbol.lower() if symbol[0] != "'" else symbol[1:-1] for symbol, name in names.items()}
-    kinds["$end"] = "end"
+    kinds["$end"] = ""
 
     grammar = yacc.Grammar(list(names.values()))
     for level, row in enumerate(_PRECEDENCE, 1):
@@ -56,21 +55,16 @@ def build_tables(productions: list[str]) -> Tables:
     for production in productions:
         left, *right = production.split()
         grammar.add_production(left.removesuffix(":"), [names.get(symbol, symbol) for symbol in right])
-    grammar.set_start("unit")
+    # The goal is one external declaration. Whatever comes next is the next run's business.
+    for name in names.values():
+        grammar.add_production("goal", ["external", name])
+    grammar.set_start("goal")
     table = yacc.LRGeneratedTable(grammar)
     if conflicts := [*table.sr_conflicts, *table.rr_conflicts, *grammar.undefined_symbols()]:
         raise AssertionError(f"the grammar is ambiguous or incomplete: {conflicts}")
 
-    finish = -1 - productions.index(_END_OF_EXTERNAL)
     states = range(len(table.lr_action))
-    return Tables(
-        [
-            {
-                kinds[name]: 0 if action == finish else action
-                for name, action in sorted(table.lr_action[state].items())
-            }
-            for state in states
-        ],
-        [dict(sorted(table.lr_goto[state].items())) for state in states],
-        [(production.name, production.len) for production in grammar.Productions],
-    )
+    actions = [{kinds[name]: action for name, action in table.lr_action[state].items()} for state in states]
+    actions[table.lr_goto[0]["external"]] = dict.fromkeys(kinds.values(), 0)
+    made = [(production.name, production.len) for production in grammar.Productions[: len(productions) + 1]]
+    return Tables(actions, [table.lr_goto[state] for state in states], made)

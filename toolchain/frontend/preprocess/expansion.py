@@ -54,12 +54,11 @@ class Expander:
         try:
             while unread:
                 token = unread.pop()
-                if token.text not in macros:
-                    result.append(token)
-                elif type(token := self._painted_if_disabled(token, scan)) is _Painted:
-                    result.append(token)
-                elif not self._replace(token, scan):
-                    result.append(token)
+                if token.text in macros:
+                    token = self._painted_if_disabled(token, scan)
+                    if type(token) is not _Painted and self._replace(token, scan):
+                        continue
+                result.append(token)
         finally:
             self._disabled.difference_update([name for _, name in scan.open_macros])
         return result

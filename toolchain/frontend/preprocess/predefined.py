@@ -96,7 +96,7 @@ def _constant_makers() -> dict[str, str]:
 
 
 def _float_limits() -> dict[str, str]:
-    values = {}
+    values: dict[str, str] = {}
     for prefix, row, suffix in (("FLT", _SINGLE, "F"), ("DBL", _DOUBLE, ""), ("LDBL", _DOUBLE, "L")):
         fields = dict(zip(_FLOAT_FIELDS, row.replace("@", suffix).split(), strict=True))
         fields |= {"NORM_MAX": fields["MAX"], "HAS_DENORM": "1", "HAS_INFINITY": "1", "HAS_QUIET_NAN": "1"}
