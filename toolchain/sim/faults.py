@@ -1,0 +1,83 @@
+"""Words a fault for people: the thread, the function, the source line and a backtrace."""
+
+import os
+from itertools import groupby
+
+from toolchain.sim.places import Places
+from toolchain.sim.settings import Settings
+from toolchain.sim.thread import Thread
+from toolchain.support.diagnostics import Diagnostic, ToolError
+from toolchain.support.files import read_text
+from toolchain.support.source import Position
+
+FAULT_STATUS = 134
+_FRAMES_AT_EACH_END = 10
+_OTHER_WAITERS = 4
+
+
+class Reporter:
+    def __init__(self, places: Places, settings: Settings) -> None:
+        self._places = places
+        self._settings = settings
+
+    def fault(self, thread: Thread, cause: str, pc: int | None = None) -> Diagnostic:
+        pc = thread.pc if pc is None else pc
+        position = self._places.position(pc)
+        message = f"{self._who(thread.number, pc)}: {cause}"
+        return Diagnostic("error", message, position, _source_line(position), self._backtrace(thread))
+
+    def warning(self, thread: int, cause: str, pc: int) -> Diagnostic:
+        return Diagnostic("warning", f"{self._who(thread, pc)}: {cause}", self._places.position(pc))
+
+    def deadlock(self, waits: list[tuple[Thread, str]]) -> Diagnostic:
+        """`waits` has every thread that has not halted."""
+        places: dict[tuple[int, str], list[Thread]] = {}
+        for thread, wait in waits:
+            places.setdefault((thread.pc, wait), []).append(thread)
+        notes = [
+            Diagnostic("note", f"{_count(len(threads))} in {self._places.name(pc)} {wait}", self._places.position(pc))
+            for (pc, wait), threads in list(places.items())[:_OTHER_WAITERS]
+        ]
+        if halted := self._settings.all_threads - len(waits):
+            notes.append(Diagnostic("note", f"{halted} {'thread has' if halted == 1 else 'threads have'} halted"))
+        thread, wait = waits[0]
+        fault = self.fault(thread, f"deadlock: it waits {wait}, and no other thread can run")
+        return fault._replace(notes=(*fault.notes, *(notes if self._settings.all_threads > 1 else ())))
+
+    def _who(self, thread: int, pc: int) -> str:
+        core, place = divmod(thread, self._settings.threads)
+        has_cores = self._settings.all_threads > self._settings.threads
+        name = f"thread {thread} (number {place} of core {core})" if has_cores else f"thread {thread}"
+        return f"{name}, {self._where(pc)}"
+
+    def _where(self, pc: int) -> str:
+        at = f"at instruction {pc}"
+        return f"in {self._places.name(pc)} {at}" if self._places.function(pc) else at
+
+    def _backtrace(self, thread: Thread) -> tuple[Diagnostic, ...]:
+        frames = [(site, len(list(repeats))) for site, repeats in groupby(reversed(thread.calls.sites))]
+        omitted = len(frames) - 2 * _FRAMES_AT_EACH_END
+        if omitted <= 1:
+            return tuple(self._frame(*frame) for frame in frames)
+        inner, outer = frames[:_FRAMES_AT_EACH_END], frames[-_FRAMES_AT_EACH_END:]
+        gap = Diagnostic("note", f"... {omitted} more calls ...")
+        return (*(self._frame(*frame) for frame in inner), gap, *(self._frame(*frame) for frame in outer))
+
+    def _frame(self, site: int, repeats: int) -> Diagnostic:
+        times = f", {repeats} times" if repeats > 1 else ""
+        message = f"called from {self._where(site).removeprefix('in ')}{times}"
+        return Diagnostic("note", message, self._places.position(site))
+
+
+def _count(waiting: int) -> str:
+    return "1 thread waits" if waiting == 1 else f"{waiting} threads wait"
+
+
+def _source_line(position: Position | None) -> str | None:
+    if position is None or not position.line or not os.path.isfile(position.file):
+        return None
+    try:
+        lines = read_text(position.file).split("\n")
+    except ToolError:
+        return None
+    return lines[position.line - 1] if position.line <= len(lines) else None

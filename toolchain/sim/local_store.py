@@ -1,0 +1,106 @@
+"""The instructions that reach a thread's local store, and the rules for where they may."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from toolchain.objects.image import Image
+from toolchain.sim.formulas import WORD
+from toolchain.sim.op import Handler, Op
+from toolchain.sim.thread import Thread
+from toolchain.sim.traps import Trap
+from toolchain.support.integers import align_up, signed
+from toolchain.target.registers import STACK_POINTER
+
+HEAP_END_SYMBOL = "__trax_heap_end"  # of the word in which malloc keeps the top of the heap
+_NULL_BYTES = 4
+_INDEXED_BYTES = 1 << 15
+
+
+class Access(NamedTuple):
+    size: int
+    is_store: bool
+
+
+ACCESSES = {
+    **dict.fromkeys(("LW", "LWI"), Access(4, False)),
+    "lhui": Access(2, False),
+    **dict.fromkeys(("lbu", "lbui"), Access(1, False)),
+    **dict.fromkeys(("SW", "SWI"), Access(4, True)),
+    **dict.fromkeys(("sh", "shi"), Access(2, True)),
+    **dict.fromkeys(("sb", "sbi"), Access(1, True)),
+}
+
+
+class LocalStore:
+    def __init__(self, image: Image) -> None:
+        self.size = image.local_size
+        # Both are 0 for a program with start-up code of its own, whose use of memory we cannot know.
+        self.stack_limit = image.stack_limit
+        self._first_readable = _NULL_BYTES if image.stack_limit else 0
+        self._first_writable = max(len(image.data), self._first_readable)
+        heap_ends = [each.address for each in image.symbols if each.name == HEAP_END_SYMBOL]
+        self.heap_end_index = heap_ends[0] // 4 if heap_ends and heap_ends[0] + 4 <= self.size else None
+
+    def handlers(self) -> dict[str, Handler]:
+        return {name: self._store if access.is_store else self._load for name, access in ACCESSES.items()}
+
+    def read(self, thread: Thread, address: int, size: int) -> int:
+        if not self._first_readable <= address <= self.size - size:
+            raise Trap(f"load from {self._describe(address)}")
+        return int.from_bytes(thread.local[address : address + size], "little")
+
+    def indices(self, access: Access) -> dict[int, int]:
+        """For the usual addresses that are aligned and allowed, the index in a view of that size."""
+        return _indices(self._first_writable if access.is_store else self._first_readable, self.size, access.size)
+
+    def guard_stack(self, handler: Handler) -> Handler:
+        """Make an instruction that moves the stack pointer check for an overflow."""
+
+        def guarded(thread: Thread, op: Op) -> None:
+            old = thread.words[STACK_POINTER]
+            handler(thread, op)
+            new = signed(thread.words[STACK_POINTER])
+            heap_end = self._heap_end(thread)
+            floor = max(self.stack_limit, heap_end)
+            if new < floor <= old <= self.size:
+                victim = "the heap" if heap_end > self.stack_limit else "the program's data"
+                raise Trap(
+                    f"stack overflow: the stack needs {self.size - new} bytes, but only {self.size - floor} "
+                    f"of the local store's {self.size} are above {victim}"
+                )
+
+        return guarded
+
+    def _heap_end(self, thread: Thread) -> int:
+        return 0 if self.heap_end_index is None else thread.local_words[self.heap_end_index]
+
+    def _load(self, thread: Thread, op: Op) -> None:
+        thread.words[op.a] = self.read(thread, _address(thread, op), ACCESSES[op.name].size)
+
+    def _store(self, thread: Thread, op: Op) -> None:
+        address, size = _address(thread, op), ACCESSES[op.name].size
+        if not self._first_writable <= address <= self.size - size:
+            raise Trap(f"store to {self._describe(address)}")
+        thread.local[address : address + size] = thread.words[op.a].to_bytes(4, "little")[:size]
+
+    def _describe(self, address: int) -> str:
+        if address < self._first_readable:
+            return f"local address {address}, through a null pointer"
+        if address < self._first_writable:
+            return f"local address {address}, which is in initialised, read-only data"
+        return f"local address {signed(address)}, outside the local store of {self.size} bytes"
+
+
+def _address(thread: Thread, op: Op) -> int:
+    return thread.words[op.b] + (op.c if op.row.operands[2] == "i" else thread.words[op.c]) & WORD
+
+
+@lru_cache(maxsize=12)
+def _indices(start: int, end: int, size: int) -> dict[int, int]:
+    """A very large store is covered at its two ends, where the data and the stack are."""
+    table: dict[int, int] = {}
+    for first in (start, max(start, end - _INDEXED_BYTES)):
+        aligned = align_up(first, size)
+        addresses = range(aligned, min(end, aligned + _INDEXED_BYTES) - size + 1, size)
+        table.update(zip(addresses, range(aligned // size, end), strict=False))
+    return table

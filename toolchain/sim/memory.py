@@ -1,0 +1,73 @@
+"""Main memory: shared, addressed by words, and costing only what is used."""
+
+import mmap
+from enum import IntEnum
+
+# A program's own use of the free words is fast for this many, and beyond them still right.
+_NEAR_FREE_WORDS = 1 << 22
+CHANNELS = 3
+
+
+class Header(IntEnum):
+    """The words through which a program finds everything else."""
+
+    WIDTH = 1
+    INVERSE_WIDTH = 2
+    FLOAT_WIDTH = 3
+    HEIGHT = 4
+    INVERSE_HEIGHT = 5
+    FLOAT_HEIGHT = 6
+    FRAME_BUFFER = 7
+    BVH = 8
+    MATERIALS = 9
+    CAMERA = 10
+    BACKGROUND = 11
+    LIGHT = 12
+    PERMUTATION = 13
+    FIRST_FREE = 14
+    LAST_FREE = 15
+    RAY_DEPTH = 16
+    SAMPLES = 17
+    EPSILON = 18
+    HAMMERSLEY = 19
+    NODE_COUNT = 21
+    LOG_THREADS = 23
+    THREADS = 25
+    TRIANGLES = 28
+    TRIANGLE_COUNT = 29
+    TEXTURE_COORDINATES = 30
+    DEPTH_BUFFER = 31
+    CORES = 35
+    NORMALS = 36
+    WORK_QUEUE = 39
+
+
+class MainMemory:
+    """The low addresses are in one buffer, seen as `words` and as `floats`."""
+
+    def __init__(self, contents: bytes, size: int) -> None:
+        self.size = size
+        self.initial = contents
+        self._buffer = mmap.mmap(-1, 4 * min(size, len(contents) // 4 + _NEAR_FREE_WORDS))
+        self._buffer.write(contents)
+        self.words = memoryview(self._buffer).cast("I")
+        self.floats = memoryview(self._buffer).cast("f")
+        self._far: dict[int, int] = {}
+        self.width, self.height = self.words[Header.WIDTH], self.words[Header.HEIGHT]
+        start = self.words[Header.FRAME_BUFFER]
+        self.frame_buffer = range(start, start + CHANNELS * self.width * self.height)
+
+    def read(self, address: int) -> int:
+        return self.words[address] if address < len(self.words) else self._far.get(address, 0)
+
+    def write(self, address: int, value: int) -> None:
+        if address < len(self.words):
+            self.words[address] = value
+        else:
+            self._far[address] = value
+
+    def picture(self) -> bytes:
+        return self._buffer[4 * self.frame_buffer.start : 4 * self.frame_buffer.stop]
+
+    def picture_has_changed(self) -> bool:
+        return self.picture() != self.initial[4 * self.frame_buffer.start : 4 * self.frame_buffer.stop]

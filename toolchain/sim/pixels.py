@@ -1,0 +1,55 @@
+"""Watches the frame buffer: whether it is written, the first bad value, and what each pixel costs."""
+
+from typing import NamedTuple
+
+from toolchain.sim.formulas import SIGN
+from toolchain.sim.memory import CHANNELS, MainMemory
+from toolchain.sim.settings import Settings
+from toolchain.sim.thread import Thread
+from toolchain.sim.traps import Trap
+from toolchain.support.floats import to_float
+
+ONE = 0x3F800000  # the bits of 1.0: those of every other good value but -0.0 are less
+
+
+class BadPixel(NamedTuple):
+    description: str
+    thread: int
+    pc: int
+
+
+class PixelWatch:
+    def __init__(self, memory: MainMemory, settings: Settings) -> None:
+        self.written = False
+        self.first_bad: BadPixel | None = None
+        self.costs = [0] * (memory.width * memory.height) if settings.heat_map else None
+        self._memory = memory
+        self._is_fatal = settings.check_pixels
+        self._last_store: dict[int, int] = {}  # the cycle, by thread
+
+    def see(self, thread: Thread, pc: int, address: int, bits: int) -> None:
+        """Take note of a store to main memory that is about to happen."""
+        if address not in self._memory.frame_buffer:
+            return
+        self.written = True
+        pixel, channel = divmod(address - self._memory.frame_buffer.start, CHANNELS)
+        if bits > ONE and bits != SIGN and self.first_bad is None:
+            y, x = divmod(pixel, self._memory.width)
+            value = to_float(bits, 32)
+            what = "NaN" if value != value else f"{value:.9g}, which is outside 0 to 1"
+            description = f"the {('red', 'green', 'blue')[channel]} of pixel ({x}, {y}) is set to {what}"
+            if self._is_fatal:
+                raise Trap(description)
+            self.first_bad = BadPixel(description, thread.number, pc)
+        if self.costs is not None:
+            # A pixel costs what its thread has done since it last wrote to one.
+            now = thread.clock.pipeline.now
+            self.costs[pixel] += now - self._last_store.get(thread.number, 0)
+            self._last_store[thread.number] = now
+
+    def count_bad(self) -> int:
+        """How many pixels are bad now. A program may well pass through bad values, as when it sums samples."""
+        if self.first_bad is None:
+            return 0
+        words = self._memory.words[self._memory.frame_buffer.start : self._memory.frame_buffer.stop]
+        return len({index // CHANNELS for index, bits in enumerate(words) if bits > ONE and bits != SIGN})

@@ -1,0 +1,38 @@
+"""Everything that a user can choose about a run."""
+
+from typing import NamedTuple
+
+from toolchain.sim.config import Config
+
+
+class Settings(NamedTuple):
+    width: int = 128
+    height: int = 128
+    ray_depth: int = 1
+    samples: int = 1
+    epsilon: float = 1e-4
+    background: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    far: float = 1000.0
+
+    threads: int = 1  # in each core
+    cores: int = 1  # behind each L2
+    l2s: int = 1
+    config: Config = Config()
+
+    lenient: bool = False  # run as simtrax 2014 does: a trap that it survives is only a warning
+    dram_model: bool = True  # whether that simtrax has its DRAM model on
+    check_pixels: bool = False  # a pixel that gets a NaN or a value outside 0 to 1 is a fault
+    max_instructions: int | None = None
+
+    cycles: bool = False
+    profile: bool = False
+    heat_map: bool = False
+    traced_thread: int | None = None
+
+    @property
+    def all_threads(self) -> int:
+        return self.threads * self.cores * self.l2s
+
+    @property
+    def counts_cycles(self) -> bool:
+        return self.cycles or self.profile or self.heat_map

@@ -1,0 +1,100 @@
+"""Decides when to translate, and what.
+
+As in the ski-rental problem, code is translated once running it slowly has cost as much as translating it
+would. Leaving a region costs time too, so one that is often left is translated again with its neighbours.
+"""
+
+from collections import deque
+from collections.abc import Mapping
+
+from toolchain.sim.local_store import LocalStore
+from toolchain.sim.op import CALLS
+from toolchain.sim.program import Program
+from toolchain.sim.thread import Thread
+from toolchain.sim.translate.blocks import can_translate, successors
+from toolchain.sim.translate.demand import mask
+from toolchain.sim.translate.region import Region
+from toolchain.sim.translate.statements import Context
+from toolchain.target.registers import ZERO
+
+# Costs, in the time that it takes to interpret one instruction.
+_TRANSLATION_COST = 10
+_FIXED_COST = 500
+_EXIT_COST = 6
+
+_WARM_RUNS = 3
+_FREQUENT_EXITS = 4
+_UNSEEN_ALLOWANCE = 300
+
+
+class Planner:
+    def __init__(
+        self, program: Program, local_store: LocalStore, selected: set[int], shared: Mapping[str, object], entries: dict[int, Region], timed: bool
+    ) -> None:
+        """`selected` grows to hold the registers that indirect moves reach. We keep `entries`, by label."""
+        self._entries = entries
+        self._program = program
+        self._local_store = local_store
+        self._selected = selected
+        self._shared = shared
+        self._is_timed = timed
+        self._regions: list[Region] = []
+        self._irregular: set[int] = set()
+        self._last_plan: object = None
+
+    def review(self, thread: Thread) -> int:
+        """Translate if that pays. Return how many instructions to interpret before the next review."""
+        warm = [op for op in self._program.values() if op.runs >= _WARM_RUNS]
+        leaky = [region for region in self._regions if region.exits >= _FREQUENT_EXITS]
+        addresses = {op.pc for op in warm if can_translate(self._program, op.pc)}
+        addresses.update(*(region.addresses for region in leaky))
+        spent = sum(op.runs for op in warm) + _EXIT_COST * sum(region.exits for region in leaky)
+        if addresses and spent >= _FIXED_COST + _TRANSLATION_COST * len(addresses):
+            self._irregular.update(*(region.irregular for region in leaky))
+            self._translate(addresses, leaky, thread)
+            for op in warm:
+                op.runs = 0
+        return 200 + len(self._program) // 8
+
+    def _translate(self, addresses: set[int], replaced: list[Region], thread: Thread) -> None:
+        if self._is_settled(addresses, replaced):
+            replaced[0].exits = 0
+            return
+        self._add_unseen(addresses)
+        ops = [self._program[pc] for pc in sorted(addresses)]
+        slots = [self._program[op.pc + 1] for op in ops if op.has_delay_slot]
+        keeps_zero = ZERO not in self._selected and all(op.dest != ZERO for op in ops + slots)
+        context = Context(
+            self._local_store,
+            frozenset(self._irregular),
+            mask(list(self._selected)),
+            keeps_zero and thread.words[ZERO] == 0,
+            self._is_timed,
+        )
+        region = Region(self._program, frozenset(addresses), context, self._shared)
+        self._regions = [*(each for each in self._regions if each not in replaced), region]
+        self._entries.clear()
+        for each in self._regions:
+            self._entries.update(dict.fromkeys(each.labels, each))
+
+    def _is_settled(self, addresses: set[int], replaced: list[Region]) -> bool:
+        """Some exits are for good, such as those to a barrier."""
+        targets = sum(len(op.targets) for op in self._program.values() if op.is_branch)
+        plan = (targets, len(self._irregular), len(self._selected))
+        is_same, self._last_plan = plan == self._last_plan, plan
+        return is_same and len(replaced) == 1 and addresses == replaced[0].addresses
+
+    def _add_unseen(self, addresses: set[int]) -> None:
+        """Add the nearest code that has not run yet or only rarely, which saves translating again for it."""
+        allowance = _UNSEEN_ALLOWANCE + len(addresses)
+        waiting = deque(pc for start in sorted(addresses) for pc in successors(self._program[start]))
+        while waiting and allowance:
+            pc = waiting.popleft()
+            if pc in addresses or not can_translate(self._program, pc):
+                continue
+            op = self._program[pc]
+            if op.name in CALLS and not op.targets:
+                continue
+            addresses.add(pc)
+            allowance -= 1
+            waiting.extend(successors(op))

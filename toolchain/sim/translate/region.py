@@ -1,0 +1,94 @@
+"""A region: hot instructions, with their loops and calls, compiled to one Python function."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from toolchain.sim import formulas
+from toolchain.sim.formulas import SIGN, WORD
+from toolchain.sim.program import Program
+from toolchain.sim.thread import Thread
+from toolchain.sim.timing.clock import Clock
+from toolchain.sim.timing.pipeline import Path
+from toolchain.sim.translate import blocks, hazards
+from toolchain.sim.translate.demand import members
+from toolchain.sim.translate.statements import Context
+from toolchain.sim.translate.writer import Site, Writer
+from toolchain.sim.traps import Blocked, Trap
+from toolchain.support.integers import divide, signed
+from toolchain.target.registers import ZERO
+
+
+class Region:
+    def __init__(
+        self, program: Program, addresses: frozenset[int], context: Context, shared: Mapping[str, object]
+    ) -> None:
+        """`context.is_timed` says whether cycles are wanted; `shared` has the machine's part of the globals."""
+        self.addresses = addresses
+        self.exits = 0
+        self.irregular: set[int] = set()  # the instructions that have met an unusual case
+        self._program = program
+        self._counts_cycles = context.is_timed
+        self._needs_zero = context.zero_is_constant
+        graph = blocks.build(program, addresses)
+        self.may_trap = hazards.may_trap(graph, context.pinned)
+        translation = Writer(graph, context._replace(is_timed=context.is_timed or self.may_trap)).translate()
+        self.labels = translation.floats_at
+        self._variables, self._results = translation.variables, translation.results
+        self._sites, self._site_lines = translation.sites, list(translation.sites)
+        namespace: dict[str, Any] = {
+            **formulas.helpers(),
+            **shared,
+            **translation.tables,
+            "pinned": {register: register for register in members(context.pinned)},
+            "divide_signed": _divide_signed,
+            "unusual_cases": (LookupError, ArithmeticError, Trap, Blocked),
+        }
+        exec(translation.text, namespace)
+        self._function: Callable[..., tuple[int, int, Exception | None, list[Any]]] = namespace["region"]
+
+    def run(self, thread: Thread, budget: int) -> None:
+        """Run a thread that is at a label until it leaves, or is on its way back with its budget spent."""
+        words, floats, clock = thread.words, thread.floats, thread.clock
+        if self._needs_zero and words[ZERO]:
+            return
+        as_floats = self.labels[thread.pc]
+        values = [floats[each] if as_floats >> each & 1 else words[each] for each in self._variables]
+        pc, left, failure, values = self._function(thread, thread.pc, budget, self._tick(clock), values)
+        for register, value in zip(self._results, values, strict=True):
+            if value.__class__ is int:
+                words[register] = value
+            elif value == value:
+                floats[register] = value
+        thread.executed += budget - left
+        thread.pc = pc & WORD if failure is None else self._recover(thread, failure)
+        thread.next_pc = thread.pc + 1
+        self.exits += left > 0
+        if not self.may_trap:
+            clock.lose_track(of_2016=not self._counts_cycles)
+
+    def _tick(self, clock: Clock) -> Callable[[Path], None]:
+        return clock.follow if self.may_trap else clock.follow_2016
+
+    def _recover(self, thread: Thread, failure: Exception) -> int:
+        """Account for what ran before an exception, and return where the interpreter takes over."""
+        site = self._site(failure)
+        thread.executed += site.trail.executed + site.beyond_trail
+        if isinstance(failure, Trap):
+            raise Trap(str(failure), site.culprit.pc if failure.pc is None else failure.pc)
+        if self._counts_cycles or self.may_trap:
+            latest = [self._program[pc] for pc in range(site.resume - site.beyond_trail, site.resume)]
+            thread.clock.follow_once([*site.trail.untimed, *latest], on_2014=self.may_trap)
+        if not isinstance(failure, Blocked):
+            self.irregular.add(site.culprit.pc)
+        return site.resume
+
+    def _site(self, failure: Exception) -> Site:
+        assert failure.__traceback__ is not None
+        return self._sites[self._site_lines[bisect_right(self._site_lines, failure.__traceback__.tb_lineno) - 1]]
+
+
+def _divide_signed(dividend: int, divisor: int) -> int:
+    if dividend == SIGN and divisor == WORD:
+        raise OverflowError
+    return divide(signed(dividend), signed(divisor)) & WORD

@@ -1,0 +1,122 @@
+"""The Python text of a region as it is written, in which each register is a local variable.
+
+The variable `rN` holds an integer or a float. When it holds a NaN, the register's bits are in the thread's
+register file, `R`; so no bit pattern is ever lost, and leaving a region needs no knowledge of kinds.
+"""
+
+from typing import NamedTuple
+
+from toolchain.sim.formulas import Kind
+from toolchain.sim.translate.demand import Demand, members
+from toolchain.target.registers import ZERO
+
+_VIEWS = {"int": "R", "float": "F"}
+
+
+class Knowledge(NamedTuple):
+    """Sets of registers, one bit for each."""
+
+    floats: int  # whose variable holds a float
+    filed: int = 0  # whose value is in the register file too
+
+
+class Source:
+    def __init__(self, pinned: int, zero_is_constant: bool) -> None:
+        """A `pinned` register lives in the register file, where an indirect move can reach it."""
+        self.lines: list[str] = []
+        self.indentation = ""
+        self.used = self.written = 0
+        self._pinned = pinned
+        self._constant = zero_is_constant << ZERO
+        self._floats = self._filed = 0
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return Knowledge(self._floats, self._filed)
+
+    @knowledge.setter
+    def knowledge(self, knowledge: Knowledge) -> None:
+        self._floats, self._filed = knowledge
+
+    @property
+    def without_variables(self) -> int:
+        return self._pinned | self._constant
+
+    def add(self, line: str) -> None:
+        self.lines.append(self.indentation + line)
+
+    def open(self, header: str) -> None:
+        self.add(header)
+        self.indentation += " "
+
+    def close(self) -> None:
+        self.indentation = self.indentation[:-1]
+
+    def is_zero(self, register: int) -> bool:
+        return bool(self._constant >> register & 1)
+
+    def kind(self, register: int) -> Kind:
+        return "float" if (self._floats & ~self._pinned) >> register & 1 else "int"
+
+    def read(self, register: int, kind: Kind) -> str:
+        bit = 1 << register
+        if bit & self._constant:
+            return "0" if kind == "int" else "0.0"
+        if bit & self._pinned:
+            return f"{_VIEWS[kind]}[{register}]"
+        self.used |= bit
+        if self.kind(register) != kind:
+            self.file(register)
+            self._fetch(register, kind)
+        return f"r{register}"
+
+    def write(self, register: int, kind: Kind, value: str, nan_bits: str = "") -> None:
+        """A float must be exact in single precision, and `nan_bits` is needed if it may be a NaN."""
+        self.add(f"r{register} = {value}")
+        if nan_bits:
+            self.add(f"if r{register} != r{register}: R[{register}] = {nan_bits}")
+        self._note(register, kind)
+        self.written |= 1 << register
+        self._filed &= ~(1 << register)
+        if self._pinned >> register & 1:
+            self.file(register)
+
+    def write_rounded(self, register: int, value: str, wanted: Kind) -> None:
+        self.add(f"F[{register}] = {value}")
+        self.refresh(register, wanted)
+
+    def refresh(self, register: int, kind: Kind) -> None:
+        """Take a value that has just been put into the register file."""
+        self.written |= 1 << register
+        self._filed |= 1 << register
+        if not self._pinned >> register & 1:
+            self._fetch(register, kind)
+
+    def file(self, register: int) -> None:
+        """Make sure that the register file has a register's value."""
+        bit = 1 << register
+        if not bit & (self._filed | self._constant):
+            name = f"r{register}"
+            is_float = bit & self._floats
+            self.add(f"if {name} == {name}: F[{register}] = {name}" if is_float else f"R[{register}] = {name}")
+            self.used |= bit
+            self._filed |= bit
+
+    def start(self, demand: Demand) -> None:
+        self.knowledge = Knowledge(demand.as_floats, self._pinned)
+
+    def mismatch(self, demand: Demand) -> int:
+        wrong = demand.as_floats & ~self._floats | demand.as_ints & self._floats
+        return wrong & ~self.without_variables
+
+    def convert(self, registers: int) -> None:
+        for register in members(registers):
+            self.read(register, "int" if self.kind(register) == "float" else "float")
+
+    def _fetch(self, register: int, kind: Kind) -> None:
+        self.add(f"r{register} = {_VIEWS[kind]}[{register}]")
+        self._note(register, kind)
+
+    def _note(self, register: int, kind: Kind) -> None:
+        bit = 1 << register
+        self._floats = self._floats | bit if kind == "float" else self._floats & ~bit

@@ -1,0 +1,250 @@
+"""Writes a region as one Python function, since Python has no `goto`.
+
+The variable `pc` holds the label to run next, and the labels are tested in the order of their addresses, in
+nested groups. So a forward jump only sets `pc`, and a backward one starts the tests again. Under each label
+is a tree of `if` statements with the blocks that have no other way in.
+"""
+
+from typing import NamedTuple
+
+from toolchain.sim.formulas import BRANCHES
+from toolchain.sim.op import CALLS, Op
+from toolchain.sim.timing.pipeline import Path
+from toolchain.sim.translate.blocks import Block, continuation, is_computed
+from toolchain.sim.translate.demand import Demand, Demands, members
+from toolchain.sim.translate.source import Source
+from toolchain.sim.translate.statements import Context, Statements
+
+OUTSIDE = 1 << 32  # added to an address outside the region, which puts it after every label
+_GROUP_SIZE = 4
+
+_PROLOGUE = """\
+def region(thread, pc, budget, tick, values):
+ R = thread.words; F = thread.floats; local_bytes = thread.local; local_halves = thread.local_halves
+ local_words = thread.local_words; local_floats = thread.local_floats
+ enter = thread.calls.enter; leave = thread.calls.leave
+ note_address = thread.clock.addresses.append; note_selected = thread.clock.selected.append
+ [{variables}] = values
+ failure = None
+ try:
+  while budget > 0:"""
+_FIRST_LINE = _PROLOGUE.count("\n") + 2
+_EPILOGUE = """\
+   break
+ except unusual_cases as error:
+  failure = error
+ return pc, budget, failure, [{results}]"""
+
+
+class Trail(NamedTuple):
+    """How far a thread has come since its label."""
+
+    executed: int = 0
+    untimed: tuple[Op, ...] = ()
+
+    def plus(self, ops: list[Op]) -> "Trail":
+        return Trail(self.executed + len(ops), (*self.untimed, *ops))
+
+
+class Site(NamedTuple):
+    """Where the interpreter takes over if a line raises an exception."""
+
+    culprit: Op
+    resume: int  # for an instruction in a delay slot, the branch: running that again does no harm
+    trail: Trail
+    beyond_trail: int  # how many instructions have run since, just before `resume`
+
+
+class Translation(NamedTuple):
+    text: str
+    tables: dict[str, object]
+    variables: list[int]  # the registers that the function takes
+    results: list[int]  # and those that it gives back
+    floats_at: dict[int, int]  # for each label, the registers that it takes as floats
+    sites: dict[int, Site]  # by first line
+
+
+class Writer:
+    def __init__(self, blocks: dict[int, Block], context: Context) -> None:
+        self._blocks = blocks
+        self._context = context
+        self._demands = Demands(blocks)
+        self._source = Source(context.pinned, context.zero_is_constant)
+        self._statements = Statements(self._source, context)
+        self._sites: dict[int, Site] = {}
+        self._label = 0  # of the tree being written
+        self._in_own_loop = False
+
+    def translate(self) -> Translation:
+        source = self._source
+        labels = [pc for pc, block in self._blocks.items() if block.has_label]
+        source.indentation = "   "
+        self._group(labels)
+        variables = members((source.used | source.written) & ~source.without_variables)
+        results = members(source.written & ~source.without_variables)
+        prologue, epilogue = _PROLOGUE.format(variables=_names(variables)), _EPILOGUE.format(results=_names(results))
+        text = "\n".join([prologue, *source.lines, epilogue])
+        floats_at = {pc: self._demands.at_start[pc].as_floats for pc in labels}
+        return Translation(text, self._statements.tables, variables, results, floats_at, self._sites)
+
+    def _group(self, labels: list[int]) -> None:
+        if len(labels) <= _GROUP_SIZE:
+            for label in labels:
+                self._labelled_tree(label)
+            return
+        size = max(_GROUP_SIZE, -(-len(labels) // _GROUP_SIZE))
+        for start in range(0, len(labels), size):
+            group = labels[start : start + size]
+            self._source.open(f"if pc <= {group[-1]}:")
+            self._group(group)
+            self._source.close()
+
+    def _labelled_tree(self, label: int) -> None:
+        source = self._source
+        self._label, self._in_own_loop = label, self._jumps_to(self._blocks[label], label)
+        source.start(self._demands.at_start[label])
+        source.open(f"if pc == {label}:")
+        if self._in_own_loop:
+            source.open("while budget > 0:")
+        self._tree(self._blocks[label], Trail())
+        if self._in_own_loop:
+            source.close()
+            source.add(f"if pc <= {label}: continue")
+        source.close()
+
+    def _jumps_to(self, block: Block, label: int) -> bool:
+        inner = [self._blocks[pc] for pc in block.successors if self._is_inner(pc)]
+        return label in block.successors or any(self._jumps_to(each, label) for each in inner)
+
+    def _is_inner(self, pc: int) -> bool:
+        return pc in self._blocks and not self._blocks[pc].has_label
+
+    def _tree(self, block: Block, trail: Trail) -> None:
+        demands = self._demands.after_each(block)
+        first = 0  # of the instructions that are not yet in `trail`
+        for index, op in enumerate(block.body):
+            if self._needs_clock(op):
+                trail, first = self._tick(trail.plus(block.body[first:index])), index
+            self._mark(Site(op, op.pc, trail, index - first))
+            self._statements.write(op, demands[index])
+        trail = trail.plus(block.body[first:])
+        if block.branch:
+            self._branch(block, block.branch, trail, demands[-1])
+        else:
+            self._go(block.successors[0], trail)
+
+    def _branch(self, block: Block, branch: Op, trail: Trail, demand: Demand) -> None:
+        source, slot = self._source, block.slot
+        if slot and self._needs_clock(slot):
+            trail = self._tick(trail)
+            slot.branch_waits = branch.waits
+        self._mark(Site(branch, branch.pc, trail, 0))
+        condition = self._decide(branch, slot)
+        if slot:
+            self._mark(Site(slot, branch.pc, trail, 0))
+            self._statements.write(slot, demand)
+        trail = trail.plus([branch, slot] if slot else [branch])
+        if not condition:
+            self._take(branch, trail)
+            return
+        knowledge = source.knowledge
+        source.open(f"if {condition}:")
+        self._take(branch, trail)
+        source.close()
+        source.knowledge = knowledge
+        source.open("else:")
+        self._go(continuation(branch), trail)
+        source.close()
+
+    def _decide(self, branch: Op, slot: Op | None) -> str:
+        """Write what a branch does before its delay slot, and return its condition."""
+        source, formula = self._source, BRANCHES[branch.name]
+        operands = zip("abc", branch.row.operands, (branch.a, branch.b, branch.c), strict=False)
+        names = {x: source.read(n, "int") if letter == "r" else str(n) for x, letter, n in operands}
+        condition = formula.condition.format(**names)
+        if is_computed(branch):
+            source.add(f"target = {formula.target.format(slot=branch.pc + 1, **names)}")
+            unknown = f"target not in {_set(branch.targets)}"
+            source.add(f"if {f'({condition}) and ' if condition else ''}{unknown}: raise LookupError")
+        if branch.name in CALLS:
+            source.write(branch.a, "int", str(branch.pc + 1))
+        if condition and slot and _may_disturb(slot, branch):
+            source.add(f"taken = {condition}")
+            return "taken"
+        return condition
+
+    def _take(self, branch: Op, trail: Trail) -> None:
+        source = self._source
+        target = "target" if is_computed(branch) else str(branch.operands("l")[0])
+        if branch.name in CALLS or branch.name == "rtsd":
+            trail = self._tick(trail)
+            source.add(f"leave({target})" if branch.name == "rtsd" else f"enter({branch.pc}, {target})")
+        if is_computed(branch):
+            self._go_computed(branch.targets, trail)
+        else:
+            self._go(int(target), trail)
+
+    def _go(self, pc: int, trail: Trail) -> None:
+        source = self._source
+        if self._is_inner(pc):
+            self._tree(self._blocks[pc], trail)
+            return
+        self._settle(trail)
+        if pc in self._blocks:
+            source.convert(source.mismatch(self._demands.at_start[pc]))
+        if pc == self._label:
+            source.add("continue")
+            return
+        source.add(f"pc = {pc if pc in self._blocks else pc + OUTSIDE}")
+        if self._in_own_loop or (pc < self._label and pc in self._blocks):
+            source.add("break" if self._in_own_loop else "continue")
+
+    def _go_computed(self, targets: list[int], trail: Trail) -> None:
+        source = self._source
+        self._settle(trail)
+        by_mismatch: dict[int, list[int]] = {}
+        for pc in targets:
+            if pc in self._blocks:
+                by_mismatch.setdefault(source.mismatch(self._demands.at_start[pc]), []).append(pc)
+        source.add("pc = target")
+        if outside := [pc for pc in targets if pc not in self._blocks]:
+            source.add(f"if pc in {_set(outside)}: pc += {OUTSIDE}")
+        knowledge = source.knowledge
+        for mismatch, group in by_mismatch.items():
+            if mismatch:
+                source.open(f"if pc in {_set(group)}:")
+                source.convert(mismatch)
+                source.close()
+                source.knowledge = knowledge
+        source.add("break" if self._in_own_loop else f"if pc <= {self._label}: continue")
+
+    def _settle(self, trail: Trail) -> None:
+        self._tick(trail)
+        self._source.add(f"budget -= {trail.executed}")
+
+    def _tick(self, trail: Trail) -> Trail:
+        if self._context.is_timed and trail.untimed:
+            name = f"path_{len(self._source.lines)}"
+            self._statements.tables[name] = Path(trail.untimed)
+            self._source.add(f"tick({name})")
+        return Trail(trail.executed)
+
+    def _needs_clock(self, op: Op) -> bool:
+        """A handler may look at the time, which must then be up to date."""
+        return self._context.is_timed and self._statements.calls_handler(op)
+
+    def _mark(self, site: Site) -> None:
+        self._sites[_FIRST_LINE + len(self._source.lines)] = site
+
+
+def _may_disturb(slot: Op, branch: Op) -> bool:
+    """A slot may write a register that its branch reads, or change the kind of its variable."""
+    return slot.name == "MOVINDWR" or any(each in branch.reads for each in (slot.dest, *slot.reads))
+
+
+def _names(registers: list[int]) -> str:
+    return ", ".join(f"r{register}" for register in registers)
+
+
+def _set(addresses: list[int]) -> str:
+    return "{" + ", ".join(map(str, addresses)) + "}" if addresses else "()"
