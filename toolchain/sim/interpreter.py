@@ -25,7 +25,9 @@ class Interpreter:
         thread.executed += 1
         op.runs += 1
         following = thread.next_pc
-        if target is not None and target not in op.targets:
+        if target is None:
+            op.has_fallen_through = True
+        elif target not in op.targets:
             self._learn_target(op, target)
         if branch:
             _finish_branch(thread, branch, following)

@@ -1,11 +1,15 @@
 """Main memory: shared, addressed by words, and costing only what is used."""
 
 import mmap
+from array import array
+from collections.abc import Iterable
 from enum import IntEnum
 
 # A program's own use of the free words is fast for this many, and beyond them still right.
 _NEAR_FREE_WORDS = 1 << 22
 CHANNELS = 3
+NODE_WORDS = 8
+TRIANGLE_WORDS = 11
 
 
 class Header(IntEnum):
@@ -40,6 +44,37 @@ class Header(IntEnum):
     CORES = 35
     NORMALS = 36
     WORK_QUEUE = 39
+
+
+class Contents:
+    """Main memory as it is being filled. Each `add_` method returns the address of what it adds."""
+
+    def __init__(self) -> None:
+        self._words = array("I")
+
+    @property
+    def end(self) -> int:
+        return len(self._words)
+
+    def __setitem__(self, address: int, value: int) -> None:
+        self._words[address] = value
+
+    def add_bytes(self, data: bytes) -> int:
+        address = self.end
+        self._words.frombytes(data)
+        return address
+
+    def add_ints(self, values: Iterable[int]) -> int:
+        return self.add_bytes(array("i", values).tobytes())
+
+    def add_floats(self, values: Iterable[float]) -> int:
+        return self.add_bytes(array("f", values).tobytes())
+
+    def add_repeated(self, value: float, count: int) -> int:
+        return self.add_bytes(array("f", [value]).tobytes() * count)
+
+    def to_bytes(self) -> bytes:
+        return self._words.tobytes()
 
 
 class MainMemory:

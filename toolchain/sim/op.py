@@ -26,7 +26,7 @@ _IMPATIENT = ("ATOMIC_ADD", "ATOMIC_FPADD")
 
 class Op:
     __slots__ = (
-        "a", "b", "branch_waits", "c", "dest", "has_delay_slot", "is_branch", "is_plain", "latency", "moves_stack", "name", "pc",
+        "a", "b", "branch_waits", "c", "dest", "has_delay_slot", "has_fallen_through", "is_branch", "is_plain", "latency", "moves_stack", "name", "pc",
         "reads", "row", "run", "runs", "targets", "translatable", "unawaited", "waits",
     )  # fmt: skip
 
@@ -54,6 +54,7 @@ class Op:
         self.moves_stack = False
         self.translatable = True
         self.runs = 0  # in the interpreter, since it was last translated
+        self.has_fallen_through = False
         self.targets: list[int] = []  # where a branch has been seen to go
 
     def operands(self, letter: str) -> list[int]:

@@ -10,6 +10,7 @@ from toolchain.sim.traps import Trap
 from toolchain.support.floats import to_float
 
 ONE = 0x3F800000  # the bits of 1.0: those of every other good value but -0.0 are less
+_SAMPLED_ROWS = 100
 
 
 class BadPixel(NamedTuple):
@@ -53,3 +54,11 @@ class PixelWatch:
             return 0
         words = self._memory.words[self._memory.frame_buffer.start : self._memory.frame_buffer.stop]
         return len({index // CHANNELS for index, bits in enumerate(words) if bits > ONE and bits != SIGN})
+
+    def share_drawn(self) -> float:
+        """An estimate: the span of the rows that are not black, from a sample of them."""
+        memory = self._memory
+        length, rows = CHANNELS * memory.width, range(0, memory.height, memory.height // _SAMPLED_ROWS + 1)
+        starts = [memory.frame_buffer.start + y * length for y in rows]
+        drawn = [index for index, start in enumerate(starts) if any(memory.words[start : start + length])]
+        return (drawn[-1] - drawn[0] + 1) / len(starts) if drawn else 0.0

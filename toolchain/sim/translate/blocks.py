@@ -6,6 +6,7 @@ from collections.abc import Collection
 from toolchain.sim.formulas import BRANCHES
 from toolchain.sim.op import CALLS, Op
 from toolchain.sim.program import Program
+from toolchain.target.registers import STACK_POINTER
 
 # A block with one way in is written inside its predecessor's `if`, and Python limits indentation.
 _MAX_NESTING = 30
@@ -31,6 +32,11 @@ def is_computed(branch: Op) -> bool:
     return "l" not in branch.row.operands
 
 
+def is_jump_without_slot(branch: Op) -> bool:
+    """Our compiler's idiom: the stack pointer is never zero."""
+    return branch.name == "BNZ" and branch.a == STACK_POINTER and not branch.has_fallen_through
+
+
 def continuation(op: Op) -> int:
     return op.pc + 2 if op.has_delay_slot else op.pc + 1
 
@@ -40,7 +46,8 @@ def successors(op: Op) -> list[int]:
     if not op.is_branch:
         return [op.pc + 1]
     targets = op.targets if is_computed(op) else op.operands("l")
-    return [*targets, continuation(op)] if BRANCHES[op.name].condition else list(targets)
+    is_conditional = BRANCHES[op.name].condition and not is_jump_without_slot(op)
+    return [*targets, continuation(op)] if is_conditional else list(targets)
 
 
 def can_translate(program: Program, pc: int) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from toolchain.sim.formulas import BRANCHES
 from toolchain.sim.op import CALLS, Op
 from toolchain.sim.timing.pipeline import Path
-from toolchain.sim.translate.blocks import Block, continuation, is_computed
+from toolchain.sim.translate.blocks import Block, continuation, is_computed, is_jump_without_slot
 from toolchain.sim.translate.demand import Demand, Demands, members
 from toolchain.sim.translate.source import Source
 from toolchain.sim.translate.statements import Context, Statements
@@ -162,6 +162,9 @@ class Writer:
         operands = zip("abc", branch.row.operands, (branch.a, branch.b, branch.c), strict=False)
         names = {x: source.read(n, "int") if letter == "r" else str(n) for x, letter, n in operands}
         condition = formula.condition.format(**names)
+        if is_jump_without_slot(branch):
+            source.add(f"if not {condition}: raise LookupError")
+            return ""
         if is_computed(branch):
             source.add(f"target = {formula.target.format(slot=branch.pc + 1, **names)}")
             unknown = f"target not in {_set(branch.targets)}"

@@ -1,0 +1,155 @@
+"""trax-sim's command line: our own flags, and those of simtrax that people's scripts pass."""
+
+import argparse
+import math
+from collections.abc import Callable
+
+from toolchain.cli.arguments import Parser
+from toolchain.sim.config import Config, read_config
+from toolchain.sim.settings import Settings
+from toolchain.support.diagnostics import ToolError
+
+MAX_THREADS = 8192
+
+# simtrax's flags for parts of the machine that we do not model, each with its number of values.
+_IGNORED = {
+    "--simulation-threads": 1, "--num-icaches": 1, "--num-icache-banks": 1, "--num-regs": 1, "--simd-width": 1,
+    "--threads-per-proc": 1, "--scheduling": 1, "--dcacheparams": 1, "--icacheparams": 1, "--usimm-config": 1,
+    "--vi-file": 1, "--tile-width": 1, "--tile-height": 1, "--issue-verbosity": 1, "--atominc-report": 1,
+    "--wait-usimm": 0, "--no-cpi": 0, "--verbose": 0, "--serial-execution": 0, "--ignore-dcache-area": 0,
+    "--cache-snoop": 0, "--l1-read-copy": 0, "--use-png-ext": 0,
+}  # fmt: skip
+
+_EXAMPLE = """\
+trax-sim prog --model room.obj --view-file room.view --light-file room.light -o room.png
+trax-sim prog --width 32 --height 32 --profile"""
+
+
+def parse(command: str, arguments: list[str]) -> argparse.Namespace:
+    parser = Parser(command, "Run a TRaX program, and write the picture that it renders.", _EXAMPLE)
+    parser.usage = "%(prog)s [options] (IMAGE | --load-assembly FILE)"
+    parser.add_argument("image", nargs="?", metavar="IMAGE", help="a linked program")
+    parser.add_argument("--load-assembly", metavar="FILE", help="run simtrax text instead, as simtrax 2014 would")
+    _add_scene_flags(parser.add_argument_group("scene"))
+    _add_machine_flags(parser.add_argument_group("machine"))
+    _add_output_flags(parser.add_argument_group("output"))
+    _add_inspection_flags(parser.add_argument_group("faults and profiles"))
+    for flag, count in _IGNORED.items():
+        parser.add_argument(flag, nargs=count, action=_Ignore, dest="ignored", default=[], help=argparse.SUPPRESS)
+    options = parser.parse(arguments)
+    if options.image and options.load_assembly:
+        parser.error("give an image or --load-assembly, not both")
+    if not (options.image or options.load_assembly or options.write_mem_file):
+        parser.error("no program to run")
+    if (options.load_mem_file or options.write_mem_file) and not options.mem_file:
+        parser.error("--load-mem-file and --write-mem-file need --mem-file FILE")
+    if options.load_mem_file and options.write_mem_file:
+        parser.error("--write-mem-file would overwrite the dump that --load-mem-file reads")
+    return options
+
+
+def settings(options: argparse.Namespace) -> Settings:
+    defaults = Settings()
+    chosen = Settings(
+        width=options.width or defaults.width,
+        height=options.height or defaults.height,
+        ray_depth=options.ray_depth,
+        samples=options.num_samples,
+        epsilon=options.epsilon,
+        background=tuple(options.background),
+        far=options.far_value,
+        threads=options.num_thread_procs,
+        cores=options.num_TMs,
+        l2s=options.num_l2s,
+        config=read_config(options.config_file) if options.config_file else Config(),
+        lenient=bool(options.load_assembly),
+        dram_model=not options.disable_usimm,
+        check_pixels=options.check_pixels,
+        max_instructions=options.max_instructions,
+        cycles=options.cycles,
+        profile=bool(options.profile or options.callgrind or options.annotate),
+        heat_map=bool(options.heat_map),
+        traced_thread=options.trace_thread if options.trace_thread is not None else options.trace,
+    )
+    if chosen.all_threads > MAX_THREADS:
+        raise ToolError(f"{chosen.all_threads} threads are past the limit of {MAX_THREADS}")
+    if (chosen.traced_thread or 0) >= chosen.all_threads:
+        raise ToolError(f"there is no thread {chosen.traced_thread} to trace: they are 0 to {chosen.all_threads - 1}")
+    return chosen
+
+
+def _add_scene_flags(group: argparse._ArgumentGroup) -> None:
+    add, usual = group.add_argument, Settings()
+    add("--width", type=_whole(1), metavar="N", help=f"of the picture (default {usual.width})")
+    add("--height", type=_whole(1), metavar="N", help=f"of the picture (default {usual.height})")
+    add("--model", metavar="FILE.obj", help="the triangles, with their materials and textures")
+    add("--view-file", metavar="FILE", help="the camera (default: one that shows the model)")
+    add("--light-file", metavar="FILE", help="the light's position (default: near the camera)")
+    add("--no-scene", action="store_true", help="load no model (the default)")
+    add("--background", type=_real, nargs=3, default=usual.background, metavar=("R", "G", "B"), help="(default white)")
+    add("--num-samples", type=_whole(0), default=usual.samples, metavar="N", help="for the program (default 1)")
+    add("--ray-depth", type=_whole(0), default=usual.ray_depth, metavar="N", help="for the program (default 1)")
+    add("--epsilon", type=_real, default=usual.epsilon, metavar="X", help="for the program (default 1e-4)")
+    add("--far-value", type=_real, default=usual.far, metavar="X", help="the camera's (default 1000)")
+    add("--mem-file", metavar="FILE", help="a dump of main memory, for one of the next two")
+    add("--load-mem-file", action="store_true", help="take main memory from the dump")
+    add("--write-mem-file", action="store_true", help="write the dump, and run nothing")
+
+
+def _add_machine_flags(group: argparse._ArgumentGroup) -> None:
+    add = group.add_argument
+    add("--num-thread-procs", type=_whole(1), default=1, metavar="N", help="threads in each core (default 1)")
+    add("--num-TMs", "--num-cores", type=_whole(1), default=1, metavar="N", help="cores for each L2 (default 1)")
+    add("--num-l2s", type=_whole(1), default=1, metavar="N", help="(default 1)")
+    add("--config-file", metavar="FILE", help="simtrax's latencies, caches and memory size")
+    add("--disable-usimm", action="store_true", help="with --load-assembly, allow what hangs only the DRAM model")
+
+
+def _add_output_flags(group: argparse._ArgumentGroup) -> None:
+    add = group.add_argument
+    add("-o", dest="output", metavar="FILE.png", help="the picture (default out.png, if the program draws)")
+    add("--output-prefix", default="out", metavar="NAME", help="the picture is NAME.png")
+    add("--image-type", choices=("png", "ppm"), default="png", help=argparse.SUPPRESS)
+    add("--no-png", action="store_true", help="write no picture")
+    add("--dump-framebuffer", metavar="FILE", help="the frame buffer as raw floats")
+    add("--cycles", action="store_true", help="count cycles, as simtrax 2016 does for one thread")
+    add("--stats-json", metavar="FILE", help="the counts of instructions and cycles")
+
+
+def _add_inspection_flags(group: argparse._ArgumentGroup) -> None:
+    add = group.add_argument
+    add("--max-instructions", type=_whole(0, 2**63), metavar="N", help="stop with a fault after so many")
+    add("--check-pixels", action="store_true", help="stop at the first NaN or value outside 0 to 1")
+    add("--trace", action="store_const", const=0, help="print each instruction of thread 0")
+    add("--trace-thread", type=_whole(0), metavar="N", help="the same for thread N")
+    add("--profile", action="store_true", help="print cycles and stalls by function and source line")
+    add("--annotate", metavar="FILE", help="write executions and stalls for each instruction")
+    add("--callgrind", metavar="FILE", help="write the profile for KCachegrind and the like")
+    add("--heat-map", metavar="FILE.png", help="write a picture of each pixel's cycles")
+
+
+class _Ignore(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, options: argparse.Namespace, values: object, flag: str | None = None
+    ) -> None:
+        options.ignored = [*options.ignored, flag]
+
+
+def _whole(least: int, limit: int = 2**31 - 1) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 30 and int(text) >= least):
+            raise argparse.ArgumentTypeError(f"expected a whole number of at least {least}, not '{text}'")
+        if int(text) > limit:
+            raise argparse.ArgumentTypeError(f"{text} is past the limit of {limit}")
+        return int(text)
+
+    return convert
+
+
+def _real(text: str) -> float:
+    try:
+        if math.isfinite(value := float(text)):
+            return value
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected a number, not '{text}'")

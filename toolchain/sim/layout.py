@@ -1,0 +1,108 @@
+"""Fills main memory as simtrax does, and reads and writes its dumps: the words alone, little-endian."""
+
+import struct
+from typing import TYPE_CHECKING
+
+from toolchain.sim.memory import CHANNELS, NODE_WORDS, TRIANGLE_WORDS, Contents, Header, MainMemory
+from toolchain.sim.settings import Settings
+from toolchain.sim.tables import PERLIN_PERMUTATION, hammersley_points
+from toolchain.support.diagnostics import ToolError
+from toolchain.support.files import read_bytes
+from toolchain.support.floats import from_float
+
+if TYPE_CHECKING:
+    from toolchain.sim.scene.model import Scene
+
+MAX_PIXELS = 1 << 24
+_FAR_DEPTH = 1e6
+_ADDRESSES = (
+    Header.BVH, Header.MATERIALS, Header.CAMERA, Header.BACKGROUND, Header.LIGHT, Header.PERMUTATION,
+    Header.HAMMERSLEY, Header.TRIANGLES, Header.TEXTURE_COORDINATES, Header.DEPTH_BUFFER, Header.NORMALS,
+)  # fmt: skip
+
+
+def lay_out(settings: Settings, scene: "Scene | None" = None) -> MainMemory:
+    pixels = settings.width * settings.height
+    if pixels > MAX_PIXELS:
+        raise ToolError(f"a picture of {settings.width} by {settings.height} is past the limit of {MAX_PIXELS} pixels")
+    contents = Contents()
+    contents.add_ints([0] * Header.WORK_QUEUE + [pixels, 0])
+    _describe_run(contents, settings)
+    contents[Header.FRAME_BUFFER] = contents.add_repeated(0.0, CHANNELS * pixels)
+    contents[Header.DEPTH_BUFFER] = contents.add_repeated(_FAR_DEPTH, pixels)
+    if scene:
+        from toolchain.sim.scene.placement import place
+
+        place(scene, contents, settings)
+    contents[Header.PERMUTATION] = contents.add_ints(list(PERLIN_PERMUTATION) * 2)
+    contents[Header.HAMMERSLEY] = contents.add_floats(hammersley_points())
+    contents[Header.FIRST_FREE] = contents.end
+    contents[Header.LAST_FREE] = settings.config.memory_words - 1
+    return _memory(contents.to_bytes(), settings, "the picture and the scene need")
+
+
+def load_dump(path: str, settings: Settings) -> MainMemory:
+    data = read_bytes(path)
+    if flaw := _flaw(data):
+        raise ToolError(f"{path}: not a whole memory dump: {flaw}")
+    return _memory(data, settings, f"{path} holds")
+
+
+def reserved_names(memory: MainMemory) -> dict[str, int]:
+    """The addresses that assembly for simtrax 2014 can name."""
+    words = {
+        "start_framebuffer": Header.FRAME_BUFFER,
+        "start_scene": Header.BVH,
+        "start_matls": Header.MATERIALS,
+        "start_camera": Header.CAMERA,
+        "start_bg_color": Header.BACKGROUND,
+        "start_light": Header.LIGHT,
+        "start_permutation": Header.PERMUTATION,
+    }
+    return {"start_wq": int(Header.WORK_QUEUE)} | {name: memory.words[word] for name, word in words.items()}
+
+
+def _describe_run(contents: Contents, settings: Settings) -> None:
+    for word, size in ((Header.WIDTH, settings.width), (Header.HEIGHT, settings.height)):
+        contents[word], contents[word + 1], contents[word + 2] = _dimension(size)
+    contents[Header.RAY_DEPTH] = settings.ray_depth
+    contents[Header.SAMPLES] = settings.samples
+    contents[Header.EPSILON] = from_float(settings.epsilon, 32)
+    contents[Header.THREADS] = settings.threads * settings.cores
+    contents[Header.LOG_THREADS] = (settings.threads * settings.cores).bit_length() - 1
+    contents[Header.CORES] = settings.cores
+
+
+def _dimension(size: int) -> tuple[int, int, int]:
+    return size, from_float(1 / size, 32), from_float(size, 32)
+
+
+def _memory(data: bytes, settings: Settings, subject: str) -> MainMemory:
+    words, limit = len(data) // 4, settings.config.memory_words
+    if words > limit:
+        raise ToolError(f"{subject} {words} words, past the limit of {limit} that the configuration gives main memory")
+    return MainMemory(data, limit)
+
+
+def _flaw(data: bytes) -> str | None:
+    """A dump has no checksum, so only its header and its length can be checked."""
+    length = len(data) // 4
+    if len(data) % 4 or length < Header.WORK_QUEUE:
+        return f"it has {len(data)} bytes"
+    header = struct.unpack_from(f"<{int(Header.WORK_QUEUE)}I", data)
+    for word in (Header.WIDTH, Header.HEIGHT):
+        if not header[word] or header[word : word + 3] != _dimension(header[word]):
+            return f"words {int(word)} to {word + 2} do not give the picture's {word.name.lower()}"
+    if length < header[Header.FIRST_FREE]:
+        return f"it ends after {length} of its {header[Header.FIRST_FREE]} words"
+    pixels, triangles = header[Header.WIDTH] * header[Header.HEIGHT], header[Header.TRIANGLE_COUNT]
+    ends = {
+        **{word: header[word] for word in _ADDRESSES},
+        Header.FRAME_BUFFER: header[Header.FRAME_BUFFER] + CHANNELS * pixels,
+        Header.TRIANGLE_COUNT: header[Header.TRIANGLES] + TRIANGLE_WORDS * triangles,
+        Header.NODE_COUNT: header[Header.BVH] + NODE_WORDS * header[Header.NODE_COUNT],
+    }
+    for word, end in ends.items():
+        if end > length:
+            return f"word {int(word)} ({word.name.lower().replace('_', ' ')}) reaches past its end"
+    return None
