@@ -1,4 +1,4 @@
-"""The tables about generated code. Each takes the chosen benchmarks, the compiler's flags and a scratch folder."""
+"""The tables about generated code. Each takes the benchmarks, the compiler's flags and a scratch folder."""
 
 import random
 import statistics
@@ -17,7 +17,7 @@ def counter():
 
 
 def one_thread(benchmark, program, *simtrax_flags, exact=True):
-    """The cycles, on the real simulator if there is one, and our own rendering. A wrong picture stops the run."""
+    """The cycles, on simtrax if it is there, and our own rendering. A wrong picture stops the run."""
     rendering = benchmark.render(program, cycles=True)
     assert not exact or benchmark.is_exact(rendering), f"{benchmark.name}: wrong frame buffer"
     if not find_simtrax("2016"):

@@ -56,7 +56,7 @@ def trax(name, *arguments, cwd="."):
 
 
 def shell(script, cwd, stdin="", timeout=300, **variables):
-    """Run a shell script, which stops at its first failure. The `installed` fixture puts the commands on PATH."""
+    """Run a script up to its first failure. The `installed` fixture puts the commands on PATH."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("MAKE", "MFLAGS"))}
     done = subprocess.run(
         ["sh", "-ec", script],

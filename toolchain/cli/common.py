@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 
 from toolchain.cli import response_files
 from toolchain.support.diagnostics import Diagnostic, ToolError
+from toolchain.support.spelling import did_you_mean
 from toolchain.support.version import VERSION
 
 # The statuses that a shell gives to a process ended by these signals.
@@ -46,10 +47,7 @@ def note(command: str, message: str) -> None:
 
 
 def unknown_option(option: str, known: Iterable[str]) -> ToolError:
-    from difflib import get_close_matches
-
-    nearest = get_close_matches(option.partition("=")[0][:100], list(known), n=1)
-    suggestion = f"; did you mean '{nearest[0]}'?" if nearest else ""
+    suggestion = did_you_mean(option.partition("=")[0], known)
     return ToolError(f"unrecognized command-line option '{option}'{suggestion}")
 
 

@@ -7,6 +7,7 @@ from time import process_time
 from toolchain.driver.pass_runner import Runner
 from toolchain.ir.module import OptLevel
 from toolchain.support.diagnostics import ToolError
+from toolchain.support.spelling import did_you_mean
 from toolchain.target.features import Features
 
 _LEVELS: dict[str, OptLevel] = {
@@ -35,17 +36,14 @@ def pass_names(lists: Sequence[str], also: Sequence[str] = ()) -> list[str]:
     """The names in some comma-separated lists, each of which must be a pass's or one of `also`."""
     names = [name for each in lists for name in each.split(",") if name]
     if names:
-        from difflib import get_close_matches
-
         from toolchain.driver.pipelines import all_passes
 
         known = [*all_passes(), *also]
         for name in names:
             if name not in known:
-                suggestion = "".join(
-                    f"; did you mean '{each}'?" for each in get_close_matches(name, known, n=1)
+                raise ToolError(
+                    f"unknown pass '{name}' (see 'trax-opt --list-passes'){did_you_mean(name, known)}"
                 )
-                raise ToolError(f"unknown pass '{name}' (see 'trax-opt --list-passes'){suggestion}")
     return names
 
 

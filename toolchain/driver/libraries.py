@@ -34,21 +34,16 @@ def library_path(name: str, features: Features) -> str:
 def finished_path(name: str, features: Features) -> str | None:
     """The path of an archive in the folder that TRAX_LIBRARIES names, or else in the cache."""
     if folder := os.environ.get("TRAX_LIBRARIES"):
-        path = os.path.join(folder, _variant(features), name)
+        path = os.path.join(folder, variant(features), name)
         if os.path.isfile(path):
             return path
     return cache.find(_entry(name, features))
 
 
-def sources_offering(name: str, symbols: Iterable[str]) -> list[str]:
-    """The sources of all the members that define one of the symbols, and perhaps a few more."""
-    index = _index(name)
-    return [source for symbol in symbols for source in index.get(symbol, ())]
-
-
-def partial_archive(name: str, features: Features, sources: Iterable[str]) -> bytes:
-    """An archive of some members, in the order that the whole one has."""
-    return write_archive([_member(name, features, source) for source in sorted(sources)])
+def members_offering(name: str, features: Features, symbols: Iterable[str]) -> list[Member]:
+    """The members that define one of the symbols, and perhaps a few more, in the whole archive's order."""
+    sources = {source for symbol in symbols for source in _index(name).get(symbol, ())}
+    return [_member(name, features, source) for source in sorted(sources)]
 
 
 def _build(name: str, features: Features) -> bytes:
@@ -81,7 +76,7 @@ def _compile(source: str, features: Features) -> bytes:
     features = features._replace(registers=MIN_REGISTERS)
     text, name = read_text(source), os.path.basename(source)
     if source.endswith(".s"):
-        return write_object(assemble(f"\t.features\t{', '.join(features.words())}\n{text}", name))
+        return write_object(assemble(text, name, features))
     options = Options(system_paths=(include_folder(),), features=features, level="2", builtins=False)
     module = compile_c(text, source, options, Reporter())
     module.source_name = name
@@ -106,11 +101,11 @@ def _sources(name: str) -> list[str]:
 
 
 def _entry(name: str, features: Features) -> str:
-    return os.path.join(f"libraries-{_key()}", _variant(features), name)
+    return os.path.join(f"libraries-{_key()}", variant(features), name)
 
 
-def _variant(features: Features) -> str:
-    """A folder's name, which is empty for the default."""
+def variant(features: Features) -> str:
+    """The name of the folder that has the libraries for these features; empty for the default."""
     return "+".join(Features(features.barrel_shift, features.hard_float).words())
 
 

@@ -1,17 +1,84 @@
 """What precedes a link: choosing the bundled libraries, and optimising `-flto` objects as one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from toolchain.driver import libraries
-from toolchain.linker.inputs import Input, ObjectInput, read_input, strictest_features
+from toolchain.driver.carried_ir import carried_by
+from toolchain.linker.inputs import Input, ObjectInput, archive_input, read_input
 from toolchain.linker.link import Linked, link
 from toolchain.linker.options import LinkOptions
 from toolchain.linker.resolve import Resolution, resolve
-from toolchain.support.files import decode_text, read_bytes
+from toolchain.objects.object_file import UNDEFINED
+from toolchain.support.files import read_bytes
+from toolchain.target.features import Features
 
-IR_SECTION = ".trax.ir"
 
-
-def link_program(inputs: list[Input], options: LinkOptions, bundled: Sequence[str]) -> Linked:
+def link_program(inputs: Sequence[Input], options: LinkOptions, bundled: Sequence[str]) -> Linked:
     """`bundled` names the libraries to search last."""
-    raise NotImplementedError
+    names = [name for name in libraries.NAMES if name in bundled]
+    complete, resolution = _with_libraries(inputs, options, names)
+    if any(carried_by(each.object) for each in resolution.objects):
+        complete, _ = _with_libraries(_optimised_as_one(inputs, resolution, options), options, names)
+    return link(complete, options)
+
+
+def _with_libraries(
+    inputs: Sequence[Input], options: LinkOptions, names: Sequence[str]
+) -> tuple[list[Input], Resolution]:
+    """Members bring new references and stricter features, so resolve until neither changes."""
+    resolution = resolve(inputs, options)
+    wanted: dict[str, None] = {}
+    while True:
+        features = resolution.features
+        wanted.update(dict.fromkeys(_wanted(resolution)))
+        paths = {name: libraries.finished_path(name, features) for name in names}
+        complete = [*inputs, *(_library(name, paths[name], features, list(wanted)) for name in names)]
+        resolution = resolve(complete, options)
+        has_all_members = all(paths.values()) or all(name in wanted for name in _wanted(resolution))
+        if has_all_members and libraries.variant(resolution.features) == libraries.variant(features):
+            return complete, resolution
+
+
+def _library(name: str, path: str | None, features: Features, wanted: list[str]) -> Input:
+    if path:
+        return read_input(name, read_bytes(path))
+    return archive_input(name, libraries.members_offering(name, features, wanted))
+
+
+def _wanted(resolution: Resolution) -> Iterator[str]:
+    yield from resolution.undefined
+    for each in resolution.objects:
+        yield from (s.name for s in each.object.symbols if s.section == UNDEFINED and s.binding == "global")
+        if any(section.kind == "fini" for section in each.object.sections):
+            yield "exit"
+
+
+def _optimised_as_one(inputs: Sequence[Input], resolution: Resolution, options: LinkOptions) -> list[Input]:
+    """The inputs, with one new object in place of all that carry IR and that the link takes."""
+    from toolchain.driver.lto import merge
+    from toolchain.driver.stages import compile_module
+    from toolchain.ir.reader import read_module
+
+    carriers, modules = [], []
+    needed = {resolution.entry, "exit", *options.kept_names(), *(defsym.name for defsym in options.defsyms)}
+    for each in resolution.objects:
+        if text := carried_by(each.object):
+            carriers.append(each.name)
+            modules.append(read_module(text, each.name))
+        else:
+            needed.update(symbol.name for symbol in each.object.symbols if symbol.binding != "local")
+    module = merge(modules, needed)
+    module.options = module.options._replace(features=resolution.features)
+    merged = ObjectInput(
+        f"{', '.join(carriers[:3])}{'...' * (len(carriers) > 3)} (-flto)", compile_module(module)
+    )
+    return [merged, *_without(inputs, set(carriers))]
+
+
+def _without(inputs: Sequence[Input], names: set[str]) -> Iterator[Input]:
+    for each in inputs:
+        if not isinstance(each, ObjectInput):
+            members = [member for member in each.members if member.name_in(each.name) not in names]
+            yield archive_input(each.name, members, each.whole_archive)
+        elif each.name not in names:
+            yield each

@@ -82,6 +82,7 @@ _SYNONYMS = {
 _LONG_FORMS = ("--std=", "--print-file-name=")
 _DEBUG_LEVELS = ("", "0", "1", "2", "3", "gdb", "gdb1", "gdb2", "gdb3", "dwarf", "line-tables-only")
 OPERAND = ""
+QUESTIONS = tuple(spelling.partition("<")[0] for row in FLAGS["questions"] for spelling in row)
 
 
 class Argument(NamedTuple):
@@ -111,10 +112,10 @@ class CommandLine:
         values = self.values(flag)
         return values[-1] if values else None
 
-    def is_on(self, on: tuple[str, ...], off: tuple[str, ...]) -> bool:
+    def is_on(self, on: tuple[str, ...], off: tuple[str, ...], default: bool = False) -> bool:
         """Whether the last flag of either kind is one of `on`."""
         found = self.matching(*on, *off)
-        return bool(found) and found[-1].flag in on
+        return found[-1].flag in on if found else default
 
 
 class _Splitter:
@@ -179,8 +180,9 @@ def help_text(command: str) -> str:
     lines = [
         f"usage: {command} [flags] FILE...",
         "",
-        "Compiles and links programs for TRaX. A file is C (.c), C++ (.cc .cpp .cxx, through clang), IR (.tir),",
-        "LLVM's text (.ll), assembly (.s .S), an object or an archive. @FILE reads more arguments from a file.",
+        "Compiles and links programs for TRaX. A file is C (.c), C++ (.cc .cpp .cxx, through clang),",
+        "IR (.tir), LLVM's text (.ll), assembly (.s .S), an object or an archive.",
+        "@FILE reads more arguments from a file.",
     ]
     for heading, rows in FLAGS.items():
         lines += ["", f"{heading}:"]

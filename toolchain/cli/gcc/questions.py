@@ -1,0 +1,35 @@
+"""The flags that ask the driver something, in place of a compilation."""
+
+import os
+import shlex
+import sys
+
+from toolchain.cli.gcc.flags import CommandLine, help_text
+from toolchain.cli.gcc.settings import front_end_options
+from toolchain.driver import libraries
+from toolchain.driver.locations import bundled, include_folder
+from toolchain.support.version import VERSION
+
+
+def answer(command: str, line: CommandLine, flag: str, value: str) -> str:
+    match flag:
+        case "--help":
+            return help_text(command)
+        case "-dumpversion":
+            return VERSION
+        case "-dumpmachine":
+            return "trax-unknown-elf"
+        case "--print-cmake-toolchain":
+            return bundled("cmake", "trax.cmake")
+        case "--print-host-flags":
+            return shlex.join(_host_flags())
+    if value in libraries.NAMES:
+        return libraries.library_path(value, front_end_options(line).features)
+    return include_folder() if value == "include" else value
+
+
+def _host_flags() -> list[str]:
+    host = bundled("libtrax", "host")
+    same_meaning = ["-ffp-contract=off", "-fwrapv", "-fno-strict-aliasing", "-fsigned-char"]
+    entry = [f"-Wl,{os.path.join(host, 'main.ld')}"] if sys.platform == "linux" else []
+    return ["-DTRAX=0", "-isystem", host, *same_meaning, *entry, "-lm"]

@@ -1,0 +1,93 @@
+"""The languages that the driver takes, and how a file in each becomes IR or assembly."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from toolchain.driver.pass_runner import Runner
+from toolchain.driver.stages import timed
+from toolchain.frontend.options import Options
+from toolchain.ir.module import Module
+from toolchain.support.files import STANDARD_STREAM, read_text
+from toolchain.support.reporter import Reporter
+
+# Each language, as -x names it, and the endings of its files.
+LANGUAGES = {
+    "c": (".c",),
+    "c-header": (".h",),
+    "cpp-output": (".i",),
+    "c++": (".cc", ".cpp", ".cxx", ".c++", ".cp", ".C", ".CPP"),
+    "c++-header": (".hpp", ".hh", ".hxx"),
+    "assembler": (".s",),
+    "assembler-with-cpp": (".S", ".sx"),
+    "trax-ir": (".tir",),
+    "llvm-ir": (".ll",),
+}
+_NOT_A_DIRECTIVE = (
+    r"^[ \t]*#(?![ \t]*(?:define|undef|include|if|ifdef|ifndef|elif|else|endif|error|warning)\b).*"
+)
+
+
+class Source(NamedTuple):
+    path: str
+    language: str
+
+    @property
+    def name(self) -> str:
+        return "<stdin>" if self.path == STANDARD_STREAM else self.path
+
+    @property
+    def is_header(self) -> bool:
+        return self.language.endswith("-header")
+
+    @property
+    def is_preprocessed(self) -> bool:
+        return self.language not in ("assembler", "trax-ir", "llvm-ir")
+
+
+class Translated(NamedTuple):
+    content: Module | str  # IR, or text: assembly, or what the preprocessor made
+    headers: Mapping[str, bool] = {}  # each file that was included, and whether it is a system header
+
+
+def language_of(path: str) -> str | None:
+    """None for a file that goes to the linker."""
+    ending = os.path.splitext(path)[1]
+    return next((language for language, endings in LANGUAGES.items() if ending in endings), None)
+
+
+def read_ir(path: str) -> Module:
+    from toolchain.ir.reader import read_module
+
+    return read_module(read_text(path), Source(path, "trax-ir").name)
+
+
+def translate(source: Source, options: Options, reporter: Reporter, runner: Runner) -> Translated:
+    match source.language:
+        case "assembler":
+            return Translated(read_text(source.path))
+        case "assembler-with-cpp":
+            return preprocessed(source, options, reporter, line_markers=False)
+        case "trax-ir":
+            return Translated(read_ir(source.path))
+    from toolchain.frontend.compile import compile_tokens, preprocess_c
+
+    with timed(runner, "preprocess"):
+        tokens, headers, _ = preprocess_c(read_text(source.path), source.name, options, reporter)
+    with timed(runner, "parse, check, generate"):
+        return Translated(compile_tokens(tokens, source.name, options, reporter), headers)
+
+
+def preprocessed(
+    source: Source, options: Options, reporter: Reporter, line_markers: bool = True, list_macros: bool = False
+) -> Translated:
+    from toolchain.frontend.compile import preprocess_c
+    from toolchain.frontend.preprocess.output import render, render_macros
+
+    text = read_text(source.path)
+    if source.language == "assembler-with-cpp":
+        text = re.sub(_NOT_A_DIRECTIVE, "", text, flags=re.MULTILINE)
+        options = options._replace(macro_flags=("-D__ASSEMBLER__", *options.macro_flags))
+    tokens, headers, macros = preprocess_c(text, source.name, options, reporter)
+    return Translated(render_macros(macros) if list_macros else render(tokens, line_markers), headers)
