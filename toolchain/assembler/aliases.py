@@ -59,4 +59,6 @@ def _refusal(name: str) -> str:
         return f"'{name}' is a MIPS instruction; the output of simtrax 2016's compiler is not supported"
     known = {each.upper(): each for each in BY_NAME}
     nearest = get_close_matches(name[:40].upper(), known, n=1)
-    return f"unknown instruction '{name[:40]}'" + (f"; did you mean '{known[nearest[0]]}'?" if nearest else "")
+    return f"unknown instruction '{name[:40]}'" + (
+        f"; did you mean '{known[nearest[0]]}'?" if nearest else ""
+    )

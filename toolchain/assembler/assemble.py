@@ -1,5 +1,7 @@
 """Assembly text to an object file."""
 
+import re
+
 from toolchain.assembler import directives, instructions
 from toolchain.assembler.builder import Builder
 from toolchain.assembler.dialect import dialect_of
@@ -14,16 +16,24 @@ MAX_ERRORS = 20
 _DEFAULT_FEATURES = Features()
 
 
-def assemble(text: str, name: str, features: Features = _DEFAULT_FEATURES) -> ObjectFile:
-    """`name` is for messages. A `.features` line changes the features given."""
+def assemble(
+    text: str, name: str, features: Features = _DEFAULT_FEATURES, own_lines: bool = False
+) -> ObjectFile:
+    """A `.features` line changes the features given.
+
+    With `own_lines`, the line table points into this text, unless it has `.loc` lines that point elsewhere.
+    """
     if "\0" in text:
         raise ToolError(f"{name}: this is a binary file, not assembly text")
     text = without_block_comments(text)
     builder = Builder(dialect_of(text, name), features)
+    own_lines = own_lines and not re.search(r"(?m)^[ \t]*\.loc\s", text)
     lines = text.split("\n")
     errors: list[Diagnostic] = []
     seen: dict[str, bytes] = {}  # compiled code repeats many of its lines
     for builder.line, line in enumerate(lines, 1):
+        if own_lines:
+            builder.set_position(Position(name, builder.line))
         try:
             _add_line(builder, line, seen)
         except AssemblyError as error:
@@ -59,7 +69,9 @@ def _add_line(builder: Builder, line: str, seen: dict[str, bytes]) -> None:
 def _add_statement(builder: Builder, tokens: Tokens) -> None:
     while tokens.following.text == ":":
         is_numbered = tokens.current.text.isdigit()
-        builder.define_label(builder.symbols.define_numbered(tokens.take().text) if is_numbered else tokens.name())
+        builder.define_label(
+            builder.symbols.define_numbered(tokens.take().text) if is_numbered else tokens.name()
+        )
         tokens.take()
     if tokens.at_end:
         return

@@ -95,7 +95,9 @@ class Builder:
             if any(data):
                 raise AssemblyError(f"section '{section.name}' can hold only zeros")
             if section.size + size > MAX_SECTION_BYTES:
-                raise AssemblyError(f"section '{section.name}' is past the limit of {MAX_SECTION_BYTES} bytes")
+                raise AssemblyError(
+                    f"section '{section.name}' is past the limit of {MAX_SECTION_BYTES} bytes"
+                )
             section.zeros += size
         elif self._data_bytes + size > MAX_DATA_BYTES:
             raise AssemblyError(f"the file's data is past the limit of {MAX_DATA_BYTES} bytes")
@@ -140,7 +142,9 @@ class Builder:
         if not is_known or not (value := self.symbols.evaluate(expression)).is_number:
             raise AssemblyError(f"{what} must be a number that is known at this point", column)
         if not lowest <= value.number <= highest:
-            raise AssemblyError(f"{what} is {value.number}, outside the limits of {lowest} and {highest}", column)
+            raise AssemblyError(
+                f"{what} is {value.number}, outside the limits of {lowest} and {highest}", column
+            )
         return value.number
 
     def _operand(self, tokens: Tokens) -> int | str:

@@ -31,7 +31,9 @@ def dialect_of(text: str, name: str) -> Dialect:
         if is_repeated or count > registers.COUNT:
             limit = f"past the limit of {registers.COUNT - registers.ZERO} registers"
             position = Position(name, text.count("\n", 0, match.start()) + 1)
-            raise ToolError(f"'{match[2]}' is {'already declared' if is_repeated else limit}", position, match[0])
+            raise ToolError(
+                f"'{match[2]}' is {'already declared' if is_repeated else limit}", position, match[0]
+            )
     return Dialect(names, declares_registers=True, is_lenient=True, is_2016=is_for_2016(text))
 
 

@@ -205,7 +205,9 @@ def _location(builder: Builder, tokens: Tokens) -> None:
     line = builder.number(tokens, "the line")
     column = builder.number(tokens, "the column") if tokens.current.kind == "number" else 0
     tokens.skip_statement()
-    builder.set_position(Position(builder.files[number], line, column) if line and builder.files[number] else None)
+    builder.set_position(
+        Position(builder.files[number], line, column) if line and builder.files[number] else None
+    )
 
 
 def _features(builder: Builder, tokens: Tokens) -> None:
@@ -256,7 +258,10 @@ def _end_function(builder: Builder, tokens: Tokens) -> None:
 
 _DIRECTIVES: dict[str, Callable[[Builder, Tokens], None]] = {
     ".section": _section,
-    **{name: partial(_standard_section, name) for name in (".text", ".rodata", ".rdata", ".data", ".sdata", ".bss", ".sbss")},
+    **{
+        name: partial(_standard_section, name)
+        for name in (".text", ".rodata", ".rdata", ".data", ".sdata", ".bss", ".sbss")
+    },
     ".previous": _previous,
     **dict.fromkeys([".align", ".p2align"], partial(_align, True)),
     ".balign": partial(_align, False),

@@ -31,11 +31,15 @@ def finish(builder: Builder) -> ObjectFile:
     indices = {section: index for index, section in enumerate(kept)}
     exports = any(kind != "local" and symbols.is_defined(name) for name, kind in symbols.bindings.items())
     whole_program = builder.whole_program or (builder.dialect.declares_registers and not exports)
-    table = _defined_symbols(builder, indices) | _referenced_symbols(builder, references, indices, whole_program)
+    table = _defined_symbols(builder, indices) | _referenced_symbols(
+        builder, references, indices, whole_program
+    )
     order = sorted(table, key=lambda target: _rank(table[target]))
     numbers = {target: number for number, target in enumerate(order)}
     sections = [_section(section, references[section], numbers) for section in kept]
-    return ObjectFile(sections, [table[each] for each in order], builder.features, builder.source, whole_program)
+    return ObjectFile(
+        sections, [table[each] for each in order], builder.features, builder.source, whole_program
+    )
 
 
 def _rank(symbol: Symbol) -> tuple[bool, int, int, str]:
@@ -80,7 +84,9 @@ def _defined_symbols(builder: Builder, indices: dict[OpenSection, int]) -> dict[
     for name in [*symbols.labels, *symbols.assignments]:
         if not symbols.is_private(name) and (location := _location(builder, name, indices)):
             binding, kind = symbols.bindings.get(name, "local"), symbols.types.get(name, "none")
-            table[name] = Symbol(name, *location, _size(builder, name), binding, kind, symbols.frames.get(name))
+            table[name] = Symbol(
+                name, *location, _size(builder, name), binding, kind, symbols.frames.get(name)
+            )
     return table
 
 
@@ -121,12 +127,16 @@ def _referenced_symbols(
     in_code = {target for each, found in references.items() if each.kind == "code" for _, target, _ in found}
     declared = [name for name, binding in symbols.bindings.items() if binding != "local"]
     table: dict[Target, Symbol] = {}
-    for target in dict.fromkeys([*declared, *(each for found in references.values() for _, each, _ in found)]):
+    for target in dict.fromkeys(
+        [*declared, *(each for found in references.values() for _, each, _ in found)]
+    ):
         if isinstance(target, OpenSection):
             table[target] = Symbol("", indices[target], type="section")
         elif not symbols.is_defined(target):
             # simtrax runs a program whose data names something that is missing.
-            is_optional = builder.dialect.is_lenient and (whole_program or target.startswith(_TYPE_INFORMATION))
+            is_optional = builder.dialect.is_lenient and (
+                whole_program or target.startswith(_TYPE_INFORMATION)
+            )
             is_weak = symbols.bindings.get(target) == "weak" or (is_optional and target not in in_code)
             table[target] = Symbol(target, UNDEFINED, binding="weak" if is_weak else "global")
     return table

@@ -5,11 +5,9 @@ import re
 from toolchain.assembler import aliases
 from toolchain.assembler.builder import Builder, Fixup
 from toolchain.assembler.syntax import AssemblyError, Token, Tokens
-from toolchain.objects.code import INSTRUCTION_BYTES, REGISTER_OPERANDS, pack_code
+from toolchain.objects.code import INSTRUCTION_BYTES, OPTIONAL_OPERANDS, REGISTER_OPERANDS, pack_code
 from toolchain.target import registers
 from toolchain.target.instructions import BY_NAME, BY_OPCODE, Instruction
-
-_OMITTED = {"h": registers.ZERO, "n": 0}
 
 
 def add_plain_instruction(builder: Builder, line: str) -> bytes | None:
@@ -78,7 +76,7 @@ def _skip_unused_operands(tokens: Tokens) -> None:
 
 
 def _operands(builder: Builder, row: Instruction, tokens: Tokens) -> list[int]:
-    operands = [_OMITTED.get(letter, 0) for letter in row.operands]
+    operands = [OPTIONAL_OPERANDS.get(letter, 0) for letter in row.operands]
     places = list(range(len(operands)))
     for turn in range(len(places)):
         if turn and tokens.accept(",") and tokens.at_end and not builder.dialect.is_lenient:
@@ -89,7 +87,9 @@ def _operands(builder: Builder, row: Instruction, tokens: Tokens) -> list[int]:
         place = places[turn]
         if not tokens.at_end:
             operands[place] = _operand(builder, row.operands[place], place, tokens)
-        elif place == turn and row.operands[place] not in _OMITTED and not builder.dialect.is_lenient:
+        elif (
+            place == turn and row.operands[place] not in OPTIONAL_OPERANDS and not builder.dialect.is_lenient
+        ):
             raise _count_error(row, tokens)
     if builder.dialect.is_lenient or row.name in ("PRINT", "NOP", "HALT"):
         tokens.skip_statement()
@@ -130,5 +130,7 @@ def _register(builder: Builder, tokens: Tokens) -> int:
         index += builder.number(tokens, "the element")
         tokens.expect("]")
     if index >= registers.COUNT:
-        raise AssemblyError(f"register {index} is past the limit of {registers.COUNT} registers", token.column)
+        raise AssemblyError(
+            f"register {index} is past the limit of {registers.COUNT} registers", token.column
+        )
     return index

@@ -62,7 +62,10 @@ class Symbols:
             self.require_new(name)
         self.assignments[name] = deferred
         names = [term for term in deferred.expression if isinstance(term, str)]
-        if all(each in self.labels for each in names) and (value := self.evaluate(deferred.expression)).is_number:
+        if (
+            all(each in self.labels for each in names)
+            and (value := self.evaluate(deferred.expression)).is_number
+        ):
             self.values[name] = value
 
     def evaluate(self, expression: Expression) -> Value:

@@ -35,7 +35,11 @@ class Token(NamedTuple):
     column: int
 
     def error(self, expected: str) -> AssemblyError:
-        found = "the end of the line" if self.kind == "end" else f"'{self.text[:40].encode('unicode_escape').decode()}'"
+        found = (
+            "the end of the line"
+            if self.kind == "end"
+            else f"'{self.text[:40].encode('unicode_escape').decode()}'"
+        )
         if self.text == '"':
             found = "a string with no closing quote"
         return AssemblyError(f"expected {expected}, found {found}", self.column)

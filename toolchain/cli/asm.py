@@ -3,9 +3,10 @@
 from toolchain.assembler.assemble import assemble
 from toolchain.cli.arguments import Parser
 from toolchain.cli.common import run
-from toolchain.cli.feature_flags import add_feature_flags, features_of
+from toolchain.cli.feature_flags import FEATURE_HELP, with_machine_flags
 from toolchain.objects.object_codec import write_object
 from toolchain.support import files
+from toolchain.target.features import Features
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -13,15 +14,22 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _assemble(arguments: list[str]) -> None:
-    parser = Parser("trax-as", "Assemble TRaX assembly, ours or the old toolchains'.", "trax-as main.s -o main.o")
+    parser = Parser(
+        "trax-as", "Assemble TRaX assembly, ours or the old toolchains'.", "trax-as main.s -o main.o"
+    )
     parser.add_argument("input", nargs="?", default="-", help="the assembly (default: standard input)")
-    parser.add_argument("-o", dest="output", default="a.out", metavar="FILE", help="the object (default: a.out)")
+    parser.add_argument(
+        "-o", dest="output", default="a.out", metavar="FILE", help="the object (default: a.out)"
+    )
     parser.add_argument("-g", action="store_true", help="record each instruction's line in the assembly")
-    add_feature_flags(parser)
+    parser.add_argument(
+        "-m", dest="features", action="append", default=[], metavar="FEATURE", help=FEATURE_HELP
+    )
     options = parser.parse(arguments)
     files.refuse_overwrite(options.output, [options.input])
     name = "<stdin>" if options.input == "-" else options.input
-    assembled = assemble(files.read_text(options.input), name, features_of(options), own_lines=options.g)
+    features = with_machine_flags(Features(), options.features)
+    assembled = assemble(files.read_text(options.input), name, features, own_lines=options.g)
     files.write_bytes(options.output, write_object(assembled))
 
 

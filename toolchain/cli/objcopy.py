@@ -16,7 +16,9 @@ def main(argv: list[str] | None = None) -> int:
 def _export(arguments: list[str]) -> None:
     example = "trax-objcopy -O simtrax-2016 prog prog.s\nsimtrax --load-assembly prog.s"
     parser = Parser(COMMAND, "Export a linked image for simtrax, or as hexadecimal words.", example)
-    parser.add_argument("-O", "--output-target", dest="format", required=True, choices=FORMATS, help="what to write")
+    parser.add_argument(
+        "-O", "--output-target", dest="format", required=True, choices=FORMATS, help="what to write"
+    )
     parser.add_argument("input", help="the image")
     parser.add_argument("output", help="the text to write, or - for standard output")
     options = parser.parse(arguments)

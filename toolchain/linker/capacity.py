@@ -12,13 +12,14 @@ _MAX_CHAIN = 40
 
 def refuse_large_data(program: Program, layout: Layout) -> None:
     if layout.zeros_end > (layout.first_stack_pointer if program.entry else layout.local_size):
-        raise _too_large(f"the program's data takes {layout.zeros_end} bytes", _largest_data(program, layout), layout)
+        raise _too_large(
+            f"the program's data takes {layout.zeros_end} bytes", _largest_data(program, layout), layout
+        )
 
 
 def refuse_deep_stack(program: Program, layout: Layout, stack: StackUse) -> None:
     if program.entry and layout.zeros_end + stack.depth > layout.first_stack_pointer:
-        depth = layout.local_size - layout.first_stack_pointer + stack.depth
-        need = f"the stack needs {depth} bytes and the data {layout.zeros_end}"
+        need = f"the stack needs {layout.stack_bytes(stack.depth)} bytes and the data {layout.zeros_end}"
         data = _largest_data(program, layout) if layout.zeros_end > layout.local_size // 16 else []
         raise _too_large(need, [*describe_chain(stack), *data], layout)
 
@@ -52,4 +53,7 @@ def _largest_data(program: Program, layout: Layout) -> list[str]:
     ]
     largest = sorted(sized, key=lambda each: -each[0])[:_LARGEST_SHOWN]
     readable = demangle(name for _, name, _ in largest)
-    return [f"'{readable[name]}' in {program.objects[file].name} takes {size} bytes" for size, name, file in largest]
+    return [
+        f"'{readable[name]}' in {program.objects[file].name} takes {size} bytes"
+        for size, name, file in largest
+    ]

@@ -43,6 +43,10 @@ class Layout(NamedTuple):
     def first_stack_pointer(self) -> int:
         return self.stack_top - _ENTRY_ARGUMENT_BYTES - registers.ARGUMENT_AREA
 
+    def stack_bytes(self, depth: int) -> int:
+        """All that a stack of this depth takes from the top of the local store."""
+        return self.local_size - self.first_stack_pointer + depth
+
 
 def lay_out(program: Program, local_size: int) -> Layout:
     """Places the data. The code is placed later, after the start-up code, whose length depends on this."""

@@ -60,7 +60,9 @@ def _refuse_wrong_start(program: Program, options: LinkOptions) -> None:
         raise ToolError(f"{whole[0]} and {whole[1]} are both whole programs, each with its own start-up code")
     if whole and options.entry:
         raise ToolError(f"{whole[0]} is a whole program, which starts at its first instruction; drop -e")
-    if whole and not any(program.is_whole_program(each) and each.section.size for each in program.live("code")):
+    if whole and not any(
+        program.is_whole_program(each) and each.section.size for each in program.live("code")
+    ):
         raise ToolError(f"{whole[0]}: the program has no instructions")
     entry = program.piece_of(program.definitions.get(program.entry))
     if program.entry and not (entry and entry.section.kind == "code"):
@@ -83,7 +85,13 @@ def _refuse_misfits(program: Program, features: Features) -> None:
 def _provide_symbols(program: Program, layout: Layout, wanted: list[str], stack_depth: int) -> None:
     destructors_size = sum(piece.section.size for piece in layout.destructors)
     stack_bottom = max(layout.first_stack_pointer - stack_depth, layout.heap_start)
-    values = (layout.heap_start, layout.stack_top, layout.constants_end - destructors_size, layout.constants_end, stack_bottom)
+    values = (
+        layout.heap_start,
+        layout.stack_top,
+        layout.constants_end - destructors_size,
+        layout.constants_end,
+        stack_bottom,
+    )
     for name, value in zip(_PROVIDED, values, strict=True):
         if name in wanted:
             program.definitions[name] = Definition.number(name, value)
@@ -136,8 +144,12 @@ def _contents(program: Program, pieces: list[Piece], start: int, end: int) -> by
 def _warnings(resolution: Resolution) -> list[Diagnostic]:
     """A common symbol that is larger than its definition would overwrite its neighbours."""
     return [
-        Diagnostic("warning", f"'{symbol.name}' has {symbol.size} bytes in {each.name}, but only {size} where it is defined")
+        Diagnostic(
+            "warning",
+            f"'{symbol.name}' has {symbol.size} bytes in {each.name}, but only {size} where it is defined",
+        )
         for each in resolution.objects
         for symbol in each.object.symbols
-        if symbol.section == COMMON and 0 < (size := resolution.definitions[symbol.name].symbol.size) < symbol.size
+        if symbol.section == COMMON
+        and 0 < (size := resolution.definitions[symbol.name].symbol.size) < symbol.size
     ]

@@ -34,7 +34,8 @@ class Program:
         self.entry = resolution.entry
         self._allocate_commons()
         self._pieces = [
-            [Piece(file, section) for section in each.object.sections] for file, each in enumerate(self.objects)
+            [Piece(file, section) for section in each.object.sections]
+            for file, each in enumerate(self.objects)
         ]
         self._replaced: set[Piece] = set()
         for file, each in enumerate(self.objects):
@@ -72,7 +73,9 @@ class Program:
     def target(self, piece: Piece, index: int) -> Definition:
         """What a relocation's symbol means. It is the symbol itself if that is local, or defined nowhere."""
         symbol = self.objects[piece.file].object.symbols[index]
-        return (symbol.binding != "local" and self.definitions.get(symbol.name)) or Definition(piece.file, symbol)
+        return (symbol.binding != "local" and self.definitions.get(symbol.name)) or Definition(
+            piece.file, symbol
+        )
 
     def address_of(self, definition: Definition) -> int:
         piece = self.piece_of(definition)
@@ -94,7 +97,9 @@ class Program:
             piece = work.pop()
             if piece and not piece.is_live and piece.section.kind != "note":
                 piece.is_live = True
-                work += [self.piece_of(self.target(piece, index)) for _, index, _ in piece.section.relocations]
+                work += [
+                    self.piece_of(self.target(piece, index)) for _, index, _ in piece.section.relocations
+                ]
 
     def _is_root(self, piece: Piece, options: LinkOptions) -> bool:
         if piece.section.kind in ("init", "fini") or self.is_whole_program(piece):

@@ -17,7 +17,10 @@ def why_extract(linked: Linked) -> str:
     """In lld's format: three columns, separated by tabs."""
     extractions = linked.resolution.extractions
     readable = demangle(each.symbol for each in extractions)
-    rows = [("reference", "extracted", "symbol"), *((by, member, readable[name]) for by, member, name in extractions)]
+    rows = [
+        ("reference", "extracted", "symbol"),
+        *((by, member, readable[name]) for by, member, name in extractions),
+    ]
     return "".join("\t".join(map(printable, row)) + "\n" for row in rows)
 
 
@@ -40,11 +43,16 @@ def _map_rows(linked: Linked, readable: dict[str, str]) -> Iterator[tuple[int, i
     spans = [(0, len(image.code)), *((start, end - start) for start, end in pairwise(ends))]
     for (section, pieces), span in zip(output_sections(layout).items(), spans, strict=True):
         yield *span, section
-        rows = [(each.address, each.size, f"    {START_UP}:({each.name})") for each in _generated(linked, section)]
+        rows = [
+            (each.address, each.size, f"    {START_UP}:({each.name})") for each in _generated(linked, section)
+        ]
         for piece in pieces:
             file = linked.program.objects[piece.file].name
             rows.append((piece.address, piece.section.extent, f"    {file}:({piece.section.name})"))
-            rows += [(each.address, each.size, f"        {readable[each.name]}") for each in symbols_of(piece, section)]
+            rows += [
+                (each.address, each.size, f"        {readable[each.name]}")
+                for each in symbols_of(piece, section)
+            ]
         yield from sorted(rows, key=lambda row: row[0])
 
 
@@ -52,22 +60,39 @@ def _generated(linked: Linked, section: str) -> list[ImageSymbol]:
     """The functions that lie outside all input sections."""
     first, last = linked.layout.code[0], linked.layout.code[-1]
     inputs = range(first.address, last.address + last.section.extent)
-    return [each for each in linked.image.functions() if each.section == section and each.address not in inputs]
+    return [
+        each for each in linked.image.functions() if each.section == section and each.address not in inputs
+    ]
 
 
 def discarded_sections(linked: Linked) -> str:
     unused = [each for each in linked.program.pieces() if not each.is_live and each.section.kind != "note"]
     objects = linked.program.objects
-    return _text([f"removing unused section '{each.section.name}' in file '{objects[each.file].name}'" for each in unused])
+    return _text(
+        [
+            f"removing unused section '{each.section.name}' in file '{objects[each.file].name}'"
+            for each in unused
+        ]
+    )
 
 
 def memory_usage(linked: Linked) -> str:
     return _text(_memory_lines(linked))
 
 
+def stack_usage(linked: Linked) -> str:
+    bound = "at least" if linked.stack.unbounded else "at most"
+    return _text([f"the stack takes {bound} {_stack_bytes(linked)} bytes", *_stack_lines(linked)])
+
+
+def _stack_bytes(linked: Linked) -> int:
+    """A whole program puts its stack where it likes."""
+    return linked.layout.stack_bytes(linked.stack.depth) if linked.program.entry else 0
+
+
 def _memory_lines(linked: Linked) -> list[str]:
     layout, count = linked.layout, len(linked.image.code)
-    stack = layout.local_size - layout.first_stack_pointer + linked.stack.depth if linked.program.entry else 0
+    stack = _stack_bytes(linked)
     used = layout.zeros_end + stack
     parts = {
         "constants": layout.constants_end,
@@ -85,7 +110,9 @@ def _memory_lines(linked: Linked) -> list[str]:
 
 def _stack_lines(linked: Linked) -> list[str]:
     readable = demangle(name for name, _ in linked.stack.unbounded)
-    reasons = [f"the stack is unbounded: '{readable[name]}' {reason}" for name, reason in linked.stack.unbounded]
+    reasons = [
+        f"the stack is unbounded: '{readable[name]}' {reason}" for name, reason in linked.stack.unbounded
+    ]
     return [*describe_chain(linked.stack), *reasons]
 
 

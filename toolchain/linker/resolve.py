@@ -62,7 +62,9 @@ def resolve(inputs: Sequence[Input], options: LinkOptions) -> Resolution:
     resolver.refuse_duplicates()
     resolver.apply_defsyms()
     features = strictest_features(resolver.objects, options.features)
-    return Resolution(resolver.objects, resolver.definitions, undefined, entry, resolver.extractions, features)
+    return Resolution(
+        resolver.objects, resolver.definitions, undefined, entry, resolver.extractions, features
+    )
 
 
 def _strength(symbol: Symbol) -> int:
@@ -115,7 +117,12 @@ class _Resolver:
     def entry(self) -> str:
         if any(each.object.whole_program for each in self.objects):
             return ""
-        candidates = [name for known in (self.definitions, self._assigned, self._providers) for name in ENTRIES if name in known]
+        candidates = [
+            name
+            for known in (self.definitions, self._assigned, self._providers)
+            for name in ENTRIES
+            if name in known
+        ]
         return self.options.entry or next(iter(candidates), "main")
 
     def search(self) -> list[str]:
@@ -146,7 +153,9 @@ class _Resolver:
         if duplicates := self._duplicates[:MAX_ERRORS]:
             readable = demangle(name for name, _, _ in duplicates)
             message = "multiple definition of '{}': duplicate symbol in {} and in {}"
-            raise ToolError.of([Diagnostic("error", message.format(readable[name], *files)) for name, *files in duplicates])
+            raise ToolError.of(
+                [Diagnostic("error", message.format(readable[name], *files)) for name, *files in duplicates]
+            )
 
     def apply_defsyms(self) -> None:
         for name, offset, base in self.options.defsyms:

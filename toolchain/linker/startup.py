@@ -12,7 +12,15 @@ from toolchain.linker.layout import ARGV
 from toolchain.objects.code import instruction, unpack_words
 from toolchain.objects.image import Encoded
 from toolchain.target.instructions import HALT_EXIT
-from toolchain.target.registers import ARGUMENTS, CALLEE_SAVED, LINK, RESULTS, RETURN_OFFSET, STACK_POINTER, ZERO
+from toolchain.target.registers import (
+    ARGUMENTS,
+    CALLEE_SAVED,
+    LINK,
+    RESULTS,
+    RETURN_OFFSET,
+    STACK_POINTER,
+    ZERO,
+)
 
 START_SYMBOL = "_start"
 VARIABLES_SYMBOL = "__set_variables"

@@ -10,7 +10,12 @@ from toolchain.objects.object_file import ABSOLUTE
 
 
 def output_sections(layout: Layout) -> dict[str, list[Piece]]:
-    return {".text": layout.code, ".rodata": layout.constants, ".data": layout.variables, ".bss": layout.zeros}
+    return {
+        ".text": layout.code,
+        ".rodata": layout.constants,
+        ".data": layout.variables,
+        ".bss": layout.zeros,
+    }
 
 
 def image_symbols(program: Program, layout: Layout) -> Iterator[ImageSymbol]:
@@ -27,7 +32,9 @@ def symbols_of(piece: Piece, section: str) -> Iterator[ImageSymbol]:
     implied = _implied_sizes(piece) if piece.section.kind == "code" else {}
     for symbol in piece.symbols:
         size = min(symbol.size or implied.get(symbol.value, 0), max(extent - symbol.value, 0))
-        yield ImageSymbol(symbol.name, (piece.address + symbol.value) & 0xFFFFFFFF, size, section, symbol.binding)
+        yield ImageSymbol(
+            symbol.name, (piece.address + symbol.value) & 0xFFFFFFFF, size, section, symbol.binding
+        )
 
 
 def _implied_sizes(piece: Piece) -> dict[int, int]:

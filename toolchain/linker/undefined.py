@@ -22,7 +22,9 @@ class _Use(NamedTuple):
     position: Position | None = None
 
 
-def refuse_undefined(program: Program, inputs: Sequence[Input], options: LinkOptions, provided: Iterable[str]) -> None:
+def refuse_undefined(
+    program: Program, inputs: Sequence[Input], options: LinkOptions, provided: Iterable[str]
+) -> None:
     """`provided` are the names that the linker will define."""
     known = {*program.definitions, *provided}
     uses: dict[str, list[_Use]] = {}
@@ -51,7 +53,9 @@ def _use(program: Program, piece: Piece, offset: int) -> _Use:
     what = "function '{}'" if piece.section.kind == "code" else "'{}'"
     source = f" (from {file.object.source})" if file.object.source not in ("", file.name) else ""
     place = f"{file.name}{source}".replace("{", "{{").replace("}", "}}")
-    return _Use(user, f"in {what} of {place}" if user else f"in {place}", position_in(piece.section.lines, address))
+    return _Use(
+        user, f"in {what} of {place}" if user else f"in {place}", position_in(piece.section.lines, address)
+    )
 
 
 def _diagnostics(program: Program, uses: dict[str, list[_Use]], defined: list[str]) -> list[Diagnostic]:
@@ -63,7 +67,9 @@ def _diagnostics(program: Program, uses: dict[str, list[_Use]], defined: list[st
             (use.place.format(readable[use.user]), use.position) for use in uses[name]
         )
         notes = tuple(Diagnostic("note", f"it is also wanted {other}", at) for other, at in others)
-        message = f"undefined reference to '{readable[name]}' {where}{_advice(program, name, defined, readable)}"
+        message = (
+            f"undefined reference to '{readable[name]}' {where}{_advice(program, name, defined, readable)}"
+        )
         diagnostics.append(Diagnostic("error", message, position, None, notes))
     if len(uses) > len(shown):
         diagnostics.append(Diagnostic("note", f"{len(uses) - len(shown)} more symbols are undefined"))

@@ -72,7 +72,9 @@ def read_archive(data: bytes, name: str) -> list[Member]:
     if data.startswith(_THIN_MAGIC):
         raise ToolError(f"{name}: thin archives are not supported; make it without the 'T' modifier")
     if not data.startswith(MAGIC):
-        raise ToolError(f"{name}: not an archive, or a truncated one" if data else f"{name}: the file is empty")
+        raise ToolError(
+            f"{name}: not an archive, or a truncated one" if data else f"{name}: the file is empty"
+        )
     members: dict[int, Member] = {}
     index, long_names = bytes(4), b""
     try:

@@ -10,6 +10,7 @@ from toolchain.target.instructions import BY_NAME, BY_OPCODE
 _INSTRUCTION = struct.Struct("<4I")
 INSTRUCTION_BYTES = _INSTRUCTION.size
 REGISTER_OPERANDS = "drh"
+OPTIONAL_OPERANDS = {"h": registers.ZERO, "n": 0}  # with what they are when left out
 
 
 def instruction(name: str, a: int = 0, b: int = 0, c: int = 0) -> Encoded:

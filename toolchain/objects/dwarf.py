@@ -27,7 +27,9 @@ def debug_sections(lines: Sequence[Line], code_size: int) -> list[ElfSection]:
         return []
     header = _PARAMETERS + b"".join(encode_text(file) + bytes(4) for file in files) + b"\0"
     body = header + b"".join(_program([*lines, Line(code_size, None)], files))
-    unit = struct.pack("<HIBB", _VERSION, 0, 4, 1) + encode_text(files[0]) + struct.pack("<x3I", 0, 0, code_size)
+    unit = (
+        struct.pack("<HIBB", _VERSION, 0, 4, 1) + encode_text(files[0]) + struct.pack("<x3I", 0, 0, code_size)
+    )
     return [
         ElfSection(".debug_abbrev", PROGBITS, _ABBREVIATIONS),
         ElfSection(".debug_info", PROGBITS, struct.pack("<I", len(unit)) + unit),

@@ -172,7 +172,9 @@ def read_symbols(sections: Sequence[ElfSection]) -> tuple[list[ElfSymbol], bytes
     (table,) = (section for section in sections if section.type == SYMTAB)
     strings = sections[table.link].data
     symbols = [
-        ElfSymbol(string_at(strings, name), value, size, BINDINGS[info >> 4], SYMBOL_TYPES[info & 15], section)
+        ElfSymbol(
+            string_at(strings, name), value, size, BINDINGS[info >> 4], SYMBOL_TYPES[info & 15], section
+        )
         for name, value, size, info, _, section in _SYMBOL.iter_unpack(table.data[_SYMBOL.size :])
     ]
     return symbols, strings

@@ -23,6 +23,10 @@ class ImageSymbol(NamedTuple):
     section: str  # ".text", ".rodata", ".data" or ".bss", or empty for a plain number
     binding: str  # "local", "global" or "weak"
 
+    @property
+    def type(self) -> str:
+        return "none" if not self.size else "function" if self.section == ".text" else "object"
+
     def order(self) -> tuple[str, int, bool, str]:
         """By section and address. Of two names for one place, the exported one comes first."""
         return self.section, self.address, self.binding == "local", self.name

@@ -27,9 +27,8 @@ def write_image(image: Image) -> bytes:
 
 
 def _elf_symbol(symbol: ImageSymbol) -> ElfSymbol:
-    kind = "none" if not symbol.size else "function" if symbol.section == ".text" else "object"
     index = _SECTION_INDICES[symbol.section]
-    return ElfSymbol(symbol.name, symbol.address, symbol.size, symbol.binding, kind, index)
+    return ElfSymbol(symbol.name, symbol.address, symbol.size, symbol.binding, symbol.type, index)
 
 
 def read_image(data: bytes, name: str) -> Image:
@@ -44,7 +43,15 @@ def read_image(data: bytes, name: str) -> Image:
             ImageSymbol(each.name, each.value, each.size, _SECTION_NAMES[each.section], each.binding)
             for each in elf.read_symbols(sections)[0]
         ]
-        require(all(each.address + each.size <= len(code) for each in symbols if each.section == ".text" and each.size))
-        lines = [row for each in sections if each.name == dwarf.LINE_SECTION for row in dwarf.read_lines(each.data)]
+        require(
+            all(
+                each.address + each.size <= len(code)
+                for each in symbols
+                if each.section == ".text" and each.size
+            )
+        )
+        lines = [
+            row for each in sections if each.name == dwarf.LINE_SECTION for row in dwarf.read_lines(each.data)
+        ]
         symbols.sort(key=ImageSymbol.order)
         return Image(code, constants, local_size, features, symbols, lines, stack_limit, variables)

@@ -88,7 +88,9 @@ def _pack_lines(sections: Sequence[Section], strings: StringTable) -> bytes:
 
 def _pack_frames(symbols: Sequence[Symbol], strings: StringTable) -> bytes:
     return b"".join(
-        _FRAME.pack(index, frame.size, frame.dynamic, strings.add(frame.largest_variable), frame.variable_size)
+        _FRAME.pack(
+            index, frame.size, frame.dynamic, strings.add(frame.largest_variable), frame.variable_size
+        )
         for index, symbol in enumerate(symbols)
         if (frame := symbol.frame)
     )

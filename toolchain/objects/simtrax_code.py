@@ -35,7 +35,9 @@ class _Constants:
         # Indexed moves reach registers that no instruction names, most likely the lower ones.
         has_arrays = any(encoded[0] == BY_NAME["MOVINDWR"].opcode for encoded in distinct)
         self._spare = spare if has_arrays else spare[::-1]
-        writers = [each for each in distinct if BY_OPCODE[each[0]].operands[0] == "d" and each[1] == registers.ZERO]
+        writers = [
+            each for each in distinct if BY_OPCODE[each[0]].operands[0] == "d" and each[1] == registers.ZERO
+        ]
         self._has_zero = writers == [image.code[0]] == [instruction("LOADIMM", registers.ZERO, 0)]
         self.held: dict[int, int] = {}
 
@@ -44,7 +46,9 @@ class _Constants:
             return registers.ZERO
         if value not in self.held:
             if not self._spare:
-                raise ToolError(f"simtrax needs the number {value} in a register, and the program leaves none free")
+                raise ToolError(
+                    f"simtrax needs the number {value} in a register, and the program leaves none free"
+                )
             self.held[value] = self._spare.pop()
         return self.held[value]
 

@@ -20,7 +20,9 @@ def _ask_filter(names: list[str]) -> list[str]:
 
     question = "".join(f"{name}\n" for name in names).encode()
     try:
-        answer = subprocess.run(["c++filt", "-n"], input=question, capture_output=True, timeout=_TIMEOUT_SECONDS)
+        answer = subprocess.run(
+            ["c++filt", "-n"], input=question, capture_output=True, timeout=_TIMEOUT_SECONDS
+        )
     except (OSError, subprocess.SubprocessError):
         return []
     return answer.stdout.decode(errors="replace").splitlines()

@@ -5,7 +5,7 @@ import contextlib
 import os
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from toolchain.support.diagnostics import ToolError
@@ -120,6 +120,19 @@ def _replace(path: str, data: bytes, mode: int) -> None:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
         raise
+
+
+@contextlib.contextmanager
+def locked(path: str) -> Iterator[None]:
+    """Makes processes take turns to update a file. The lock is on its folder, since writing replaces the file."""
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(ImportError, OSError):  # some systems have no locks
+            import fcntl
+
+            folder = os.open(os.path.dirname(os.path.realpath(path)), os.O_RDONLY)
+            held.callback(os.close, folder)
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
 
 
 def refuse_overwrite(output: str, inputs: Iterable[str]) -> None:

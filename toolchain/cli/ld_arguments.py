@@ -1,0 +1,143 @@
+"""trax-ld's command line. As in ld, order matters, and a long option may have one dash or two."""
+
+import re
+from typing import NamedTuple
+
+from toolchain.cli.common import unknown_option
+from toolchain.cli.feature_flags import FEATURE_HELP, with_machine_flags
+from toolchain.linker.options import Defsym, LinkOptions
+from toolchain.objects.image import DEFAULT_LOCAL_SIZE, MAX_LOCAL_SIZE
+from toolchain.support.diagnostics import ToolError
+from toolchain.target.features import Features
+
+FILE = "file"  # the key of an argument that is no option
+_MIN_LOCAL_SIZE = 64
+
+
+class Option(NamedTuple):
+    spellings: str  # the first is its key
+    value: str  # the name of what it takes, if anything
+    help: str  # empty for one that is accepted and ignored
+
+
+_OPTIONS = (
+    Option("-o --output", "FILE", "the image to write (default: a.out)"),
+    Option("-L --library-path", "FOLDER", "search this folder for -l"),
+    Option("-l --library", "NAME", "link libNAME.a, or FILE for -l:FILE"),
+    Option("-nostdlib", "", "do not search the bundled libraries unless they are named"),
+    Option("--whole-archive", "", "take every member of the archives that follow"),
+    Option("--no-whole-archive", "", "take only the members that are needed (the default)"),
+    Option("-e --entry", "SYMBOL", "have the start-up code call this in place of main"),
+    Option("-u --undefined", "SYMBOL", "extract and keep this, though nothing refers to it"),
+    Option("--defsym", "NAME=VALUE", "define a symbol as a number, or as another plus or minus a number"),
+    Option("--local-size", "BYTES", f"the size of the local store (default: {DEFAULT_LOCAL_SIZE})"),
+    Option("-m", "FEATURE", FEATURE_HELP),
+    Option("--gc-sections", "", "drop the functions and data that nothing uses (the default)"),
+    Option("--no-gc-sections", "", "keep them"),
+    Option("-s --strip-all", "", "leave out the symbols and the line table"),
+    Option("-S --strip-debug", "", "leave out the line table"),
+    Option("-Map", "FILE", "write the layout"),
+    Option("-M --print-map", "", "print the layout"),
+    Option("--why-extract", "FILE", "write who asked for each archive member"),
+    Option("--print-gc-sections", "", "list what was dropped"),
+    Option("--print-memory-usage", "", "show the use of the local store, and the deepest stack"),
+    Option("--print-stack-usage", "", "show the deepest stack, and what makes it unbounded"),
+    Option("--fatal-warnings", "", "treat warnings as errors"),
+    Option("-h --help", "", "show this help"),
+    Option("-v --version", "", "show the version"),
+    Option("--start-group --end-group -( -) -static -Bstatic -Bdynamic -EL -g -flto --relax", "", ""),
+    Option("--as-needed --no-as-needed --no-undefined --build-id --warn-common --sort-common", "", ""),
+    Option("-z -O -rpath", "VALUE", ""),
+)
+
+
+class Arguments:
+    def __init__(self, words: list[str]) -> None:
+        self.ordered: list[tuple[str, str]] = []  # each option's key, and its value
+        remaining = iter(words)
+        for word in remaining:
+            if word == "-" or not word.startswith("-"):
+                self.ordered.append((FILE, word))
+                continue
+            option, value = _match(word)
+            if option.value and value is None and (value := next(remaining, None)) is None:
+                raise ToolError(f"missing {option.value} after '{word}'")
+            self.ordered.append((option.spellings.split()[0], value or ""))
+
+    def values(self, *keys: str) -> list[str]:
+        return [value for key, value in self.ordered if key in keys]
+
+    def last(self, key: str, default: str = "") -> str:
+        return [default, *self.values(key)][-1]
+
+    def link_options(self) -> LinkOptions:
+        collection = [key for key, _ in self.ordered if key in ("--gc-sections", "--no-gc-sections")]
+        return LinkOptions(
+            entry=self.last("-e"),
+            undefined=self.values("-u"),
+            defsyms=[_defsym(text) for text in self.values("--defsym")],
+            local_size=_local_size(self.last("--local-size", str(DEFAULT_LOCAL_SIZE))),
+            gc_sections=collection[-1:] != ["--no-gc-sections"],
+            features=with_machine_flags(Features(), self.values("-m")),
+        )
+
+
+def _match(word: str) -> tuple[Option, str | None]:
+    """The option, and the value that is joined to it."""
+    known = {spelling: option for option in _OPTIONS for spelling in option.spellings.split()}
+    name, equals, value = word.partition("=")
+    other_dashes = name[1:] if name.startswith("--") else f"-{name}"
+    option = known.get(name) or (known.get(other_dashes) if len(name) > 3 else None)
+    if option and (option.value or not equals or not option.help):
+        return option, value if equals else None
+    if (option := known.get(word[:2])) and option.value:
+        return option, word[2:]
+    raise unknown_option(word, known)
+
+
+def _number(text: str) -> int | None:
+    """As ld reads one: decimal, octal or hexadecimal, perhaps with K or M."""
+    if not (match := re.fullmatch(r"(?i)(0x[0-9a-f]{1,16}|0[0-7]{0,20}|[1-9][0-9]{0,19})([km]?)", text)):
+        return None
+    digits, unit = match[1], match[2].lower()
+    return int(digits, 8 if digits.isdigit() and digits[0] == "0" else 0) << {"": 0, "k": 10, "m": 20}[unit]
+
+
+def _local_size(text: str) -> int:
+    size = _number(text)
+    if size is None or not _MIN_LOCAL_SIZE <= size <= MAX_LOCAL_SIZE:
+        limits = f"the limits of {_MIN_LOCAL_SIZE} and {MAX_LOCAL_SIZE}"
+        raise ToolError(f"--local-size must be a number of bytes between {limits}, not '{text}'")
+    return size
+
+
+def _defsym(text: str) -> Defsym:
+    name, _, expression = text.replace(" ", "").partition("=")
+    offset, bases = 0, []
+    terms = re.findall(r"([-+]?)([\w.$]+)", expression)
+    for sign, term in terms:
+        if (number := _number(term)) is None:
+            bases.append(sign.strip("+") + term)
+        else:
+            offset += -number if sign == "-" else number
+    is_whole = terms and "".join(map("".join, terms)) == expression
+    if not (name and is_whole) or len(bases) > 1 or any(base[0] in "-0123456789" for base in bases):
+        raise ToolError(f"--defsym takes NAME=NUMBER, NAME=SYMBOL or NAME=SYMBOL+NUMBER, not '{text}'")
+    if not -(1 << 31) <= offset < 1 << 32:
+        raise ToolError(f"--defsym: the value of '{name}' does not fit in 32 bits")
+    return Defsym(name, offset, *bases)
+
+
+def help_text() -> str:
+    rows = [
+        (f"{', '.join(each.spellings.split())} {each.value}", each.help) for each in _OPTIONS if each.help
+    ]
+    return "\n".join(
+        [
+            "usage: trax-ld [options] FILE...\n",
+            "Link objects and archives, in any order, into an image. A FILE to write may be - for standard output.\n",
+            "options:",
+            *(f"  {usage:28}{text}" for usage, text in rows),
+            "\nexample:\n  trax-ld main.o shade.o libfp.a -o prog -Map prog.map",
+        ]
+    )
