@@ -1,7 +1,8 @@
 """What happens to each operation, on each kind of type, under each set of target features.
 
-A rule applies to an instruction that has one of its operations, and one of its kinds as a result or an operand.
-Each pass follows the first of its own rules that applies. An instruction that no rule applies to is legal.
+A rule applies to an instruction that has one of its operations, and one of its kinds as an operand or a result
+(but for a comparison's). Each pass follows the first of its own rules that applies. An instruction that no
+rule applies to is legal.
 """
 
 from collections.abc import Callable
@@ -135,6 +136,9 @@ ROUTINES = {
 
 @cache
 def _candidates(features: Features, op: Op, /, *types: Type) -> tuple[Rule, ...]:
+    """`types` are those of the result and the operands."""
+    if op in _COMPARISONS:
+        types = types[1:]
     members = (type_.members if isinstance(type_, TupleType) else (type_,) for type_ in types)
     kinds = {kind_of(type_) for group in members for type_ in group}
     return tuple(
