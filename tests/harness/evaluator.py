@@ -1,7 +1,7 @@
-"""Runs IR directly, at any stage, to check that a pass keeps its meaning. It shares no arithmetic with the passes.
+"""Runs IR at any stage, to check that a pass keeps its meaning. It shares no arithmetic with the passes.
 
-A scalar is its unsigned bits, and a vector or several results are a tuple of those. Whatever is undefined reads
-as junk, and whatever would stop the machine raises TrapError.
+A scalar is its unsigned bits, and a vector or several results are a tuple of those. Whatever is undefined
+reads as junk, and whatever would stop the machine raises TrapError.
 """
 
 from tests.harness.ir_arithmetic import JUNK, TrapError, apply, apply_math, wrap
@@ -45,7 +45,7 @@ def _compute(op, type_, args, operands):
 
 
 class Machine:
-    """`events` lists what the outside could see: intrinsics, volatile accesses and calls to undefined functions."""
+    """`events` lists the intrinsics, volatile accesses and calls to undefined functions, in order."""
 
     def __init__(self, module, max_steps=2_000_000):
         self.module = module
@@ -99,7 +99,9 @@ class Machine:
             case VectorConst():
                 return tuple(self._value(lane, frame) for lane in value.lanes)
             case ConstExpr():
-                return _compute(value.op, value.type, value.args, [self._value(arg, {}) for arg in value.args])
+                return _compute(
+                    value.op, value.type, value.args, [self._value(arg, {}) for arg in value.args]
+                )
         return frame[value]
 
     def _check(self, address, size):
@@ -234,7 +236,9 @@ class Machine:
         if inst.attr:
             self.events.append(("volatile load" if inst.op in ops.LOADS else "volatile store",))
         if inst.op in ops.LOADS:
-            return unpack(int.from_bytes(self._read(operands[0], inst.access_size, pointer), "little"), inst.type)
+            return unpack(
+                int.from_bytes(self._read(operands[0], inst.access_size, pointer), "little"), inst.type
+            )
         return self._write(operands[0], _bytes(operands[1], inst.args[1].type)[: inst.access_size], pointer)
 
 

@@ -49,7 +49,9 @@ def read(text, name="test.tir"):
 def transform(text, passes=None):
     """The module after these passes, or else those that the text names."""
     module = read(text)
-    run_passes(module, passes or re.split(r"[,\s]+", _directives(text, "passes")[0]), Runner(verify_each=True))
+    run_passes(
+        module, passes or re.split(r"[,\s]+", _directives(text, "passes")[0]), Runner(verify_each=True)
+    )
     return module
 
 

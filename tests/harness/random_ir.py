@@ -1,7 +1,7 @@
 """Seeded random IR, with vectors, odd widths, doubles, constant expressions and both memories.
 
-`main` prints words with the `printi` intrinsic. They depend on no address, no NaN's payload and nothing undefined,
-so the evaluator and the simulator must print the same.
+`main` prints words with the `printi` intrinsic. They depend on no address, no NaN's payload and nothing
+undefined, so the evaluator and the simulator must print the same.
 """
 
 import random
@@ -32,7 +32,23 @@ from toolchain.ir.values import const, const_expr, i32, splat, vector_const
 from toolchain.target import intrinsics
 
 _WIDTHS = (1, 5, 8, 8, 16, 16, 24, 31, 32, 32, 32, 33, 40, 64, 64, 64, 72, 128)
-_FLOATS = (0.0, -0.0, 0.5, 1.0, -1.5, 0.1, 3.0, 1e-40, 1e-310, 2.0**31, -(2.0**63), 2.0**70, 3e38, 1e300, 16777217.0)
+_FLOATS = (
+    0.0,
+    -0.0,
+    0.5,
+    1.0,
+    -1.5,
+    0.1,
+    3.0,
+    1e-40,
+    1e-310,
+    2.0**31,
+    -(2.0**63),
+    2.0**70,
+    3e38,
+    1e300,
+    16777217.0,
+)
 _SCRATCH_SIZE = 256
 _FRAME_BUFFER_WORD = 7
 
@@ -64,8 +80,9 @@ class _Generator:
 
     def statements(self, count):
         kinds = {
-            self.integer_op: 12, self.float_op: 5, self.cast: 9, self.select: 3, self.lanes: 3, self.memory: 2,
-            self.block_write: 1, self.expression: 1, self.control: 2 * (self.depth < 2), self.call: self.depth < 1,
+            self.integer_op: 12, self.float_op: 5, self.cast: 9, self.select: 3, self.lanes: 3,
+            self.memory: 2, self.block_write: 1, self.expression: 1,
+            self.control: 2 * (self.depth < 2), self.call: self.depth < 1,
         }  # fmt: skip
         for make in self.rng.choices(list(kinds), list(kinds.values()), k=count):
             self.values.append(value := make())
@@ -82,7 +99,11 @@ class _Generator:
             return self.rng.choice(recent)
         lane = self.pick_lane(kind)
         is_vector = self.rng.random() < 0.25 and lane.bits <= 64
-        return vector(lane, self.rng.choice((1, 2, 3, 4, 6) if lane.bits <= 32 else (2, 3))) if is_vector else lane
+        return (
+            vector(lane, self.rng.choice((1, 2, 3, 4, 6) if lane.bits <= 32 else (2, 3)))
+            if is_vector
+            else lane
+        )
 
     def pick_lane(self, kind):
         if kind is FloatType or (kind is object and self.rng.random() < 0.3):
@@ -144,23 +165,33 @@ class _Generator:
                 b = build.select(build.compare(ops.EQ, b, splat(type_, bad)), safe, b)
         elif op in (ops.SHL, ops.LSHR, ops.ASHR):
             in_range = splat(type_, (1 << width.bit_length() - 1) - 1)
-            b = build.binary(ops.AND, b, in_range) if self.rng.random() < 0.6 else splat(type_, self.rng.randrange(width))
+            b = (
+                build.binary(ops.AND, b, in_range)
+                if self.rng.random() < 0.6
+                else splat(type_, self.rng.randrange(width))
+            )
         return self.emit(op, with_lane(type_, I1) if op.shape == "int-compare" else type_, a, b)
 
     def float_op(self):
         type_ = self.pick_type(FloatType)
-        op = self.rng.choice(_ops("float-binary") * 2 + _ops("float-unary") + _ops("float-compare") + [ops.MATH])
+        op = self.rng.choice(
+            _ops("float-binary") * 2 + _ops("float-unary") + _ops("float-compare") + [ops.MATH]
+        )
         if op is ops.MATH:
             return self.emit(op, type_, self.value(type_), attr=self.rng.choice(("floor", "ceil", "trunc")))
         args = [self.value(type_) for _ in range(1 if op.shape == "float-unary" else 2)]
         result = self.emit(op, with_lane(type_, I1) if op.shape == "float-compare" else type_, *args)
-        return self.emit(ops.FPTRUNC, F32, result) if result.type is F64 and self.rng.random() < 0.3 else result
+        return (
+            self.emit(ops.FPTRUNC, F32, result) if result.type is F64 and self.rng.random() < 0.3 else result
+        )
 
     def cast(self):
         build, rng, source = self.build, self.rng, self.value(self.pick_type())
         if rng.random() < 0.2:
             bits = source.type.bits
-            lanes = [lane for lane in (I1, *map(integer, (8, 16, 24, 32, 64)), F32, F64) if bits % lane.bits == 0]
+            lanes = [
+                lane for lane in (I1, *map(integer, (8, 16, 24, 32, 64)), F32, F64) if bits % lane.bits == 0
+            ]
             shapes = [vector(lane, bits // lane.bits) for lane in lanes if bits // lane.bits <= 8]
             type_ = rng.choice([integer(bits), *shapes, *(lane for lane in lanes if lane.bits == bits)])
             return build.cast(ops.BITCAST, self.without_nans(source), type_)
@@ -179,7 +210,9 @@ class _Generator:
         build = self.build
         size = build.unary(ops.FABS, source)
         limit = splat(source.type, encode(2 ** (lane_of(type_).bits - signed), lane_of(source.type).bits))
-        safe = build.select(build.compare(ops.FLT, size, limit), source if signed else size, splat(source.type, 0))
+        safe = build.select(
+            build.compare(ops.FLT, size, limit), source if signed else size, splat(source.type, 0)
+        )
         return self.emit(ops.FPTOSI if signed else ops.FPTOUI, type_, safe)
 
     def select(self):
@@ -223,7 +256,9 @@ class _Generator:
         if rng.random() < 0.4:
             self.emit(ops.MEMCPY, VOID, shared := self.main_memory(), source, i32(words))
             source = shared
-        length = i32(size) if rng.random() < 0.6 else build.load(I32, self.variable(i32(size), 4), volatile=True)
+        length = (
+            i32(size) if rng.random() < 0.6 else build.load(I32, self.variable(i32(size), 4), volatile=True)
+        )
         self.emit(ops.MEMCPY, VOID, self.scratch, source, length)
         near, far = rng.sample([self.scratch, build.ptradd(self.scratch, 1)], 2)
         if rng.random() < 0.5:
@@ -239,7 +274,9 @@ class _Generator:
         if rng.random() < 0.3:
             return self.build.load(I32, inside)
         type_ = integer(rng.choice((16, 32, 40, 64)))
-        nest = const_expr(ops.SUB, type_, tuple(const_expr(ops.PTRTOINT, type_, (each,)) for each in (inside, table)))
+        nest = const_expr(
+            ops.SUB, type_, tuple(const_expr(ops.PTRTOINT, type_, (each,)) for each in (inside, table))
+        )
         for op in rng.choices((ops.ADD, ops.MUL, ops.XOR, ops.ROTL), k=rng.randrange(4)):
             nest = const_expr(op, type_, (nest, self.constant(type_)))
         if rng.random() < 0.3:
@@ -294,6 +331,8 @@ class _Generator:
         shape = signature(tuple(params), *results)
         callee = _Generator(self.rng, self.module, f"callee{len(self.module.symbols)}", shape, depth=1)
         callee.write(3)
-        *others, last = self.build.results(self.build.call(callee.function, shape, list(map(self.value, params))))
+        *others, last = self.build.results(
+            self.build.call(callee.function, shape, list(map(self.value, params)))
+        )
         self.values += others
         return last

@@ -60,7 +60,7 @@ def _leading_zeros(build: WordBuilder, word: Value) -> Value:
 
 
 def _leading_zeros_by_exponent(build: WordBuilder, word: Value) -> Value:
-    """Clearing the bit under the leading one stops the conversion from rounding up, and a half makes 0 work."""
+    """With the bit under the leading one clear, the conversion cannot round up. The half is for zero."""
     sparse = build.and_(word, build.xor(build.lshr(word, 1), -1))
     number = build.binary(ops.FADD, build.cast(ops.SITOFP, sparse, F32), float_const(F32, 0.5))
     exponent = build.lshr(build.cast(ops.BITCAST, number, I32), FRACTION_BITS[32])

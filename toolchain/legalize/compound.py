@@ -13,11 +13,13 @@ from toolchain.support.integers import exact_log2
 
 
 def expand_compounds(function: Function) -> None:
-    for inst, _ in table.work_for(table.INTEGERS, function):
+    for inst in function.instructions():
         if inst.op in (ops.ROTL, ops.ROTR):
             inst.replace_with(_rotate(inst))
-    for inst, rule in reversed(table.work_for(table.INTEGERS, function)):
-        if inst.op in (ops.SDIV, ops.SREM, ops.UDIV, ops.UREM) and rule.action == "expand":
+    features = function.module.options.features
+    for inst in reversed(function.instructions()):
+        rule = inst.op in table.DIVISIONS and table.rule_of(table.INTEGERS, inst, features)
+        if rule and rule.action == "expand":
             inst.replace_with(_divide(function, inst))
 
 

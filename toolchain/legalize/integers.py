@@ -1,7 +1,7 @@
 """`legalize-integers`: every scalar becomes one or more words, lowest first.
 
-A narrow integer is the case of one word. The bits above a value's width hold anything, and are filled in only for
-an operation that reads them. Once `soft-float` has run, a double is just 64 bits to move.
+A narrow integer is the case of one word. The bits above a value's width hold anything, and are filled in only
+for an operation that reads them. Once `soft-float` has run, a double is just 64 bits to move.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""`lower-memory`: a block copy or fill becomes loads and stores if it is short, and otherwise a call or a loop.
+"""`lower-memory`: a block copy or fill becomes loads and stores if short, and otherwise a call or a loop.
 
 The C library reaches only the local store, so anything long that touches main memory is a loop over words.
 """

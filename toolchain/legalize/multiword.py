@@ -104,7 +104,7 @@ def compare(build: WordBuilder, op: Op, a: Words, b: Words) -> Value:
 
 
 def _order_by_carry(build: WordBuilder, op: Op, a: Words, b: Words, bias: int) -> Value:
-    """`a + ~b` carries exactly if a > b. Flipping both sign bits with `bias` makes a signed order unsigned."""
+    """`a + ~b` carries exactly if a > b. For a signed order, `bias` flips both sign bits."""
     or_equal = op in (ops.ULT, ops.UGE)
     if or_equal and number_in(b) is None:
         op, a, b, or_equal = ops.SWAPPED[op], b, a, False

@@ -13,9 +13,10 @@ def _pass(name: str, entry: str, summary: str, after: Sequence[Pass] = ()) -> Pa
     module, _, attribute = entry.partition(".")
 
     def run(function: Function) -> bool:
-        if name not in table.passes_needed(function):
+        needed = table.passes_needed(function)
+        if name not in needed:
             return False
-        for earlier in after:
+        for earlier in _needed(after, function, needed):
             earlier.run(function)
         return bool(getattr(import_module(f"toolchain.legalize.{module}"), attribute)(function))
 

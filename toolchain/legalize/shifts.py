@@ -1,7 +1,8 @@
 """`expand-shifts`: a shift that is too large for the machine moves one bit at a time, and is never a call.
 
-That is any shift of more than a word by a run-time count and, without a barrel shifter, any shift at all but one
-bit to the right. A constant count on several words is left to `legalize-integers`, which makes straight code.
+That is any shift of more than a word by a run-time count and, without a barrel shifter, any shift at all but
+one bit to the right. A constant count on several words is left to `legalize-integers`, which makes straight
+code.
 """
 
 from collections.abc import Sequence

@@ -30,7 +30,7 @@ _SIGNIFICAND_BITS = 24
 
 
 def equivalent(inst: Inst) -> Value | None:
-    """What can replace `inst`, emitted before it. Visit operands first, so that chains shrink step by step."""
+    """What can replace `inst`, emitted before it. Visit operands first, so that whole chains shrink."""
     build, op = Builder.before(inst), inst.op
     if op is ops.FPTRUNC:
         return _rounded(build, inst.args[0])

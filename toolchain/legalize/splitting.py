@@ -1,7 +1,7 @@
 """Replacing each value of an illegal type by a list of parts: what vectors and wide integers have in common.
 
-Blocks are visited in reverse postorder, so every operand has its parts already, but for those of phis, which are
-filled in last. A value of a type that stays is its own single part.
+Blocks are visited in reverse postorder, so every operand has its parts already, but for those of phis, which
+are filled in last. A value of a type that stays is its own single part.
 """
 
 from abc import ABC, abstractmethod
@@ -41,7 +41,7 @@ class Splitter(ABC):
         """Emit what replaces an instruction, and return the parts of its result."""
 
     def params_for(self, param: Param, word: int) -> list[Param]:
-        """What replaces a parameter that would start at this word. Any beyond its parts are leading padding."""
+        """What replaces a parameter that would start at this word. Padding may come before its parts."""
         types = self.part_types(param.type)
         return [param] if list(types) == [param.type] else [Param(type_) for type_ in types]
 

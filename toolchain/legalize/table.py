@@ -1,8 +1,8 @@
 """What happens to each operation, on each kind of type, under each set of target features.
 
-A rule applies to an instruction that has one of its operations, and one of its kinds as an operand or a result
-(but for a comparison's). Each pass follows the first of its own rules that applies. An instruction that no
-rule applies to is legal.
+A rule applies to an instruction that has one of its operations, and one of its kinds as an operand or a
+result (but for a comparison's). Each pass follows the first of its own rules that applies. An instruction
+that no rule applies to is legal.
 """
 
 from collections.abc import Callable
@@ -73,7 +73,7 @@ _MOVES = (ops.PHI, ops.SELECT, ops.LOAD, ops.STORE, ops.BITCAST, ops.CALL, ops.R
 _BITWISE = (ops.AND, ops.OR, ops.XOR)
 _SHIFTS = (ops.SHL, ops.LSHR, ops.ASHR)
 _COMPARISONS = _shaped("int-compare")
-_DIVISIONS = (ops.SDIV, ops.SREM, ops.UDIV, ops.UREM)
+DIVISIONS = (ops.SDIV, ops.SREM, ops.UDIV, ops.UREM)
 _RESIZES = (ops.TRUNC, ops.ZEXT, ops.SEXT, ops.PTRTOINT, ops.INTTOPTR)
 _FLOAT_ARITHMETIC = (ops.FADD, ops.FSUB, ops.FMUL, ops.FDIV, ops.FSQRT, *_shaped("float-compare"))
 _FLOAT_COMPOUNDS = (ops.FNEG, ops.FABS, ops.FMIN, ops.FMAX, ops.FINVSQRT)
@@ -107,14 +107,14 @@ RULES = (
     Rule(INTEGERS, (ops.ROTL, ops.ROTR), (*_SMALL, "i32", *_WIDE), "expand", "two shifts"),
     Rule(INTEGERS, _shaped("int-unary"), (*_SMALL, "i32", *_WIDE), "custom", "branch-free word arithmetic"),
     Rule(INTEGERS, (ops.UDIV, ops.UREM), ("i32",), "library", "`__udivsi3`, `__umodsi3`; or via `sdiv`"),
-    Rule(INTEGERS, (ops.MUL, *_DIVISIONS), (LONG,), "library", "`__muldi3`, `__divdi3` and so on"),
-    Rule(INTEGERS, _DIVISIONS, (HUGE,), "expand", "a loop of shifts and subtractions"),
+    Rule(INTEGERS, (ops.MUL, *DIVISIONS), (LONG,), "library", "`__muldi3`, `__divdi3` and so on"),
+    Rule(INTEGERS, DIVISIONS, (HUGE,), "expand", "a loop of shifts and subtractions"),
     Rule(INTEGERS, (ops.ADD, ops.SUB, ops.MUL, *_COMPARISONS), _WIDE, "expand", "words, with a carry chain"),
     Rule(INTEGERS, (*_BITWISE, *_SHIFTS, *_RESIZES, ops.SWITCH), _WIDE, "expand", "words"),
     Rule(INTEGERS, _MOVES, (*_WIDE, "f64"), "expand", "words"),
-    Rule(INTEGERS, (ops.ADD, ops.SUB, ops.MUL, *_DIVISIONS, *_SHIFTS, *_COMPARISONS, ops.SWITCH), _SMALL,
+    Rule(INTEGERS, (ops.ADD, ops.SUB, ops.MUL, *DIVISIONS, *_SHIFTS, *_COMPARISONS, ops.SWITCH), _SMALL,
          "promote", "i32, extended only where the high bits matter"),
-    Rule(INTEGERS, (*_BITWISE, *_RESIZES, *_MOVES), (NARROW,), "promote", "i32; `load8`, `store16` and so on"),
+    Rule(INTEGERS, (*_BITWISE, *_RESIZES, *_MOVES), (NARROW,), "promote", "i32; `load8` and its kin"),
     Rule(INTEGERS, (ops.TRUNC, ops.PTRTOINT, ops.INTTOPTR, ops.BITCAST, ops.LOAD, ops.STORE, ops.CALL,
                     ops.RETURN), ("i1",), "promote", "i32"),
 )  # fmt: skip

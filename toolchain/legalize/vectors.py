@@ -1,8 +1,8 @@
 """`legalize-vectors`: a vector becomes its lanes, or whole words of lanes if those are bytes or half-words.
 
-Moves and bitwise operations work on those parts as they are. Everything else is unrolled lane by lane, and may
-leave scalars that are illegal themselves. Unrolled operations hand their lanes straight to one another, so the
-packing between them is unused, and is swept away.
+Moves and bitwise operations work on those parts as they are. Everything else is unrolled lane by lane, and
+may leave scalars that are illegal themselves. Unrolled operations hand their lanes straight to one another,
+so the packing between them is unused, and is swept away.
 """
 
 from collections.abc import Sequence
@@ -47,7 +47,7 @@ def _regroup(build: Builder, pieces: Parts, types: Sequence[Type]) -> Parts:
 
 
 def _join(build: Builder, fields: list[tuple[Value, int]], type_: Type) -> Value:
-    """One scalar from pieces, each with its first bit's place in it, which is negative if it began earlier."""
+    """One scalar from pieces, each with its first bit's place there: negative if it began earlier."""
     if len(fields) == 1 and fields[0][0].type.bits == type_.bits:
         return build.cast(ops.BITCAST, fields[0][0], type_)
     whole = integer(type_.bits)
