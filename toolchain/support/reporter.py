@@ -35,6 +35,7 @@ class Reporter:
         self.policy = policy or WarningPolicy()
         self.diagnostics: list[Diagnostic] = []
         self.errors = 0
+        self._seen: set[Diagnostic] = set()
         self._policy_changes: dict[Source, list[tuple[int, WarningPolicy]]] = {}
 
     def error(self, token: Token, message: str, *notes: Diagnostic) -> None:
@@ -57,6 +58,9 @@ class Reporter:
             self.violation(token, "pedantic", message)
 
     def add(self, diagnostic: Diagnostic) -> None:
+        if diagnostic in self._seen:
+            return
+        self._seen.add(diagnostic)
         self.diagnostics.append(diagnostic)
         if diagnostic.severity == "error":
             self.errors += 1

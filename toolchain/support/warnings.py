@@ -6,7 +6,6 @@ from toolchain.support.diagnostics import Severity
 
 # Each warning that is off by default, and the group that turns it on. Any other name is on by default.
 GROUP_OF = {
-    "comment": "all",
     "double-promotion": "all",
     "format": "all",
     "parentheses": "all",

@@ -81,7 +81,9 @@ def test_typedef_names_follow_scope(text):
 
 
 def test_a_parenthesized_typedef_name_in_a_parameter_is_a_function():
-    first, second = parsed("typedef int T; void f(int (T), int (x));")[1].declared[0].declarator.derivations[0].parameters
+    first, second = (
+        parsed("typedef int T; void f(int (T), int (x));")[1].declared[0].declarator.derivations[0].parameters
+    )
     assert first.declarator.name is None
     assert isinstance(first.declarator.derivations[0], s.FunctionOf)
     assert second.declarator.name.text == "x"
@@ -133,7 +135,9 @@ def test_extensions_are_errors_only_on_request(text):
     assert "error: ISO C does not allow" in messages(source, "-pedantic-errors")[0]
 
 
-@pytest.mark.parametrize("text", ["; int a;", "for (int a;;);", "(int){1};", "int a[] = {[0] = 1};", "// a\n"])
+@pytest.mark.parametrize(
+    "text", ["; int a;", "for (int a;;);", "(int){1};", "int a[] = {[0] = 1};", "// a\n"]
+)
 def test_c89_lacks_what_came_later(text):
     source = f"void f(void) {{ {text} }}"
     assert messages(source, "-pedantic-errors") == []

@@ -18,7 +18,15 @@ def files(tmp_path, monkeypatch):
 
 def test_search_order(files):
     following = "\n#include_next <x.h>"
-    files({"x.h": "here", "q/x.h": "quote", "i/x.h": "user" + following, "s/x.h": "system", "q/y.h": '#include "x.h"'})
+    files(
+        {
+            "x.h": "here",
+            "q/x.h": "quote",
+            "i/x.h": "user" + following,
+            "s/x.h": "system",
+            "q/y.h": '#include "x.h"',
+        }
+    )
     paths = {"quote_paths": ("q",), "include_paths": ("i",), "system_paths": ("s",)}
     source = '#include "x.h"\n#include "y.h"\n#define NAME <x.h>\n#include NAME'
     assert expanded(source, **paths) == "here quote user system"
@@ -94,7 +102,11 @@ def test_pragmas_change_warnings_from_their_line_on(files):
 
 def test_output_keeps_lines_and_reads_back(files):
     files({"x.h": "in_header\n"})
-    source = '#define E\n#define N -\n  a\n#include "x.h"\n\n-N -E- /E* .E.E. _Pragma("pack(1)") b' + "\n" * 20 + "c"
+    source = (
+        '#define E\n#define N -\n  a\n#include "x.h"\n\n-N -E- /E* .E.E. _Pragma("pack(1)") b'
+        + "\n" * 20
+        + "c"
+    )
     first = preprocessed(source).tokens
     text = render(first)
     assert text.startswith('# 1 "a.c"\n\n\n  a\n# 1 "x.h"\nin_header\n# 6 "a.c"\n')

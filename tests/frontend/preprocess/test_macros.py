@@ -150,7 +150,9 @@ def test_faults(source, message):
     ids=["objects", "arguments", "pastes", "nesting"],
 )
 def test_runaway_expansion_meets_a_limit(source, monkeypatch):
-    monkeypatch.setattr("toolchain.frontend.preprocess.expansion.MAX_CALL_TOKENS", 200_000 if "f(" in source else 9999)
+    monkeypatch.setattr(
+        "toolchain.frontend.preprocess.expansion.MAX_CALL_TOKENS", 200_000 if "f(" in source else 9999
+    )
     (found,) = messages(source)
     assert "past the limit" in found
 

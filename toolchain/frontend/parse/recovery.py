@@ -6,7 +6,7 @@ Where no small change is convincing, the rest of the external declaration is dro
 
 from toolchain.frontend.parse.automaton import Automaton, Stuck
 from toolchain.frontend.parse.context import TYPEDEF_NAME, Context
-from toolchain.frontend.parse.keywords import BASIC_TYPES, FUNCTION_SPECIFIERS, QUALIFIERS, STORAGE_CLASSES
+from toolchain.frontend.parse.keywords import BASIC_TYPES, QUALIFIERS, STORAGE_CLASSES
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.reporter import note
 from toolchain.support.spelling import did_you_mean
@@ -23,7 +23,6 @@ _MISSING = {
     "string": "string literal", "int": "type name",
 }  # fmt: skip
 _OPENERS = {")": "(", "]": "[", "}": "{"}
-_BEFORE_A_TYPE = {";", "{", "(", ",", *QUALIFIERS, *STORAGE_CLASSES, *FUNCTION_SPECIFIERS}
 _HEADER_OF_TYPE = {
     "bool": "stdbool.h", "size_t": "stddef.h", "ptrdiff_t": "stddef.h", "wchar_t": "stddef.h",
     "FILE": "stdio.h", "va_list": "stdarg.h", "jmp_buf": "setjmp.h",
@@ -52,7 +51,7 @@ class Recovery:
             self._assume_type(place)
             self.has_guessed = True
             return start
-        is_consequence = stuck.at < self._last_error + _CONVINCING
+        is_consequence = stuck.at < self._last_error + _CONVINCING - 1
         self._last_error = stuck.at
         if not is_consequence and self._explain(start, stuck):
             return start
@@ -76,36 +75,34 @@ class Recovery:
     def _unknown_type(self, start: int, at: int) -> int | None:
         """The index of an undeclared name that is used as a type: `T x`, `T *x`, `(T *)` or `(T) x`."""
         tokens = self._tokens
-        if self._could_be_type(start, at) and tokens[at + 1].kind in ("identifier", "*", *QUALIFIERS):
-            return at
-        index = at - 1
-        if (
-            tokens[index].kind == ")"
-            and tokens[at].kind in ("identifier", "number", "{")
-            and index - 2 > start
-        ):
-            is_cast = tokens[index - 2].kind == "(" and tokens[index - 3].kind in ("=", "return", "(", ",")
-            return index - 1 if is_cast and self._could_be_type(start, index - 1) else None
-        while index > start and tokens[index].kind == "*":
-            index -= 1
-        followers = ("identifier", "*", *QUALIFIERS, *BASIC_TYPES) if index == at - 1 else (")", *QUALIFIERS)
-        if index >= start and tokens[at].kind in followers and self._could_be_type(start, index):
-            is_on_one_line = tokens[index].position.line == tokens[at].position.line
-            return index if is_on_one_line or index == start else None
+        before = at - 1
+        while before > start and tokens[before].kind in ("*", ")"):
+            before -= 1
+        for index in (at, before):
+            token = tokens[index]
+            if index < start or token.kind != "identifier" or token.text in self._context.scopes.kinds:
+                continue
+            # A name at the end of a line, or after a type, more likely lacks its `;`.
+            if index > start and token.position.line != tokens[index + 1].position.line:
+                continue
+            if tokens[index - 1].kind in (*BASIC_TYPES, "identifier", "*", "}") and index > start:
+                continue
+            kinds = [self._automaton.kind_of(each) for each in tokens[start : at + 2]]
+            kinds[index - start] = self._kind_as_type(index)
+            if self._automaton.try_out([0], kinds) == len(kinds):
+                return index
         return None
 
-    def _could_be_type(self, start: int, index: int) -> bool:
-        token = self._tokens[index]
-        if token.kind != "identifier" or token.text in self._context.scopes.kinds:
-            return False
-        return index == start or self._tokens[index - 1].kind in _BEFORE_A_TYPE
+    def _kind_as_type(self, index: int) -> str:
+        """Before `int`, an unknown name is a misspelt modifier."""
+        return "const" if self._tokens[index + 1].kind in BASIC_TYPES else TYPEDEF_NAME
 
     def _assume_type(self, index: int) -> None:
         tokens = self._tokens
         token, name = tokens[index], tokens[index].text
         if name not in self._excused:
             self._context.reporter.error(token, f"unknown type name '{name}'{self._hint(name, index)}")
-        kind = "const" if tokens[index + 1].kind in BASIC_TYPES else TYPEDEF_NAME
+        kind = self._kind_as_type(index)
         for later in range(index, len(tokens)):
             if tokens[later].text == name and tokens[later].kind == "identifier":
                 tokens[later] = tokens[later].with_text(kind, name)
@@ -125,7 +122,7 @@ class Recovery:
         """Report the error. Returns whether a missing token has been put in."""
         tokens, at, reporter = self._tokens, stuck.at, self._context.reporter
         token, previous = tokens[at], tokens[at - 1]
-        if token.kind == "else" and previous.kind in (";", "}"):
+        if token.kind == "else" and previous.kind in (";", "{", "}"):
             reporter.error(token, "'else' without a previous 'if'")
             return False
         if at == start:
@@ -133,20 +130,24 @@ class Recovery:
             return False
         ahead = [self._automaton.kind_of(each) for each in tokens[at : at + _LOOK_AHEAD]]
         reach = {kind: self._automaton.try_out(stuck.states, [kind, *ahead]) for kind in _MISSING}
-        missing = self._likeliest(reach, at)
-        self._report_missing(missing, start, at)
-        if reach[missing] <= min(_CONVINCING, len(ahead)):
+        missing = max(reach, key=lambda kind: reach[kind])
+        statement_end = ahead.index(";") + 1 if ";" in ahead else len(ahead)
+        if token.kind == "end" or reach[missing] <= min(_CONVINCING, statement_end):
+            self._report_missing(self._wanted_instead(stuck, ahead, reach), start, at)
             return False
+        self._report_missing(missing, start, at)
         self.has_guessed |= missing != ";" or token.position.line == previous.position.line
         tokens.insert(at, previous.with_text(missing, "0" if missing == "number" else missing))
         return True
 
-    def _likeliest(self, reach: dict[str, int], at: int) -> str:
-        best = max(reach, key=lambda kind: reach[kind])
-        if reach[best] <= 2 or self._tokens[at].kind == "end":
-            order = ("}", *_MISSING) if self._tokens[at].kind == "end" else _MISSING
-            return next((kind for kind in order if reach[kind]), best)
-        return best
+    def _wanted_instead(self, stuck: Stuck, ahead: list[str], reach: dict[str, int]) -> str:
+        """What to say was expected, where no insertion helps."""
+        allowed = [kind for kind in _MISSING if reach[kind]] or [";"]
+        if ahead[0] == "end":
+            return "}" if "}" in allowed else allowed[0]
+        return max(
+            allowed, key=lambda kind: min(self._automaton.try_out(stuck.states, [kind, *ahead[1:]]), 3)
+        )
 
     def _report_missing(self, missing: str, start: int, at: int) -> None:
         token, previous = self._tokens[at], self._tokens[at - 1]

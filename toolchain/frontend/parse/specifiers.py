@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from toolchain.frontend.parse import syntax as s
 from toolchain.frontend.parse.context import Context, Rules, appended, nothing, one, second
 from toolchain.frontend.parse.keywords import BASIC_TYPES, FUNCTION_SPECIFIERS, QUALIFIERS, STORAGE_CLASSES
+from toolchain.support.reporter import FatalError, note
 from toolchain.support.tokens import Token
 
 _Part = Token | s.TypedefName | s.Record | s.Enum | s.TypeOf | s.AlignAs | s.Attribute
@@ -41,7 +42,7 @@ def _lists() -> Rules:
         "typed: typedef_name": _start,
         "typed: untyped type_specifier": _add,
         "typed: untyped typedef_name": _add,
-        "typed: typed type_specifier": _add,
+        "typed: typed type_specifier": _add_another_type,
         "typed: typed modifier": _add,
         "typedef_name: TYPEDEF_NAME": s.TypedefName,
         **{f"modifier: '{keyword}'": None for keyword in modifiers},
@@ -76,6 +77,15 @@ def _add(specifiers: s.Specifiers, part: _Part | _Attributes) -> s.Specifiers:
         case _, list(attributes):
             specifiers.attributes.extend(attributes)
     return specifiers
+
+
+def _add_another_type(specifiers: s.Specifiers, part: _Part) -> s.Specifiers:
+    match specifiers.types:
+        case [s.Record(keyword, _, [*_]) | s.Enum(keyword, _, [*_])]:
+            token = part if isinstance(part, Token) else part.token
+            began = note(keyword, f"this '{keyword.text}' needs a ';' after its '}}'")
+            raise FatalError(token, f"expected ';' before '{token.text}'", began)
+    return _add(specifiers, part)
 
 
 def _records(context: Context) -> Rules:

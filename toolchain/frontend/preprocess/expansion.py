@@ -13,7 +13,7 @@ from toolchain.frontend.preprocess.substitution import Substitution, respaced
 from toolchain.support.reporter import CompileError, FatalError, Reporter, note
 from toolchain.support.tokens import Token
 
-MAX_ARGUMENT_DEPTH = 200
+MAX_ARGUMENT_DEPTH = 150  # each level takes five of Python's thousand frames
 MAX_CALL_TOKENS = 1_500_000
 _CHARACTERS_PER_TOKEN = 32  # so that long tokens count for more
 

@@ -3,13 +3,13 @@
 from toolchain.frontend.options import Options
 from toolchain.frontend.preprocess.expansion import Expander
 from toolchain.frontend.preprocess.headers import Header, HeaderName, SearchPath, read_header_name
-from toolchain.frontend.preprocess.lexer import lex_file
+from toolchain.frontend.preprocess.lexer import first_line_comment, lex_file
 from toolchain.frontend.preprocess.macros import MacroTable
 from toolchain.frontend.preprocess.open_file import OpenFile, include_guard
 from toolchain.frontend.preprocess.pragmas import Pragmas
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.files import read_text
-from toolchain.support.reporter import FatalError
+from toolchain.support.reporter import FatalError, Reporter
 from toolchain.support.spelling import did_you_mean
 from toolchain.support.tokens import Source, Token
 
@@ -26,7 +26,10 @@ _LEFT_OUT = {
 
 
 class Includes:
-    def __init__(self, options: Options, macros: MacroTable, expander: Expander, pragmas: Pragmas) -> None:
+    def __init__(
+        self, options: Options, macros: MacroTable, expander: Expander, pragmas: Pragmas, reporter: Reporter
+    ) -> None:
+        self._reporter = reporter
         self.stack: list[OpenFile] = []
         self.headers: dict[str, bool] = {}
         self._standard = options.standard
@@ -68,6 +71,8 @@ class Includes:
 
     def _push(self, header: Header, source: Source) -> None:
         chunks = lex_file(source, self._standard)
+        if self._standard.year == 1989 and not source.is_system and (comment := first_line_comment(source)):
+            self._reporter.extension(comment, "ISO C89 does not allow '//' comments")
         cost = _COST_OF_OPENING + len(source.text) // 32 + sum(len(chunk.tokens) for chunk in chunks)
         self._expander.spend_on_file(source.included_at or Token("end", "", source, 0), cost)
         self._guards[header.path] = include_guard(chunks)

@@ -65,6 +65,14 @@ def lex_text(text: str, source: Source) -> list[Token]:
     return [token for line, _ in _lines(text, source) for token in line]
 
 
+def first_line_comment(source: Source) -> Token | None:
+    """The first `//` that starts a comment."""
+    for match in re.finditer(r"""//|/\*(?s:.*?)\*/|(["'])(?:\\.|(?!\1).)*+\1?""", source.text):
+        if match[0] == "//":
+            return Token("stray", "//", Source(source.name, source.text, source.included_at), match.start())
+    return None
+
+
 def kind_of(text: str) -> str | None:
     """The kind of token that the text spells, or None unless it is exactly one."""
     match = _pattern().match(text)

@@ -43,7 +43,7 @@ class _Preprocessor:
         self._macros = MacroTable(predefined_macros(options))
         self._expander = Expander(self._macros, options.standard, reporter)
         self._pragmas = Pragmas(self._macros, reporter)
-        self._includes = Includes(options, self._macros, self._expander, self._pragmas)
+        self._includes = Includes(options, self._macros, self._expander, self._pragmas, reporter)
         self._macros |= BuiltinMacros(self._includes, self._expander, self._pragmas, supports).table()
         self._output: list[Token] = []
         self._line_end = 0  # of the directive in hand
