@@ -1,5 +1,5 @@
-/* Long division. Each digit comes from a reciprocal that errs low, so the remainder stays between zero and
-   twice the divisor, and one correction at the end is enough. */
+/* Division. */
+#include "long_division.h"
 #include "unpacked.h"
 
 #if WIDTH == 64
@@ -12,13 +12,7 @@ enum { SPARE_BITS = DIGIT_BITS * DIGITS - FRACTION_BITS };
 /* The dividend is at least the divisor, and less than twice it. */
 INLINE unpacked quotient(int exponent, bits remainder, bits divisor)
 {
-    u32 reciprocal = 0x7fffffff / ((int)(divisor >> (FRACTION_BITS - 15)) + 1);
-    bits result = 0;
-    for (int step = 0; step < DIGITS; step++) {
-        u32 digit = (u32)(remainder >> (FRACTION_BITS - 14)) * reciprocal >> (30 - DIGIT_BITS);
-        remainder = (remainder << DIGIT_BITS) - (bits)times_digit(divisor, digit);
-        result = (result << DIGIT_BITS) + digit;
-    }
+    bits result = long_divide(&remainder, divisor, FRACTION_BITS, DIGIT_BITS, DIGITS);
     if (remainder >= divisor)
         remainder -= divisor, result++;
     return (unpacked){exponent, result >> SPARE_BITS, (u32)result << (32 - SPARE_BITS) | (remainder != 0)};

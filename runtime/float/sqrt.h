@@ -1,4 +1,4 @@
-/* The square root: sixteen bits one by one, then digits as in divide.h, with twice the root as the divisor. */
+/* The square root: sixteen bits one by one, then digits as in long_division.h, with twice the root as the divisor. */
 #include "unpacked.h"
 
 enum {
