@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from toolchain.cli.arguments import Parser
-from toolchain.cli.passes import optimisation_level, with_machine_flags
+from toolchain.cli.feature_flags import FEATURE_HELP, with_machine_flags
+from toolchain.cli.passes import optimisation_level
 from toolchain.driver.sources import read_ir
 from toolchain.ir.module import Module
 from toolchain.support.files import refuse_overwrite
@@ -21,7 +22,7 @@ def add_ir_arguments(parser: Parser) -> None:
         action="append",
         default=[],
         metavar="FEATURE",
-        help="-mno-barrel-shift, -msoft-float or -mnum-regs=N, over what the IR records",
+        help=FEATURE_HELP,
     )
     parser.add_argument("-ffast-math", action="store_true", help="allow reciprocals and reassociation")
     parser.add_argument(
@@ -41,7 +42,7 @@ def load_module(arguments: Namespace) -> Module:
     recorded = module.options
     module.options = recorded._replace(
         opt_level=recorded.opt_level if arguments.level is None else optimisation_level(arguments.level),
-        features=with_machine_flags(recorded.features, [f"-m{word}" for word in arguments.features]),
+        features=with_machine_flags(recorded.features, arguments.features),
         fast_math=recorded.fast_math or arguments.ffast_math or arguments.level == "fast",
     )
     return module

@@ -1,14 +1,13 @@
-"""What the commands that run passes share: watching them, and choosing what a module is compiled for."""
+"""What the commands that run passes share: choosing them and watching them."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from time import process_time
 
 from toolchain.driver.pass_runner import Runner
 from toolchain.ir.module import OptLevel
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.spelling import did_you_mean
-from toolchain.target.features import Features
 
 _LEVELS: dict[str, OptLevel] = {
     **{"0": "0", "1": "1", "2": "2", "3": "3", "s": "s"},
@@ -21,15 +20,6 @@ def optimisation_level(value: str) -> OptLevel:
     if value in _LEVELS or value.isdecimal():
         return _LEVELS.get(value, "3")
     raise ToolError(f"unknown optimisation level '-O{value}'; the levels are 0, 1, 2, 3, s, g, z and fast")
-
-
-def with_machine_flags(features: Features, flags: Iterable[str]) -> Features:
-    for flag in flags:
-        try:
-            features = features.with_word(flag.removeprefix("-m"))
-        except ValueError as error:
-            raise ToolError(f"{flag}: {error}") from None
-    return features
 
 
 def pass_names(lists: Sequence[str], also: Sequence[str] = ()) -> list[str]:

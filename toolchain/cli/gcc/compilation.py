@@ -1,5 +1,6 @@
 """Takes one source file as far as the command line asks."""
 
+import os
 import sys
 from collections.abc import Mapping
 
@@ -13,7 +14,8 @@ from toolchain.driver.sources import Source, preprocessed, translate
 from toolchain.driver.stages import timed, to_assembly
 from toolchain.ir.module import Module
 from toolchain.objects.object_file import ObjectFile
-from toolchain.support.files import encode_text, refuse_overwrite, write_bytes
+from toolchain.support.diagnostics import ToolError
+from toolchain.support.files import STANDARD_STREAM, encode_text, refuse_overwrite, write_bytes
 from toolchain.support.reporter import Reporter
 
 
@@ -109,9 +111,10 @@ class Compilation:
 
     def _output(self, content: str | bytes, path: str | None = None) -> None:
         path = path or output_path(self._line, self._source)
-        self._files[path] = self._files.get(path, b"") + (
-            encode_text(content) if isinstance(content, str) else content
-        )
+        if path in self._files and path not in (STANDARD_STREAM, os.devnull):
+            raise ToolError(f"two outputs would both be written to '{path}'")
+        data = encode_text(content) if isinstance(content, str) else content
+        self._files[path] = self._files.get(path, b"") + data
 
     def _announce(self, step: str) -> None:
         if self._line.has("-v"):

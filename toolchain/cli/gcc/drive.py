@@ -49,7 +49,7 @@ def _build(command: str, line: CommandLine) -> int:
             status = 1
     if stop == "link" and not status:
         with timed(runner, "link"):
-            status = _link(line, inputs, objects)
+            _link(line, inputs, objects)
     if line.has("-ftime-report"):
         print_time_report(runner)
     return status
@@ -105,7 +105,7 @@ def _has_work(source: Source, stop: Stop) -> bool:
     return stop == "-fsyntax-only" or not source.is_header
 
 
-def _link(line: CommandLine, inputs: list[Source | list[str]], objects: dict[str, ObjectFile]) -> int:
+def _link(line: CommandLine, inputs: list[Source | list[str]], objects: dict[str, ObjectFile]) -> None:
     from toolchain.cli import ld
 
     words = [*line.joined(*settings.MACHINE_FLAGS, "-nostdlib"), "-o", line.last("-o") or "a.out"]
@@ -113,4 +113,4 @@ def _link(line: CommandLine, inputs: list[Source | list[str]], objects: dict[str
         words += each if isinstance(each, list) else [] if each.is_header else [each.name]
     if line.has("-v"):
         print(" trax-ld", *words, file=sys.stderr)
-    return ld.run(words, objects) or 0
+    ld.run(words, objects)

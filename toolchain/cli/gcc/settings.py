@@ -1,7 +1,8 @@
 """What a command line asks of the front end, and of IR that was made earlier."""
 
+from toolchain.cli.feature_flags import with_machine_flags
 from toolchain.cli.gcc.flags import CommandLine
-from toolchain.cli.passes import optimisation_level, with_machine_flags
+from toolchain.cli.passes import optimisation_level
 from toolchain.driver.locations import include_folder
 from toolchain.frontend.options import STANDARDS, Options, Standard
 from toolchain.ir import module
