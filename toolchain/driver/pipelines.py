@@ -1,19 +1,23 @@
-"""The order of the passes, for each optimisation level and for legalization."""
+"""The pipelines: what runs on a module, for each optimisation level and for legalization."""
 
 from collections.abc import Iterable
 
+from toolchain.analysis.calls import calls_in, calls_returns_twice
 from toolchain.driver.pass_runner import Runner
 from toolchain.ir.cfg import forget_history
-from toolchain.ir.module import Module
+from toolchain.ir.module import Function, Module
 from toolchain.ir.passes import ModulePass, Pass
+from toolchain.legalize import pipeline as legalization
+from toolchain.opt import passes
+from toolchain.opt.schedule import Schedule
 from toolchain.support.diagnostics import ToolError
+
+_AFTER_LOWERING = (passes.SIMPLIFY, passes.CFG, passes.GVN, passes.DCE)
 
 
 def all_passes() -> dict[str, Pass | ModulePass]:
     """Every pass that can be run by name."""
-    from toolchain.legalize.pipeline import FINISH, LOWER
-
-    return {row.name: row for row in (*LOWER, *FINISH)}
+    return passes.PASSES | {row.name: row for row in legalization.PASSES}
 
 
 def run_passes(module: Module, names: Iterable[str], runner: Runner | None = None) -> None:
@@ -27,16 +31,59 @@ def run_passes(module: Module, names: Iterable[str], runner: Runner | None = Non
 
 def optimise(module: Module, runner: Runner | None = None) -> None:
     """Optimise at the module's own level."""
-    _start(module, runner)
+    runner = _start(module, runner)
+    runner.run(passes.PRUNE, module)
+    if module.options.opt_level == "0":
+        if any("always_inline" in function.attributes for function in module.functions):
+            runner.run(passes.INLINE, module)
+            _drop_unused(module, runner)
+        elif runner.run(passes.DROP_AVAILABLE, module):
+            runner.run(passes.PRUNE, module)
+        return
+    _inline_bottom_up(module, runner)
+    _drop_unused(module, runner)
+    runner.run(passes.GLOBALS, module)
+    for function in filter(_is_optimisable, module.functions):
+        Schedule(function, runner.run_on).optimise()
+    runner.run(passes.PRUNE, module)
 
 
 def legalize(module: Module, runner: Runner | None = None) -> None:
     """Leave only what the backend can select."""
-    from toolchain.legalize.pipeline import FINISH, LOWER
-
     runner = _start(module, runner)
-    for row in (*LOWER, *FINISH):
-        runner.run(row, module)
+    runner.run(passes.DROP_AVAILABLE, module)
+    runner.run(legalization.INITIALISERS, module)
+    for function in module.functions:
+        tidy_up = _AFTER_LOWERING if module.options.opt_level != "0" else ()
+        for row in legalization.passes_for(function, tidy_up):
+            runner.run_on(row, function)
+
+
+def _inline_bottom_up(module: Module, runner: Runner) -> None:
+    from toolchain.opt.inline import Inliner
+
+    inliner = Inliner(module)
+    inline = Pass(passes.INLINE.name, inliner.run, passes.INLINE.summary)
+    for function in inliner.graph.bottom_up:
+        schedule = Schedule(function, runner.run_on)
+        if not _is_optimisable(function):
+            schedule.run(inline)
+            continue
+        schedule.build_ssa(legalization.VECTORS)
+        # A second round takes the calls through pointers that the first has shown to be direct.
+        for _ in range(2):
+            if not schedule.run(inline):
+                break
+            schedule.after_inlining()
+
+
+def _drop_unused(module: Module, runner: Runner) -> None:
+    runner.run(passes.DROP_AVAILABLE, module)
+    runner.run(passes.PRUNE, module)
+
+
+def _is_optimisable(function: Function) -> bool:
+    return not calls_returns_twice(calls_in(function))
 
 
 def _start(module: Module, runner: Runner | None) -> Runner:

@@ -1,0 +1,108 @@
+"""Taking addresses apart, and reading memory that never changes."""
+
+from bisect import bisect_right
+from operator import itemgetter
+
+from toolchain.ir import ops
+from toolchain.ir.code import Argument, Inst
+from toolchain.ir.module import Alias, Function, Variable
+from toolchain.ir.types import GPTR, Type, VectorType
+from toolchain.ir.values import Const, Constant, ConstExpr, Value, VectorConst, const, vector_const
+from toolchain.support.integers import signed
+
+_LONGEST_CHAIN = 12
+# Every main memory starts with the loader's header, so these words can always be read.
+_HEADER_WORDS = 32
+
+
+def split_offset(address: Value) -> tuple[Value, int]:
+    """A base and a constant offset from it. A numeric address has the base zero."""
+    offset = 0
+    for _ in range(_LONGEST_CHAIN):
+        if isinstance(address, (Inst, ConstExpr)):
+            if address.op is not ops.PTRADD or not isinstance(step := address.args[1], Const):
+                break
+            offset += step.bits
+            address = address.args[0]
+        elif isinstance(address, Alias) and address.is_final and address.target.is_final:
+            address = address.target
+        else:
+            if isinstance(address, Const):
+                offset += address.bits
+                address = const(address.type, 0)
+            break
+    return address, offset and signed(offset)
+
+
+def root_of(address: Value) -> Value | None:
+    """The pointer that an address was derived from by `ptradd`, or None if that is too far to look."""
+    for _ in range(_LONGEST_CHAIN):
+        if isinstance(address, (Inst, ConstExpr)) and address.op is ops.PTRADD:
+            address = address.args[0]
+        elif isinstance(address, Alias) and address.is_final and address.target.is_final:
+            address = address.target
+        else:
+            return address
+    return None
+
+
+def is_read_only(address: Value) -> bool:
+    root = root_of(address)
+    return isinstance(root, Variable) and root.readonly
+
+
+def is_dereferenceable(address: Value, size: int, function: Function) -> bool:
+    """Whether these bytes certainly exist, wherever in the function they are read."""
+    base, offset = split_offset(address)
+    if base.type is GPTR:
+        return isinstance(base, Const) and 0 <= offset <= _HEADER_WORDS - size // 4
+    if isinstance(base, Inst):
+        extent = base.attr.size if base.op is ops.ALLOCA else 0
+    elif isinstance(base, Argument):
+        param = function.signature.params[function.args.index(base)]
+        extent = param.byval or param.sret
+    else:
+        extent = base.size if isinstance(base, Variable) and base.linkage != "weak" else 0
+    return 0 <= offset <= extent - size
+
+
+def read_constant(address: Value, type_: Type) -> Constant | None:
+    """What a load gives, if the address is a known place in a read-only variable."""
+    base, offset = split_offset(address)
+    if not (isinstance(base, Variable) and base.readonly and base.is_final):
+        return None
+    if not 0 <= offset <= base.size - type_.size:
+        return None
+    if not isinstance(type_, VectorType):
+        return _read_scalar(base.contents or [], offset, type_)
+    if type_.lane.bits % 8:
+        return None
+    step = type_.lane.size
+    read = [_read_scalar(base.contents or [], offset + n * step, type_.lane) for n in range(type_.count)]
+    lanes = tuple(lane for lane in read if isinstance(lane, Const))
+    return vector_const(lanes) if len(lanes) == type_.count else None
+
+
+def _read_scalar(contents: list[tuple[int, Constant | bytes]], offset: int, type_: Type) -> Constant | None:
+    end = offset + type_.size
+    first = max(bisect_right(contents, offset, key=itemgetter(0)) - 1, 0)
+    bits = 0
+    for start, piece in contents[first : first + type_.size + 1]:
+        if start >= end or start + (len(piece) if isinstance(piece, bytes) else piece.type.size) <= offset:
+            continue
+        if start == offset and isinstance(piece, Constant) and piece.type is type_:
+            return piece
+        data = _bytes_of(piece)
+        if data is None:
+            return None
+        part = data[max(offset - start, 0) : end - start]
+        bits |= int.from_bytes(part, "little") << 8 * max(start - offset, 0)
+    return const(type_, bits)
+
+
+def _bytes_of(piece: Constant | bytes) -> bytes | None:
+    if isinstance(piece, bytes):
+        return piece
+    lanes = piece.lanes if isinstance(piece, VectorConst) else (piece,)
+    data = [lane.bits.to_bytes(lane.type.size, "little") for lane in lanes if isinstance(lane, Const)]
+    return b"".join(data) if len(data) == len(lanes) and lanes[0].type.bits % 8 == 0 else None

@@ -1,0 +1,116 @@
+"""Which accesses may touch the same bytes. The local store and main memory never do."""
+
+from typing import Literal, NamedTuple
+
+from toolchain.analysis.addresses import root_of, split_offset
+from toolchain.analysis.patterns import call_effect
+from toolchain.ir import ops
+from toolchain.ir.code import Argument, Inst, Local
+from toolchain.ir.module import Function, Variable
+from toolchain.ir.types import GPTR, PTR
+from toolchain.ir.values import Const, Value
+
+_UNBOUNDED = 1 << 32
+
+
+class Location(NamedTuple):
+    """The bytes from `start` to `end` past `base`, inside the object that `root` points into."""
+
+    base: Value
+    start: int
+    end: int
+    root: Value | None
+
+
+# "main" is all main memory. "escaped" is that, and every local byte that another function could reach.
+Clobber = Location | Literal["main", "escaped"]
+
+
+def locate(address: Value, size: int) -> Location:
+    base, offset = split_offset(address)
+    if base.type is GPTR:
+        offset *= 4
+    return Location(base, offset, offset + size, root_of(base))
+
+
+def location_of(access: Inst, operand: int = 0) -> Location:
+    """What a load, a store, or one side of a block operation touches."""
+    if access.op in ops.BLOCK_WRITES:
+        size = access.args[2]
+        return locate(access.args[operand], size.bits if isinstance(size, Const) else _UNBOUNDED)
+    return locate(access.args[0], access.access_size)
+
+
+def clobber_of(inst: Inst) -> Clobber | None:
+    """What an instruction may change. After a fence or a volatile access, other threads' writes may show."""
+    op = inst.op
+    if op.effect == "writes":
+        return "main" if inst.attr and inst.args[0].type is GPTR else location_of(inst)
+    if op.effect == "reads":
+        return "main" if inst.attr and inst.args[0].type is GPTR else None
+    if op is ops.INTRINSIC:
+        return "main" if inst.attr.effect == "fence" else None
+    if op is ops.CALL:
+        return "escaped" if call_effect(inst) == "opaque" else None
+    return "escaped" if op.effect == "opaque" else None
+
+
+def escapes(pointer: Local) -> bool:
+    """Whether anything but an access or a comparison sees the pointer, or one derived from it."""
+    pending = [pointer]
+    while pending:
+        derived = pending.pop()
+        for user in derived.users:
+            op = user.op
+            if op is ops.PTRADD:
+                pending.append(user)
+            elif op in ops.STORES:
+                if user.args[1] is derived:
+                    return True
+            elif op not in ops.MEMORY_ACCESSES and op.shape != "int-compare":
+                return True
+    return False
+
+
+class Aliases:
+    """Holds while no new use lets a pointer escape."""
+
+    def __init__(self, function: Function) -> None:
+        params = zip(function.args, function.signature.params, strict=True)
+        self._own_arguments = {arg for arg, param in params if param.byval or param.sret or param.noalias}
+        self._private: dict[Value | None, bool] = {}
+
+    def may_change(self, clobber: Clobber, place: Location) -> bool:
+        root = place.root
+        if isinstance(root, Variable) and root.readonly:
+            return False
+        if isinstance(clobber, Location):
+            return self.may_overlap(clobber, place)
+        return place.base.type is GPTR or (clobber == "escaped" and not self.is_private(root))
+
+    def may_overlap(self, a: Location, b: Location) -> bool:
+        if a.base is b.base:
+            return a.start < b.end and b.start < a.end
+        if a.base.type is not b.base.type:
+            return False
+        x, y = a.root, b.root
+        if x is y or x is None or y is None:
+            return True
+        return not (self._stands_apart(x, y) or self._stands_apart(y, x))
+
+    def is_private(self, root: Value | None) -> bool:
+        """Whether only addresses visibly derived from this one can reach its object."""
+        if root not in self._private:
+            own = isinstance(root, Local) and root.type is PTR and self._is_own(root)
+            self._private[root] = own and isinstance(root, Local) and not escapes(root)
+        return self._private[root]
+
+    def _is_own(self, root: Value) -> bool:
+        return root.op is ops.ALLOCA if isinstance(root, Inst) else root in self._own_arguments
+
+    def _stands_apart(self, root: Value, other: Value) -> bool:
+        if isinstance(root, Variable):
+            return isinstance(other, Variable)
+        if not self._is_own(root):
+            return False
+        return isinstance(other, (Argument, Variable)) or self._is_own(other) or self.is_private(root)

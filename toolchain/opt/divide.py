@@ -1,0 +1,67 @@
+"""Cheaper forms of word division, which waits sixteen cycles on a unit that a whole core shares.
+
+A remainder becomes a quotient, a product and a difference, so that it can share a quotient that is there.
+There is no high multiply, so a constant divisor becomes a product only when the dividend is known to be small.
+"""
+
+from toolchain.analysis.ranges import Range, Ranges
+from toolchain.ir import ops
+from toolchain.ir.builder import Builder
+from toolchain.ir.code import Inst
+from toolchain.ir.module import Function
+from toolchain.ir.types import I32
+from toolchain.ir.values import Const, Value, i32
+from toolchain.opt.editing import reachable_flow
+from toolchain.support.integers import exact_log2
+
+_DIVISIONS = (ops.SDIV, ops.SREM, ops.UDIV, ops.UREM)
+
+
+def run(function: Function) -> bool:
+    if not any(inst.op in _DIVISIONS for inst in function.instructions()):
+        return False
+    ranges = Ranges(reachable_flow(function))
+    options = function.module.options
+    plans = []
+    for inst in function.instructions():
+        if inst.op in _DIVISIONS and inst.type is I32:
+            dividend, divisor = (ranges.of(arg, ranges.facts.at(inst.block)) for arg in inst.args)
+            if inst.op in (ops.SDIV, ops.SREM) or min(dividend[0], divisor[0]) >= 0:
+                plans.append((inst, dividend))
+    may_shift = options.features.barrel_shift and options.opt_level != "s"
+    return sum(_rewrite(inst, dividend, may_shift) for inst, dividend in plans) > 0
+
+
+def _rewrite(inst: Inst, bounds: Range, may_shift: bool) -> bool:
+    """The division is signed, or may as well be."""
+    build, (x, y) = Builder.before(inst), inst.args
+    is_remainder = inst.op in (ops.SREM, ops.UREM)
+    divisor = y.signed if isinstance(y, Const) else 0
+    if is_remainder and bounds[0] >= 0 and exact_log2(divisor):
+        inst.replace_with(build.binary(ops.AND, x, i32(divisor - 1)))
+        return True
+    quotient = _by_constant(build, x, bounds, divisor) if divisor > 1 and may_shift else None
+    if quotient is None and inst.op is ops.SDIV:
+        return False
+    quotient = quotient or build.binary(ops.SDIV, x, y)
+    inst.replace_with(
+        build.binary(ops.SUB, x, build.binary(ops.MUL, quotient, y)) if is_remainder else quotient
+    )
+    return True
+
+
+def _by_constant(build: Builder, x: Value, bounds: Range, divisor: int) -> Value | None:
+    low, high = bounds
+    if shift := exact_log2(divisor):
+        if low < 0:
+            sign = build.binary(ops.ASHR, x, i32(31)) if shift > 1 else x
+            x = build.binary(ops.ADD, x, build.binary(ops.LSHR, sign, i32(32 - shift)))
+        return build.binary(ops.ASHR, x, i32(shift))
+    largest = max(high, -low)
+    for shift in range(1, 32):
+        # x * factor >> shift overshoots x / divisor by too little to reach the next integer.
+        factor = (1 << shift) // divisor + 1
+        if largest * (factor * divisor - (1 << shift)) < 1 << shift and largest * factor < 1 << 31:
+            floor = build.binary(ops.ASHR, build.binary(ops.MUL, x, i32(factor)), i32(shift))
+            return floor if low >= 0 else build.binary(ops.SUB, floor, build.binary(ops.ASHR, x, i32(31)))
+    return None

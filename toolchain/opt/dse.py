@@ -1,0 +1,74 @@
+"""Dead store elimination: writes to a slot that is never read, and writes that are covered before any read."""
+
+from toolchain.analysis.aliases import Aliases, Location, location_of
+from toolchain.analysis.patterns import made_by
+from toolchain.ir import ops
+from toolchain.ir.code import Block, Inst
+from toolchain.ir.module import Function
+from toolchain.ir.types import GPTR
+from toolchain.ir.values import Const
+from toolchain.opt.editing import erase_with_operands
+
+_TABLE_SIZE = 32
+
+
+def run(function: Function) -> bool:
+    slots = [inst for inst in function.entry.insts if inst.op is ops.ALLOCA]
+    dead = [write for slot in slots for write in _unread_writes(slot)]
+    aliases = Aliases(function)
+    for block in function.blocks:
+        dead += _covered_writes(block, aliases, slots)
+    for write in dict.fromkeys(dead):
+        erase_with_operands(write)
+    return bool(dead)
+
+
+def _unread_writes(slot: Inst) -> list[Inst]:
+    writes = []
+    pending = [slot]
+    while pending:
+        pointer = pending.pop()
+        for user in pointer.users:
+            if user.op is ops.PTRADD:
+                pending.append(user)
+            elif user.op.effect == "writes" and not user.attr and user.args[1] is not pointer:
+                writes.append(user)
+            else:
+                return []
+    return writes
+
+
+def _covered_writes(block: Block, aliases: Aliases, slots: list[Inst]) -> list[Inst]:
+    """Walks backward, with the places whose contents nothing can see from here on."""
+    unseen: list[Location] = []
+    if block.terminator.op is ops.RETURN:
+        unseen = [Location(slot, 0, slot.attr.size, slot) for slot in slots[:_TABLE_SIZE]]
+    dead = []
+    for inst in reversed(block.insts):
+        op = inst.op
+        if op.is_pure:
+            continue
+        if op.effect == "writes" and not inst.attr:
+            place = location_of(inst)
+            if any(
+                base is place.base and start <= place.start and place.end <= end
+                for base, start, end, _ in unseen
+            ):
+                dead.append(inst)
+                continue
+            if op in ops.STORES or isinstance(inst.args[2], Const):
+                unseen = [*unseen[-_TABLE_SIZE:], place]
+        if unseen:
+            unseen = [place for place in unseen if not _may_see(inst, place, aliases)]
+    return dead
+
+
+def _may_see(inst: Inst, place: Location, aliases: Aliases) -> bool:
+    op = inst.op
+    if place.base.type is GPTR and op.effect in ("reads", "writes") and (inst.attr or op.effect == "reads"):
+        return True  # it may be waiting for another thread to see the store
+    if op in ops.LOADS or op is ops.MEMCPY or op is ops.MEMMOVE:
+        return aliases.may_overlap(location_of(inst, 1), place)
+    if op.effect != "opaque":
+        return False
+    return not (place.root and made_by(place.root, ops.ALLOCA) and aliases.is_private(place.root))

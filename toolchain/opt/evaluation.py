@@ -1,0 +1,31 @@
+"""Running one instruction at compile time, on operands that are known."""
+
+from collections.abc import Mapping, Sequence
+
+from toolchain.analysis.addresses import read_constant
+from toolchain.ir import ops
+from toolchain.ir.code import Inst
+from toolchain.ir.fold import fold
+from toolchain.ir.values import Const, Constant, Value
+from toolchain.opt.rules.memory import offset_symbol
+
+
+def evaluate(inst: Inst, args: Sequence[Value]) -> Constant | None:
+    """What the instruction gives with these operands in place of its own, if that is a constant."""
+    if not args or args[0].users is not None:
+        return None
+    op = inst.op
+    if op.shape != "special":
+        return fold(op, inst.type, args)
+    if op is ops.PTRADD:
+        return offset_symbol(args[0], args[1]) or fold(op, inst.type, args)
+    if op is ops.LOAD and not inst.attr:
+        return read_constant(args[0], inst.type)
+    if op is ops.SELECT and isinstance(args[0], Const):
+        chosen = args[2 - args[0].bits]
+        return chosen if isinstance(chosen, Constant) else None
+    return None
+
+
+def evaluate_with(inst: Inst, known: Mapping[Value, Value]) -> Constant | None:
+    return evaluate(inst, [known.get(arg, arg) for arg in inst.args])

@@ -1,0 +1,117 @@
+"""Loop-invariant code motion: what gives the same value on every trip is computed before the loop."""
+
+from functools import cached_property
+
+from toolchain.analysis.addresses import is_dereferenceable, is_read_only
+from toolchain.analysis.aliases import Aliases, location_of
+from toolchain.analysis.costs import is_slow, size_of
+from toolchain.analysis.counters import exit_test
+from toolchain.analysis.flow import Flow
+from toolchain.analysis.loop_effects import LoopEffects
+from toolchain.analysis.loops import Loop
+from toolchain.analysis.patterns import call_effect, is_single_use, is_speculatable
+from toolchain.ir import ops
+from toolchain.ir.code import Block, Inst
+from toolchain.ir.module import Function
+from toolchain.ir.types import GPTR
+from toolchain.opt.editing import flow_with_preheaders
+
+_TALLEST_NEST = 8
+_WORKING_REGISTERS = 20  # half of the rest may hold hoisted values
+
+
+def run(function: Function) -> bool:
+    block_count = len(function.blocks)
+    flow = flow_with_preheaders(function)
+    aliases, effects = Aliases(function), LoopEffects()
+    loops = [loop for loop in flow.loops.inner_first if loop.height <= _TALLEST_NEST]
+    moved = sum(_Hoister(loop, flow, aliases, effects).run() for loop in loops)
+    return moved > 0 or len(function.blocks) != block_count
+
+
+class _Hoister:
+    def __init__(self, loop: Loop, flow: Flow, aliases: Aliases, effects: LoopEffects) -> None:
+        self._loop = loop
+        self._flow = flow
+        self._aliases = aliases
+        self._effects = effects
+
+    def run(self) -> bool:
+        loop, inside = self._loop, self._loop.blocks
+        anchor = self._flow.dominators.parent[loop.header].terminator
+        spare = (self._flow.function.module.options.features.registers - _WORKING_REGISTERS) // 2
+        changed = False
+        for block in loop.own_blocks:
+            for inst in block.insts[:-1]:
+                for arg in inst.args:
+                    if isinstance(arg, Inst) and arg.block in inside:
+                        break
+                else:
+                    needs_register = size_of(inst) > 0 and not any(map(is_single_use, inst.args))
+                    if (spare > 0 or not needs_register or is_slow(inst)) and self._may_move(inst):
+                        inst.move_before(anchor)
+                        spare -= needs_register
+                        changed = True
+        return changed
+
+    def _may_move(self, inst: Inst) -> bool:
+        block = inst.block
+        if inst.op is ops.EXTRACT:
+            return True
+        if is_speculatable(inst):
+            return not is_slow(inst) or self._loop.depth == 1 or self._runs_on_every_trip(block)
+        if inst.op in ops.LOADS:
+            return not inst.attr and self._may_move_load(inst)
+        is_trapping = inst.op.shape == "int-binary" or (inst.op is ops.CALL and call_effect(inst) == "traps")
+        return is_trapping and self._is_sure_to_run(block)
+
+    def _may_move_load(self, load: Inst) -> bool:
+        address = load.args[0]
+        if not is_read_only(address):
+            clobbers, place = self._effects.clobbers(self._loop), location_of(load)
+            if clobbers is None or any(self._aliases.may_change(each, place) for each in clobbers):
+                return False
+        if address.type is GPTR and not self._ends_by_itself:
+            return False
+        exists = is_dereferenceable(address, load.access_size, self._flow.function)
+        return exists or self._is_sure_to_run(load.block)
+
+    @cached_property
+    def _ends_by_itself(self) -> bool:
+        """Otherwise the loop may be waiting for another thread to write main memory."""
+        test = exit_test(self._loop)
+        return test is not None and test.ends
+
+    def _runs_on_every_trip(self, block: Block) -> bool:
+        return self._flow.dominators.dominates(block, self._last_of_every_trip)
+
+    def _is_sure_to_run(self, block: Block) -> bool:
+        """Whether entering the loop means reaching this block, so that a trap in it was coming anyway."""
+        return block in self._sure_blocks
+
+    @cached_property
+    def _last_of_every_trip(self) -> Block:
+        dominators, (block, *others) = self._flow.dominators, self._loop.latches
+        for latch in others:
+            while not dominators.dominates(block, latch):
+                block = dominators.parent[block]
+        return block
+
+    @cached_property
+    def _sure_blocks(self) -> set[Block]:
+        """Those on every trip that come before any exit, and before anything that might never come back."""
+        loop, sure = self._loop, set()
+        for block in loop.blocks:
+            if block is not loop.header and self._flow.is_cycle_entry(block):
+                break
+            if any(inst.op.effect == "opaque" and _may_not_return(inst) for inst in block.insts):
+                break
+            if self._runs_on_every_trip(block):
+                sure.add(block)
+            if any(succ not in loop for succ in block.succs):
+                break
+        return sure
+
+
+def _may_not_return(inst: Inst) -> bool:
+    return inst.op is ops.CALL and call_effect(inst) == "opaque"

@@ -1,0 +1,147 @@
+"""Inlining. Callees are simplified before their callers, so a decision sees what a body really costs."""
+
+from toolchain.analysis.calls import CallGraph, calls_in, calls_returns_twice, matches
+from toolchain.analysis.costs import code_size
+from toolchain.analysis.flow import flow_of
+from toolchain.analysis.patterns import callee_of
+from toolchain.ir import ops
+from toolchain.ir.cfg import remove_unreachable
+from toolchain.ir.code import Inst
+from toolchain.ir.module import Function, Module
+from toolchain.ir.values import Constant
+from toolchain.opt.editing import reachable_flow
+from toolchain.opt.splicing import Splicer
+
+# The largest callee for a call in a loop or under one, and for any other. Code has a memory of its own and
+# no cache misses, so it is compile time that these bound.
+_LIMITS = {"0": (-1, -1), "s": (0, 0), "1": (30, 15), "2": (450, 40), "3": (1200, 100)}
+_LARGEST_MOVED = 3000  # for the only call of a function, which then disappears
+_GROWTH = 8000  # for the module, beyond one more copy of itself
+_FORCED_GROWTH = 200_000  # a chain of `always_inline` functions can double at each step
+_FRAME_GROWTH = 1024
+_RECURSIVE_FRAME_GROWTH = 32
+
+
+def run(module: Module) -> bool:
+    inliner = Inliner(module)
+    return sum(inliner.run(function) for function in inliner.graph.bottom_up) > 0
+
+
+class _Body:
+    """What a finished callee is like."""
+
+    def __init__(self, function: Function) -> None:
+        remove_unreachable(function)
+        insts = function.instructions()
+        self.size = code_size(function.blocks)
+        self.frame = sum(inst.attr.size for inst in insts if inst.op is ops.ALLOCA)
+        calls = calls_in(function)
+        self.callees = [callee for call in calls if (callee := callee_of(call))]
+        self.moves_stack = any(inst.op is ops.STACK_ALLOC for inst in insts)
+        self.is_copyable = not calls_returns_twice(calls) and all(i.op is not ops.VA_START for i in insts)
+
+
+class Inliner:
+    """Call `run` on functions in the order of `graph.bottom_up`, and simplify each before the next."""
+
+    def __init__(self, module: Module) -> None:
+        self.graph = graph = CallGraph(module)
+        self._level = module.options.opt_level
+        self._bodies: dict[Function, _Body] = {}
+        self._call_counts = {function: len(sites) for function, sites in graph.sites.items()}
+        self._budget = _GROWTH + sum(len(block.insts) for each in graph.calls for block in each.blocks)
+        self._forced_budget = _FORCED_GROWTH
+        self._hot = self._find_hot() if self._level != "0" else set()
+
+    def run(self, function: Function) -> bool:
+        self._bodies.pop(function, None)
+        calls = [call for call in calls_in(function) if self._is_possible(call, function)]
+        if not calls:
+            return False
+        flow = reachable_flow(function)
+        all_hot, looping = function in self._hot, flow.loops.innermost
+        sites = [(call, all_hot or call.block in looping) for call in calls if call.is_placed]
+        room = _RECURSIVE_FRAME_GROWTH if function in self.graph.recursive else _FRAME_GROWTH
+        splicer = Splicer(function)
+        # Last first, so that splitting a block at each of its calls moves every instruction once.
+        for call, is_hot in reversed(sites):
+            callee = callee_of(call)
+            assert callee
+            body = self._body(callee)
+            fits = body.frame <= max(room - splicer.frame_growth, 0) and not body.moves_stack
+            if self._is_forced(callee) or (fits and self._pays(call, callee, is_hot)):
+                self._count_calls(callee)
+                splicer.splice(call, callee)
+        return splicer.has_spliced
+
+    def _is_possible(self, call: Inst, caller: Function) -> bool:
+        callee = callee_of(call)
+        if callee is None or not callee.is_final or callee is caller or "noinline" in callee.attributes:
+            return False
+        if "always_inline" not in callee.attributes and (
+            self._level == "0" or callee in self.graph.recursive
+        ):
+            return False
+        return (
+            matches(call, callee)
+            and "returns_twice" not in callee.attributes
+            and self._body(callee).is_copyable
+        )
+
+    def _is_forced(self, callee: Function) -> bool:
+        size = self._body(callee).size
+        if "always_inline" not in callee.attributes or size > self._forced_budget:
+            return False
+        self._forced_budget -= size
+        return True
+
+    def _pays(self, call: Inst, callee: Function, is_hot: bool) -> bool:
+        size = self._body(callee).size
+        growth = size - len(call.args) - 2 - sum(isinstance(arg, Constant) for arg in call.args[1:])
+        if growth <= 0:
+            return True
+        if self._call_counts[callee] == 1 and self._vanishes(callee):
+            limit = _LARGEST_MOVED
+        elif "cold" in callee.attributes or call.block.terminator.op is ops.UNREACHABLE:
+            return False
+        else:
+            limit = _LIMITS[self._level][not is_hot] * (2 if "inline" in callee.attributes else 1)
+        if growth > min(limit, self._budget):
+            return False
+        self._budget -= growth
+        return True
+
+    def _vanishes(self, callee: Function) -> bool:
+        """Whether nothing but calls in this module keeps it here."""
+        is_copy = callee.linkage == "linkonce" and callee not in self.graph.address_taken
+        return is_copy or self.graph.is_private(callee)
+
+    def _body(self, function: Function) -> _Body:
+        if function not in self._bodies:
+            self._bodies[function] = _Body(function)
+        return self._bodies[function]
+
+    def _count_calls(self, inlined: Function) -> None:
+        self._call_counts[inlined] -= 1
+        if self._call_counts[inlined] or not self._vanishes(inlined):
+            for callee in self._body(inlined).callees:
+                if callee in self._call_counts:
+                    self._call_counts[callee] += 1
+
+    def _find_hot(self) -> set[Function]:
+        """Those that may run many times: under a loop, by recursion, or for a caller that we cannot see."""
+        graph = self.graph
+        hot = set(graph.recursive)
+        for function in reversed(graph.bottom_up):
+            if not self._vanishes(function) and function.name not in ("main", "trax_main", "_Z9trax_mainv"):
+                hot.add(function)
+            if callees := graph.callees(function):
+                if function not in hot:
+                    looping = flow_of(function).loops.innermost
+                    callees = [
+                        f
+                        for call in graph.calls[function]
+                        if call.block in looping and (f := callee_of(call))
+                    ]
+                hot.update(callees)
+        return hot

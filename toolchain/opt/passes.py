@@ -1,0 +1,49 @@
+"""The optimiser's passes. `a-b` is the `run` of `a_b.py`, which is imported when the pass first runs."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from toolchain.ir.passes import ModulePass, Pass
+
+
+def _deferred(name: str) -> Callable[[object], bool]:
+    path = f"toolchain.opt.{name.replace('-', '_')}"
+    return lambda subject: bool(import_module(path).run(subject))
+
+
+PASSES: dict[str, Pass | ModulePass] = {}
+
+
+def _on_functions(name: str, summary: str) -> Pass:
+    PASSES[name] = row = Pass(name, _deferred(name), summary)
+    return row
+
+
+def _on_module(name: str, summary: str) -> ModulePass:
+    PASSES[name] = row = ModulePass(name, _deferred(name), summary)
+    return row
+
+
+PRUNE = _on_module("prune", "drop the symbols that nothing needs")
+DROP_AVAILABLE = _on_module("drop-available", "drop the bodies that were there only to be inlined")
+GLOBALS = _on_module("globals", "find variables that are never written or never read")
+INLINE = _on_module("inline", "put functions' bodies in place of calls")
+
+PROMOTE = _on_functions("promote", "turn scalar variables into SSA values")
+SROA = _on_functions("sroa", "turn the fields of structs, unions and arrays into SSA values")
+SIMPLIFY = _on_functions("simplify", "fold constants and apply algebraic identities")
+CFG = _on_functions("cfg", "fold decided branches, bypass empty blocks and merge straight lines")
+SCCP = _on_functions("sccp", "propagate constants through branches and loops")
+GVN = _on_functions("gvn", "reuse values that are already computed")
+FORWARD_LOADS = _on_functions("forward-loads", "reuse values that were just stored or loaded")
+DSE = _on_functions("dse", "remove stores that nothing reads")
+DCE = _on_functions("dce", "remove code that no side effect needs")
+CONDITIONS = _on_functions("conditions", "fold comparisons that ranges or earlier branches decide")
+THREAD_JUMPS = _on_functions("thread-jumps", "go round a branch where the way in decides it")
+IF_CONVERT = _on_functions("if-convert", "turn branches into minima, maxima and sums")
+DIVIDE = _on_functions("divide", "turn divisions into shifts and products, and share remainders' quotients")
+ROTATE = _on_functions("rotate", "move a loop's test to its end")
+HOIST = _on_functions("hoist", "move invariant code out of loops")
+UNROLL = _on_functions("unroll", "unroll short loops of known length completely")
+PARTIAL_UNROLL = _on_functions("partial-unroll", "unroll long loops of known length several times")
+SINK = _on_functions("sink", "move code down to the branch that needs it")

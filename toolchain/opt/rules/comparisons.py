@@ -1,0 +1,128 @@
+"""Identities of integer and pointer comparisons. The machine branches most cheaply on a comparison with 0."""
+
+from toolchain.analysis.addresses import split_offset
+from toolchain.analysis.bits import possible_bits
+from toolchain.analysis.patterns import is_single_use, made_by
+from toolchain.ir import ops
+from toolchain.ir.builder import Builder
+from toolchain.ir.code import Inst
+from toolchain.ir.fold import fold
+from toolchain.ir.module import Function, Options, Symbol, Variable
+from toolchain.ir.types import I1, I32, PTR
+from toolchain.ir.values import FALSE, TRUE, Const, Undef, Value, const
+from toolchain.opt.rules.rewriting import Rule, become, binary, negation
+from toolchain.support.integers import exact_log2, mask
+
+_TRUE_OF_EQUALS = (ops.EQ, ops.SLE, ops.SGE, ops.ULE, ops.UGE)
+_SIGNED = (ops.SLT, ops.SLE, ops.SGT, ops.SGE)
+_AGAINST_ZERO = {
+    (ops.SGT, -1): ops.SGE, (ops.SLE, -1): ops.SLT, (ops.SLT, 1): ops.SLE, (ops.SGE, 1): ops.SGT,
+    (ops.UGT, 0): ops.NE, (ops.ULE, 0): ops.EQ, (ops.ULT, 1): ops.EQ, (ops.UGE, 1): ops.NE,
+}  # fmt: skip
+
+
+def _compare(inst: Inst, _: Options) -> Value | None:
+    x, y = inst.args
+    if x is y or isinstance(y, Undef):
+        return const(I1, inst.op in _TRUE_OF_EQUALS)
+    if x.type is PTR and (decided := _compare_addresses(inst)):
+        return decided
+    if not isinstance(y, Const):
+        return _compare_extended(inst)
+    if decided := _of_two_choices(inst, x, y):
+        return decided
+    if inst.op is ops.EQ or inst.op is ops.NE:
+        return _equality(inst, x, y)
+    if simpler := _AGAINST_ZERO.get((inst.op, y.signed)):
+        return become(inst, simpler, x, 0)
+    # An ordering that holds at both ends of the range holds between them.
+    possible, top = possible_bits(x), 1 << (x.type.bits - 1)
+    low, high = (top, top - 1) if inst.op in _SIGNED and possible >= top else (0, possible)
+    at_low, at_high = (fold(inst.op, I1, (const(x.type, end), y)) for end in (low, high))
+    return at_low if at_low is at_high else None
+
+
+def _of_two_choices(inst: Inst, x: Value, y: Const) -> Value | None:
+    """Comparing a value that one condition picks from two constants only tests that condition."""
+    choices: list[Value]
+    if x.type is I1:
+        choices = [x, TRUE, FALSE]
+    elif not isinstance(x, Inst):
+        return None
+    elif x.op is ops.SELECT:
+        choices = x.args
+    elif (x.op is ops.ZEXT or x.op is ops.SEXT) and x.args[0].type is I1:
+        choices = [x.args[0], const(x.type, 1 if x.op is ops.ZEXT else -1), const(x.type, 0)]
+    else:
+        return None
+    if_true, if_false = (fold(inst.op, I1, (choice, y)) for choice in choices[1:])
+    if if_true is None or if_false is None:
+        return None
+    if if_true is if_false:
+        return if_true
+    return choices[0] if if_true is TRUE else negation(inst, choices[0])
+
+
+def _equality(inst: Inst, x: Value, y: Const) -> Value | None:
+    if not isinstance(x, Inst):
+        return None
+    if y.bits & ~possible_bits(x):
+        return const(I1, inst.op is ops.NE)
+    if x.op.shape != "int-binary" or not is_single_use(x):
+        return _compare_extended(inst)
+    inner, operand = x.args
+    if not isinstance(operand, Const):
+        return None
+    if x.op is ops.SREM and not y.bits and exact_log2(operand.bits):
+        return become(inst, inst.op, binary(inst, ops.AND, inner, operand.bits - 1), y)
+    if x.op is ops.AND and operand is y and exact_log2(y.bits) is not None:
+        return become(inst, ops.NEGATED[inst.op], x, 0)
+    if x.op in (ops.ADD, ops.XOR) and y.bits:
+        return become(
+            inst, inst.op, inner, y.bits - operand.bits if x.op is ops.ADD else y.bits ^ operand.bits
+        )
+    return None
+
+
+def _compare_extended(inst: Inst) -> Value | None:
+    """Compare words rather than their extensions to a wider type."""
+    x, y = inst.args
+    if not (isinstance(x, Inst) and x.op in (ops.ZEXT, ops.SEXT) and x.args[0].type is I32):
+        return None
+    if x.op is ops.ZEXT and inst.op in _SIGNED:
+        return None
+    if (other := made_by(y, x.op)) and other.args[0].type is I32:
+        return become(inst, inst.op, x.args[0], other.args[0])
+    if isinstance(y, Const) and y.bits <= mask(31):
+        return become(inst, inst.op, x.args[0], y.bits)
+    return None
+
+
+def _compare_addresses(inst: Inst) -> Value | None:
+    (x, x_offset), (y, y_offset) = map(split_offset, inst.args)
+    is_equality = inst.op is ops.EQ or inst.op is ops.NE
+    if x is y and (is_equality or (_is_inside(x, x_offset, 1) and _is_inside(y, y_offset, 1))):
+        return Builder.before(inst).compare(inst.op, const(I32, x_offset), const(I32, y_offset))
+    if not is_equality or x is y or not _is_inside(x, x_offset):
+        return None
+    # Code and data have separate addresses, and the linker may give two names to one external object.
+    distinct = _is_own_data(x) and _is_own_data(y) and _is_inside(y, y_offset)
+    return const(I1, inst.op is ops.NE) if distinct or inst.args[1] is const(PTR, 0) else None
+
+
+def _is_inside(base: Value, offset: int, slack: int = 0) -> bool:
+    """Whether the base is an object that certainly exists, and the offset is within it."""
+    if isinstance(base, Inst):
+        return base.op is ops.ALLOCA and 0 <= offset < base.attr.size + slack
+    if not isinstance(base, Symbol) or base.linkage == "weak":
+        return False
+    if isinstance(base, Variable):
+        return 0 <= offset < base.size + slack
+    return isinstance(base, Function) and offset == 0
+
+
+def _is_own_data(base: Value) -> bool:
+    return isinstance(base, Inst) or (isinstance(base, Variable) and base.is_final)
+
+
+RULES: dict[ops.Op, Rule] = {op: _compare for op in ops.BY_NAME.values() if op.shape == "int-compare"}

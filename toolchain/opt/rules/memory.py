@@ -1,0 +1,80 @@
+"""Identities of addresses and accesses. An address ends in its constant part, which the access can hold."""
+
+from toolchain.analysis.addresses import read_constant, split_offset
+from toolchain.analysis.patterns import with_constant
+from toolchain.ir import ops
+from toolchain.ir.builder import Builder
+from toolchain.ir.code import Inst
+from toolchain.ir.module import Options, Symbol
+from toolchain.ir.types import I32, integer
+from toolchain.ir.values import Const, Constant, ConstExpr, Undef, Value, const_expr, i32, undef
+from toolchain.opt.rules.bitwise import with_same_bits
+from toolchain.opt.rules.rewriting import Rule, become, binary
+from toolchain.support.integers import mask
+
+
+def offset_symbol(address: Value, offset: Value) -> Constant | None:
+    """The constant that a `ptradd` of a symbol's address and a number is."""
+    if isinstance(address, (Symbol, ConstExpr)) and isinstance(offset, Const):
+        base, start = split_offset(address)
+        if isinstance(base, Symbol):
+            total = i32(start + offset.bits)
+            return const_expr(ops.PTRADD, base.type, (base, total)) if total.bits else base
+    return None
+
+
+def _ptradd(inst: Inst, _: Options) -> Value | None:
+    pointer, offset = inst.args
+    if isinstance(offset, Const):
+        if isinstance(pointer, Const):
+            return binary(inst, ops.PTRADD, pointer, offset)
+        if inner := with_constant(pointer, ops.PTRADD):
+            return become(inst, ops.PTRADD, inner[0], i32(inner[1].bits + offset.bits))
+        return offset_symbol(pointer, offset) if offset.bits else pointer
+    if part := with_constant(offset, ops.ADD):
+        return become(inst, ops.PTRADD, binary(inst, ops.PTRADD, pointer, part[0]), part[1])
+    if isinstance(pointer, ConstExpr) or with_constant(pointer, ops.PTRADD):
+        base, start = split_offset(pointer)
+        if start and not isinstance(base, Const):
+            return become(inst, ops.PTRADD, binary(inst, ops.PTRADD, base, offset), i32(start))
+    if isinstance(pointer, Const) and not pointer.bits:
+        return become(inst, ops.INTTOPTR, offset)
+    return None
+
+
+def _load(inst: Inst, _: Options) -> Value | None:
+    if inst.attr or not isinstance(inst.args[0], Constant):
+        return None
+    if inst.op is ops.LOAD:
+        return read_constant(inst.args[0], inst.type)
+    narrow = read_constant(inst.args[0], integer(8 * inst.access_size))
+    return i32(narrow.bits) if isinstance(narrow, Const) else None
+
+
+def _store(inst: Inst, _: Options) -> Value | None:
+    address, value = inst.args
+    if isinstance(value, Undef) and not inst.attr:
+        return undef(inst.type)
+    if inst.op is ops.STORE:
+        return None
+    simpler = with_same_bits(value, mask(8 * inst.access_size), inst)
+    return simpler and become(inst, inst.op, address, simpler)
+
+
+def _block_write(inst: Inst, _: Options) -> Value | None:
+    to, source, size = inst.args
+    if inst.attr:
+        return None
+    if size is i32(0) or to is source:
+        return undef(inst.type)
+    if size is i32(4) and inst.op is not ops.MEMSET:
+        return become(inst, ops.STORE, to, Builder.before(inst).load(I32, source))
+    return None
+
+
+RULES: dict[ops.Op, Rule] = {
+    ops.PTRADD: _ptradd,
+    **dict.fromkeys(ops.LOADS, _load),
+    **dict.fromkeys(ops.STORES, _store),
+    **dict.fromkeys(ops.BLOCK_WRITES, _block_write),
+}

@@ -1,0 +1,86 @@
+"""Putting a copy of a function's body in place of a call."""
+
+from toolchain.ir import ops
+from toolchain.ir.builder import Builder
+from toolchain.ir.cfg import reverse_postorder, split_before
+from toolchain.ir.code import Block, Inst, Slot
+from toolchain.ir.module import Function
+from toolchain.ir.types import PTR, VOID, TupleType, results_of
+from toolchain.ir.values import Value, i32, undef
+from toolchain.opt.cloning import ValueMap, copy_blocks, copy_instructions
+
+# Smaller slots will probably become registers, which sharing one with a call that takes its address would stop.
+_SMALLEST_SHARED = 64
+
+
+class Splicer:
+    """Inlines calls of one function. No two of them run at once, so their large stack slots are shared."""
+
+    def __init__(self, caller: Function) -> None:
+        self._caller = caller
+        self._shared: dict[tuple[Slot, int], Value] = {}  # a body may have several slots alike
+        self.frame_growth = 0
+        self.has_spliced = False
+
+    def splice(self, call: Inst, callee: Function) -> None:
+        self.has_spliced = True
+        values = self._bind(call, callee)
+        build = Builder.before(call)
+        insts = callee.instructions()
+        saved = build.emit(ops.STACK_SAVE, PTR) if any(i.op is ops.STACK_ALLOC for i in insts) else None
+        if len(callee.blocks) == 1 and insts[-1].op is ops.RETURN:
+            copy_instructions((inst for inst in insts[:-1] if inst not in values), call.block, call, values)
+            results = [values.get(arg, arg) for arg in insts[-1].args]
+        else:
+            results = self._splice_blocks(call, callee, values)
+        if saved:
+            Builder.before(call).emit(ops.STACK_RESTORE, VOID, (saved,))
+        replace_results(call, results)
+
+    def _bind(self, call: Inst, callee: Function) -> ValueMap:
+        """The caller's values for the callee's arguments and slots."""
+        values: ValueMap = {}
+        for arg, param, given in zip(callee.args, callee.signature.params, call.args[1:], strict=True):
+            values[arg] = given
+            if param.byval:
+                values[arg] = copy = self._new_slot(Slot(param.byval, 8), call)
+                Builder.before(call).emit(ops.MEMCPY, VOID, (copy, given, i32(param.byval)), False)
+        taken: dict[Slot, int] = {}
+        for inst in callee.entry.insts:
+            if inst.op is ops.ALLOCA:
+                index = taken[inst.attr] = taken.get(inst.attr, -1) + 1
+                values[inst] = self._shared.get((inst.attr, index)) or self._new_slot(inst.attr, inst)
+                if inst.attr.size >= _SMALLEST_SHARED:
+                    self._shared[inst.attr, index] = values[inst]
+        return values
+
+    def _new_slot(self, slot: Slot, origin: Inst) -> Inst:
+        self.frame_growth += slot.size
+        entry = self._caller.entry
+        return entry.insert(Inst(ops.ALLOCA, PTR, (), slot, (), origin.position), entry.first)
+
+    def _splice_blocks(self, call: Inst, callee: Function, values: ValueMap) -> list[Value]:
+        head = call.block
+        tail = split_before(self._caller, call)
+        copies = copy_blocks(self._caller, reverse_postorder(callee), values)
+        Builder(head, position=call.position).jump(copies[callee.entry])
+        returned: list[tuple[Block, list[Value]]] = []
+        for block in copies.values():
+            terminator = block.terminator
+            if terminator.op is ops.RETURN:
+                returned.append((block, terminator.args))
+                terminator.erase()
+                Builder(block, position=terminator.position).jump(tail)
+        build = Builder.before(call)
+        return [
+            build.phi(type_, [(block, args[n]) for block, args in returned]) if returned else undef(type_)
+            for n, type_ in enumerate(results_of(call.type))
+        ]
+
+
+def replace_results(call: Inst, results: list[Value]) -> None:
+    """Erase a call, and give its users these values."""
+    if isinstance(call.type, TupleType):
+        for extract in list(call.users):
+            extract.replace_with(results[extract.attr])
+    call.replace_with(results[0] if results else undef(call.type))

@@ -1,0 +1,214 @@
+"""Scalar replacement of aggregates: turns the fields of structs, unions and arrays into SSA values.
+
+A slot qualifies when every access is at a constant offset and its address goes nowhere else. Its copies and
+fills become loads and stores. Accesses that overlap then form one piece, and each piece is promoted.
+"""
+
+from bisect import bisect_left
+from collections import deque
+from typing import NamedTuple
+
+from toolchain.analysis.addresses import split_offset
+from toolchain.ir import ops
+from toolchain.ir.builder import Builder
+from toolchain.ir.code import Inst
+from toolchain.ir.module import Function
+from toolchain.ir.types import GPTR, I32, Type, VectorType, integer
+from toolchain.ir.values import Const, Value, const, undef, vector_const
+from toolchain.opt.editing import erase_unused, reachable_flow
+from toolchain.opt.promote import promote_accesses
+from toolchain.opt.reshaping import extract_part, fills_its_bytes, insert_part
+
+_LONGEST_COPY = 320  # bytes
+_WIDEST_PIECE = 64
+
+
+class _Access(NamedTuple):
+    start: int
+    end: int
+    type: Type | None  # None for a copy or a fill
+    inst: Inst
+
+
+class _Piece(NamedTuple):
+    start: int
+    end: int
+    accesses: list[_Access]
+
+    @property
+    def type(self) -> Type:
+        """That of a whole access, and a vector if there is one, since its lanes are cheap to reach."""
+        whole = [each.type for each in self.accesses if each.type and each.type.size == self.end - self.start]
+        vectors = [type_ for type_ in whole if isinstance(type_, VectorType)]
+        return (vectors or whole or [integer(8 * (self.end - self.start))])[0]
+
+
+def run(function: Function) -> bool:
+    slots = [inst for inst in function.entry.insts if inst.op is ops.ALLOCA]
+    if not slots:
+        return False
+    reachable_flow(function)
+    found = {slot: accesses for slot in slots if (accesses := _accesses(slot)) is not None}
+    stale = _expand_block_writes(found)
+    variables: list[list[Inst]] = []
+    addresses: list[Value] = []
+    for slot, accesses in found.items():
+        pieces = _pieces((_accesses(slot) or []) if slot in stale else accesses)
+        if all(map(_is_promotable, pieces)):
+            addresses += [slot, *(each.inst.args[0] for piece in pieces for each in piece.accesses)]
+            variables += [_whole_accesses(piece) for piece in pieces]
+    promote_accesses(function, variables)
+    erase_unused(addresses)
+    return bool(stale or addresses)
+
+
+def _accesses(slot: Inst) -> list[_Access] | None:
+    """Every access to the slot, or None if it cannot be split."""
+    accesses = []
+    pending = [(slot, 0)]
+    while pending:
+        pointer, start = pending.pop()
+        for user in pointer.users:
+            op, args = user.op, user.args
+            if op is ops.PTRADD and isinstance(args[1], Const):
+                pending.append((user, start + args[1].signed))
+                continue
+            if op is ops.LOAD or (op is ops.STORE and args[1] is not pointer):
+                type_ = user.type if op is ops.LOAD else args[1].type
+                access = _Access(start, start + type_.size, type_, user)
+            elif op in ops.BLOCK_WRITES and (size := _expandable_size(user)) is not None:
+                access = _Access(start, start + size, None, user)
+            else:
+                return None
+            if user.attr or start < 0 or access.end > slot.attr.size:
+                return None
+            accesses.append(access)
+    return accesses
+
+
+def _expandable_size(inst: Inst) -> int | None:
+    to, source, size = inst.args
+    if not isinstance(size, Const) or size.bits > _LONGEST_COPY:
+        return None
+    if inst.op is ops.MEMSET:
+        return size.bits if isinstance(source, Const) else None
+    return None if GPTR in (to.type, source.type) and size.bits % 4 else size.bits
+
+
+def _pieces(accesses: list[_Access]) -> list[_Piece]:
+    """The runs of overlapping loads and stores, in order."""
+    pieces: list[_Piece] = []
+    for access in sorted((each for each in accesses if each.type), key=lambda each: each.start):
+        if pieces and access.start < pieces[-1].end:
+            pieces[-1].accesses.append(access)
+            if access.end > pieces[-1].end:
+                pieces[-1] = pieces[-1]._replace(end=access.end)
+        else:
+            pieces.append(_Piece(access.start, access.end, [access]))
+    return pieces
+
+
+def _expand_block_writes(found: dict[Inst, list[_Access]]) -> set[Value]:
+    """Returns the slots whose accesses changed.
+
+    A copy is cut along the fields of its slot, which shows them to the slot on its other side. So slots with
+    known fields go first, and the knowledge spreads from them.
+    """
+    waiting = {slot: None for slot, accesses in found.items() if not all(each.type for each in accesses)}
+    stale: set[Value] = set(waiting)
+    for first in sorted(waiting, key=lambda slot: not any(each.type for each in found[slot])):
+        queue: deque[Value] = deque([first])
+        while queue:
+            slot = queue.popleft()
+            if not isinstance(slot, Inst) or slot not in waiting:
+                continue
+            del waiting[slot]
+            accesses = _accesses(slot) or []
+            pieces = _pieces(accesses)
+            for access in accesses:
+                if access.type is None and access.inst.is_placed:
+                    queue += (split_offset(pointer)[0] for pointer in access.inst.args[:2])
+                    _expand(access.inst, _chunks(access, pieces))
+    return stale
+
+
+def _chunks(access: _Access, pieces: list[_Piece]) -> list[tuple[int, Type]]:
+    """The offsets and types by which to move a block: the fields, and words between them."""
+    start, end, _, inst = access
+    words_only = GPTR in (inst.args[0].type, inst.args[1].type)
+    chunks: list[tuple[int, Type]] = []
+    done = start
+
+    def fill_to(limit: int) -> None:
+        nonlocal done
+        while done < limit:
+            size = 4 if words_only else next(n for n in (4, 2, 1) if done % n == 0 and done + n <= limit)
+            chunks.append((done - start, integer(8 * size)))
+            done += size
+
+    first = bisect_left(pieces, start, key=lambda piece: piece.start)
+    for piece in pieces[first : first + end - start]:
+        if piece.end > end:
+            break
+        type_ = piece.type if piece.end - piece.start <= _WIDEST_PIECE else None
+        if type_ and fills_its_bytes(type_) and not (words_only and (piece.start - start | type_.size) % 4):
+            fill_to(piece.start)
+            chunks.append((done - start, type_))
+            done = piece.end
+    fill_to(end)
+    return chunks
+
+
+def _expand(inst: Inst, chunks: list[tuple[int, Type]]) -> None:
+    build = Builder.before(inst)
+    to, source, _ = inst.args
+
+    def at(pointer: Value, offset: int) -> Value:
+        return build.ptradd(pointer, offset // 4 if pointer.type is GPTR else offset)
+
+    if isinstance(source, Const) and source.type is I32:
+        values = [_filled(type_, source.bits & 0xFF) for _, type_ in chunks]
+    else:
+        values = [build.load(type_, at(source, offset)) for offset, type_ in chunks]
+    for (offset, _), value in zip(chunks, values, strict=True):
+        build.store(at(to, offset), value)
+    inst.erase()
+    erase_unused((to, source))
+
+
+def _filled(type_: Type, byte: int) -> Value:
+    lane = type_.lane if isinstance(type_, VectorType) else type_
+    value = const(lane, int.from_bytes(bytes([byte]) * lane.size))
+    return vector_const((value,) * type_.count) if isinstance(type_, VectorType) else value
+
+
+def _is_promotable(piece: _Piece) -> bool:
+    first = piece.accesses[0]
+    if all(each.type is first.type and each.start == first.start for each in piece.accesses):
+        return True
+    fits = piece.end - piece.start <= _WIDEST_PIECE
+    return fits and all(each.type and fills_its_bytes(each.type) for each in piece.accesses)
+
+
+def _whole_accesses(piece: _Piece) -> list[Inst]:
+    """Rewrite the piece's accesses so that each moves all of it, as one type."""
+    type_ = piece.type
+    whole = []
+    for start, _, own_type, inst in piece.accesses:
+        if own_type is type_:
+            whole.append(inst)
+            continue
+        build, nowhere = Builder.before(inst), undef(inst.args[0].type)
+        if inst.op is ops.LOAD:
+            whole.append(old := build.load(type_, nowhere))
+            inst.replace_with(extract_part(build, old, start - piece.start, inst.type))
+            continue
+        value = inst.args[1]
+        if value.type.size == type_.size:
+            value = build.cast(ops.BITCAST, value, type_)
+        else:
+            whole.append(old := build.load(type_, nowhere))
+            value = insert_part(build, old, start - piece.start, value)
+        whole.append(build.store(nowhere, value))
+        inst.erase()
+    return whole
