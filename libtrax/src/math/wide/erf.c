@@ -20,13 +20,13 @@ static wide inner_erf(wide x)
     return multiply(weight(x), sum);
 }
 
-/* The fraction is 1 / (z + 1 - 1*2 / (z + 5 - 3*4 / (z + 9 - ...))). It needs about 200 / z levels. */
+/* The fraction is 1 / (z + 1 - 1*2 / (z + 5 - 3*4 / (z + 9 - ...))). The depth is enough for 62 bits. */
 static wide outer_erfc(wide x)
 {
     if (x.exponent > 4)
         return ZERO;
     wide z = scaled(multiply(x, x), 1), denominator = z;
-    for (int n = 8 + (160 >> z.exponent); n > 0; n--)
+    for (int n = 14 + (240 >> z.exponent); n > 0; n--)
         denominator = add(add(z, from_int(4 * n - 3)), divide(from_int(-2 * n * (2 * n - 1)), denominator));
     return divide(weight(absolute(x)), denominator);
 }
