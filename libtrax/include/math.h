@@ -1,5 +1,5 @@
-#ifndef _MATH_H
-#define _MATH_H
+#ifndef __TRAX_MATH_H
+#define __TRAX_MATH_H
 
 #include <bits/common.h>
 

@@ -141,7 +141,7 @@ __TRAX_INLINE int barrier(int __register __TRAX_DEFAULT(5))
 #define barrier(g) barrier(sizeof #g > 1 ? g + 0 : 5)
 
 /* Without math.h, the square root of a float is a float. */
-#ifndef _MATH_H
+#ifndef __TRAX_MATH_H
 float sqrtf(float);
 double sqrt(double);
 #define sqrt(x) __extension__ _Generic((x), float: sqrtf, default: sqrt)(x)

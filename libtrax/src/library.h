@@ -1,7 +1,7 @@
 /* What all the library's sources share. */
 #pragma once
 #include "../../runtime/words.h"
-#include <bits/common.h>
+#include "../include/bits/common.h"
 
 /* One member holds several functions. Each is weak, so that a program may define its own and still use the others. */
 #define PUBLIC __attribute__((weak))
