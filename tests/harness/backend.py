@@ -1,0 +1,38 @@
+"""Sends legal IR through the backend alone, so that no optimisation hides a case from it."""
+
+from tests.harness.programs import build, run_image
+from toolchain.backend.compile import generate_assembly
+from toolchain.ir.reader import read_module
+
+OPTIONS = ("O0", "O2", "O2 num-regs=36")
+
+
+def assembly(text, options="O2"):
+    return generate_assembly(read_module(f"trax-ir 1\noptions {options}\n{text}", "test.tir"))
+
+
+def instructions(text, options="O2"):
+    """Each instruction as (mnemonic, *operands)."""
+    lines = [
+        line.replace(",", " ").split() for line in assembly(text, options).splitlines() if line[:1] == "\t"
+    ]
+    return [tuple(words) for words in lines if words[0][0] != "."]
+
+
+def image(text, options="O2"):
+    return build({"test.s": assembly(text, options)})
+
+
+def printed(text, options="O2", **settings):
+    """The values of each `printi`, from a run that ends well."""
+    run = run_image(image(text, options), **settings)
+    assert (run.status, run.stderr) == (0, "")
+    return [int(line.split("has value ")[1].split(",")[0]) for line in run.stdout.splitlines()]
+
+
+def main(*lines):
+    return "\n".join(["function @main() -> i32 {", "entry:", *lines, "return i32 0", "}\n"])
+
+
+def show(value):
+    return f"intrinsic printi({value})"
