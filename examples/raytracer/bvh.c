@@ -5,6 +5,7 @@
 
 #define MAX_DEPTH 32
 #define MISS FLT_MAX
+#define OVERLAP 1e-5f /* closes the cracks that rounding leaves between triangles */
 
 /* How far along the ray it enters the node's box. */
 static inline float enter_box(__global const struct node *node, float3 origin, float3 inverse, float limit)
@@ -23,11 +24,11 @@ static inline float meet_triangle(__global const struct triangle *triangle, floa
     float3 p = cross(direction, edge2), offset = origin - corner;
     float scale = 1.0f / dot(edge1, p);
     float u = dot(offset, p) * scale;
-    if (!(u >= 0.0f && u <= 1.0f))
+    if (!(u >= -OVERLAP && u <= 1.0f + OVERLAP))
         return MISS;
     float3 q = cross(offset, edge1);
     float v = dot(direction, q) * scale, distance = dot(edge2, q) * scale;
-    return v >= 0.0f && u + v <= 1.0f && distance > 0.0f ? distance : MISS;
+    return v >= -OVERLAP && u + v <= 1.0f + OVERLAP && distance > 0.0f ? distance : MISS;
 }
 
 struct hit intersect(float3 origin, float3 direction, float limit, int any)

@@ -7,7 +7,7 @@
 
 #define FAR 1e30f
 #define LIFT 1e-3f /* keeps a ray from hitting the surface that it leaves */
-#define LIGHT_POWER 9.0f
+#define LIGHT_POWER 12.0f
 #define TILES_PER_UNIT 2.0f
 
 /* The light that comes from each end of each axis. Static variables are private to a thread. */
@@ -23,7 +23,7 @@ static float3 colour_of(__global const struct triangle *triangle)
 static float3 glow_toward(float3 direction)
 {
     struct hit hit = intersect(light_position(), direction + 1e-3f, FAR, 0);
-    return hit.triangle ? 0.03f + 0.13f * colour_of(hit.triangle) : (float3){ 0.08f, 0.08f, 0.1f };
+    return hit.triangle ? 0.04f + 0.14f * colour_of(hit.triangle) : (float3){ 0.14f, 0.14f, 0.17f };
 }
 
 void measure_ambient_light(void)

@@ -77,9 +77,10 @@ def test_refusals(folder, flags, message):
 
 
 def test_harmless_flags_change_nothing(folder):
-    harmless = """-pipe -fPIC -fno-strict-aliasing -funroll-loops -ffp-contract=off -fomit-frame-pointer -m32
+    harmless = """-pipe -fPIC -fno-strict-aliasing -funroll-loops -ffp-contract=off -fomit-frame-pointer
         -march=native -fno-stack-protector -Wstrict-prototypes -Wformat=2 -Wno-such-thing -Werror=vla -static
-        --param max-inline-insns-single=9 -fvisibility=hidden -g3 -gdwarf-4 -g0 -std=c++17 -Wl,--unused-here"""
+        --param max-inline-insns-single=9 -fvisibility=hidden -g3 -gdwarf-4 -g0 -std=c++17
+        -m32 -Wl,--unused-here"""
     trax("cc", "-c", "src/a.c", "-o", "plain.o").check()
     assert trax("cc", "-c", "src/a.c", *harmless.split()).check().stderr == ""
     assert (folder / "a.o").read_bytes() == (folder / "plain.o").read_bytes()

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterable
 
@@ -23,9 +24,13 @@ def run(command: str, body: Callable[[list[str]], int | None], argv: list[str] |
     """
     if argv is not None:
         return _guarded(command, body, argv)
-    _prepare_process()
+    received = _prepare_process()
     status = _guarded(command, body, sys.argv[1:])
     _abandon_unwritable_output()
+    if received and status == INTERRUPTED:
+        # A shell stops its script only if the command died of the signal.
+        signal.signal(received[0], signal.SIG_DFL)
+        signal.raise_signal(received[0])
     gc.freeze()  # spares the interpreter a last walk over everything that the command built
     return status
 
@@ -99,17 +104,24 @@ def _describe(error: Exception) -> tuple[str, int]:
     return f"internal error: {type(error).__name__}: {error}{context}; {advice}", INTERNAL_ERROR
 
 
-def _prepare_process() -> None:
-    import signal
+def _prepare_process() -> list[int]:
+    """Returns a list that each signal to stop is added to. All unwind as Ctrl-C does, so files are tidied."""
+    received = []
 
+    def interrupt(number: int, frame: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, interrupt)
     # Nearly all that a command allocates lives to its end, so frequent collections would find nothing.
     gc.set_threshold(200_000, 20, 100)
-    # Unwinding, as for Ctrl-C, removes temporary files.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
         getattr(sys, name).reconfigure(encoding="utf-8", errors="surrogateescape")
+    return received
 
 
 def _abandon_unwritable_output() -> None:
