@@ -5,7 +5,9 @@ undefined, so the evaluator and the simulator must print the same.
 """
 
 import random
+import re
 
+from tests.harness.evaluator import Machine
 from tests.harness.ir_arithmetic import encode
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -61,6 +63,17 @@ def random_module(seed, options, steps=30):
     module = Module(f"random-{seed}", options)
     _Generator(random.Random(seed), module, "main", signature((), I32), depth=0).write(steps)
     return module
+
+
+def printed_by_evaluator(module):
+    machine = Machine(module)
+    machine.run("main")
+    return [event[1] for event in machine.events if event[0] == "printi"]
+
+
+def printed_in(output):
+    """The same words, from the simulator's output."""
+    return [int(word) for word in re.findall(r"has value -?\d+, (\d+),", output)]
 
 
 class _Generator:
