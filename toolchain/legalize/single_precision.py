@@ -7,6 +7,7 @@ rounded float, since 53 >= 2 * 24 + 2 (Figueroa, "When is double rounding innocu
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
+from toolchain.ir.module import Function
 from toolchain.ir.types import F32, F64
 from toolchain.ir.values import Const, Value, const, float_const
 from toolchain.legalize.bounds import significant_bits
@@ -29,7 +30,7 @@ _EXACT_FUNCTIONS = (
 _SIGNIFICAND_BITS = 24
 
 
-def equivalent(inst: Inst) -> Value | None:
+def equivalent(function: Function, inst: Inst) -> Value | None:
     """What can replace `inst`, emitted before it. Visit operands first, so that whole chains shrink."""
     build, op = Builder.before(inst), inst.op
     if op is ops.FPTRUNC:
@@ -38,7 +39,9 @@ def equivalent(inst: Inst) -> Value | None:
         return None
     if op.shape == "float-compare":
         return _compare(build, op, *inst.args)
-    is_exact = op in _EXACT or (op is ops.MATH and inst.attr in _EXACT_FUNCTIONS)
+    is_exact = op in _EXACT
+    if op is ops.MATH:  # `floorf` itself may be written with `floor`
+        is_exact = inst.attr in _EXACT_FUNCTIONS and function.name != inst.attr + "f"
     if is_exact and (args := _as_floats(build, inst.args)):
         return build.cast(ops.FPEXT, build.emit(op, F32, args, inst.attr), F64)
     if op in (ops.FPTOSI, ops.FPTOUI) and (args := _as_floats(build, inst.args)):

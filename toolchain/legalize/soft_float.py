@@ -25,7 +25,7 @@ _VERDICTS = {
 def run(function: Function) -> bool:
     remove_unreachable(function)
     for inst, _ in table.work_for(table.SOFT_FLOAT, function):
-        if cheaper := fold(inst.op, inst.type, inst.args) or single_precision.equivalent(inst):
+        if cheaper := fold(inst.op, inst.type, inst.args) or single_precision.equivalent(function, inst):
             inst.replace_with(cheaper)
     sweep(function)
     while work := table.work_for(table.SOFT_FLOAT, function):  # an expansion makes simpler operations
