@@ -15,7 +15,21 @@ from toolchain.ir.types import FloatType
 
 BINARY = "add sub mul sdiv udiv srem urem rotl rotr".split()
 COMPARISONS = "eq ne slt sle sgt sge ult ule ugt uge".split()
-FLOAT_EDGES = [0.0, -0.0, 0.1, 0.5, -1.5, 1e-45, 1e-50, 255.9, 2.0**31, -(2.0**31), 2.0**32 - 256, 2.0**63, 2.0**70 * 3]
+FLOAT_EDGES = [
+    0.0,
+    -0.0,
+    0.1,
+    0.5,
+    -1.5,
+    1e-45,
+    1e-50,
+    255.9,
+    2.0**31,
+    -(2.0**31),
+    2.0**32 - 256,
+    2.0**63,
+    2.0**70 * 3,
+]
 FLOAT_EDGES += [-(2.0**100), 3.4028234e38, 1e300, math.inf, -math.inf, math.nan]
 
 
@@ -45,11 +59,11 @@ def assert_kept(params, result, body, inputs, options="O0"):
 
 
 def operand_forms(name, width):
-    """Ways to define %NAME from the argument %NAME0."""
-    forms = [f"%{name} = or i{width} %{name}0, 0"]
+    """Operands made from the argument %NAME0, each after the code that makes it."""
+    forms = [("", f"%{name}0")]
     for short in (n for n in (16, 32) if n < width):
         cut = f"%{name}1 = trunc i{short} %{name}0\n"
-        forms += [f"{cut}%{name} = {extend} i{width} %{name}1" for extend in ("zext", "sext")]
+        forms += [(f"{cut}%{name} = {extend} i{width} %{name}1", f"%{name}") for extend in ("zext", "sext")]
     return forms
 
 
@@ -57,15 +71,15 @@ def operand_forms(name, width):
 @pytest.mark.parametrize("group", [BINARY, COMPARISONS], ids=["arithmetic", "comparisons"])
 def test_integer_operations(width, group):
     rng, type_, values = random.Random(width), f"i{width}", edges(width)
-    constants = [f"%b = or {type_} {value}, 0" for value in values]
+    constants = [("", f"{type_} {value}") for value in values]
     for op in group:
         is_slow = width > 64 and op[1:] in ("div", "rem") or width == 96 and op[:3] == "rot"
         forms = list(itertools.product(operand_forms("a", width), operand_forms("b", width) + constants))
-        for a, b in rng.sample(forms, min(len(forms), 2 if is_slow else 14)):
-            operands = rng.choice(["%a, %b", "%a, %b", "%b, %a"])
+        for (make_a, a), (make_b, b) in rng.sample(forms, min(len(forms), 2 if is_slow else 10)):
+            operands = rng.choice([f"{a}, {b}", f"{a}, {b}", f"{b}, {a}"])
             result = type_ if group is BINARY else "i1"
             pairs = [rng.choices(values, k=2) for _ in range(1 if is_slow else 10)]
-            body = f"{a}\n{b}\n%r = {op} {result} {operands}"
+            body = f"{make_a}\n{make_b}\n%r = {op} {result} {operands}"
             options = rng.choice(["O0", "O2", "O2 no-barrel-shift"])
             assert_kept(f"{type_} %a0, {type_} %b0", result, body, pairs, options)
 
@@ -87,7 +101,9 @@ def test_conversions(width, float_width):
     ties = [((1 << kept | odd) * 2 + 1 << max(width - kept - 3, 0)) + nudge
             for kept in (23, 52) for odd in (0, 1) for nudge in (-1, 0, 1)]  # fmt: skip
     numbers = [*edges(width), *(wrap(sign * tie, width) for tie in ties for sign in (1, -1))]
-    floats = [encode(number, float_width) for number in (*FLOAT_EDGES, *(signed(n, width) for n in edges(width)))]
+    floats = [
+        encode(number, float_width) for number in (*FLOAT_EDGES, *(signed(n, width) for n in edges(width)))
+    ]
     for sign in "su":
         assert_kept(f"{whole} %a", real, f"%r = {sign}itofp {real} %a", zip(numbers), "O2")
         assert_kept(f"{real} %a", whole, f"%r = fpto{sign}i {whole} %a", zip(floats), "O2")

@@ -11,7 +11,13 @@ from toolchain.ir.printer import print_module
 from toolchain.legalize.pipeline import CHECK, PASSES
 from toolchain.target.features import Features
 
-CONFIGURATIONS = ["-O0", "-O2", "-Os -mno-barrel-shift", "-O2 -msoft-float", "-O0 -mno-barrel-shift -msoft-float"]
+CONFIGURATIONS = [
+    "-O0",
+    "-O2",
+    "-Os -mno-barrel-shift",
+    "-O2 -msoft-float",
+    "-O0 -mno-barrel-shift -msoft-float",
+]
 
 
 @pytest.mark.parametrize("seed", range(15))

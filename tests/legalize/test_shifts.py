@@ -69,7 +69,9 @@ def test_every_count(body, flags):
     functions, calls, expected = [], [], []
     for op, oracle in KINDS.items():
         for width in WIDTHS:
-            functions.append(f"function @{op}{width}(i{width} %x) noinline {{\nentry:\n{body(op, width)}\nreturn\n}}")
+            functions.append(
+                f"function @{op}{width}(i{width} %x) noinline {{\nentry:\n{body(op, width)}\nreturn\n}}"
+            )
             for bits in (wrap(PATTERN, width), wrap(~PATTERN, width)):
                 calls.append(f"call @{op}{width}(i{width} {bits})")
                 results = (oracle(bits, count, width) for count in range(width))

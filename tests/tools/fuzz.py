@@ -66,7 +66,11 @@ def csmith_program(trial, folder):
     if not trial.settings.clang:
         return folder / "program.c", native.stdout
     target = ["--target=mipsel-unknown-elf", "-nostdinc", f"-I{ROOT / 'libtrax' / 'include'}"]
-    execute([trial.settings.clang, *target, trial.flags.split()[0], "-S", "-emit-llvm", *c_flags], folder, check=True)
+    execute(
+        [trial.settings.clang, *target, trial.flags.split()[0], "-S", "-emit-llvm", *c_flags],
+        folder,
+        check=True,
+    )
     return folder / "program.ll", native.stdout
 
 
@@ -80,7 +84,9 @@ def failure(trial, source, expected):
     """Why the program fails, or None."""
     image = source.with_name("image")
     try:
-        built = build(Case("fuzz", source, f"{trial.flags} -I{trial.settings.headers}", MAX_INSTRUCTIONS), image)
+        built = build(
+            Case("fuzz", source, f"{trial.flags} -I{trial.settings.headers}", MAX_INSTRUCTIONS), image
+        )
         if built.status:
             return f"not compiled: {first_error(built.stderr)}"
         run = run_image(load_image(image), max_instructions=MAX_INSTRUCTIONS)
@@ -88,7 +94,9 @@ def failure(trial, source, expected):
         return f"crashed: {error!r}"[:200]
     if run.status:
         return f"status {run.status}: {first_error(run.stderr)}"
-    return None if (printed_in(run.stdout) if trial.settings.ir else run.stdout) == expected else "wrong output"
+    return (
+        None if (printed_in(run.stdout) if trial.settings.ir else run.stdout) == expected else "wrong output"
+    )
 
 
 def judge(trial):
@@ -109,7 +117,9 @@ def judge(trial):
 
 def outcomes(settings):
     """In the order of the seeds, with only a few trials started ahead."""
-    trials = (Trial(seed, settings.flags or choose_flags(seed), settings) for seed in itertools.count(settings.seed))
+    trials = (
+        Trial(seed, settings.flags or choose_flags(seed), settings) for seed in itertools.count(settings.seed)
+    )
     with multiprocessing.Pool(settings.jobs) as pool:
         running = collections.deque()
         for trial in trials:
@@ -125,7 +135,9 @@ def parse_arguments():
     parser.add_argument("--seed", type=int, default=1, help="the first seed")
     parser.add_argument("--flags", help="as --flags='-O2 -flto', for every program (default: a spread)")
     route = parser.add_mutually_exclusive_group()
-    route.add_argument("--clang", nargs="?", const="clang", help="compile through this clang and the LLVM reader")
+    route.add_argument(
+        "--clang", nargs="?", const="clang", help="compile through this clang and the LLVM reader"
+    )
     route.add_argument("--ir", action="store_true", help="try random IR instead of C")
     parser.add_argument("--csmith-options", default=SMALL_PROGRAMS, help="default: %(default)s")
     parser.add_argument("--headers", type=Path, default="/usr/include/csmith", help="where csmith.h is")
