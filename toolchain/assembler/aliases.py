@@ -1,4 +1,4 @@
-"""Other spellings of instructions: MicroBlaze's, from which the old backend began, and the Traxc compiler's."""
+"""Other spellings of instructions: MicroBlaze's, from which the old backend began, and Traxc's."""
 
 from toolchain.assembler.syntax import AssemblyError, Token
 from toolchain.target.instructions import BY_NAME, Instruction
@@ -25,8 +25,8 @@ _OLD_COMPARISON = "FPCMPLT"
 _OLD_TRUE = 0x4F800000
 
 _NEVER_RAN = """
-    JAL brk brki brld COS SIN MULH MULHU ANDNI ADDC ADDIC ADDIK ADDIKC RSUBC RSUBK RSUBKC RSUBIC RSUBIK RSUBIKC
-    SLEEP SYNC BOXTEST TRITEST SPHERE_TEST SETBOXPIPE SETTRIPIPE LOADPIPEGLB LOADPIPELOC
+    JAL brk brki brld COS SIN MULH MULHU ANDNI ADDC ADDIC ADDIK ADDIKC RSUBC RSUBK RSUBKC RSUBIC RSUBIK
+    RSUBIKC SLEEP SYNC BOXTEST TRITEST SPHERE_TEST SETBOXPIPE SETTRIPIPE LOADPIPEGLB LOADPIPELOC
     STARTSW STREAMW ENDSW STARTSR STREAMR ENDSR STRSIZE STRSCHED SETSTRID GETSTRID
 """
 _MIPS = "addiu addu subu lui jal jr beq bne lwc1 swc1 mtc1 sll slt move"

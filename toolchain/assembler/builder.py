@@ -72,7 +72,7 @@ class Builder:
             lines.append(Line(address, position))
 
     def data_section(self, is_string: bool = False) -> OpenSection:
-        """Where data goes. Code is a memory of its own, so data among it becomes constants, with its labels."""
+        """Code is a memory of its own, so data among it goes to the constants, with its labels."""
         section = self.section
         if section.kind == "code":
             as_2014 = self.dialect.declares_registers and not self.dialect.is_2016

@@ -1,4 +1,4 @@
-"""Expressions, with the GNU assembler's operators. They are kept in postfix order until all labels are known."""
+"""Expressions, with the GNU assembler's operators. They wait in postfix order for their labels."""
 
 import operator
 from collections.abc import Callable

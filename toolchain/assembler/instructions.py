@@ -13,7 +13,7 @@ from toolchain.target.instructions import BY_NAME, BY_OPCODE, Instruction
 def add_plain_instruction(builder: Builder, line: str) -> bytes | None:
     """A short cut for a line as the compiler writes it. Returns None, having done nothing, for any other.
 
-    Otherwise the result is the instruction's bytes if they would serve for the same line again, or else empty.
+    Otherwise the result is the instruction's bytes if the same line can reuse them, or else empty.
     """
     mnemonic, _, rest = line.strip().partition("\t")
     row = BY_NAME.get(mnemonic)
@@ -99,7 +99,7 @@ def _operands(builder: Builder, row: Instruction, tokens: Tokens) -> list[int]:
 
 
 def _check_number_follows(builder: Builder, tokens: Tokens) -> None:
-    """Text for simtrax 2016 has the register first. We export the number after it, where simtrax ignores it."""
+    """Text for simtrax 2016 has the register first. We export the number after it, which it ignores."""
     if tokens.following.kind == "end" and builder.dialect.registers[tokens.current.text] != registers.ZERO:
         raise tokens.current.error("the number of a global register")
 

@@ -1,4 +1,4 @@
-"""The words of assembly text: reading a line as tokens, and writing names and strings so that they read back."""
+"""The words of assembly text: reading a line as tokens, and writing names and strings that read back."""
 
 import re
 from typing import NamedTuple

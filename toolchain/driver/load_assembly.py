@@ -15,7 +15,7 @@ from toolchain.objects.image import Image
 def load_assembly(text: str, name: str, reserved: Mapping[str, int] | None = None) -> Image:
     """Text that exports an entry gets our start-up code. Any other runs from its first instruction.
 
-    Either may call the bundled libraries. `reserved` gives the names that simtrax defines, such as `start_scene`.
+    Either may call the bundled libraries. `reserved` gives simtrax's own names, such as `start_scene`.
     """
     program = assemble(text, name, own_lines=True)
     if not any(symbol.is_exported and symbol.name in ENTRIES for symbol in program.symbols):

@@ -1,7 +1,7 @@
 """Give each live section its address.
 
-The local store holds, from address 0: constants, variables with values, variables that start as zero, the heap,
-and the stack, which grows down from the top.
+The local store holds, from address 0: constants, variables with values, variables that start as zero, the
+heap, and the stack, which grows down from the top.
 """
 
 import re

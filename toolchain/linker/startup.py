@@ -73,7 +73,7 @@ def _shut_down(calls: Calls) -> Iterator[Encoded]:
 
 
 def set_variables(origin: int, address: int, values: bytes, zeros: int) -> list[Encoded]:
-    """A function, to be placed at `origin`, that stores `values` at `address` and then clears `zeros` bytes."""
+    """A function for `origin`, which stores `values` at `address` and then clears `zeros` bytes."""
     runs = [(value, sum(1 for _ in run)) for value, run in groupby(unpack_words(values))]
     code: list[Encoded] = []
     held = 0

@@ -111,7 +111,7 @@ def file_kind(data: bytes, name: str) -> int:
         raise ToolError(f"{name}: an ELF file for another machine, not for TRaX")
     if version > FORMAT_VERSION:
         raise ToolError(
-            f"{name}: format version {version} is newer than this toolchain, which reads up to {FORMAT_VERSION}"
+            f"{name}: format version {version} is newer than this toolchain's, which is {FORMAT_VERSION}"
         )
     if len(data) < table + count * _SECTION.size + _CHECKSUM.size:
         raise ToolError(f"{name}: the file is truncated")
@@ -122,7 +122,7 @@ def file_kind(data: bytes, name: str) -> int:
 
 @contextmanager
 def reading(data: bytes, name: str, kind: int) -> Iterator[list[ElfSection]]:
-    """The sections by their indices. Inside, any wrong index or value is reported as the file's corruption."""
+    """The sections by their indices. Inside, any wrong index or value is reported as corruption."""
     found = file_kind(data, name)
     if found != kind:
         raise ToolError(f"{name}: this is {_FILE_KINDS[found]}, where {_FILE_KINDS[kind]} is needed")

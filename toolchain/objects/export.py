@@ -19,7 +19,7 @@ from toolchain.target.instructions import BY_OPCODE
 
 LOCAL_SIZES = {2014: 16384, 2016: 32768}
 
-# simtrax 2014 reads past the end of a line into what earlier, longer ones left, so the first is long and plain.
+# simtrax 2014 reads past the end of a line into what longer ones left, so the first is long and plain.
 _FIRST_LINE = "#" + "-" * 79
 
 

@@ -20,7 +20,7 @@ _NO_SECTION = {UNDEFINED: "*UND*", ABSOLUTE: "*ABS*", COMMON: "*COM*"}
 
 
 class Sizes(NamedTuple):
-    """In bytes. `data` includes the constants, so `data` and `bss` together are what the local store holds."""
+    """In bytes. `data` includes the constants, so `data` and `bss` are what the local store holds."""
 
     text: int
     data: int
@@ -59,7 +59,8 @@ def section_table(view: View) -> Iterator[str]:
     yield "Sections:"
     yield f"Idx {'Name':24} Size      Address   Align  Kind"
     for index, each in enumerate(view.object.sections):
-        yield f"{index:3} {each.name:24} {each.size:08x}  {view.start_of(index):08x}  {each.alignment:5}  {each.kind}"
+        place = f"{each.size:08x}  {view.start_of(index):08x}"
+        yield f"{index:3} {each.name:24} {place}  {each.alignment:5}  {each.kind}"
 
 
 def symbol_table(view: View, readable: dict[str, str]) -> Iterator[str]:
@@ -69,7 +70,8 @@ def symbol_table(view: View, readable: dict[str, str]) -> Iterator[str]:
             binding = {"local": "l ", "global": "g ", "weak": " w"}[symbol.binding]
             kind = {"function": "F", "object": "O"}.get(symbol.type, " ")
             section = _NO_SECTION.get(symbol.section) or view.object.sections[symbol.section].name
-            yield f"{view.address_of(symbol):08x} {binding}    {kind} {section:16} {symbol.size:08x} {readable[symbol.name]}"
+            address, name = view.address_of(symbol), readable[symbol.name]
+            yield f"{address:08x} {binding}    {kind} {section:16} {symbol.size:08x} {name}"
 
 
 def relocation_table(view: View, readable: dict[str, str]) -> Iterator[str]:
@@ -81,7 +83,8 @@ def relocation_table(view: View, readable: dict[str, str]) -> Iterator[str]:
             symbol = view.object.symbols[index]
             name = readable[symbol.name] or view.object.sections[symbol.section].name
             addend = 0 if subtract else signed(section.word_at(offset))
-            yield f"{offset:08x} R_TRAX_{'SUB32' if subtract else '32':6} {name}{f'{addend:+#x}' if addend else ''}"
+            kind = "R_TRAX_SUB32" if subtract else "R_TRAX_32"
+            yield f"{offset:08x} {kind:13} {name}" + (f"{addend:+#x}" if addend else "")
 
 
 def contents(view: View) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Replace, one for one, the instructions that a generation of simtrax would run wrongly.
 
-Compiled code needs next to none of this. Assembly that people wrote may need constants in registers: those are
-taken from the ones that the program never names, and set by a detour from its first two instructions.
+Compiled code needs next to none of this. Assembly that people wrote may need constants in registers: those
+are taken from the ones that the program never names, and set by a detour from its first two instructions.
 """
 
 from toolchain.objects.code import branch_target, instruction, registers_of

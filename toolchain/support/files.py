@@ -40,7 +40,7 @@ def read_text(path: str) -> str:
 
 
 def decode_text(data: bytes) -> str:
-    """Text as people save it, with `\\n` ending every line. Bytes that are not UTF-8 survive `encode_text`."""
+    """Text as people save it, with plain newlines. Bytes that are not UTF-8 survive `encode_text`."""
     if encoding := _wide_encoding(data):
         text = data.decode(encoding, "replace")
     else:
@@ -72,7 +72,7 @@ def _wide_encoding(data: bytes) -> str | None:
 
 
 def write_bytes(path: str, data: bytes, executable: bool = False) -> None:
-    """Replace a file in one step, so that any failure leaves the old one whole. Devices are written in place."""
+    """Replace a file in one step, so that a failure leaves the old one whole. Devices are just written."""
     try:
         if path == STANDARD_STREAM:
             sys.stdout.flush()
@@ -124,7 +124,7 @@ def _replace(path: str, data: bytes, mode: int) -> None:
 
 @contextlib.contextmanager
 def locked(path: str) -> Iterator[None]:
-    """Makes processes take turns to update a file. The lock is on its folder, since writing replaces the file."""
+    """Makes processes take turns to update a file. Its folder is locked, since writing replaces it."""
     with contextlib.ExitStack() as held:
         with contextlib.suppress(ImportError, OSError):  # some systems have no locks
             import fcntl
