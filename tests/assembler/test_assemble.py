@@ -113,7 +113,7 @@ def test_optional_operands():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("FPADX r1, r2, r3", "t.s:2:1: error: unknown instruction 'FPADX'; did you mean 'FPADD'?"),
+        ("FPADDS r1, r2, r3", "t.s:2:1: error: unknown instruction 'FPADDS'; did you mean 'FPADD'?"),
         ("ADD r1, r2", "'ADD' takes 3 operands"),
         ("MOV r1, r2, r3", "'MOV' takes 2 operands"),
         ("ADD r1, r2, 1", "t.s:2:13: error: expected a register, r0 to r123, found '1'"),

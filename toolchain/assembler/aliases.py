@@ -1,6 +1,7 @@
 """Other spellings of instructions: MicroBlaze's, from which the old backend began, and Traxc's."""
 
 from toolchain.assembler.syntax import AssemblyError, Token
+from toolchain.support.spelling import did_you_mean
 from toolchain.target.instructions import BY_NAME, Instruction
 
 # A name that differs from ours only in its case needs no entry.
@@ -51,14 +52,8 @@ def sequel_of(mnemonic: str, first_operand: int) -> tuple[Instruction, list[int]
 
 
 def _refusal(name: str) -> str:
-    from difflib import get_close_matches
-
     if name.upper() in _NEVER_RAN.upper().split():
         return f"instruction '{name}' is not supported: simtrax refuses it or runs it wrongly"
     if name in _MIPS.split():
         return f"'{name}' is a MIPS instruction; the output of simtrax 2016's compiler is not supported"
-    known = {each.upper(): each for each in BY_NAME}
-    nearest = get_close_matches(name[:40].upper(), known, n=1)
-    return f"unknown instruction '{name[:40]}'" + (
-        f"; did you mean '{known[nearest[0]]}'?" if nearest else ""
-    )
+    return f"unknown instruction '{name[:40]}'{did_you_mean(name, BY_NAME)}"

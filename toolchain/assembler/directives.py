@@ -10,6 +10,7 @@ from toolchain.assembler.syntax import AssemblyError, Token, Tokens
 from toolchain.objects import properties
 from toolchain.objects.object_file import Frame
 from toolchain.support.source import Position
+from toolchain.support.spelling import did_you_mean
 
 MAX_ALIGNMENT_BITS = 28
 
@@ -28,11 +29,7 @@ def apply_directive(builder: Builder, name: Token, tokens: Tokens) -> None:
     elif name.text in _NEEDS_PREPROCESSOR.split():
         raise AssemblyError(f"'{name.text}' is not supported; run the C preprocessor over the file instead")
     else:
-        from difflib import get_close_matches
-
-        nearest = get_close_matches(name.text[:40], _DIRECTIVES, n=1)
-        advice = f"; did you mean '{nearest[0]}'?" if nearest else ""
-        raise AssemblyError(f"unknown directive '{name.text[:40]}'{advice}")
+        raise AssemblyError(f"unknown directive '{name.text[:40]}'{did_you_mean(name.text, _DIRECTIVES)}")
 
 
 def _each(tokens: Tokens) -> Iterator[None]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from toolchain.linker.inputs import ObjectInput
 from toolchain.linker.options import LinkOptions
 from toolchain.linker.resolve import Definition, Resolution
-from toolchain.objects.object_file import COMMON, ObjectFile, Section, SectionKind, Symbol
+from toolchain.objects.object_file import COMMON, Section, SectionKind, Symbol
 
 
 class Piece:
@@ -29,14 +28,14 @@ class Piece:
 
 class Program:
     def __init__(self, resolution: Resolution) -> None:
-        self.objects = list(resolution.objects)
+        self.objects = resolution.objects
         self.definitions = dict(resolution.definitions)
         self.entry = resolution.entry
-        self._allocate_commons()
         self._pieces = [
             [Piece(file, section) for section in each.object.sections]
             for file, each in enumerate(self.objects)
         ]
+        self._allocate_commons()
         self._replaced: set[Piece] = set()
         for file, each in enumerate(self.objects):
             for symbol in each.object.symbols:
@@ -50,14 +49,11 @@ class Program:
                 piece.symbols.append(definition.symbol)
 
     def _allocate_commons(self) -> None:
-        sections: list[Section] = []
-        symbols: list[Symbol] = []
-        for name, (_, symbol) in self.definitions.items():
+        for name, (file, symbol) in self.definitions.items():
             if symbol.section == COMMON:
-                symbols.append(symbol._replace(section=len(sections), value=0))
-                sections.append(Section(f".bss.{name}", "bss", b"", symbol.size, symbol.value))
-        self.definitions.update((symbol.name, Definition(len(self.objects), symbol)) for symbol in symbols)
-        self.objects.append(ObjectInput("<common>", ObjectFile(sections, symbols)))
+                pieces = self._pieces[file]
+                self.definitions[name] = Definition(file, symbol._replace(section=len(pieces), value=0))
+                pieces.append(Piece(file, Section(f".bss.{name}", "bss", b"", symbol.size, symbol.value)))
 
     def pieces(self) -> Iterator[Piece]:
         return (piece for of_file in self._pieces for piece in of_file)

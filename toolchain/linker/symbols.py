@@ -51,5 +51,6 @@ def image_lines(code: Sequence[Piece]) -> list[Line]:
             for address, position in [*piece.section.lines, Line(piece.section.extent, None)]:
                 if lines and lines[-1].address == piece.address + address:
                     lines.pop()
-                lines.append(Line(piece.address + address, position))
+                if position or (lines and lines[-1].position):
+                    lines.append(Line(piece.address + address, position))
     return lines

@@ -12,6 +12,7 @@ from toolchain.objects.object_file import UNDEFINED
 from toolchain.support.demangle import demangle
 from toolchain.support.diagnostics import Diagnostic, ToolError
 from toolchain.support.source import Position
+from toolchain.support.spelling import did_you_mean
 
 _MAX_USES = 4  # shown for each symbol
 
@@ -77,14 +78,10 @@ def _diagnostics(program: Program, uses: dict[str, list[_Use]], defined: list[st
 
 
 def _advice(program: Program, name: str, defined: list[str], readable: dict[str, str]) -> str:
-    from difflib import get_close_matches
-
     for file in program.objects:
         if any(symbol.name == name and symbol.binding == "local" for symbol in file.object.symbols):
             return f"; {file.name} defines it, but only for itself (as static, or with no .globl)"
     for other in defined:
         if other.startswith(f"_Z{len(name)}{name}") or name.startswith(f"_Z{len(other)}{other}"):
             return f"; did you mean '{readable[other]}'? C and C++ share a name only through extern \"C\""
-    candidates = {readable[other].casefold(): readable[other] for other in defined}
-    nearest = get_close_matches(readable[name][:200].casefold(), candidates, n=1)
-    return f"; did you mean '{candidates[nearest[0]]}'?" if nearest else ""
+    return did_you_mean(readable[name], [readable[other] for other in defined])
