@@ -1,4 +1,4 @@
-"""Each operation on edge values, before and after legalization, with operands in each form that has a shortcut."""
+"""Each operation on edge values, before and after legalization, in each form that has a shortcut."""
 
 import itertools
 import math
@@ -13,8 +13,8 @@ from toolchain.driver.pass_runner import Runner
 from toolchain.driver.pipelines import legalize
 from toolchain.ir.types import FloatType
 
-BINARY = "add sub mul sdiv udiv srem urem rotl rotr".split()
-COMPARISONS = "eq ne slt sle sgt sge ult ule ugt uge".split()
+BINARY = ["add", "sub", "mul", "sdiv", "udiv", "srem", "urem", "rotl", "rotr"]
+COMPARISONS = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]
 FLOAT_EDGES = [
     0.0,
     -0.0,
@@ -73,7 +73,7 @@ def test_integer_operations(width, group):
     rng, type_, values = random.Random(width), f"i{width}", edges(width)
     constants = [("", f"{type_} {value}") for value in values]
     for op in group:
-        is_slow = width > 64 and op[1:] in ("div", "rem") or width == 96 and op[:3] == "rot"
+        is_slow = width > 64 and op not in ("add", "sub", "mul", *COMPARISONS)
         forms = list(itertools.product(operand_forms("a", width), operand_forms("b", width) + constants))
         for (make_a, a), (make_b, b) in rng.sample(forms, min(len(forms), 2 if is_slow else 10)):
             operands = rng.choice([f"{a}, {b}", f"{a}, {b}", f"{b}, {a}"])

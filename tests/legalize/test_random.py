@@ -1,4 +1,4 @@
-"""Seeded random IR prints the same under the evaluator as after legalization. `make fuzz ARGS=--ir` runs more."""
+"""Seeded random IR prints the same under the evaluator as after legalization."""
 
 import pytest
 

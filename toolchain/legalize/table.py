@@ -66,7 +66,7 @@ def _is_not_one_bit_right(shift: Inst) -> bool:
 
 
 _RUN_TIME_COUNT = Condition("run-time count", lambda shift: not isinstance(shift.args[1], Const))
-_NOT_ONE_BIT_RIGHT = Condition("but right by 1", _is_not_one_bit_right)
+_NOT_ONE_BIT_RIGHT = Condition("any shift but right by 1", _is_not_one_bit_right)
 _MAIN_MEMORY = Condition("main memory", lambda inst: any(arg.type.name == "gptr" for arg in inst.args))
 
 _MOVES = (ops.PHI, ops.SELECT, ops.LOAD, ops.STORE, ops.BITCAST, ops.CALL, ops.RETURN)
