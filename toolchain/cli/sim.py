@@ -24,7 +24,10 @@ def _body(arguments: list[str]) -> int:
     options = flags.parse(COMMAND, arguments)
     settings = flags.settings(options)
     if options.ignored:
-        note(COMMAND, f"ignoring {', '.join(dict.fromkeys(options.ignored))}: that part of simtrax is not modelled")
+        note(
+            COMMAND,
+            f"ignoring {', '.join(dict.fromkeys(options.ignored))}: that part of simtrax is not modelled",
+        )
     memory, inputs = _memory(options, settings)
     inputs += [path for path in (options.image, options.load_assembly, options.config_file) if path]
     for path in results.paths(options):
@@ -44,11 +47,15 @@ def _memory(options: argparse.Namespace, settings: Settings) -> tuple[MainMemory
         return memory, [options.mem_file]
     if options.no_scene or not options.model:
         if unused := options.model or options.view_file or options.light_file:
-            note(COMMAND, f"ignoring {unused}: {'--no-scene is given' if options.no_scene else 'there is no --model'}")
+            note(
+                COMMAND,
+                f"ignoring {unused}: {'--no-scene is given' if options.no_scene else 'there is no --model'}",
+            )
         return layout.lay_out(settings), [path for path in (options.model, options.view_file) if path]
     from toolchain.sim.scene.load import load_scene
 
-    scene = load_scene(options.model, options.view_file, options.light_file, lambda each: report(COMMAND, [each]))
+    files, aspect = (options.model, options.view_file, options.light_file), settings.width / settings.height
+    scene = load_scene(*files, lambda diagnostic: report(COMMAND, [diagnostic]), aspect)
     return layout.lay_out(settings, scene), list(scene.files)
 
 
@@ -56,7 +63,9 @@ def _image(options: argparse.Namespace, memory: MainMemory) -> Image:
     if options.load_assembly:
         from toolchain.driver.load_assembly import load_assembly
 
-        return load_assembly(read_text(options.load_assembly), options.load_assembly, layout.reserved_names(memory))
+        return load_assembly(
+            read_text(options.load_assembly), options.load_assembly, layout.reserved_names(memory)
+        )
     from toolchain.objects.image_file import read_image
 
     return read_image(read_bytes(options.image), options.image)

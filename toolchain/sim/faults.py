@@ -35,11 +35,15 @@ class Reporter:
         for thread, wait in waits:
             places.setdefault((thread.pc, wait), []).append(thread)
         notes = [
-            Diagnostic("note", f"{_count(len(threads))} in {self._places.name(pc)} {wait}", self._places.position(pc))
+            Diagnostic(
+                "note", f"{_count(len(threads))} in {self._places.name(pc)} {wait}", self._places.position(pc)
+            )
             for (pc, wait), threads in list(places.items())[:_OTHER_WAITERS]
         ]
         if halted := self._settings.all_threads - len(waits):
-            notes.append(Diagnostic("note", f"{halted} {'thread has' if halted == 1 else 'threads have'} halted"))
+            notes.append(
+                Diagnostic("note", f"{halted} {'thread has' if halted == 1 else 'threads have'} halted")
+            )
         thread, wait = waits[0]
         fault = self.fault(thread, f"deadlock: it waits {wait}, and no other thread can run")
         return fault._replace(notes=(*fault.notes, *(notes if self._settings.all_threads > 1 else ())))

@@ -95,7 +95,9 @@ def _formula_body(name: str) -> list[str]:
     formula = FORMULAS[name]
     view = f"thread.{_VIEWS[formula.sources]}"
     sources = zip("ab", "bc", BY_NAME[name].operands[1:], strict=False)
-    body = [f"{x} = {view}[op.{field}]" if letter == "r" else f"{x} = op.{field}" for x, field, letter in sources]
+    body = [
+        f"{x} = {view}[op.{field}]" if letter == "r" else f"{x} = op.{field}" for x, field, letter in sources
+    ]
     names = {"a": "a", "b": "b", "carry": f"words[{CARRY}]"}
     body.append(f"result = {formula.text.format(**names)}")
     if formula.carry:

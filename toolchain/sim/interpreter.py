@@ -55,7 +55,9 @@ class Interpreter:
 
     def _learn_target(self, op: Op, target: int) -> None:
         if target >= self._program.size:
-            raise Trap(f"{op.name} to address {signed(target)}, outside the {self._program.size} instructions")
+            raise Trap(
+                f"{op.name} to address {signed(target)}, outside the {self._program.size} instructions"
+            )
         if target == 0 and op.name in (*CALLS, "brad") and not self._strictness.lenient:
             raise Trap("call through a null function pointer")
         op.targets.append(target)

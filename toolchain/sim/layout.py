@@ -24,7 +24,9 @@ _ADDRESSES = (
 def lay_out(settings: Settings, scene: "Scene | None" = None) -> MainMemory:
     pixels = settings.width * settings.height
     if pixels > MAX_PIXELS:
-        raise ToolError(f"a picture of {settings.width} by {settings.height} is past the limit of {MAX_PIXELS} pixels")
+        raise ToolError(
+            f"a picture of {settings.width} by {settings.height} is past the limit of {MAX_PIXELS} pixels"
+        )
     contents = Contents()
     contents.add_ints([0] * Header.WORK_QUEUE + [pixels, 0])
     _describe_run(contents, settings)
@@ -80,7 +82,9 @@ def _dimension(size: int) -> tuple[int, int, int]:
 def _memory(data: bytes, settings: Settings, subject: str) -> MainMemory:
     words, limit = len(data) // 4, settings.config.memory_words
     if words > limit:
-        raise ToolError(f"{subject} {words} words, past the limit of {limit} that the configuration gives main memory")
+        raise ToolError(
+            f"{subject} {words} words, past the limit of {limit} that the configuration gives main memory"
+        )
     return MainMemory(data, limit)
 
 

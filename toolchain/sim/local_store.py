@@ -51,7 +51,9 @@ class LocalStore:
 
     def indices(self, access: Access) -> dict[int, int]:
         """For the usual addresses that are aligned and allowed, the index in a view of that size."""
-        return _indices(self._first_writable if access.is_store else self._first_readable, self.size, access.size)
+        return _indices(
+            self._first_writable if access.is_store else self._first_readable, self.size, access.size
+        )
 
     def guard_stack(self, handler: Handler) -> Handler:
         """Make an instruction that moves the stack pointer check for an overflow."""

@@ -144,7 +144,11 @@ class Machine:
         if self._planner is None:
             from toolchain.sim.translate.planner import Planner
 
-            shared = {"main_words": self.memory.words, "main_floats": self.memory.floats, "see_pixel": self.pixels.see}
+            shared = {
+                "main_words": self.memory.words,
+                "main_floats": self.memory.floats,
+                "see_pixel": self.pixels.see,
+            }
             probes_cache = any(encoded[0] == BY_NAME["LOADL1"].opcode for encoded in self._image.code)
             timed = self.settings.counts_cycles or probes_cache
             selected = self.thread_unit.selected

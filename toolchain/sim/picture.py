@@ -27,14 +27,20 @@ class Picture(NamedTuple):
 def from_frame_buffer(width: int, height: int, frame_buffer: bytes) -> Picture:
     """As simtrax does it: the low eight bits of `(int)(value * 255)`, in single precision and unclamped."""
     scaled = array("f", [value * 255.0 for value in memoryview(frame_buffer).cast("f")])
-    return Picture(width, height, bytes([int(each) & 255 if -2147483648.0 <= each < 2147483648.0 else 0 for each in scaled]))
+    return Picture(
+        width,
+        height,
+        bytes([int(each) & 255 if -2147483648.0 <= each < 2147483648.0 else 0 for each in scaled]),
+    )
 
 
 def from_costs(width: int, height: int, costs: Sequence[int]) -> tuple[Picture, int]:
     """Also returns the cost that has the brightest colour. A few pixels may cost more, such as the first."""
     brightest = max(1, sorted(costs)[(len(costs) - 1) * 99 // 100] or max(costs))
     palette = [_heat_colour(level / 255) for level in range(256)]
-    return Picture(width, height, b"".join(palette[min(255 * cost // brightest, 255)] for cost in costs)), brightest
+    return Picture(
+        width, height, b"".join(palette[min(255 * cost // brightest, 255)] for cost in costs)
+    ), brightest
 
 
 def encode_png(picture: Picture) -> bytes:

@@ -73,7 +73,9 @@ def soft_float_cycles(profile: Profile) -> int:
         return bool(_SOFT_FLOAT.fullmatch(profile.places.name(pc)))
 
     own = sum(cost.cycles for pc, cost in profile.costs.items() if is_routine(pc))
-    helpers = [call for (site, target), call in profile.calls.items() if is_routine(site) and not is_routine(target)]
+    helpers = [
+        call for (site, target), call in profile.calls.items() if is_routine(site) and not is_routine(target)
+    ]
     return own + sum(call.cycles for call in helpers)
 
 
@@ -120,7 +122,9 @@ def _columns(cost: Cost, total: int) -> str:
 
 
 def _shortened(rows: list[str]) -> list[str]:
-    return rows if len(rows) <= _MAX_ROWS else [*rows[:_MAX_ROWS], f"{'':12} ... {len(rows) - _MAX_ROWS} more"]
+    return (
+        rows if len(rows) <= _MAX_ROWS else [*rows[:_MAX_ROWS], f"{'':12} ... {len(rows) - _MAX_ROWS} more"]
+    )
 
 
 def _line(profile: Profile, pc: int) -> Position | None:

@@ -13,7 +13,9 @@ from toolchain.target import registers
 
 
 class MemoryUnit:
-    def __init__(self, memory: MainMemory, pixels: PixelWatch, strictness: Strictness, settings: Settings) -> None:
+    def __init__(
+        self, memory: MainMemory, pixels: PixelWatch, strictness: Strictness, settings: Settings
+    ) -> None:
         self._memory = memory
         self._pixels = pixels
         self._strictness = strictness
@@ -137,5 +139,7 @@ class GlobalUnit:
 
 def _existing(number: int) -> int:
     if number >= registers.GLOBAL_REGISTERS:
-        raise Trap(f"there is no global register {signed(number)}: they are 0 to {registers.GLOBAL_REGISTERS - 1}")
+        raise Trap(
+            f"there is no global register {signed(number)}: they are 0 to {registers.GLOBAL_REGISTERS - 1}"
+        )
     return number

@@ -37,7 +37,11 @@ class Thread:
         self.local = _garbage(align_up(max(image.local_size, len(image.data)), 4))
         self.local[: len(image.data)] = image.data
         view = memoryview(self.local)
-        self.local_halves, self.local_words, self.local_floats = view.cast("H"), view.cast("I"), view.cast("f")
+        self.local_halves, self.local_words, self.local_floats = (
+            view.cast("H"),
+            view.cast("I"),
+            view.cast("f"),
+        )
 
 
 def _garbage(size: int) -> bytearray:

@@ -29,13 +29,17 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
     parser = Parser(command, "Run a TRaX program, and write the picture that it renders.", _EXAMPLE)
     parser.usage = "%(prog)s [options] (IMAGE | --load-assembly FILE)"
     parser.add_argument("image", nargs="?", metavar="IMAGE", help="a linked program")
-    parser.add_argument("--load-assembly", metavar="FILE", help="run simtrax text instead, as simtrax 2014 would")
+    parser.add_argument(
+        "--load-assembly", metavar="FILE", help="run simtrax text instead, as simtrax 2014 would"
+    )
     _add_scene_flags(parser.add_argument_group("scene"))
     _add_machine_flags(parser.add_argument_group("machine"))
     _add_output_flags(parser.add_argument_group("output"))
     _add_inspection_flags(parser.add_argument_group("faults and profiles"))
     for flag, count in _IGNORED.items():
-        parser.add_argument(flag, nargs=count, action=_Ignore, dest="ignored", default=[], help=argparse.SUPPRESS)
+        parser.add_argument(
+            flag, nargs=count, action=_Ignore, dest="ignored", default=[], help=argparse.SUPPRESS
+        )
     options = parser.parse(arguments)
     if options.image and options.load_assembly:
         parser.error("give an image or --load-assembly, not both")
@@ -74,7 +78,9 @@ def settings(options: argparse.Namespace) -> Settings:
     if chosen.all_threads > MAX_THREADS:
         raise ToolError(f"{chosen.all_threads} threads are past the limit of {MAX_THREADS}")
     if (chosen.traced_thread or 0) >= chosen.all_threads:
-        raise ToolError(f"there is no thread {chosen.traced_thread} to trace: they are 0 to {chosen.all_threads - 1}")
+        raise ToolError(
+            f"there is no thread {chosen.traced_thread} to trace: they are 0 to {chosen.all_threads - 1}"
+        )
     return chosen
 
 
@@ -84,11 +90,30 @@ def _add_scene_flags(group: argparse._ArgumentGroup) -> None:
     add("--height", type=_whole(1), metavar="N", help=f"of the picture (default {usual.height})")
     add("--model", metavar="FILE.obj", help="the triangles, with their materials and textures")
     add("--view-file", metavar="FILE", help="the camera (default: one that shows the model)")
-    add("--light-file", metavar="FILE", help="the light's position (default: near the camera)")
+    add("--light-file", metavar="FILE", help="the light's position (default: at the camera)")
     add("--no-scene", action="store_true", help="load no model (the default)")
-    add("--background", type=_real, nargs=3, default=usual.background, metavar=("R", "G", "B"), help="(default white)")
-    add("--num-samples", type=_whole(0), default=usual.samples, metavar="N", help="for the program (default 1)")
-    add("--ray-depth", type=_whole(0), default=usual.ray_depth, metavar="N", help="for the program (default 1)")
+    add(
+        "--background",
+        type=_real,
+        nargs=3,
+        default=usual.background,
+        metavar=("R", "G", "B"),
+        help="(default white)",
+    )
+    add(
+        "--num-samples",
+        type=_whole(0),
+        default=usual.samples,
+        metavar="N",
+        help="for the program (default 1)",
+    )
+    add(
+        "--ray-depth",
+        type=_whole(0),
+        default=usual.ray_depth,
+        metavar="N",
+        help="for the program (default 1)",
+    )
     add("--epsilon", type=_real, default=usual.epsilon, metavar="X", help="for the program (default 1e-4)")
     add("--far-value", type=_real, default=usual.far, metavar="X", help="the camera's (default 1000)")
     add("--mem-file", metavar="FILE", help="a dump of main memory, for one of the next two")
@@ -99,10 +124,21 @@ def _add_scene_flags(group: argparse._ArgumentGroup) -> None:
 def _add_machine_flags(group: argparse._ArgumentGroup) -> None:
     add = group.add_argument
     add("--num-thread-procs", type=_whole(1), default=1, metavar="N", help="threads in each core (default 1)")
-    add("--num-TMs", "--num-cores", type=_whole(1), default=1, metavar="N", help="cores for each L2 (default 1)")
+    add(
+        "--num-TMs",
+        "--num-cores",
+        type=_whole(1),
+        default=1,
+        metavar="N",
+        help="cores for each L2 (default 1)",
+    )
     add("--num-l2s", type=_whole(1), default=1, metavar="N", help="(default 1)")
     add("--config-file", metavar="FILE", help="simtrax's latencies, caches and memory size")
-    add("--disable-usimm", action="store_true", help="with --load-assembly, allow what hangs only the DRAM model")
+    add(
+        "--disable-usimm",
+        action="store_true",
+        help="with --load-assembly, allow what hangs only the DRAM model",
+    )
 
 
 def _add_output_flags(group: argparse._ArgumentGroup) -> None:
@@ -130,7 +166,11 @@ def _add_inspection_flags(group: argparse._ArgumentGroup) -> None:
 
 class _Ignore(argparse.Action):
     def __call__(
-        self, parser: argparse.ArgumentParser, options: argparse.Namespace, values: object, flag: str | None = None
+        self,
+        parser: argparse.ArgumentParser,
+        options: argparse.Namespace,
+        values: object,
+        flag: str | None = None,
     ) -> None:
         options.ignored = [*options.ignored, flag]
 

@@ -20,7 +20,13 @@ def paths(options: argparse.Namespace) -> list[str]:
     """Every file that may be written."""
     if options.write_mem_file:
         return [options.mem_file]
-    others = (options.dump_framebuffer, options.stats_json, options.annotate, options.callgrind, options.heat_map)
+    others = (
+        options.dump_framebuffer,
+        options.stats_json,
+        options.annotate,
+        options.callgrind,
+        options.heat_map,
+    )
     return [path for path in (picture_path(options), *others) if path]
 
 
@@ -42,7 +48,9 @@ def write_measurements(command: str, options: argparse.Namespace, machine: Machi
     if outcome.profile:
         _write_profile(options, outcome.profile)
     if machine.pixels.costs is not None:
-        heat, brightest = picture.from_costs(machine.memory.width, machine.memory.height, machine.pixels.costs)
+        heat, brightest = picture.from_costs(
+            machine.memory.width, machine.memory.height, machine.pixels.costs
+        )
         _write_image(options.heat_map, heat)
         note(command, f"in {options.heat_map}, black is 0 cycles and pale yellow {brightest} or more")
     if outcome.cycles is not None:
@@ -59,7 +67,9 @@ def warn_of_bad_pixels(command: str, machine: Machine) -> None:
 
 
 def _write_image(path: str, image: picture.Picture) -> None:
-    write_bytes(path, picture.encode_ppm(image) if path.lower().endswith(".ppm") else picture.encode_png(image))
+    write_bytes(
+        path, picture.encode_ppm(image) if path.lower().endswith(".ppm") else picture.encode_png(image)
+    )
 
 
 def _write_profile(options: argparse.Namespace, profile: Profile) -> None:
@@ -68,14 +78,18 @@ def _write_profile(options: argparse.Namespace, profile: Profile) -> None:
     if options.annotate:
         write_text(options.annotate, profile_report.listing(profile))
     if options.callgrind:
-        write_text(options.callgrind, profile_report.callgrind(profile, options.image or options.load_assembly))
+        write_text(
+            options.callgrind, profile_report.callgrind(profile, options.image or options.load_assembly)
+        )
     if options.profile:
         print(profile_report.summary(profile), end="", file=sys.stderr)
 
 
 def _show_cycles(command: str, machine: Machine, outcome: Outcome) -> None:
     for number, stopwatch in sorted(machine.thread_unit.stopwatches.items()):
-        print(f"{command}: PROF {number}: {stopwatch.cycles} cycles in {stopwatch.laps} spans", file=sys.stderr)
+        print(
+            f"{command}: PROF {number}: {stopwatch.cycles} cycles in {stopwatch.laps} spans", file=sys.stderr
+        )
     print(f"{command}: {outcome.cycles} cycles, {outcome.instructions} instructions", file=sys.stderr)
     if len(machine.threads) > 1:
         note(command, "these are the slowest thread's cycles, as if it had the units and caches to itself")

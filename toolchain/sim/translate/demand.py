@@ -64,7 +64,11 @@ class Demands:
             kept, (read_ints, read_floats, read_copies) = self._uses[op.pc]
             if op.name == "MOV":
                 read_ints, read_floats = (ints >> op.a & 1) << op.b, (floats >> op.a & 1) << op.b
-            ints, floats, copies = ints & kept | read_ints, floats & kept | read_floats, copies & kept | read_copies
+            ints, floats, copies = (
+                ints & kept | read_ints,
+                floats & kept | read_floats,
+                copies & kept | read_copies,
+            )
             demands.append(Demand(ints, floats, copies))
         return demands[::-1]
 

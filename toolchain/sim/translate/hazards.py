@@ -51,7 +51,9 @@ def _after(ops: list[Op], pending: _Pending, selectable: int) -> _Pending | None
             return None
         kept = ~mask([*op.waits, op.dest])
         loads, slow, delayed, unread = loads & kept, slow & kept, delayed & kept, unread & kept
-        if (loads and op.name in ("STORE", "ATOMIC_FPADD")) or (op.name == "MOVINDRD" and delayed & selectable):
+        if (loads and op.name in ("STORE", "ATOMIC_FPADD")) or (
+            op.name == "MOVINDRD" and delayed & selectable
+        ):
             return None
         result = (op.dest != NOWHERE) << op.dest
         unread |= result

@@ -29,7 +29,13 @@ _UNSEEN_ALLOWANCE = 300
 
 class Planner:
     def __init__(
-        self, program: Program, local_store: LocalStore, selected: set[int], shared: Mapping[str, object], entries: dict[int, Region], timed: bool
+        self,
+        program: Program,
+        local_store: LocalStore,
+        selected: set[int],
+        shared: Mapping[str, object],
+        entries: dict[int, Region],
+        timed: bool,
     ) -> None:
         """`selected` grows to hold the registers that indirect moves reach. We keep `entries`, by label."""
         self._entries = entries

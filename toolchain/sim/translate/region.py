@@ -85,7 +85,9 @@ class Region:
 
     def _site(self, failure: Exception) -> Site:
         assert failure.__traceback__ is not None
-        return self._sites[self._site_lines[bisect_right(self._site_lines, failure.__traceback__.tb_lineno) - 1]]
+        return self._sites[
+            self._site_lines[bisect_right(self._site_lines, failure.__traceback__.tb_lineno) - 1]
+        ]
 
 
 def _divide_signed(dividend: int, divisor: int) -> int:

@@ -98,7 +98,9 @@ class Source:
         if not bit & (self._filed | self._constant):
             name = f"r{register}"
             is_float = bit & self._floats
-            self.add(f"if {name} == {name}: F[{register}] = {name}" if is_float else f"R[{register}] = {name}")
+            self.add(
+                f"if {name} == {name}: F[{register}] = {name}" if is_float else f"R[{register}] = {name}"
+            )
             self.used |= bit
             self._filed |= bit
 

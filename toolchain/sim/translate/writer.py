@@ -82,7 +82,10 @@ class Writer:
         self._group(labels)
         variables = members((source.used | source.written) & ~source.without_variables)
         results = members(source.written & ~source.without_variables)
-        prologue, epilogue = _PROLOGUE.format(variables=_names(variables)), _EPILOGUE.format(results=_names(results))
+        prologue, epilogue = (
+            _PROLOGUE.format(variables=_names(variables)),
+            _EPILOGUE.format(results=_names(results)),
+        )
         text = "\n".join([prologue, *source.lines, epilogue])
         floats_at = {pc: self._demands.at_start[pc].as_floats for pc in labels}
         return Translation(text, self._statements.tables, variables, results, floats_at, self._sites)

@@ -1,0 +1,91 @@
+"""Puts a scene into main memory, in simtrax's records."""
+
+import struct
+
+from toolchain.sim.memory import NODE_WORDS, TRIANGLE_WORDS, Contents, Header
+from toolchain.sim.scene import bvh
+from toolchain.sim.scene.model import Material, Scene, Triangle
+from toolchain.sim.scene.view import camera_words
+from toolchain.sim.settings import Settings
+
+_NODE = struct.Struct("<6f2i")
+_TRIANGLE = struct.Struct("<9f2i")
+_BOX_MARGIN = 0.001
+_INNER_NODE = -1
+_NO_TEXTURE = -1
+
+
+def place(scene: Scene, contents: Contents, settings: Settings) -> None:
+    _place_materials(scene.materials, contents)
+    _place_triangles(_place_nodes(scene.triangles, contents), contents)
+    contents[Header.CAMERA] = contents.add_floats(camera_words(scene.view, settings.far))
+    contents[Header.BACKGROUND] = contents.add_floats(settings.background)
+    contents[Header.LIGHT] = contents.add_floats(scene.light)
+
+
+def _place_materials(materials: list[Material], contents: Contents) -> None:
+    contents[Header.MATERIALS] = contents.end
+    uses = []
+    for material in materials:
+        contents.add_ints([material.illumination])
+        contents.add_floats(number for colour in material.colours for number in colour)
+        for texture, transform in material.maps:
+            uses.append((contents.add_ints([_NO_TEXTURE]), texture))
+            contents.add_floats(transform)
+    addresses: dict[int, int] = {}  # by a texture's identity
+    for word, texture in uses:
+        if texture:
+            if id(texture) not in addresses:
+                addresses[id(texture)] = contents.add_ints([texture.height, texture.width, texture.channels])
+                contents.add_ints(iter(texture.samples))
+            contents[word] = addresses[id(texture)]
+
+
+def _place_nodes(triangles: list[Triangle], contents: Contents) -> list[Triangle]:
+    """Return the triangles in the order of the leaves. They are to follow the nodes directly."""
+    nodes = _numbered(bvh.build(triangles))
+    contents.add_ints([0] * (-contents.end % NODE_WORDS))
+    first_triangle = contents.end + NODE_WORDS * len(nodes)
+    ordered: list[Triangle] = []
+    records = []
+    for node, first_child in nodes:
+        x0, y0, z0, x1, y1, z1 = node.box
+        low, high = (
+            (x0 - _BOX_MARGIN, y0 - _BOX_MARGIN, z0 - _BOX_MARGIN),
+            (x1 + _BOX_MARGIN, y1 + _BOX_MARGIN, z1 + _BOX_MARGIN),
+        )
+        if node.children:
+            records.append(_NODE.pack(*low, *high, _INNER_NODE, first_child))
+        else:
+            records.append(_NODE.pack(*low, *high, node.size, first_triangle + TRIANGLE_WORDS * len(ordered)))
+            ordered += [triangles[index] for index in node.triangles]
+    contents[Header.BVH] = contents.add_bytes(b"".join(records))
+    contents[Header.NODE_COUNT] = len(nodes)
+    return ordered
+
+
+def _numbered(root: bvh.Node) -> list[tuple[bvh.Node, int]]:
+    """Each node with the index of its first child. Depth first, so that a subtree shares cache lines."""
+    nodes, waiting = [(root, 0)], [0]
+    while waiting:
+        index = waiting.pop()
+        node = nodes[index][0]
+        if node.children:
+            nodes[index] = (node, len(nodes))
+            waiting += [len(nodes) + 1, len(nodes)]
+            nodes += [(child, 0) for child in node.children]
+    return nodes
+
+
+def _place_triangles(triangles: list[Triangle], contents: Contents) -> None:
+    records = [
+        _TRIANGLE.pack(*a.point, *b.point, *c.point, index, material)
+        for index, (a, b, c, material) in enumerate(triangles)
+    ]
+    corners = [corner for triangle in triangles for corner in triangle[:3]]
+    contents[Header.TRIANGLES] = contents.add_bytes(b"".join(records))
+    contents[Header.TRIANGLE_COUNT] = len(triangles)
+    contents[Header.TEXTURE_COORDINATES] = contents.add_floats(
+        [number for corner in corners for number in corner.texture_coordinates]
+    )
+    contents[Header.NORMALS] = contents.add_floats([number for corner in corners for number in corner.normal])
