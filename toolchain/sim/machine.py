@@ -33,14 +33,18 @@ _LONGEST_TURN = 50_000
 _FIRST_REVIEW = 1000  # a program shorter than this never loads the translator
 
 
+def _discard(output: object) -> None:
+    pass
+
+
 class Channels(NamedTuple):
     """Where a run's output goes as it happens."""
 
-    stdout: Sink
-    stderr: Sink
-    warn: Callable[[Diagnostic], object]
-    trace: Callable[[str], object]
-    after_turn: Callable[["Machine"], object]
+    stdout: Sink = _discard
+    stderr: Sink = _discard
+    warn: Callable[[Diagnostic], object] = _discard
+    trace: Callable[[str], object] = _discard
+    after_turn: Callable[["Machine"], object] = _discard
 
 
 class Machine:

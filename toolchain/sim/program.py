@@ -10,11 +10,9 @@ from toolchain.sim.op import Handler, Op
 from toolchain.sim.settings import Settings
 from toolchain.sim.thread import Thread
 from toolchain.sim.traps import Trap
-from toolchain.support.integers import signed
 from toolchain.target import registers
 from toolchain.target.instructions import BY_OPCODE
 
-_TAKEN_BY_MIPS = ("lbu", "sb", "sh")
 _SCHEDULED = ("HALT", "BARRIER")  # after which the scheduler decides who runs
 
 
@@ -51,17 +49,12 @@ class Program(dict[int, Op]):
         return bool(self._local_store.stack_limit) and op.name in FORMULAS and not is_constant
 
     def _flaw(self, op: Op) -> str | None:
+        """A large LOADIMM, `lbu`, `sb` and `sh` never reach the simtrax that they harm: exporting sees to that."""
         if op.is_branch and op.pc == self.size - 1:
             return "a branch is the last instruction, which crashes simtrax 2014"
         if op.name in ("BNZ", "RAND", "PROF") and op.b >= registers.COUNT:
             return f"simtrax reads the unused operand of {op.name} as a register: leave it 0"
-        if self._settings.lenient:
-            return None
-        if op.name == "LOADIMM" and op.b >= registers.COUNT:
-            return f"LOADIMM of {signed(op.b)}, outside 0 to 127, can crash simtrax 2014: use ADDI from r0"
-        if op.name in _TAKEN_BY_MIPS:
-            return f"on simtrax 2016, '{op.name}' is a MIPS instruction: use '{op.name}i'"
-        if op.name == "brald" and op.a == op.b:
+        if op.name == "brald" and op.a == op.b and not self._settings.lenient:
             return "brald goes astray when it links into the register that holds its target"
         return None
 

@@ -29,9 +29,7 @@ def simulate(image: Image, settings: Settings | None = None, memory: MainMemory 
     settings = settings or Settings()
     stdout, stderr = bytearray(), bytearray()
     warnings: list[Diagnostic] = []
-    channels = Channels(
-        stdout.extend, stderr.extend, warnings.append, lambda line: stderr.extend(f"{line}\n".encode()), id
-    )
+    channels = Channels(stdout.extend, stderr.extend, warnings.append)
     machine = Machine(image, settings, memory or lay_out(settings), channels)
     result = outcome(machine, machine.run())
     return result._replace(stdout=bytes(stdout), stderr=bytes(stderr), warnings=tuple(warnings))

@@ -128,7 +128,7 @@ class GlobalUnit:
         thread.floats[op.a] = self._seed / 2**48
 
     def _named(self, thread: Thread, op: Op, number: int, holder: int) -> int:
-        """Assembly for 2014 alone leaves `holder` as r0; it is the export to 2016 that refuses such code."""
+        """Assembly for 2014 alone leaves `holder` as r0; exporting it for 2016 supplies a register."""
         if holder != registers.ZERO and thread.words[holder] != number and not self._strictness.lenient:
             raise Trap(
                 f"{op.name} names global register {number}, but {registers.NAMES[holder]}, "

@@ -1,5 +1,6 @@
 """The two tables that simtrax puts into main memory for every program."""
 
+from array import array
 from functools import cache
 
 # From Ken Perlin's reference implementation of improved noise (2002).
@@ -29,12 +30,13 @@ def hammersley_points() -> tuple[float, ...]:
 
 
 def _radical_inverse(index: int, scrambling: list[int]) -> float:
-    value, weight = 0.0, 1.0
+    """In single precision, on which the sixth digit can depend."""
+    value, weight = array("f", [0.0]), array("f", [1.0])
     while index:
         index, digit = divmod(index, len(scrambling))
-        weight /= len(scrambling)
-        value += scrambling[digit] * weight
-    return value
+        weight[0] /= len(scrambling)
+        value[0] += scrambling[digit] * weight[0]
+    return value[0]
 
 
 def _faure_permutation(base: int) -> list[int]:

@@ -5,12 +5,13 @@ import struct
 from toolchain.sim.memory import NODE_WORDS, TRIANGLE_WORDS, Contents, Header
 from toolchain.sim.scene import bvh
 from toolchain.sim.scene.model import Material, Scene, Triangle
+from toolchain.sim.scene.vectors import add
 from toolchain.sim.scene.view import camera_words
 from toolchain.sim.settings import Settings
 
 _NODE = struct.Struct("<6f2i")
 _TRIANGLE = struct.Struct("<9f2i")
-_BOX_MARGIN = 0.001
+_BOX_MARGIN = (0.001,) * 3  # so that no box is flat
 _INNER_NODE = -1
 _NO_TEXTURE = -1
 
@@ -49,11 +50,7 @@ def _place_nodes(triangles: list[Triangle], contents: Contents) -> list[Triangle
     ordered: list[Triangle] = []
     records = []
     for node, first_child in nodes:
-        x0, y0, z0, x1, y1, z1 = node.box
-        low, high = (
-            (x0 - _BOX_MARGIN, y0 - _BOX_MARGIN, z0 - _BOX_MARGIN),
-            (x1 + _BOX_MARGIN, y1 + _BOX_MARGIN, z1 + _BOX_MARGIN),
-        )
+        low, high = node.box[:3], add(node.box[3:], _BOX_MARGIN)
         if node.children:
             records.append(_NODE.pack(*low, *high, _INNER_NODE, first_child))
         else:

@@ -1,0 +1,217 @@
+import json
+import os
+import pty
+import random
+import re
+import signal
+import struct
+import subprocess
+
+import pytest
+
+from tests.harness.commands import require, trax
+from tests.harness.machine_code import program, program_text, repeated
+from tests.harness.pictures import png_pixels
+from tests.harness.programs import build
+from toolchain.objects.image_file import write_image
+
+SMALL = ("--width", 2, "--height", 2)
+FRAME_BUFFER = "LOAD r20, r0, 7"
+
+
+@pytest.fixture
+def sim(tmp_path):
+    def run(image, *flags):
+        (tmp_path / "prog").write_bytes(write_image(program(image) if isinstance(image, str) else image))
+        return trax("sim", "prog", *flags, cwd=tmp_path)
+
+    return run
+
+
+def drawing(*samples):
+    words = struct.unpack(f"<{len(samples)}i", struct.pack(f"<{len(samples)}f", *samples))
+    stores = (f"ADDI r3, r0, {word}; STORE r20, r3, {index}" for index, word in enumerate(words))
+    return "; ".join([FRAME_BUFFER, *stores])
+
+
+def test_the_picture_is_bottom_row_first_and_unclamped(sim, tmp_path):
+    samples = (0, 0.5, 1, 2, -0.5, float("nan"), float("inf"), 1e20, 0.999, 0.25, 0.25, 0.25)
+    sim(drawing(*samples), *SMALL, "--dump-framebuffer", "raw").check()
+    assert png_pixels((tmp_path / "out.png").read_bytes()) == bytes(
+        [0, 0, 254, 63, 63, 63, 0, 127, 255, 254, 129, 0]
+    )
+    assert (tmp_path / "raw").read_bytes() == struct.pack("<12f", *samples)
+
+
+def test_there_is_a_picture_only_if_the_program_draws_or_one_is_asked_for(sim, tmp_path):
+    assert sim("STORE r0, r1, 100000") == (0, "", "")
+    sim(drawing(0), "--no-png").check()
+    assert os.listdir(tmp_path) == ["prog"]
+    sim(drawing(0), "--output-prefix", "black").check()
+    sim("NOP", *SMALL, "-o", "asked.ppm").check()
+    assert sorted(os.listdir(tmp_path)) == ["asked.ppm", "black.png", "prog"]
+    assert (tmp_path / "asked.ppm").read_bytes() == b"P6\n2 2\n255\n" + bytes(12)
+
+
+def test_output_and_status(sim):
+    words = ("text", -3, -3, 65, 0x3FC00000)
+    arguments = "; ".join(f"ADDI r3, r0, {word}; SWI r3, r1, {4 * n}" for n, word in enumerate(words))
+    text = '.section .rodata; text:; .asciz "%d %u %c %f"; .text'
+    done = sim(f"{arguments}; NOP 1; PRINTF r1; NOP 2; PRINTF r1; PRINT r3; ADDI r5, r0, 7; HALT 1; {text}")
+    line = "-3 4294967293 A 1.500000"
+    register = '<Thread: 0> Register 7 ("r3") has value 1069547520, 1069547520, 1.500000\n'
+    assert done == (7, line + register, line + "\n")
+
+
+def test_statistics(sim, tmp_path):
+    def statistics(body, *flags):
+        sim(body, "--stats-json", "stats.json", *flags).check()
+        return json.loads((tmp_path / "stats.json").read_text())
+
+    (tmp_path / "slow.config").write_text("# a slow divider\r\nFPINV 40 1\r\n")
+    body = "FPINV r3, r1; MOV r4, r3"
+    count = statistics("NOP")["instructions"] + 1
+    assert statistics(body) == {"instructions": count}
+    assert statistics(body, "--cycles") == {"instructions": count, "cycles": count + 15}
+    assert statistics(body, "--cycles", "--config-file", "slow.config")["cycles"] == count + 39
+
+
+def test_prof_counts_the_cycles_between_toggles(sim):
+    assert "PROF 3: 3000 cycles in 1000 spans" in sim(repeated("PROF 3; NOP; NOP; PROF 3", 1000), "--cycles").stderr
+
+
+def test_the_flags_of_simtrax_s_scripts_are_accepted(sim):
+    flags = """--num-regs 36 --num-thread-procs 2 --threads-per-proc 1 --num-cores 3 --simd-width 1 --width 4
+        --height 4 --simulation-threads 2 --num-icaches 4 --num-icache-banks 16 --num-l2s 1 --disable-usimm"""
+    done = sim("PRINT $TID", *flags.split()).check()
+    assert done.stdout.count("\n") == 6
+    assert re.fullmatch(r"trax-sim: note: ignoring --num-regs, .*--num-icache-banks.*\n", done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--widht 3", "did you mean '--width'"),
+        ("--width 0", "at least 1"),
+        ("--width 100000 --height 100000", "limit"),
+        ("--num-thread-procs 1000 --num-TMs 1000", "limit"),
+        ("--epsilon nan", "expected a number"),
+        ("--trace-thread 1", "no thread 1"),
+        ("--load-mem-file", "--mem-file"),
+        ("--config-file missing", "missing"),
+        ("--config-file prog", "prog:1"),
+        ("--model prog", "not a text file"),
+        ("-o prog", "same as output"),
+        ("--stats-json ./prog", "same as output"),
+        ("-o nowhere/out.png", "nowhere/out.png"),
+    ],
+)
+def test_refusals(sim, flags, message):
+    assert message in sim("NOP", *flags.split()).refusal()
+
+
+@pytest.mark.parametrize("line", ["L1 1 100 4 4", "L2 3 8 8 40", "FPADD two 1", "MEMORY 100", "ALU 1 1"])
+def test_a_bad_configuration_names_its_line(sim, tmp_path, line):
+    (tmp_path / "bad.config").write_text(f"FPMUL 2 1\n{line}\n")
+    assert sim("NOP", "--config-file", "bad.config").refusal().startswith("bad.config:2: error:")
+
+
+def test_a_dump_carries_the_picture_s_size_and_the_settings(sim, tmp_path):
+    flags = ("--width", 5, "--height", 3, "--num-samples", 9, "--write-mem-file", "--mem-file", "dump")
+    assert trax("sim", *flags, cwd=tmp_path) == (0, "", "")
+    done = sim("LOAD r3, r0, 1; LOAD r5, r0, 17; MUL r5, r5, r3; HALT 1", "--load-mem-file", "--mem-file", "dump")
+    assert done == (45, "", "")
+
+
+def test_a_damaged_dump_gets_one_error_or_runs(sim, tmp_path):
+    trax("sim", *SMALL, "--write-mem-file", "--mem-file", "dump", cwd=tmp_path).check()
+    whole, chance = (tmp_path / "dump").read_bytes(), random.Random(1)
+
+    def run_on(data):
+        (tmp_path / "dump").write_bytes(data)
+        return sim(drawing(1), "--load-mem-file", "--mem-file", "dump")
+
+    for data in (b"", whole[:100], whole[:-4], whole[:-1], bytes(len(whole)), chance.randbytes(len(whole))):
+        assert run_on(data).refusal().startswith("trax-sim: error: dump: not a whole memory dump")
+    for _ in range(40):
+        place = chance.randrange(160)
+        done = run_on(whole[:place] + chance.randbytes(1) + whole[place + 1 :])
+        assert done.status == 0 or done.refusal().count("\n") == 1
+
+
+def test_a_trace_follows_one_thread(sim):
+    lines = sim(repeated("MULI r3, $TID, 21", 1000), "--num-thread-procs", 3, "--trace-thread", 2).stderr
+    products = re.findall(r"main +MULI r3, \$TID, 21 += (\d+)", lines)
+    assert products == ["42"] * 1000
+
+
+SHADER = """#include <trax.h>
+__attribute__((noinline)) float slow(int n) {
+    double sum = 0;
+    for (int i = 0; i < n; i++) sum += 0.001;
+    return sum;
+}
+int main(void) {
+    int frame = GetFrameBuffer();
+    for (int p = 0; p < 64; p++) {
+        float grey = p % 8 < 4 ? 0.0f : slow(10);
+        for (int c = 0; c < 3; c++)
+            storef(p == 42 && c == 1 ? grey / grey : grey, frame + 3 * p, c);
+    }
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def shader():
+    return build({"shade.c": SHADER}, "-O1", "-g")
+
+
+def test_the_first_bad_pixel_is_reported_with_its_line(sim, shader):
+    warned = sim(shader, "--width", 8, "--height", 8).check().stderr
+    stopped = sim(shader, "--width", 8, "--height", 8, "--check-pixels")
+    for text in (warned, stopped.stderr):
+        assert text.startswith("shade.c:12") and "green of pixel (2, 5) is set to NaN" in text
+    assert stopped.status == 134
+
+
+def test_profiles(sim, shader, tmp_path):
+    flags = ("--profile", "--callgrind", "calls", "--annotate", "-", "--heat-map", "heat.png", "--stats-json", "stats")
+    done = sim(shader, "--width", 8, "--height", 8, *flags).check()
+    counts = json.loads((tmp_path / "stats").read_text())
+    assert re.search(r" 320 +\d+  __adddf3\n", done.stderr) and re.search(r" 32 +\d+  slow\n", done.stderr)
+    assert "shade.c:4\n" in done.stderr
+    assert 50 < float(re.search(r"soft-float: \d+ cycles, ([\d.]+)%", done.stderr)[1]) < 100
+
+    rows = [(row[:11].strip(), row[11:22].strip()) for row in done.stdout.splitlines() if row[10:11].isdigit()]
+    assert sum(int(executions) for executions, _ in rows) == counts["instructions"]
+    assert sum(int(stalls or 0) for _, stalls in rows) == counts["cycles"] - counts["instructions"]
+
+    costs = re.findall(r"(?m)^\d+ \d+ (\d+) \d+ \d+$", (tmp_path / "calls").read_text())
+    assert sum(map(int, costs)) == counts["cycles"]
+
+    red = png_pixels((tmp_path / "heat.png").read_bytes())[::3]
+    assert all((level > 200) == (index % 8 >= 4) for index, level in enumerate(red))
+
+
+def test_callgrind_annotate_reads_the_profile(sim, shader, tmp_path):
+    sim(shader, "--callgrind", "calls", "--stats-json", "stats").check()
+    command = [require("callgrind_annotate"), "--auto=no", "--inclusive=yes", "calls"]
+    shown = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert f"{json.loads((tmp_path / 'stats').read_text())['cycles']:,}" in shown.stdout
+    assert "shade.c:slow" in shown.stdout and not shown.stderr
+
+
+def test_a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_the_picture(installed, tmp_path):
+    (tmp_path / "endless.s").write_text(program_text(f"{drawing(1, 1, 1)}; spin:; brid spin; NOP"))
+    ours, theirs = pty.openpty()
+    command = ["trax-sim", "--load-assembly", "endless.s", "--width", "2", "--height", "2"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=theirs) as process:
+        os.close(theirs)
+        try:
+            assert b" 50%" in os.read(ours, 1000)
+        finally:
+            process.send_signal(signal.SIGINT)
+    os.close(ours)
+    assert process.returncode == 130
+    assert png_pixels((tmp_path / "out.png").read_bytes()) == bytes([0] * 6 + [255] * 3 + [0] * 3)
