@@ -63,5 +63,5 @@ def test_a_local_store_that_simtrax_lacks_is_refused():
 
 def test_hex():
     image = linked(".whole_program; ADDI r1, r0, -2; HALT; .long 0x12345678; .byte 1").image
-    words = "@00000000 00000008 00000005 00000004 fffffffe 00000001 00000000 00000000 00000000 @00000000 12345678 00000001"
-    assert export_hex(image).text.splitlines() == words.split()
+    code = "@00000000  00000008 00000005 00000004 fffffffe  00000001 00000000 00000000 00000000"
+    assert export_hex(image).text.splitlines() == [*code.split(), "@00000000", "12345678", "00000001"]
