@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
+from toolchain.analysis.bits import is_non_negative
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.types import F32, I32, I64, Type, integer
 from toolchain.ir.values import Value, const, float_const, i32
-from toolchain.legalize.bounds import significant_bits
 from toolchain.legalize.compound import negate_if
 from toolchain.legalize.table import Action
 from toolchain.support.floats import EXPONENT_BIAS, FRACTION_BITS, sign_bit
@@ -27,7 +27,7 @@ def _unsigned_word(build: Builder, inst: Inst) -> Value:
         excess = build.cast(ops.FPTOSI, build.binary(ops.FSUB, value, limit), I32)
         large = build.binary(ops.XOR, excess, i32(1 << 31))
         return build.select(build.compare(ops.FGE, value, limit), large, build.cast(ops.FPTOSI, value, I32))
-    if significant_bits(value) < 32:
+    if is_non_negative(value):
         return build.cast(ops.SITOFP, value, F32)
     # Both terms are exact, so only the sum rounds.
     high = build.binary(ops.LSHR, build.binary(ops.AND, value, i32(-256)), i32(1))

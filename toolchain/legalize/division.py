@@ -1,11 +1,11 @@
 """The divisions that need no call, given that the machine has only a signed 32-bit one."""
 
+from toolchain.analysis.bits import is_non_negative
 from toolchain.ir import ops
 from toolchain.ir.ops import Op
 from toolchain.ir.types import I32
 from toolchain.ir.values import Const, Value, i32
 from toolchain.legalize import multiword
-from toolchain.legalize.bounds import significant_bits
 from toolchain.legalize.multiword import Words
 from toolchain.legalize.words import ALL_ONES, WordBuilder, is_sign_of
 from toolchain.support.integers import exact_log2
@@ -32,7 +32,7 @@ def divide_inline(build: WordBuilder, op: Op, a: Words, b: Words) -> Words | Non
 
 def _is_never_minus_one(word: Value) -> bool:
     """The lowest integer over -1 fits two words, but stops the machine."""
-    return word is not ALL_ONES if isinstance(word, Const) else significant_bits(word) < 32
+    return word is not ALL_ONES if isinstance(word, Const) else is_non_negative(word)
 
 
 def _by_power_of_two(build: WordBuilder, op: Op, a: Words, exponent: int) -> Words:
@@ -51,9 +51,9 @@ def _by_power_of_two(build: WordBuilder, op: Op, a: Words, exponent: int) -> Wor
 
 
 def _unsigned_quotient(build: WordBuilder, a: Value, b: Value) -> Value | None:
-    if significant_bits(b) == 32:
+    if not is_non_negative(b):
         return build.cast(ops.ZEXT, build.test(ops.UGE, a, b), I32) if isinstance(b, Const) else None
-    if significant_bits(a) < 32:
+    if is_non_negative(a):
         return build.binary(ops.SDIV, a, b)
     half = build.lshr(a, 1)
     if isinstance(b, Const) and b.bits % 2 == 0:

@@ -4,13 +4,13 @@ A sum, difference, product, quotient or root of floats, rounded to double and th
 rounded float, since 53 >= 2 * 24 + 2 (Figueroa, "When is double rounding innocuous?").
 """
 
+from toolchain.analysis.bits import possible_bits, sign_bits
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import F32, F64
 from toolchain.ir.values import Const, Value, const, float_const
-from toolchain.legalize.bounds import significant_bits
 
 _ROUNDED_ONCE = (ops.FADD, ops.FSUB, ops.FMUL, ops.FDIV, ops.FSQRT)
 # Given floats, these give a float exactly.
@@ -63,9 +63,8 @@ def _as_float(build: Builder, value: Value) -> Value | None:
 
 
 def _is_short(whole: Value, signed: bool) -> bool:
-    if signed and isinstance(whole, Inst) and whole.op is ops.SEXT:
-        return whole.args[0].type.bits <= _SIGNIFICAND_BITS
-    return significant_bits(whole) <= _SIGNIFICAND_BITS
+    bits = whole.type.bits - sign_bits(whole) if signed else possible_bits(whole).bit_length()
+    return bits <= _SIGNIFICAND_BITS
 
 
 def _as_floats(build: Builder, values: list[Value]) -> list[Value] | None:

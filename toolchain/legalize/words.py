@@ -1,11 +1,11 @@
 """Emitting 32-bit arithmetic, leaving out what is plainly nothing: split values are full of zero words."""
 
+from toolchain.analysis.bits import is_non_negative, possible_bits, sign_bits
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.types import I1, I32, result_type
 from toolchain.ir.values import FALSE, Const, Value, const, i32
-from toolchain.legalize.bounds import significant_bits
 from toolchain.support.integers import mask
 from toolchain.target.features import Features
 
@@ -28,7 +28,9 @@ def is_sign_of(high: Value, low: Value) -> bool:
     if isinstance(low, Const):
         return high is i32(low.signed >> 31)
     if high is ZERO:
-        return significant_bits(low) < 32
+        return is_non_negative(low)
+    if high is low:
+        return sign_bits(low) == 32
     return isinstance(high, Inst) and high.op is ops.ASHR and high.args == [low, i32(31)]
 
 
@@ -54,7 +56,7 @@ class WordBuilder(Builder):
     def and_(self, a: Operand, b: Operand) -> Value:
         a, b = _constant_last(a, b)
         if isinstance(b, Const):
-            possible = mask(significant_bits(a))
+            possible = possible_bits(a)
             if b.bits & possible in (0, possible):
                 return a if b.bits & possible else ZERO
         return self.binary(ops.AND, a, b)
@@ -73,16 +75,15 @@ class WordBuilder(Builder):
 
     def lshr(self, a: Operand, count: Operand) -> Value:
         a, count = _word(a), _word(count)
-        if significant_bits(a) <= (count.bits if isinstance(count, Const) else 0):
+        if not possible_bits(a) >> (count.bits if isinstance(count, Const) else 0):
             return ZERO
         return a if count is ZERO else self.binary(ops.LSHR, a, count)
 
     def ashr(self, a: Value, count: Operand) -> Value:
         count = _word(count)
-        if significant_bits(a) < 32:
+        if is_non_negative(a):
             return self.lshr(a, count)
-        is_all_sign = isinstance(a, Inst) and a.op is ops.ASHR and a.args[1] is i32(31)
-        return a if count is ZERO or is_all_sign else self.binary(ops.ASHR, a, count)
+        return a if count is ZERO or sign_bits(a) == 32 else self.binary(ops.ASHR, a, count)
 
     def test(self, op: ops.Op, a: Operand, b: Operand) -> Value:
         return self.compare(op, _word(a), _word(b))
@@ -95,14 +96,16 @@ class WordBuilder(Builder):
         if isinstance(a, Const) and isinstance(b, Const) and isinstance(carry, Const):
             total = a.bits + b.bits + carry.bits
             return i32(total), const(I1, total >> 32)
-        if carry is FALSE and (ZERO in (a, b) or max(significant_bits(a), significant_bits(b)) < 32):
+        if carry is FALSE and possible_bits(a) + possible_bits(b) < 1 << 32:
             return self.add(a, b), FALSE
         word, carry = self.results(self.emit(ops.ADDC, result_type((I32, I1)), (a, b, carry)))
         return word, carry
 
     def extend(self, word: Value, bits: int, signed: bool) -> Value:
         """Fill a word from its low `bits`."""
-        if bits == 32 or not signed or significant_bits(word) < bits:
+        if bits == 32 or (signed and sign_bits(word) > 32 - bits):
+            return word
+        if not signed:
             return self.and_(word, mask(bits))
         if self.features.barrel_shift:
             return self.ashr(self.shl(word, 32 - bits), 32 - bits)
