@@ -82,7 +82,21 @@ def _rounded(build: Builder, value: Value) -> Value | None:
         return build.cast(value.op, value.args[0], F32)
     if value.op in _ROUNDED_ONCE and (args := _as_floats(build, value.args)):
         return build.compute(value.op, F32, *args)
-    return None
+    return _rounded_choice(value) if value.op in (ops.SELECT, ops.PHI) else None
+
+
+def _rounded_choice(choice: Inst) -> Value | None:
+    """As in `float y = x < 0 ? 0.0 : x`."""
+    args = []
+    for arg in choice.args:
+        if isinstance(arg, Const) and arg.type is F64:
+            arg = float_const(F32, arg.as_float)
+        elif isinstance(arg, Inst) and arg.op is ops.FPEXT:
+            arg = arg.args[0]
+        elif arg.type is F64:
+            return None
+        args.append(arg)
+    return Builder.before(choice).emit(choice.op, F32, args, blocks=choice.blocks)
 
 
 def _compare(build: Builder, op: ops.Op, a: Value, b: Value) -> Value | None:
