@@ -105,6 +105,10 @@ class Aliases:
             self._private[root] = own and isinstance(root, Local) and not escapes(root)
         return self._private[root]
 
+    def is_private_slot(self, root: Value | None) -> bool:
+        """Whether, besides, the object ends with this call, so that nothing sees it after a `longjmp`."""
+        return isinstance(root, Inst) and self.is_private(root)
+
     def _is_own(self, root: Value) -> bool:
         return root.op is ops.ALLOCA if isinstance(root, Inst) else root in self._own_arguments
 

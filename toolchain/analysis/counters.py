@@ -91,7 +91,8 @@ def exit_test(loop: Loop) -> ExitTest | None:
     if not isinstance(condition, Inst) or condition.op.shape != "int-compare":
         return None
     op = condition.op if branch.blocks[0] is loop.header else ops.NEGATED[condition.op]
-    for tested, bound, relation in ((*condition.args, op), (*condition.args[::-1], ops.SWAPPED[op])):
+    left, right = condition.args
+    for tested, bound, relation in ((left, right, op), (right, left, ops.SWAPPED[op])):
         base, offset = split_step(tested)
         if is_invariant(bound, loop) and (counter := counter_of(base, loop)):
             return ExitTest(counter, offset, relation, bound)

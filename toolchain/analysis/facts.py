@@ -9,14 +9,15 @@ from toolchain.ir.ops import Op
 from toolchain.ir.values import FALSE, Value, const
 
 LESS, EQUAL, GREATER, UNORDERED = 1, 2, 4, 8
+AT_MOST, AT_LEAST = LESS | EQUAL, GREATER | EQUAL
 _REMEMBERED = 10
 
 # The order that each comparison uses (signed, unsigned, float, or any), and the outcomes that make it true.
 RELATIONS: dict[Op, tuple[str, int]] = {
     ops.EQ: ("", EQUAL), ops.NE: ("", LESS | GREATER),
-    ops.SLT: ("s", LESS), ops.SLE: ("s", LESS | EQUAL), ops.SGT: ("s", GREATER), ops.SGE: ("s", GREATER | EQUAL),
-    ops.ULT: ("u", LESS), ops.ULE: ("u", LESS | EQUAL), ops.UGT: ("u", GREATER), ops.UGE: ("u", GREATER | EQUAL),
-    ops.FLT: ("f", LESS), ops.FLE: ("f", LESS | EQUAL), ops.FGT: ("f", GREATER), ops.FGE: ("f", GREATER | EQUAL),
+    ops.SLT: ("s", LESS), ops.SLE: ("s", AT_MOST), ops.SGT: ("s", GREATER), ops.SGE: ("s", AT_LEAST),
+    ops.ULT: ("u", LESS), ops.ULE: ("u", AT_MOST), ops.UGT: ("u", GREATER), ops.UGE: ("u", AT_LEAST),
+    ops.FLT: ("f", LESS), ops.FLE: ("f", AT_MOST), ops.FGT: ("f", GREATER), ops.FGE: ("f", AT_LEAST),
     ops.FEQ: ("f", EQUAL), ops.FNE: ("f", LESS | GREATER | UNORDERED), ops.FUNO: ("f", UNORDERED),
 }  # fmt: skip
 

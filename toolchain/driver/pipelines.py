@@ -42,7 +42,8 @@ def optimise(module: Module, runner: Runner | None = None) -> None:
         return
     _inline_bottom_up(module, runner)
     _drop_unused(module, runner)
-    runner.run(passes.GLOBALS, module)
+    for row in (passes.GLOBALS, passes.SIGNATURES, passes.PURITY):
+        runner.run(row, module)
     for function in filter(_is_optimisable, module.functions):
         Schedule(function, runner.run_on).optimise()
     runner.run(passes.PRUNE, module)

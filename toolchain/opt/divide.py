@@ -1,7 +1,7 @@
 """Cheaper forms of word division, which waits sixteen cycles on a unit that a whole core shares.
 
 A remainder becomes a quotient, a product and a difference, so that it can share a quotient that is there.
-There is no high multiply, so a constant divisor becomes a product only when the dividend is known to be small.
+There is no high multiply, so a constant divisor becomes a product only for a dividend known to be small.
 """
 
 from toolchain.analysis.ranges import Range, Ranges

@@ -1,7 +1,6 @@
-"""Dead store elimination: writes to a slot that is never read, and writes that are covered before any read."""
+"""Dead store elimination: writes to a slot that is never read, and those covered before any read."""
 
 from toolchain.analysis.aliases import Aliases, Location, location_of
-from toolchain.analysis.patterns import made_by
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
@@ -69,6 +68,4 @@ def _may_see(inst: Inst, place: Location, aliases: Aliases) -> bool:
         return True  # it may be waiting for another thread to see the store
     if op in ops.LOADS or op is ops.MEMCPY or op is ops.MEMMOVE:
         return aliases.may_overlap(location_of(inst, 1), place)
-    if op.effect != "opaque":
-        return False
-    return not (place.root and made_by(place.root, ops.ALLOCA) and aliases.is_private(place.root))
+    return op.effect == "opaque" and not aliases.is_private_slot(place.root)

@@ -151,7 +151,7 @@ def _held_by(access: Inst) -> Value:
 
 
 def _value(content: _Content, type_: Type, build: Builder, size: int) -> Value:
-    """The place's `size` bytes as a value of this type, which is wider than they are for `load8` and `load16`."""
+    """The place's `size` bytes as a value of this type, which for `load8` and `load16` is wider."""
     if isinstance(content, _Join):
         if content.phi is None:
             inputs = [

@@ -30,7 +30,7 @@ def run(function: Function) -> bool:
 
 
 def expression_key(inst: Inst) -> object:
-    """Equal for instructions that give equal results, and None for those that depend on more than operands."""
+    """Equal for instructions that give equal results. None for one that depends on more than operands."""
     op, args = inst.op, inst.args
     if op.commutative:
         return op, frozenset(args)

@@ -50,7 +50,7 @@ def _convert(head: Block) -> bool:
 
 
 def _follow(head: Block, succ: Block) -> tuple[Block, Block]:
-    """The last edge of the way from `head` through `succ`, which may be an arm that adds a constant at most."""
+    """The last edge of the way from `head` through `succ`, which may be an arm that only adds a constant."""
     *body, terminator = succ.insts if len(succ.insts) <= 2 else succ.insts[-3:]
     is_arm = len(succ.preds) == 1 and terminator.op is ops.JUMP and len(body) <= 1
     if is_arm and all(with_constant(inst, ops.ADD) for inst in body):

@@ -1,4 +1,4 @@
-"""The order of the optimiser's passes on one function. A clean-up runs only after a pass that made work for it."""
+"""The order of the passes on one function. A clean-up runs only after a pass that made work for it."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,8 @@ class Schedule:
     def __init__(self, function: Function, run_on: Callable[[Pass, Function], bool]) -> None:
         self._function = function
         self._run_on = run_on
-        self._level = function.module.options.opt_level
+        self._options = function.module.options
+        self._may_grow = self._options.opt_level in ("2", "3")
 
     def run(self, *rows: Pass) -> bool:
         """Run them all. True if any changed the function."""
@@ -34,14 +35,26 @@ class Schedule:
 
     def optimise(self) -> None:
         """For the functions that are left once inlining is done."""
+        if self.run(passes.SROA, passes.TAIL_RECURSION):
+            self._tidy()
         self._remove_redundancy()
         self._straighten_branches()
-        if flow_of(self._function).loops.inner_first:
-            self._optimise_loops()
+        has_loops = bool(flow_of(self._function).loops.inner_first)
+        if has_loops:
+            self._shape_loops()
         if self.run(passes.CONDITIONS, passes.DIVIDE):
             self._tidy()
-            self.run(passes.GVN, passes.HOIST)
-        self.run(passes.DSE, passes.DCE, passes.CFG, passes.SINK)
+            self.run(passes.GVN)
+        if self._options.fast_math and self.run(passes.FAST_MATH):
+            self.run(passes.SIMPLIFY, passes.GVN)
+        if has_loops:
+            self._lighten_loops()
+        elif self.run(passes.REASSOCIATE):
+            self.run(passes.SIMPLIFY, passes.GVN)
+        self.run(passes.DSE, passes.DCE)
+        if has_loops and self.run(passes.DEAD_LOOPS):
+            self.run(passes.DCE)
+        self.run(passes.CFG, passes.SINK)
 
     def _tidy(self) -> None:
         self.run(passes.SIMPLIFY)
@@ -60,7 +73,7 @@ class Schedule:
                 break
             self._tidy()
 
-    def _optimise_loops(self) -> None:
+    def _shape_loops(self) -> None:
         if self.run(passes.ROTATE):
             self._tidy()
         for _ in range(_UNROLL_ROUNDS):
@@ -69,7 +82,13 @@ class Schedule:
             self.run(passes.SCCP, passes.CFG, passes.SIMPLIFY, passes.SROA)
             self._remove_redundancy()
             self._straighten_branches()
-        self.run(passes.HOIST)
-        if self._level in ("2", "3") and self.run(passes.PARTIAL_UNROLL):
+
+    def _lighten_loops(self) -> None:
+        self.run(passes.HOIST, passes.PROMOTE_IN_LOOPS)
+        if self._may_grow and self.run(passes.UNSWITCH, passes.PARTIAL_UNROLL):
             self._tidy()
             self._remove_redundancy()
+        if self.run(passes.REASSOCIATE):
+            self.run(passes.SIMPLIFY, passes.GVN, passes.HOIST)
+        if self.run(passes.STRENGTH, *[passes.RECIPROCAL] * self._may_grow):
+            self.run(passes.SIMPLIFY, passes.GVN, passes.HOIST)

@@ -76,7 +76,7 @@ class _Sinker:
         return middle
 
     def _deepest_arm(self, home: Block, places: list[Block], reads: bool) -> Block | None:
-        """The last block that a branch leads to, that dominates the places and is in no loop that `home` is not."""
+        """The last target of a branch that dominates the places, and is in no loop that `home` is not in."""
         dominators, innermost = self._flow.dominators, self._flow.loops.innermost
         own_loop = innermost.get(home)
         block, best = places[0], None

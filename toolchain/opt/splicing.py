@@ -9,7 +9,7 @@ from toolchain.ir.types import PTR, VOID, TupleType, results_of
 from toolchain.ir.values import Value, i32, undef
 from toolchain.opt.cloning import ValueMap, copy_blocks, copy_instructions
 
-# Smaller slots will probably become registers, which sharing one with a call that takes its address would stop.
+# A smaller slot will probably become registers, unless it is shared with a body that lets its address escape.
 _SMALLEST_SHARED = 64
 
 
