@@ -13,7 +13,12 @@ def program_text(body, **functions):
     """`main` runs `body` and halts. A `;` ends an instruction or a label."""
     lines = [".globl main"]
     for name, text in {"main": f"{body}; HALT", **functions}.items():
-        lines += [f".type {name}, @function", f"{name}:", *re.split(r"\s*;\s*", text), f".size {name}, .-{name}"]
+        lines += [
+            f".type {name}, @function",
+            f"{name}:",
+            *re.split(r"\s*;\s*", text),
+            f".size {name}, .-{name}",
+        ]
     return "\n".join([*lines, ""])
 
 

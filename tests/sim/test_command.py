@@ -77,7 +77,10 @@ def test_statistics(sim, tmp_path):
 
 
 def test_prof_counts_the_cycles_between_toggles(sim):
-    assert "PROF 3: 3000 cycles in 1000 spans" in sim(repeated("PROF 3; NOP; NOP; PROF 3", 1000), "--cycles").stderr
+    assert (
+        "PROF 3: 3000 cycles in 1000 spans"
+        in sim(repeated("PROF 3; NOP; NOP; PROF 3", 1000), "--cycles").stderr
+    )
 
 
 def test_the_flags_of_simtrax_s_scripts_are_accepted(sim):
@@ -119,7 +122,9 @@ def test_a_bad_configuration_names_its_line(sim, tmp_path, line):
 def test_a_dump_carries_the_picture_s_size_and_the_settings(sim, tmp_path):
     flags = ("--width", 5, "--height", 3, "--num-samples", 9, "--write-mem-file", "--mem-file", "dump")
     assert trax("sim", *flags, cwd=tmp_path) == (0, "", "")
-    done = sim("LOAD r3, r0, 1; LOAD r5, r0, 17; MUL r5, r5, r3; HALT 1", "--load-mem-file", "--mem-file", "dump")
+    done = sim(
+        "LOAD r3, r0, 1; LOAD r5, r0, 17; MUL r5, r5, r3; HALT 1", "--load-mem-file", "--mem-file", "dump"
+    )
     assert done == (45, "", "")
 
 
@@ -176,14 +181,26 @@ def test_the_first_bad_pixel_is_reported_with_its_line(sim, shader):
 
 
 def test_profiles(sim, shader, tmp_path):
-    flags = ("--profile", "--callgrind", "calls", "--annotate", "-", "--heat-map", "heat.png", "--stats-json", "stats")
+    flags = (
+        "--profile",
+        "--callgrind",
+        "calls",
+        "--annotate",
+        "-",
+        "--heat-map",
+        "heat.png",
+        "--stats-json",
+        "stats",
+    )
     done = sim(shader, "--width", 8, "--height", 8, *flags).check()
     counts = json.loads((tmp_path / "stats").read_text())
     assert re.search(r" 320 +\d+  __adddf3\n", done.stderr) and re.search(r" 32 +\d+  slow\n", done.stderr)
     assert "shade.c:4\n" in done.stderr
     assert 50 < float(re.search(r"soft-float: \d+ cycles, ([\d.]+)%", done.stderr)[1]) < 100
 
-    rows = [(row[:11].strip(), row[11:22].strip()) for row in done.stdout.splitlines() if row[10:11].isdigit()]
+    rows = [
+        (row[:11].strip(), row[11:22].strip()) for row in done.stdout.splitlines() if row[10:11].isdigit()
+    ]
     assert sum(int(executions) for executions, _ in rows) == counts["instructions"]
     assert sum(int(stalls or 0) for _, stalls in rows) == counts["cycles"] - counts["instructions"]
 

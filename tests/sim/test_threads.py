@@ -12,7 +12,9 @@ def test_each_thread_knows_its_place_and_has_its_own_local_store():
 
 
 def test_a_little_work_is_shared_by_all_threads():
-    body = "MOV r20, r0; next:; ATOMIC_INC r3, 0; ADDI r3, r3, -64; bltid r3, next; ADDI r20, r20, 1; PRINT r20"
+    body = (
+        "MOV r20, r0; next:; ATOMIC_INC r3, 0; ADDI r3, r3, -64; bltid r3, next; ADDI r20, r20, 1; PRINT r20"
+    )
     shares = values(run(program(body), threads=8).stdout)
     assert sum(shares) == 64 + 8 and min(shares) > 4
 
@@ -21,7 +23,9 @@ def test_a_little_work_is_shared_by_all_threads():
 def test_a_sum_is_right_only_under_a_semaphore(is_locked):
     update = "LOAD r4, r0, 2000; ADDI r4, r4, 1; STORE r0, r4, 2000"
     loop = repeated(f"SEM_ACQ r5; {update}; SEM_REL r5" if is_locked else update, 1000)
-    outcome = run(program(f"ADDI r5, r0, 1; {loop}; {BARRIER.format(0)}; LOAD r4, r0, 2000; PRINT r4"), threads=4)
+    outcome = run(
+        program(f"ADDI r5, r0, 1; {loop}; {BARRIER.format(0)}; LOAD r4, r0, 2000; PRINT r4"), threads=4
+    )
     assert (values(outcome.stdout) == [4000] * 4) == is_locked
 
 

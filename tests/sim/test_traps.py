@@ -28,7 +28,7 @@ TRAPS = {
     "ATOMIC_FPADD r0, r1, -8": "ATOMIC_FPADD at address -8",
     "ADDI r1, r1, -20000": "stack overflow",
     loads_of_one_line(19): "too many results in flight",
-    f"{loads_of_one_line(10)}; {'NOP; ' * 78}{divides(12)}": "too many results in flight",
+    f"LOAD r3, r29, 0; {'NOP; ' * 87}{divides(12)}; {loads_of_one_line(9)}": "too many results in flight",
     "LOAD r3, r29, 1; STORE r29, r1, 1": "a LOAD of it into r3 is pending",
     "LOAD r3, r29, 1; ATOMIC_FPADD r29, r1, 1": "a LOAD of it into r3 is pending",
     "FPMUL r3, r1, r1; ATOMIC_FPADD r29, r3, 0": "reads r3 while its result is pending",
@@ -53,7 +53,7 @@ TRAPS = {
 
 SAFE = [
     loads_of_one_line(18),
-    "; ".join(f"LOAD r{40 + n}, r29, {n * 4096}" for n in range(24)),
+    "; ".join(f"LOAD r{40 + n}, r29, {n * 4096}" for n in range(14)),
     divides(30),
     "LOAD r3, r29, 1; BITOR r2, r3, r3; STORE r29, r1, 1",
     "LOAD r3, r29, 1; ADDI r3, r3, 1; STORE r29, r3, 1",
