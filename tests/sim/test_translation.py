@@ -43,7 +43,7 @@ def test_a_signalling_nan_survives_moves_of_floats():
 
 
 def test_unusual_cases_that_come_late_give_the_right_values():
-    """After 3,000 usual trips come an unaligned load, an address that wraps, and a far word of main memory."""
+    """After 3,000 trips come an unaligned load, an address that wraps, and a far word of main memory."""
     body = "ADDI r3, r0, 0x04030201; SWI r3, r1, 0; SWI r0, r1, 4; STORE r0, r3, 400000000; ADDI r20, r0, 0; "
     loop = """ADDI r4, r0, 100; LT r4, r30, r4; SUB r5, r1, r4; LWI r6, r5, 0; ADD r20, r20, r6
         LOAD r7, r4, 2; ADD r20, r20, r7; ANDI r8, r4, 399999999; LOAD r9, r8, 1; ADD r20, r20, r9"""

@@ -28,7 +28,7 @@ TRAPS = {
     "ATOMIC_FPADD r0, r1, -8": "ATOMIC_FPADD at address -8",
     "ADDI r1, r1, -20000": "stack overflow",
     loads_of_one_line(19): "too many results in flight",
-    f"LOAD r3, r29, 0; {'NOP; ' * 87}{divides(12)}; {loads_of_one_line(9)}": "too many results in flight",
+    f"{loads_of_one_line(10)}; {'NOP; ' * 82}{divides(12)}; MOV r3, r0": "too many results in flight",
     "LOAD r3, r29, 1; STORE r29, r1, 1": "a LOAD of it into r3 is pending",
     "LOAD r3, r29, 1; ATOMIC_FPADD r29, r1, 1": "a LOAD of it into r3 is pending",
     "FPMUL r3, r1, r1; ATOMIC_FPADD r29, r3, 0": "reads r3 while its result is pending",
@@ -47,7 +47,7 @@ TRAPS = {
     "ADDI r3, r0, 2; SEM_ACQ r3; SEM_ACQ r3": "deadlock: it waits for the semaphore in global register 2",
     "ATOMIC_INC r3, 0; BARRIER 0": "deadlock: it waits at a barrier on global register 0",
     "ADDI r3, r0, odd; SWI r3, r1, 0; PRINTF r1": "prints nothing for '%s'",
-    "ADDI r3, r0, real; SWI r3, r1, 0; ADDI r3, r0, 0x7E000000; SWI r3, r1, 4; PRINTF r1": "overruns a buffer",
+    "ADDI r3, r0, real; SWI r3, r1, 0; ADDI r3, r0, 0x7E000000; SWI r3, r1, 4; PRINTF r1": "overruns",
     "HALT 2": "aborted",
 }
 

@@ -13,6 +13,7 @@ MAX_LATENCY = 100_000
 MAX_LINE_SHIFT = 10
 MAX_MEMORY_WORDS = 2**31 - 1
 
+_USUAL_LATENCIES = {str(unit): cycles for unit, cycles in LATENCIES.items()}
 _UNITS = ("FPADD", "FPMIN", "FPCMP", "INTADD", "FPMUL", "INTMUL", "FPINV", "CONV", "BLT", "BITWISE", "DEBUG")
 _UNITS_WITHOUT_INSTRUCTIONS = ("SPHERE", "TRITEST", "BOXTEST")
 
@@ -26,7 +27,7 @@ class CacheConfig(NamedTuple):
 class Config(NamedTuple):
     """By default, simtrax's usual configuration."""
 
-    latencies: Mapping[str, int] = {str(unit): cycles for unit, cycles in LATENCIES.items()}
+    latencies: Mapping[str, int] = _USUAL_LATENCIES
     l1: CacheConfig = CacheConfig(1, 8192)
     l2: CacheConfig = CacheConfig(3, 131072)
     memory_latency: int = 100

@@ -11,6 +11,7 @@ from toolchain.sim.handlers import ThreadUnit
 from toolchain.sim.interpreter import Interpreter
 from toolchain.sim.local_store import LocalStore
 from toolchain.sim.memory import MainMemory
+from toolchain.sim.op import Op
 from toolchain.sim.pixels import PixelWatch
 from toolchain.sim.places import Places
 from toolchain.sim.profile import CallGraph, ProfiledCallStack
@@ -122,7 +123,8 @@ class Machine:
             raise Trap(f"the program is past the limit of {limit} instructions")
 
     def _advance(self, thread: Thread, end: int) -> None:
-        entries, step = self._entries, self._interpreter.step
+        entries = self._entries
+        step: Callable[[Thread], Op] = self._interpreter.step
         if thread.number == self.settings.traced_thread:
             entries, step = {}, self._interpreter.tracer(self.places, self._channels.trace)
         while thread.executed < end and thread.status is None:
@@ -139,8 +141,8 @@ class Machine:
     def _head_start(self) -> int:
         """How far a thread may get past a barrier before the others have seen it open.
 
-        Within a core simtrax lets the waiting threads go first. Other cores may lag, and the more threads they
-        have the longer, so that two barriers in a row on one register deadlock.
+        Within a core simtrax lets the waiting threads go first. Other cores may lag, the longer the more
+        threads they have, so that two barriers in a row on one register deadlock.
         """
         return (self.settings.all_threads - self.settings.threads) // 4
 

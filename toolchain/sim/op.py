@@ -26,8 +26,9 @@ _IMPATIENT = ("ATOMIC_ADD", "ATOMIC_FPADD")
 
 class Op:
     __slots__ = (
-        "a", "b", "branch_waits", "c", "dest", "has_delay_slot", "has_fallen_through", "is_branch", "is_plain", "latency", "moves_stack", "name", "pc",
-        "reads", "row", "run", "runs", "targets", "translatable", "unawaited", "waits",
+        "a", "b", "branch_waits", "c", "dest", "has_delay_slot", "has_fallen_through", "is_branch",
+        "is_plain", "latency", "moves_stack", "name", "pc", "reads", "row", "run", "runs", "targets",
+        "translatable", "unawaited", "waits",
     )  # fmt: skip
 
     run: Handler

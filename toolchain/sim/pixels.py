@@ -49,7 +49,7 @@ class PixelWatch:
             self._last_store[thread.number] = now
 
     def count_bad(self) -> int:
-        """How many pixels are bad now. A program may well pass through bad values, as when it sums samples."""
+        """How many pixels are bad now. A program may pass through bad values, as when it sums samples."""
         if self.first_bad is None:
             return 0
         words = self._memory.words[self._memory.frame_buffer.start : self._memory.frame_buffer.stop]

@@ -42,8 +42,8 @@ def listing(profile: Profile) -> str:
             lines += ["", f"{places.name(start)}:"]
         for listed in addresses or [start]:
             cost = profile.costs.get(listed, Cost())
-            row = f"{cost.executions or '':>11} {cost.stalls or '':>10} {listed:8}  {profile.program[listed]!s:36}"
-            lines.append(f"{row} {_line(profile, listed) or ''}".rstrip())
+            counts = f"{cost.executions or '':>11} {cost.stalls or '':>10} {listed:8}"
+            lines.append(f"{counts}  {profile.program[listed]!s:36} {_line(profile, listed) or ''}".rstrip())
     return "\n".join([*lines, ""])
 
 

@@ -1,4 +1,4 @@
-"""An image's code, decoded as it is reached and checked for the traps that one instruction shows by itself."""
+"""An image's code, decoded as it is reached and checked for the traps that one instruction shows."""
 
 from collections.abc import Mapping
 
@@ -49,7 +49,7 @@ class Program(dict[int, Op]):
         return bool(self._local_store.stack_limit) and op.name in FORMULAS and not is_constant
 
     def _flaw(self, op: Op) -> str | None:
-        """A large LOADIMM, `lbu`, `sb` and `sh` never reach the simtrax that they harm: exporting sees to that."""
+        """A large LOADIMM, `lbu`, `sb` and `sh` are none: exporting keeps them from the simtrax they harm."""
         if op.is_branch and op.pc == self.size - 1:
             return "a branch is the last instruction, which crashes simtrax 2014"
         if op.name in ("BNZ", "RAND", "PROF") and op.b >= registers.COUNT:

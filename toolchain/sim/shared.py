@@ -109,9 +109,8 @@ class GlobalUnit:
     def _wait(self, thread: Thread, op: Op) -> None:
         number = self._named(thread, op, op.a, op.b)
         if value := self.values[number]:
-            raise Blocked(
-                f"at a barrier on global register {number}, whose count is {value} of {self._thread_count} threads"
-            )
+            count = f"whose count is {value} of {self._thread_count} threads"
+            raise Blocked(f"at a barrier on global register {number}, {count}")
 
     def _acquire(self, thread: Thread, op: Op) -> None:
         number = _existing(thread.words[op.a])

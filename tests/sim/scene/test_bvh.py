@@ -24,7 +24,7 @@ SHAPES = {
 
 
 def walk(folder, triangles):
-    """Each node as its box, its depth and its triangles' addresses, after a check that it holds its contents."""
+    """Each node as its box, its depth and its triangles' addresses. A box must hold what is below it."""
     text = "".join("".join(f"v {x} {y} {z}\n" for x, y, z in points) + "f -3 -2 -1\n" for points in triangles)
     words, floats, *_ = load(folder, {"scene.obj": text})
     nodes, waiting = [], [(0, 1)]

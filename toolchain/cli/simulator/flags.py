@@ -13,11 +13,11 @@ MAX_THREADS = 8192
 
 # simtrax's flags for parts of the machine that we do not model, each with its number of values.
 _IGNORED = {
-    "--simulation-threads": 1, "--num-icaches": 1, "--num-icache-banks": 1, "--num-regs": 1, "--simd-width": 1,
+    "--simulation-threads": 1, "--num-icaches": 1, "--num-icache-banks": 1, "--num-regs": 1,
     "--threads-per-proc": 1, "--scheduling": 1, "--dcacheparams": 1, "--icacheparams": 1, "--usimm-config": 1,
     "--vi-file": 1, "--tile-width": 1, "--tile-height": 1, "--issue-verbosity": 1, "--atominc-report": 1,
     "--wait-usimm": 0, "--no-cpi": 0, "--verbose": 0, "--serial-execution": 0, "--ignore-dcache-area": 0,
-    "--cache-snoop": 0, "--l1-read-copy": 0, "--use-png-ext": 0,
+    "--simd-width": 1, "--cache-snoop": 0, "--l1-read-copy": 0, "--use-png-ext": 0,
 }  # fmt: skip
 
 _EXAMPLE = """\

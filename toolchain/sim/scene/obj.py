@@ -56,8 +56,8 @@ class _Reader:
             raise ToolError(f"{self._file.path}: the model has no faces; is it an OBJ file?")
         if self._first_uses and not self._library.files:
             self._read_namesake(min(self._first_uses.values()))
-        numbers = {None: 0, **{name: self._material_number(name) for name in self._first_uses}}
-        triangles = [Triangle(a, b, c, numbers[name]) for a, b, c, name in self._faces]
+        numbers: dict[str | None, int] = {name: self._material_number(name) for name in self._first_uses}
+        triangles = [Triangle(a, b, c, numbers.get(name, 0)) for a, b, c, name in self._faces]
         return Model(triangles, [*self._library.materials, _GREY], [self._file.path, *self._library.files])
 
     def _statement(self, line: str) -> None:

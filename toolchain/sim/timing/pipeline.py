@@ -50,7 +50,7 @@ class Step:
 
 
 class Ledger:
-    """What all threads' pipelines of one generation share: the remembered steps, and each address's counts."""
+    """What the pipelines of one generation share: the remembered steps, and each address's counts."""
 
     def __init__(self, code_size: int) -> None:
         self.executions = [0] * code_size
@@ -195,7 +195,7 @@ class Pipeline:
 
 
 class Pipeline2014(Pipeline):
-    """This generation writes one register a cycle, and reads a global register's number from the instruction."""
+    """This generation writes one register a cycle, and has a global register's number in the instruction."""
 
     def __init__(self, config: Config, ledger: Ledger, strictness: Strictness) -> None:
         super().__init__(config, ledger, strictness)

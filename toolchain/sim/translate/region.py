@@ -23,7 +23,7 @@ class Region:
     def __init__(
         self, program: Program, addresses: frozenset[int], context: Context, shared: Mapping[str, object]
     ) -> None:
-        """`context.is_timed` says whether cycles are wanted; `shared` has the machine's part of the globals."""
+        """`context.is_timed` says whether cycles are wanted. `shared` has the machine's globals."""
         self.addresses = addresses
         self.exits = 0
         self.irregular: set[int] = set()  # the instructions that have met an unusual case
