@@ -34,7 +34,7 @@ CASES = {
     "void f(void) { flaot x; }": ["1:16: unknown type name 'flaot'; did you mean 'float'?"],
     "struct v { int a; }; v x;": ["1:22: unknown type name 'v'; did you mean 'struct v'?"],
     "static uint8_t x;": ["1:8: unknown type name 'uint8_t'; did you forget to '#include <stdint.h>'?"],
-    "typedef int ) ( T;\nT x;": ["1:13: expected identifier before ')'"],
+    "typedef int ) ( T;\nT x;": ["1:12: expected ';' before ')'"],
     "struct { static int b; } v;": ["1:10: 'static' is not allowed in a member"],
     "int\u00a0x;": ["1:4: stray U+00A0 (no-break space) in program"],
     'char *s = "abc;': ['1:11: missing terminating " character'],

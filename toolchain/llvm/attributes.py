@@ -1,0 +1,92 @@
+"""The words that decorate types, values and instructions. A few change the meaning; the rest are mere hints.
+
+Each version of LLVM adds hints, so any word that is not known to matter is taken for one.
+"""
+
+from toolchain.llvm.scanner import Scanner, unsupported
+from toolchain.llvm.types import Type, TypeReader, starts_type
+
+_REFUSED = frozenset(
+    ("inalloca", "preallocated", "swifterror", "swiftself", "nest", "naked", "prefix", "prologue", "gc", "ifunc")
+)
+_CONSTANTS = frozenset(("true", "false", "null", "undef", "poison", "zeroinitializer", "none", "splat", "asm"))
+
+
+class Attributes:
+    __slots__ = ("align", "byval", "sret", "words")
+
+    def __init__(self) -> None:
+        self.words: set[str] = set()
+        self.byval: Type | None = None
+        self.sret: Type | None = None
+        self.align = 0
+
+
+class AttributeReader:
+    def __init__(self, scanner: Scanner, types: TypeReader, operations: frozenset[str]) -> None:
+        """`operations` are the words that begin a constant expression."""
+        self._scanner = scanner
+        self._types = types
+        self._values = _CONSTANTS | operations
+        self._groups: dict[str, set[str]] = {}
+
+    def read(self) -> Attributes:
+        """Read up to a type, a value or punctuation."""
+        scanner = self._scanner
+        attributes = Attributes()
+        while (token := scanner.token)[:1].isalpha() and not (
+            starts_type(token) or token in self._values or token.startswith(('c"', "f0x", "u0x", "s0x"))
+        ):
+            self._read_one(attributes)
+        return attributes
+
+    def read_trailing(self) -> Attributes:
+        """Read to the end of the line, or to the `{` of a function or the `}` of a group."""
+        scanner = self._scanner
+        attributes = Attributes()
+        end = scanner.end_of_line(scanner.index - 1)
+        while scanner.index < end and scanner.token not in ("{", "}"):
+            if scanner.accept("personality"):
+                self._skip_personality(end)
+            elif scanner.token[0] == "#":
+                attributes.words |= self._groups.get(scanner.take(), set())
+            elif scanner.token[0].isalpha():
+                self._read_one(attributes)
+            else:
+                scanner.accept("!")
+                scanner.skip_group()
+        return attributes
+
+    def define_group(self) -> None:
+        """Read `attributes #N = { ... }`."""
+        scanner = self._scanner
+        scanner.expect("attributes")
+        name = scanner.take()
+        scanner.expect("=")
+        scanner.expect("{")
+        self._groups[name] = self.read_trailing().words
+
+    def _skip_personality(self, end: int) -> None:
+        """It matters only to `invoke`, which is refused where it stands."""
+        while self._scanner.index < end and self._scanner.token != "{":
+            self._scanner.skip_group()
+
+    def _read_one(self, attributes: Attributes) -> None:
+        scanner = self._scanner
+        if scanner.token == "addrspace":
+            self._types.read_address_space()
+            return
+        word = scanner.take()
+        attributes.words.add(word)
+        if word in _REFUSED:
+            raise unsupported(f"'{word}'")
+        if word in ("byval", "sret"):
+            scanner.expect("(")
+            setattr(attributes, word, self._types.read())
+            scanner.expect(")")
+        elif word == "align" and scanner.token.isdecimal():
+            attributes.align = scanner.alignment()
+        elif word == "cc":
+            scanner.count()
+        elif scanner.token == "(":
+            scanner.skip_group()

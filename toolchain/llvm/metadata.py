@@ -1,0 +1,62 @@
+"""What we take from metadata: source positions, and which way a branch is likely to go."""
+
+from toolchain.llvm.scanner import Scanner, text_of
+from toolchain.support.source import Position
+
+_LIKELY_RATIO = 20
+
+
+class Metadata:
+    """A node is read only when something asks for it, and whatever is not understood is left out."""
+
+    def __init__(self, scanner: Scanner) -> None:
+        self._scanner = scanner
+        self._starts: dict[str, int] = {}
+        self._positions: dict[str, Position | None] = {}
+        self._files: dict[str, str] = {}
+
+    def define(self) -> None:
+        """Note where `!N = ...` is."""
+        self._starts[self._scanner.token] = self._scanner.index
+
+    def attached(self, kind: str, index: int) -> str:
+        """The node that the line of the token at `index` gives as its `!dbg` or `!prof`; empty if none."""
+        tokens = self._scanner.tokens
+        try:
+            return tokens[tokens.index(kind, index, self._scanner.end_of_line(index)) + 1] if self._starts else ""
+        except ValueError:
+            return ""
+
+    def position(self, node: str) -> Position | None:
+        """Of a DILocation or a DISubprogram."""
+        if node not in self._positions:
+            fields = self._fields(node)
+            line, column = (_number(fields.get(name, "")) for name in ("line:", "column:"))
+            file = line and self._file(node if "file:" in fields else fields.get("scope:", ""))
+            self._positions[node] = Position(file, line, column) if file else None
+        return self._positions[node]
+
+    def likely_way(self, node: str) -> bool | None:
+        words = self._words(node)
+        weights = [_number(word) for word in words if word.isdecimal()]
+        if '!"branch_weights"' not in words or len(weights) != 2 or max(weights) <= _LIKELY_RATIO * min(weights):
+            return None
+        return weights[0] > weights[1]
+
+    def _file(self, scope: str) -> str:
+        if scope not in self._files:
+            name = self._fields(self._fields(scope).get("file:", "")).get("filename:", "")
+            self._files[scope] = text_of(name) if name.endswith('"') else ""
+        return self._files[scope]
+
+    def _words(self, node: str) -> list[str]:
+        start = self._starts.get(node)
+        return [] if start is None else self._scanner.tokens[start : self._scanner.end_of_line(start)]
+
+    def _fields(self, node: str) -> dict[str, str]:
+        words = self._words(node)
+        return {name: value for name, value in zip(words, words[1:], strict=False) if name.endswith(":")}
+
+
+def _number(word: str) -> int:
+    return int(word) if word.isdecimal() and len(word) <= 10 and int(word) < 2**31 + 1 else 0

@@ -1,0 +1,235 @@
+"""Reads a module in LLVM's text form, from any clang since 14, into our IR.
+
+Things may be used before they are defined, so the text is cut into its top-level entities, which are then
+read in an order of our own: types and attribute groups, every global's heading, and last the definitions.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from toolchain.ir.cfg import remove_unreachable
+from toolchain.ir.module import Alias, Attribute, Function, Hook, Linkage, Module, Symbol, Variable, symbols_in
+from toolchain.ir.types import PTR
+from toolchain.ir.values import Const
+from toolchain.ir.verifier import verify
+from toolchain.llvm import target
+from toolchain.llvm.convention import Formal, Prototype
+from toolchain.llvm.function import BodyReader
+from toolchain.llvm.metadata import Metadata
+from toolchain.llvm.operands import Contents, OperandReader
+from toolchain.llvm.operations import OPERATIONS
+from toolchain.llvm.scanner import END, ReadError, Scanner, symbol_name, text_of, unsupported
+from toolchain.llvm.types import Array, Type
+from toolchain.support.diagnostics import Diagnostic, ToolError
+from toolchain.support.recursion import deep_recursion
+
+MAX_FRAMES = 20_000  # a level of nesting takes up to seven
+
+_HEADINGS = ("define", "declare", "attributes", "target", "source_filename", "module")
+_RUN_AT_START = ('".init_array', '".fini_array', '".ctors', '".dtors')
+_LINKAGES: dict[str, Linkage] = {
+    "private": "internal", "internal": "internal", "linkonce_odr": "linkonce", "weak_odr": "linkonce",
+    "linkonce": "weak", "weak": "weak", "extern_weak": "weak", "common": "common",
+    "available_externally": "available",
+}  # fmt: skip
+_ATTRIBUTES: dict[str, Attribute] = {
+    "alwaysinline": "always_inline", "inlinehint": "inline", "noinline": "noinline", "cold": "cold",
+    "noreturn": "noreturn", "returns_twice": "returns_twice", "weak_odr": "used",
+}  # fmt: skip
+
+
+def read_llvm(text: str, name: str) -> Module:
+    """A refusal names the line of the text, and has a note at the source's position where that is known."""
+    if text.startswith("BC\udcc0"):
+        raise ToolError(f"{name}: this is LLVM bitcode; ask clang for text, with -S -emit-llvm")
+    reader = _ModuleReader(Scanner(text, name))
+    try:
+        with deep_recursion(MAX_FRAMES):
+            module = reader.read()
+    except ReadError as error:
+        raise reader.refusal(str(error)) from None
+    except RecursionError:
+        raise reader.refusal("types or constants are nested past the limit") from None
+    verify(module, name)
+    for function in module.functions:
+        remove_unreachable(function)
+    return module
+
+
+class _ModuleReader:
+    def __init__(self, scanner: Scanner) -> None:
+        self._scanner = scanner
+        self._operands = OperandReader(scanner)
+        self._types = self._operands.types
+        self._attributes = self._operands.attributes
+        self._metadata = Metadata(scanner)
+        self._bodies = BodyReader(self._operands, self._metadata)
+        self._module = Module(scanner.name)
+        self._data: list[tuple[int, Callable[[], None]]] = []  # where each definition is, and its reader
+        self._code: list[tuple[int, Callable[[], None]]] = []
+
+    def read(self) -> Module:
+        scanner = self._scanner
+        headings = [(start, step) for start in list(self._entities()) if (step := self._read_early(start))]
+        for steps in (headings, self._data, self._code):
+            for scanner.index, step in steps:
+                step()
+        return self._module
+
+    def refusal(self, message: str) -> ToolError:
+        origin = self._bodies.build.position
+        notes = (Diagnostic("note", "that was compiled from here", origin),) if origin else ()
+        return ToolError(message, *self._scanner.place(), notes)
+
+    def _entities(self) -> Iterator[int]:
+        """Where each starts: on a new line outside all brackets, or at a heading."""
+        scanner = self._scanner
+        line_end = 0
+        while scanner.token != END:
+            if scanner.token in _HEADINGS or (scanner.index >= line_end and scanner.following == "="):
+                yield scanner.index
+            elif scanner.index >= line_end and scanner.token not in ("{", "[", "<", ","):
+                raise scanner.unexpected("a definition or a declaration")
+            scanner.skip_group()
+            line_end = scanner.end_of_line(scanner.index - 1)
+
+    def _read_early(self, start: int) -> Callable[[], None] | None:
+        """Read an entity that refers to no global. For a global, give the reader of its heading."""
+        scanner = self._scanner
+        scanner.index = start
+        token = scanner.token
+        if token in ("define", "declare"):
+            return self._function
+        if token[0] == "@":
+            return self._global
+        if token[0] == "%":
+            self._types.define()
+        elif token[0] == "!":
+            self._metadata.define()
+        elif token == "attributes":
+            self._attributes.define_group()
+        elif token[0] not in "$^":  # a comdat's members are all weak, which is enough
+            self._setting()
+        return None
+
+    def _setting(self) -> None:
+        scanner = self._scanner
+        key = scanner.take()
+        if key in ("target", "module"):
+            key += " " + scanner.take()
+        if key not in ("target datalayout", "target triple", "source_filename"):
+            raise unsupported(f"'{key[:80]}'")
+        scanner.expect("=")
+        value = text_of(scanner.take())
+        if key == "source_filename":
+            self._module.source_name = value or scanner.name
+        else:
+            (target.check_triple if key == "target triple" else target.check_layout)(value)
+
+    def _add(self, symbol: Symbol, words: set[str], start: int) -> None:
+        if symbol.name in self._module.symbols:
+            raise ReadError(f"'@{symbol.name}' is defined twice")
+        if "optnone" in words:  # clang's -O0 marks every function so, and `noinline` with it
+            words = words - {"noinline"}
+        symbol.linkage = next((linkage for word, linkage in _LINKAGES.items() if word in words), "external")
+        symbol.attributes.update(attribute for word, attribute in _ATTRIBUTES.items() if word in words)
+        symbol.position = self._metadata.position(self._metadata.attached("!dbg", start))
+        if symbol.position:
+            self._module.options = self._module.options._replace(debug=True)
+        self._module.add(symbol)
+        self._operands.symbols[symbol.name] = symbol
+
+    def _function(self) -> None:
+        scanner = self._scanner
+        start = scanner.index
+        is_defined = scanner.take() == "define"
+        while scanner.token[:1] == "!":
+            scanner.take()
+            scanner.skip_group()
+        attributes = self._attributes.read()
+        result = Formal(self._types.read(), attributes)
+        if scanner.token[:1] != "@":
+            raise scanner.unexpected("a function's name")
+        name = symbol_name(scanner.take())
+        if name.startswith("llvm.") and not is_defined:
+            return
+        formals, names, variadic = self._parameters()
+        prototype = Prototype(result, formals, variadic)
+        function = Function(name, prototype.signature)
+        self._add(function, attributes.words | self._attributes.read_trailing().words, start)
+        if is_defined:
+            self._code.append((scanner.index, partial(self._bodies.read, function, prototype, names)))
+
+    def _parameters(self) -> tuple[list[Formal], list[str | None], bool]:
+        scanner = self._scanner
+        formals: list[Formal] = []
+        names: list[str | None] = []
+        scanner.expect("(")
+        while scanner.goes_on(")", not formals):
+            if scanner.accept("..."):
+                scanner.expect(")")
+                return formals, names, True
+            formals.append(Formal(self._types.read(), self._attributes.read()))
+            names.append(scanner.take() if scanner.token[:1] == "%" else None)
+        return formals, names, False
+
+    def _global(self) -> None:
+        """A thread-local variable needs nothing special: every variable here is one."""
+        scanner = self._scanner
+        start = scanner.index
+        name = symbol_name(scanner.take())
+        scanner.expect("=")
+        words = self._attributes.read().words
+        type_ = self._types.read()
+        if "alias" in words:
+            scanner.expect(",")
+            self._add(alias := Alias(name, Symbol(name, "external")), words, start)
+            self._data.append((scanner.index, partial(self._alias_target, alias)))
+        elif not words & {"global", "constant"}:
+            raise ReadError(f"expected 'global', 'constant' or 'alias' in the definition of '@{name}'")
+        elif name.startswith("llvm."):
+            self._data.append((scanner.index, partial(self._special_list, name, type_)))
+        else:
+            is_defined = not words & {"external", "extern_weak", "available_externally"}
+            variable = Variable(name, type_.size if is_defined else 0, type_.align if is_defined else 1)
+            variable.readonly = "constant" in words
+            self._add(variable, words - {"available_externally"}, start)
+            if is_defined:
+                self._data.append((scanner.index, partial(self._initialize, variable, type_)))
+
+    def _alias_target(self, alias: Alias) -> None:
+        if self._scanner.token not in OPERATIONS:
+            self._types.read()
+        aliased = self._operands.constant(PTR)
+        if not isinstance(aliased, Symbol):
+            raise unsupported("an 'alias' of anything but a symbol")
+        alias.target = aliased
+
+    def _initialize(self, variable: Variable, type_: Type) -> None:
+        scanner = self._scanner
+        variable.contents = []
+        self._operands.initializer(type_, 0, variable.contents)
+        end = scanner.end_of_line(scanner.index - 1)
+        if any(word.startswith(_RUN_AT_START) for word in scanner.tokens[scanner.index : end]):
+            raise unsupported("a variable in a 'section' of constructors or destructors")
+        variable.align = self._attributes.read_trailing().align or variable.align
+
+    def _special_list(self, name: str, type_: Type) -> None:
+        if name == "llvm.global.annotations":
+            return
+        if name not in ("llvm.used", "llvm.compiler.used", "llvm.global_ctors", "llvm.global_dtors"):
+            raise unsupported(f"'@{name}'")
+        contents: Contents = []
+        self._operands.initializer(type_, 0, contents)
+        if name.endswith("used"):
+            for symbol in symbols_in(piece for _, piece in contents):
+                symbol.attributes.add("used")
+            return
+        # An entry is a priority, a function, and the datum that it is for.
+        stride = type_.element.size if isinstance(type_, Array) else 0
+        pieces = dict(contents)
+        for offset, function in contents:
+            if stride and offset % stride == 4 and isinstance(function, Symbol):
+                priority = pieces.get(offset - 4)
+                rank = min(priority.bits, 65535) if isinstance(priority, Const) else 0
+                self._module.hooks.append(Hook("constructor" if "ctors" in name else "destructor", function, rank))
