@@ -111,4 +111,8 @@ void sincosf(float, float *, float *), sincos(double, double *, double *);
 #endif
 __TRAX_END_C
 
+#ifdef __cplusplus
+#include <bits/math_overloads.h>
+#endif
+
 #endif

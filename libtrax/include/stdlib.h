@@ -47,4 +47,8 @@ void srand48(long);
 #endif
 __TRAX_END_C
 
+#ifdef __cplusplus
+#include <bits/overloads.h>
+#endif
+
 #endif

@@ -34,3 +34,4 @@ class Options(NamedTuple):
     common: bool = False  # -fcommon
     builtins: bool = True  # off under -fno-builtin and -ffreestanding
     gnu89_inline: bool = False  # -fgnu89-inline; the 1989 standards imply it
+    cxx_flags: tuple[str, ...] = ()  # for clang alone: a standard of C++, and the warning flags

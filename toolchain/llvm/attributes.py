@@ -7,9 +7,22 @@ from toolchain.llvm.scanner import Scanner, unsupported
 from toolchain.llvm.types import Type, TypeReader, starts_type
 
 _REFUSED = frozenset(
-    ("inalloca", "preallocated", "swifterror", "swiftself", "nest", "naked", "prefix", "prologue", "gc", "ifunc")
+    (
+        "inalloca",
+        "preallocated",
+        "swifterror",
+        "swiftself",
+        "nest",
+        "naked",
+        "prefix",
+        "prologue",
+        "gc",
+        "ifunc",
+    )
 )
-_CONSTANTS = frozenset(("true", "false", "null", "undef", "poison", "zeroinitializer", "none", "splat", "asm"))
+_CONSTANTS = frozenset(
+    ("true", "false", "null", "undef", "poison", "zeroinitializer", "none", "splat", "asm")
+)
 
 
 class Attributes:

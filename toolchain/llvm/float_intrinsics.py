@@ -71,10 +71,16 @@ def is_in_class(build: Builder, value: Value, mask: Value) -> Value:
                 ranges.append([base + starts[index], 0])
             ranges[-1][1] = base + starts[index + 1]
     tests = [
-        build.compare(ops.ULE, build.binary(ops.SUB, bits, splat(bits.type, low)), splat(bits.type, end - low - 1))
+        build.compare(
+            ops.ULE, build.binary(ops.SUB, bits, splat(bits.type, low)), splat(bits.type, end - low - 1)
+        )
         for low, end in ranges
     ]
-    return reduce(lambda a, b: build.binary(ops.OR, a, b), tests) if tests else splat(with_lane(bits.type, I1), 0)
+    return (
+        reduce(lambda a, b: build.binary(ops.OR, a, b), tests)
+        if tests
+        else splat(with_lane(bits.type, I1), 0)
+    )
 
 
 def saturating_conversion(signed: bool, build: Builder, result: Type, value: Value) -> Value:

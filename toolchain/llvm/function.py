@@ -125,7 +125,9 @@ class BodyReader:
     # Control flow
 
     def _return(self) -> None:
-        leaves = [] if self._scanner.token == "void" and self._is_plain_void() else self._operands.typed().leaves
+        leaves = (
+            [] if self._scanner.token == "void" and self._is_plain_void() else self._operands.typed().leaves
+        )
         if [leaf.type for leaf in leaves] != [leaf for _, leaf in self._result.type.leaves]:
             raise ReadError(f"'ret' does not give the function's type, '{self._result.type.name}'")
         self.build.ret(*widen(self.build, self._result, leaves))
@@ -156,7 +158,9 @@ class BodyReader:
         while not scanner.accept("]"):
             case = self._operands.typed_scalar()
             if not isinstance(case, Const) or case.type is not value.type or case.bits in cases:
-                raise ReadError(f"each case of this 'switch' must be a different constant of type {value.type}")
+                raise ReadError(
+                    f"each case of this 'switch' must be a different constant of type {value.type}"
+                )
             scanner.expect(",")
             cases[case.bits] = self._target()
         self.build.switch(value, default, cases)
@@ -176,7 +180,9 @@ class BodyReader:
             scanner.expect("]")
             scanner.index += scanner.token == "," and scanner.following == "["
         return [
-            self.build.emit(ops.PHI, leaf, [leaves[index] for leaves in incoming.values()], blocks=[*incoming])
+            self.build.emit(
+                ops.PHI, leaf, [leaves[index] for leaves in incoming.values()], blocks=[*incoming]
+            )
             for index, (_, leaf) in enumerate(type_.leaves)
         ]
 
@@ -203,7 +209,9 @@ class BodyReader:
             leaves = self._intrinsics.lower(self.build, name, flat, [leaf for _, leaf in result.type.leaves])
         else:
             prototype = Prototype(result, formals, isinstance(type_, llvm.FunctionType) and type_.variadic)
-            call = self.build.call(callee, prototype.signature, prototype.pass_arguments(self.build, arguments))
+            call = self.build.call(
+                callee, prototype.signature, prototype.pass_arguments(self.build, arguments)
+            )
             leaves = narrow(self.build, result, self.build.results(call))
         return None if result.type.name == "void" else leaves
 
@@ -241,7 +249,9 @@ class BodyReader:
         scanner, build = self._scanner, self.build
         self._operands.attributes.read()
         type_ = self._types.read()
-        count = self._then_scalar() if scanner.token == "," and llvm.starts_type(scanner.following) else i32(1)
+        count = (
+            self._then_scalar() if scanner.token == "," and llvm.starts_type(scanner.following) else i32(1)
+        )
         align = type_.align
         if scanner.token == "," and scanner.following == "align":
             scanner.index += 2
@@ -328,7 +338,9 @@ class BodyReader:
 
 def _unknown_instruction(word: str) -> ReadError:
     if word in _EXCEPTIONS:
-        return ReadError(f"'{word}' is not supported: there are no exceptions, so compile with -fno-exceptions")
+        return ReadError(
+            f"'{word}' is not supported: there are no exceptions, so compile with -fno-exceptions"
+        )
     if word == "}" or word.endswith(":"):
         return ReadError(f"the block before '{word}' has no terminator")
     return unsupported(f"the instruction '{word[:80]}'")

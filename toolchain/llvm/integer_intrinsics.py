@@ -85,7 +85,9 @@ def saturating(op: Op, signed: bool, build: Builder, a: Value, b: Value) -> Valu
     return build.select(overflowed, bound, result)
 
 
-def reduce_lanes(combine: Callable[[Builder, Value, Value], Value], build: Builder, *operands: Value) -> Value:
+def reduce_lanes(
+    combine: Callable[[Builder, Value, Value], Value], build: Builder, *operands: Value
+) -> Value:
     """In order, from a starting value if one comes before the vector."""
     *start, vector = operands
     if not isinstance(type_ := vector.type, VectorType):

@@ -62,20 +62,29 @@ class Intrinsics:
         count, lower, takes_result = self._rows[stem]
         if len(args) >= count and (results or not takes_result):
             lowered = lower(build, *results[:takes_result], *args[:count])
-            values = [each for each in (lowered if isinstance(lowered, list) else [lowered]) if each and each.type is not VOID]
+            values = [
+                each
+                for each in (lowered if isinstance(lowered, list) else [lowered])
+                if each and each.type is not VOID
+            ]
             if [value.type for value in values] == results:
                 return values
         raise ReadError(f"the intrinsic '{name}' is called with the wrong types")
 
     def _memory_rows(self) -> dict[str, _Row]:
         return {
-            **{name: _Row(4, partial(_block_write, ops.BY_NAME[name])) for name in ("memcpy", "memmove", "memset")},
+            **{
+                name: _Row(4, partial(_block_write, ops.BY_NAME[name]))
+                for name in ("memcpy", "memmove", "memset")
+            },
             **dict.fromkeys(_IDENTITIES, _Row(1, lambda build, value: value)),
             "stacksave": _Row(0, lambda build: build.emit(ops.STACK_SAVE, PTR)),
             "stackrestore": _Row(1, lambda build, top: build.emit(ops.STACK_RESTORE, VOID, (top,))),
             "va_start": _Row(1, lambda build, at: build.store(at, build.emit(ops.VA_START, PTR))),
             "va_copy": _Row(2, lambda build, to, source: build.store(to, build.load(PTR, source))),
-            "load.relative": _Row(2, lambda build, at, by: build.ptradd(at, build.load(I32, build.ptradd(at, by)))),
+            "load.relative": _Row(
+                2, lambda build, at, by: build.ptradd(at, build.load(I32, build.ptradd(at, by)))
+            ),
             "ptrmask": _Row(2, _mask_pointer),
             "is.constant": _Row(0, lambda build: FALSE),
             "objectsize": _Row(2, lambda build, type_, _, least: splat(type_, -(least is not TRUE)), True),
@@ -137,7 +146,9 @@ def _float_rows() -> dict[str, _Row]:
         rows[f"{name}num"] = _Row(2, partial(real.number_extreme, op))
         rows[f"{name}imum"] = _Row(2, partial(real.ordered_extreme, op, True))
         rows[f"{name}imumnum"] = _Row(2, partial(real.ordered_extreme, op, False))
-        rows[f"vector.reduce.f{name}"] = _Row(1, partial(whole.reduce_lanes, partial(real.number_extreme, op)))
+        rows[f"vector.reduce.f{name}"] = _Row(
+            1, partial(whole.reduce_lanes, partial(real.number_extreme, op))
+        )
     return rows | {
         "fabs": _Row(1, partial(_unary, ops.FABS)),
         "sqrt": _Row(1, partial(_unary, ops.FSQRT)),

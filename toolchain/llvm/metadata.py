@@ -23,7 +23,11 @@ class Metadata:
         """The node that the line of the token at `index` gives as its `!dbg` or `!prof`; empty if none."""
         tokens = self._scanner.tokens
         try:
-            return tokens[tokens.index(kind, index, self._scanner.end_of_line(index)) + 1] if self._starts else ""
+            return (
+                tokens[tokens.index(kind, index, self._scanner.end_of_line(index)) + 1]
+                if self._starts
+                else ""
+            )
         except ValueError:
             return ""
 
@@ -39,7 +43,11 @@ class Metadata:
     def likely_way(self, node: str) -> bool | None:
         words = self._words(node)
         weights = [_number(word) for word in words if word.isdecimal()]
-        if '!"branch_weights"' not in words or len(weights) != 2 or max(weights) <= _LIKELY_RATIO * min(weights):
+        if (
+            '!"branch_weights"' not in words
+            or len(weights) != 2
+            or max(weights) <= _LIKELY_RATIO * min(weights)
+        ):
             return None
         return weights[0] > weights[1]
 

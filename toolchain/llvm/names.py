@@ -27,7 +27,9 @@ class Names:
         name = self._name(token)
         if name in self._values:
             raise ReadError(f"'%{name}' is defined twice")
-        if name in self._forward and [each.type for each in self._forward[name]] != [each.type for each in leaves]:
+        if name in self._forward and [each.type for each in self._forward[name]] != [
+            each.type for each in leaves
+        ]:
             raise ReadError(f"'%{name}' was used earlier with another type")
         self._values[name] = leaves
 

@@ -162,7 +162,9 @@ class OperandReader:
         if not isinstance(type_, (Array, Struct)):
             raise unsupported(f"the type '{type_.name}'")
         is_packed = scanner.accept("<")
-        opener, closer, wanted = ("[", "]", type_.count) if isinstance(type_, Array) else ("{", "}", len(type_.fields))
+        opener, closer, wanted = (
+            ("[", "]", type_.count) if isinstance(type_, Array) else ("{", "}", len(type_.fields))
+        )
         scanner.expect(opener)
         count = 0
         while scanner.goes_on(closer, not count):

@@ -8,7 +8,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from toolchain.ir.cfg import remove_unreachable
-from toolchain.ir.module import Alias, Attribute, Function, Hook, Linkage, Module, Symbol, Variable, symbols_in
+from toolchain.ir.module import (
+    Alias,
+    Attribute,
+    Function,
+    Hook,
+    Linkage,
+    Module,
+    Symbol,
+    Variable,
+    symbols_in,
+)
 from toolchain.ir.types import PTR
 from toolchain.ir.values import Const
 from toolchain.ir.verifier import verify
@@ -232,4 +242,6 @@ class _ModuleReader:
             if stride and offset % stride == 4 and isinstance(function, Symbol):
                 priority = pieces.get(offset - 4)
                 rank = min(priority.bits, 65535) if isinstance(priority, Const) else 0
-                self._module.hooks.append(Hook("constructor" if "ctors" in name else "destructor", function, rank))
+                self._module.hooks.append(
+                    Hook("constructor" if "ctors" in name else "destructor", function, rank)
+                )

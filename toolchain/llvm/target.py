@@ -5,7 +5,13 @@ from toolchain.llvm.scanner import ReadError
 TRIPLE = "mipsel-unknown-elf"
 
 # Bits of size or alignment, by a data layout's key: ours, and what LLVM assumes where the layout is silent.
-_LAYOUT = {"p": ("32", "64"), "i64": ("64", "32"), "i32": ("32", "32"), "f32": ("32", "32"), "f64": ("64", "64")}
+_LAYOUT = {
+    "p": ("32", "64"),
+    "i64": ("64", "32"),
+    "i32": ("32", "32"),
+    "f32": ("32", "32"),
+    "f64": ("64", "64"),
+}
 
 
 def check_layout(layout: str) -> None:

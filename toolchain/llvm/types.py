@@ -114,7 +114,9 @@ class Struct(Type):
 
     @cached_property
     def size(self) -> int:
-        return _checked_size(align_up(max((at + each.size for at, each in self.fields), default=0), self.align))
+        return _checked_size(
+            align_up(max((at + each.size for at, each in self.fields), default=0), self.align)
+        )
 
     @cached_property
     def leaves(self) -> list[tuple[int, ir.Type]]:

@@ -5,7 +5,7 @@ from toolchain.frontend.options import Options
 _VERSIONS = {1999: "199901L", 2011: "201112L", 2017: "201710L"}
 
 _FIXED = {
-    "__TRAX__": "1", "TRAX": "1", "__ELF__": "1", "__ILP32__": "1", "_ILP32": "1",
+    "__ELF__": "1", "__ILP32__": "1", "_ILP32": "1",
     "__GNUC__": "12", "__GNUC_MINOR__": "2", "__GNUC_PATCHLEVEL__": "0", "__VERSION__": '"12.2.0 (trax-cc)"',
     "__STDC__": "1", "__STDC_HOSTED__": "1", "__STDC_UTF_16__": "1", "__STDC_UTF_32__": "1",
     "__STDC_NO_ATOMICS__": "1", "__STDC_NO_COMPLEX__": "1", "__STDC_NO_THREADS__": "1",
@@ -49,6 +49,16 @@ def predefined_macros(options: Options) -> dict[str, str]:
     return {name: f" {value}" for name, value in values.items()} | _constant_makers()
 
 
+def machine_macros(options: Options) -> list[str]:
+    """The macros that are 1 because of this machine and our code generator, in C++ too."""
+    flags = {
+        "__FAST_MATH__": options.fast_math,
+        "__TRAX_SOFT_FLOAT__": not options.features.hard_float,
+        "__TRAX_NO_BARREL_SHIFT__": not options.features.barrel_shift,
+    }
+    return ["__TRAX__", "TRAX", *(name for name in flags if flags[name])]
+
+
 def _from_options(options: Options) -> dict[str, str]:
     year = options.standard.year
     old_inline = options.gnu89_inline or year == 1989
@@ -59,11 +69,8 @@ def _from_options(options: Options) -> dict[str, str]:
         "__NO_INLINE__": options.level == "0",
         "__OPTIMIZE__": options.level != "0",
         "__OPTIMIZE_SIZE__": options.level == "s",
-        "__FAST_MATH__": options.fast_math,
-        "__TRAX_SOFT_FLOAT__": not options.features.hard_float,
-        "__TRAX_NO_BARREL_SHIFT__": not options.features.barrel_shift,
     }
-    values = {name: "1" for name, is_set in flags.items() if is_set}
+    values = dict.fromkeys([*machine_macros(options), *(name for name in flags if flags[name])], "1")
     values["__FINITE_MATH_ONLY__"] = "0"
     if year in _VERSIONS:
         values["__STDC_VERSION__"] = _VERSIONS[year]

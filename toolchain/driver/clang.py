@@ -1,0 +1,138 @@
+"""Compiles C++: runs a stock clang, and reads the LLVM text that it writes."""
+
+import os
+import re
+import shutil
+import subprocess
+from contextlib import suppress
+
+from toolchain.driver.locations import include_folder
+from toolchain.frontend.options import Options
+from toolchain.frontend.preprocess.predefined import machine_macros
+from toolchain.ir.module import Module
+from toolchain.llvm.reader import read_llvm
+from toolchain.llvm.target import TRIPLE
+from toolchain.support.diagnostics import Diagnostic, Severity, ToolError
+from toolchain.support.files import decode_text, read_text
+from toolchain.support.reporter import Reporter
+from toolchain.support.source import Position
+
+_CANDIDATES = ("clang", "clang++", *(f"clang-{version}" for version in range(30, 13, -1)))
+
+_LANGUAGE = (
+    f"--target={TRIPLE}", "-x", "c++", "-std=gnu++14", "-nostdinc", "-Umips", "-UMIPSEL",
+    "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-math-errno", "-ffp-contract=off",
+    # What old programs count on, and what our C gives too.
+    "-fno-strict-return", "-Wno-c++11-narrowing", "-fwrapv", "-fno-strict-aliasing", "-fno-finite-loops",
+)  # fmt: skip
+# -H lists the headers among the messages, which we show in our own way.
+_MESSAGES = ("-H", "-fno-caret-diagnostics", "-fno-color-diagnostics", "-Wno-unknown-warning-option")
+# Positions and variables' names are for our messages, with or without -g.
+_OUTPUT = ("-S", "-emit-llvm", "-gline-tables-only", "-fdebug-compilation-dir=.", "-fno-discard-value-names")
+# Our own optimiser knows this machine, and clang's does not.
+_TUNING = ("-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops")
+
+_SEVERITIES: dict[str, Severity] = {"error": "error", "warning": "warning", "note": "note"}
+_MESSAGE = r"(?:(.+?):(\d+):(\d+): |[\w+.-]+: )?(?:fatal )?(error|warning|note): (.*)"
+
+
+def compile_cxx(path: str, options: Options, reporter: Reporter) -> tuple[Module, dict[str, bool]]:
+    """The module, and each header that it included, with whether that is a system header."""
+    text, headers = _run(path, options, reporter, [*_OUTPUT, *_TUNING])
+    try:
+        module = read_llvm(text, path)
+    except ToolError as error:
+        # A line of text that the user never sees is no help.
+        fault = error.diagnostics[0]
+        position = fault.notes[0].position if fault.notes else Position(path)
+        raise reporter.refusal(ToolError(fault.message, position, _source_line(position))) from None
+    module.options = module.options._replace(debug=options.debug)
+    return module, headers
+
+
+def preprocess_cxx(
+    path: str, options: Options, reporter: Reporter, line_markers: bool, list_macros: bool
+) -> tuple[str, dict[str, bool]]:
+    return _run(path, options, reporter, ["-E", *["-P"] * (not line_markers), *["-dM"] * list_macros])
+
+
+def find_clang() -> str:
+    chosen = os.environ.get("TRAX_CLANG")
+    if path := next(filter(None, map(shutil.which, [chosen] if chosen else _CANDIDATES)), None):
+        return path
+    problem = f"TRAX_CLANG names '{chosen}', which is not a program" if chosen else "there is none on PATH"
+    raise ToolError(
+        f"C++ needs clang 14 or later, and {problem}; install it (as with 'apt install clang', "
+        "'brew install llvm' or 'conda install -c conda-forge clang'), or set TRAX_CLANG to its path"
+    )
+
+
+def _run(path: str, options: Options, reporter: Reporter, task: list[str]) -> tuple[str, dict[str, bool]]:
+    clang = find_clang()
+    words = [*_LANGUAGE, *_MESSAGES, *task, *_flags(options), *_search_path(options, reporter)]
+    try:
+        done = subprocess.run(
+            [clang, *words, "-o", "-", "./" * path.startswith("@") + path], capture_output=True
+        )
+    except OSError as error:
+        raise ToolError(f"cannot run {clang}: {error.strerror}") from None
+    lines = decode_text(done.stderr).splitlines()
+    reporter.diagnostics += _diagnostics(lines)
+    if done.returncode:
+        if any(each.severity == "error" for each in reporter.diagnostics):
+            raise reporter.refusal()
+        said = "".join(f": {line}" for line in lines[-1:])
+        raise reporter.refusal(ToolError(f"{clang} failed on {path} with status {done.returncode}{said}"))
+    headers = [*filter(os.path.isfile, options.forced_includes)]
+    headers += [match[1] for line in lines if (match := re.fullmatch(r"\.+ (.+)", line))]
+    system = tuple(os.path.join(folder, "") for folder in options.system_paths)
+    return decode_text(done.stdout), {header: header.startswith(system) for header in headers}
+
+
+def _flags(options: Options) -> list[str]:
+    words = [f"-O{options.level}", *["-fno-builtin"] * (not options.builtins), *options.cxx_flags]
+    words += [f"-D{name}=1" for name in machine_macros(options)]
+    for flag in options.macro_flags:  # undefining first lets the user's win without a warning
+        words += ["-U" + re.split("[=(]", flag[2:])[0], flag]
+    return words + [word for header in options.forced_includes for word in ("-include", header)]
+
+
+def _search_path(options: Options, reporter: Reporter) -> list[str]:
+    words = [word for folder in options.quote_paths for word in ("-iquote", folder)]
+    for folder in options.include_paths:
+        is_simtrax = all(os.path.isfile(os.path.join(folder, name)) for name in ("trax.hpp", "trax_trax.hpp"))
+        words += ["-idirafter" if is_simtrax else "-I", folder]
+        if is_simtrax and (severity := reporter.policy.severity("simtrax-header", breaks_standard=False)):
+            message = (
+                f"drop '-I{folder}': it has simtrax's own trax.hpp, whose printf and sqrt clash with the "
+                "standard headers; using the bundled trax.hpp [-Wsimtrax-header]"
+            )
+            reporter.add(Diagnostic(severity, message))
+            reporter.stop_if_errors()
+    for folder in options.system_paths:
+        if folder == include_folder():
+            words += ["-isystem", os.path.join(folder, "c++")]
+        words += ["-isystem", folder]
+    return words
+
+
+def _diagnostics(lines: list[str]) -> list[Diagnostic]:
+    found = []
+    includers: list[Position] = []
+    for line in lines:
+        if match := re.fullmatch(r"In file included from (.+):(\d+):", line):
+            includers.insert(0, Position(match[1], int(match[2])))
+        elif match := re.fullmatch(_MESSAGE, line):
+            file, number, column, severity, message = match.groups()
+            position = Position(file, int(number), int(column)) if file else None
+            diagnostic = Diagnostic(_SEVERITIES[severity], message, position, _source_line(position))
+            found.append(diagnostic._replace(included_from=tuple(includers)))
+            includers = []
+    return found
+
+
+def _source_line(position: Position | None) -> str | None:
+    if position and position.line and os.path.isfile(position.file):
+        with suppress(ToolError, IndexError):
+            return read_text(position.file).split("\n")[position.line - 1]
+    return None
