@@ -52,7 +52,7 @@ PUBLIC float asinf(float x)
     if (a <= 0.5f)
         return x + arcsine_tail(x, x * x);
     float z = 0.5f - 0.5f * a, t = 2 * __builtin_sqrtf(z);
-    return flipped(2 * EIGHTH_HIGH - t + (2 * EIGHTH_LOW - arcsine_tail(t, z)), sign_of(to_bits(x)));
+    return flipped(EIGHTH_HIGH + (EIGHTH_HIGH - t + (2 * EIGHTH_LOW - arcsine_tail(t, z))), sign_of(to_bits(x)));
 }
 
 PUBLIC float acosf(float x)

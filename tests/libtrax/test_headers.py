@@ -1,0 +1,48 @@
+import re
+
+import pytest
+
+from tests.harness.commands import ROOT, trax
+from tests.harness.programs import build, run_c
+
+INCLUDE = ROOT / "libtrax" / "include"
+HEADERS = sorted(path.name for path in INCLUDE.glob("*.h"))
+
+
+@pytest.mark.parametrize("standard", ["c89", "c11", "gnu17"])
+def test_headers_combine_without_a_warning(standard, tmp_path):
+    (tmp_path / "a.c").write_text("".join(f"#include <{name}>\n" for name in HEADERS[::-1] + HEADERS))
+    flags = [f"-std={standard}", "-Wall", "-pedantic-errors"]
+    assert trax("cc", *flags, "-c", "a.c", cwd=tmp_path).check().stderr == ""
+
+
+def test_every_declared_function_is_defined(tmp_path):
+    includes = "".join(f"#include <{name}>\n" for name in HEADERS if name != "trax.h")
+    (tmp_path / "a.c").write_text(includes)
+    text = trax("cc", "-E", "a.c", cwd=tmp_path).check().stdout
+    names = sorted(set(re.findall(r"\b([a-z]\w*)\(", text)))
+    assert len(names) > 250
+    source = f"{includes}void *all[] = {{{', '.join(names)}}};\nint main(int argc, char **argv) {{ return !all[argc]; }}"
+    assert build({"a.c": source}, "-Wl,--local-size=32768").code
+
+
+def test_default_arguments_in_c():
+    source = """
+    #include <trax.h>
+    int main(void)
+    {
+        int at = loadi(TRAX_END_MEMORY);
+        storei(40, at), storef(2, at + 1), storei(5, at, 2);
+        atomicinc(4);
+        return barrier() + barrier(3) + loadi(at) + loadf(at, 1) + loadi(at + loadi(at, 2) - 3) * global_reg_read(4);
+    }
+    """
+    assert run_c(source).status == 47
+
+
+@pytest.mark.parametrize(
+    ("headers", "size"), [(["trax.h"], 4), (["trax.h", "math.h"], 8), (["math.h", "trax.h"], 8)]
+)
+def test_square_root_of_a_float_is_single_only_without_math_h(headers, size):
+    includes = "".join(f"#include <{name}>\n" for name in headers)
+    assert run_c(includes + "int main(void) { return sizeof sqrt(2.0f) + 10 * sqrt(4.0f); }").status == size + 20
