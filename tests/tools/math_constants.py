@@ -6,6 +6,7 @@ Each polynomial interpolates its function at Chebyshev's nodes, which is close t
 import math
 import struct
 from fractions import Fraction
+from functools import cache
 from math import comb, factorial
 
 TERMS = 60
@@ -20,8 +21,12 @@ def odd_series(x, sign, bits=1300):
     return Fraction(total, 2**bits)
 
 
+def shortened(x):
+    return Fraction(round(x * 2**160), 2**160)
+
+
 def log(x):
-    return 2 * odd_series((Fraction(x) - 1) / (x + 1), 1, bits=200)
+    return 2 * odd_series(shortened((Fraction(x) - 1) / (x + 1)), 1, bits=200)
 
 
 def bernoulli_numbers(count):
@@ -73,13 +78,25 @@ def interpolate(term, low, high, count):
     return result
 
 
-def zeta_tail(power, start=30):
+@cache
+def zeta_tail(power, start=50):
     """The sum of n^-power from 2 on, by Euler and Maclaurin. For a power of 1, Euler's constant less 1."""
     total = sum(Fraction(1, n**power) for n in range(2, start)) + Fraction(1, 2 * start**power)
     total += -log(start) if power == 1 else Fraction(1, (power - 1) * start ** (power - 1))
-    return total + sum(
-        B[k] / k * comb(power + k - 2, k - 1) / start ** (power + k - 1) for k in range(2, 30, 2)
-    )
+    total += sum(B[k] / k * comb(power + k - 2, k - 1) / start ** (power + k - 1) for k in range(2, 40, 2))
+    return shortened(total)
+
+
+def lgamma_zero(n, side):
+    """The t on one side of 0 with |Gamma(n + t)| = 1, by Newton's method."""
+    series = [-zeta_tail(1), *((-1) ** k * zeta_tail(k) / k for k in range(2, TERMS + 10))]
+    t = Fraction(side, factorial(-n)) * Fraction(9, 10)
+    for _ in range(8):
+        product = abs(math.prod(t + k for k in range(n, 2)))
+        value = sum(c * t ** (k + 1) for k, c in enumerate(series)) - log(product)
+        slope = sum(c * (k + 1) * t**k for k, c in enumerate(series)) - sum(1 / (t + k) for k in range(n, 2))
+        t = shortened(t - value / slope)
+    return t
 
 
 def as_float(x):
@@ -123,6 +140,9 @@ def constants():
     yield "2/pi", ", ".join(f"{math.floor(2 / PI * 2 ** (32 * n)) % 2**32:#010x}" for n in range(1, 38))
     yield "1 - Euler's constant", as_wide(-zeta_tail(1))
     yield "(zeta(k) - 1) / k", ", ".join(f"{round(zeta_tail(k) / k * 2**63):#x}" for k in range(2, 31))
+    zeros = [lgamma_zero(n, side) for n in range(-2, -17, -1) for side in (1, -1) if -16 < n + side / 2 < -2]
+    halves = [divmod(round(abs(t) * 2**128), 2**64) for t in zeros]
+    yield "lgamma's zeros", ", ".join(f"{{{high:#x}, {low:#x}}}" for high, low in halves)
 
 
 if __name__ == "__main__":

@@ -81,7 +81,47 @@ static wide wide_lgamma(wide x)
     return x.sign ? subtract(__trax_wide_log(absolute(reflection(x))), value) : value;
 }
 
+/* The distance of each zero of lgamma, from -2 down to -16, to the nearest whole number, in units of 2^-128. */
+static const u64 zero_distances[][2] = {
+    {0x74ff92c01f0d82ab, 0xec9f315f1a0712c3}, {0x4097debc84dfe686, 0x6a5b4b9be15140b5},
+    {0x24c1b793cb35efb8, 0xbe699ad3d9ba6545}, {0xb71d5707a035e8f, 0x2ba9ed6edc933cdf},
+    {0xa139e16656030c3, 0x9f0b0de18112ac18}, {0x22a21644540caef, 0x2f55bf89677afe28},
+    {0x21a95fc2db6432a, 0x4c56e595394decc7}, {0x5b429b82fca822, 0xb129d342ce12071c},
+    {0x5ac9625f233b60, 0x7c2d96d16385cb87}, {0xd02251e4400c2, 0x9d949a3dc02de0c0},
+    {0xcff7b7f87adf4, 0x482dcdb98782ab26}, {0x1a01fa98c3c35, 0x617d4add4f3562d1},
+    {0x1a01459fc9f60, 0xcb3cec1cec857667}, {0x2e3bda17f003, 0x79b16a8b6da6181e},
+    {0x2e3bb47d86d6, 0xd843fedc351deb7b}, {0x49f9420232f, 0x9d51885afab83963}, {0x49f93bb9927, 0xb45d95e15441e031},
+    {0x6b99160e4c, 0x92532d5242e72fa6}, {0x6b9915315d, 0x965a6ffea40e4bea}, {0x8f76c78c7, 0x821be533c2c36874},
+    {0x8f76c7731, 0x567c0f0250f38792}, {0xb092309e, 0x80685a0038a82ab7}, {0xb092309c, 0x6683dd1b903e370},
+    {0xc9cba54, 0x61e7b5c1f62ee892}, {0xc9cba54, 0x5e94e75ec5718f75}, {0xd73f9f, 0x399fb10cfc8e0763},
+    {0xd73f9f, 0x399bd0e420f85e9f}, {0xd73f9, 0xf399de0aed18d1b3},
+};
+
+/* Beside a negative zero the two logarithms cancel, so there each is taken as a difference from its value at the zero. */
+static wide lgamma_beside_zero(wide x)
+{
+    int n;
+    wide t = split_whole(x, &n);
+    const u64 *distance = zero_distances[-2 * n - 5 + (t.sign != 0)];
+    wide zero = make(t.sign, distance[0], -64), below = make(t.sign, distance[1], -128);
+    wide step = subtract(subtract(t, zero), below), value = ZERO, slope = ZERO, growth = ZERO;
+    zero = add(zero, below);
+    for (int k = COUNT_OF(zeta_terms); k >= 0; k--) {
+        value = add(multiply(value, zero), k ? make(k & 1 ? 0 : 1u << 31, zeta_terms[k - 1], -63) : ONE_MINUS_EULER);
+        slope = add(multiply(slope, t), value);
+    }
+    for (int k = n; k < 2; k++)
+        growth = add(growth, multiply(add(ONE, growth), divide(step, add(zero, from_int(k)))));
+    return subtract(multiply(step, slope), __trax_wide_log1p(growth));
+}
+
+static wide precise_lgamma(wide x)
+{
+    wide value = wide_lgamma(x);
+    return x.sign && x.exponent < STIRLING_EXPONENT && value.exponent < -5 ? lgamma_beside_zero(x) : value;
+}
+
 PUBLIC double tgamma(double x) { return OF_DOUBLE(wide_tgamma, x); }
-PUBLIC double lgamma(double x) { return x == 1 ? 0 : OF_DOUBLE(wide_lgamma, x); }
+PUBLIC double lgamma(double x) { return x == 1 ? 0 : OF_DOUBLE(precise_lgamma, x); }
 PUBLIC float tgammaf(float x) { return OF_FLOAT(wide_tgamma, x); }
 PUBLIC float lgammaf(float x) { return x == 1 ? 0 : OF_FLOAT(wide_lgamma, x); }
