@@ -12,8 +12,14 @@
 extern "C" {
 #endif
 
-__TRAX_INLINE int loadi(int base, int offset __TRAX_DEFAULT(0)) { return __trax_host_word(base + offset)->integer; }
-__TRAX_INLINE float loadf(int base, int offset __TRAX_DEFAULT(0)) { return __trax_host_word(base + offset)->real; }
+__TRAX_INLINE int loadi(int base, int offset __TRAX_DEFAULT(0))
+{
+    return __trax_host_word(base + offset)->integer;
+}
+__TRAX_INLINE float loadf(int base, int offset __TRAX_DEFAULT(0))
+{
+    return __trax_host_word(base + offset)->real;
+}
 
 __TRAX_INLINE void storei(int value, int base, int offset __TRAX_DEFAULT(0))
 {
@@ -26,7 +32,10 @@ __TRAX_INLINE void storef(float value, int base, int offset __TRAX_DEFAULT(0))
 }
 
 /* There is no cache. */
-__TRAX_INLINE int loadl1(int base, int offset __TRAX_DEFAULT(0)) { return __trax_host_word(base + offset), 0; }
+__TRAX_INLINE int loadl1(int base, int offset __TRAX_DEFAULT(0))
+{
+    return __trax_host_word(base + offset), 0;
+}
 
 __TRAX_INLINE float min(float a, float b) { return a < b ? a : b; }
 __TRAX_INLINE float max(float a, float b) { return a > b ? a : b; }

@@ -1,5 +1,5 @@
-/* A host build's main memory. Its first use loads the dump that TRAX_MEMORY names. At exit the picture goes to
-   TRAX_OUTPUT, or to out.png, and the frame buffer's floats go to TRAX_FRAMEBUFFER if that is set. */
+/* A host build's main memory. Its first use loads the dump that TRAX_MEMORY names. At exit the picture goes
+   to TRAX_OUTPUT, or to out.png, and the frame buffer's floats go to TRAX_FRAMEBUFFER if that is set. */
 #ifndef __TRAX_HOST_MAIN_MEMORY_H
 #define __TRAX_HOST_MAIN_MEMORY_H
 
@@ -68,7 +68,8 @@ __TRAX_SHARED void __trax_host_finish(void)
 __TRAX_SHARED unsigned __trax_host_measure(FILE *file, union __trax_word *header)
 {
     long bytes;
-    if (fread(header, sizeof *header, __TRAX_HEADER_WORDS, file) != __TRAX_HEADER_WORDS || fseek(file, 0, SEEK_END))
+    if (fread(header, sizeof *header, __TRAX_HEADER_WORDS, file) != __TRAX_HEADER_WORDS ||
+        fseek(file, 0, SEEK_END))
         return 0;
     bytes = ftell(file);
     rewind(file);
@@ -77,7 +78,8 @@ __TRAX_SHARED unsigned __trax_host_measure(FILE *file, union __trax_word *header
     __trax_host.frame_buffer = header[TRAX_START_FB].integer;
     if (bytes % 4 || bytes / 4 < header[TRAX_END_MEMORY].integer || !__trax_host.width || !__trax_host.height)
         return 0;
-    return __trax_host.frame_buffer + 3.0 * __trax_host.width * __trax_host.height > bytes / 4 ? 0 : bytes / 4;
+    return __trax_host.frame_buffer + 3.0 * __trax_host.width * __trax_host.height > bytes / 4 ? 0
+                                                                                               : bytes / 4;
 }
 
 __TRAX_SHARED void __trax_host_load(void)
@@ -87,7 +89,8 @@ __TRAX_SHARED void __trax_host_load(void)
     FILE *file = path ? fopen(path, "rb") : NULL;
     unsigned used, size;
     if (!path)
-        __trax_host_fail("TRAX_MEMORY", "must name a dump, as from 'trax-sim --write-mem-file --mem-file FILE'");
+        __trax_host_fail("TRAX_MEMORY",
+                         "must name a dump, as from 'trax-sim --write-mem-file --mem-file FILE'");
     if (!file)
         __trax_host_fail(path, "cannot be read");
     if (!(used = __trax_host_measure(file, header)))

@@ -36,16 +36,19 @@ static __inline__ unsigned __trax_png_level(float value)
 }
 
 /* A zlib stream of stored blocks. The rows go from the top down, each after a zero, which means no filter. */
-static __inline__ void __trax_png_pixels(struct __trax_png *png, const float *pixels, unsigned width, unsigned height)
+static __inline__ void __trax_png_pixels(struct __trax_png *png, const float *pixels, unsigned width,
+                                         unsigned height)
 {
     const unsigned block = 0xffff, stride = 1 + 3 * width, total = stride * height;
     unsigned i;
     __trax_png_begin(png, "IDAT", 2 + total + 5 * ((total + block - 1) / block) + 4);
     __trax_png_number(png, 0x7801, 2);
     for (i = 0; i < total; i++) {
-        unsigned byte = i % stride ? __trax_png_level(pixels[(height - 1 - i / stride) * 3 * width + i % stride - 1]) : 0;
+        unsigned byte =
+            i % stride ? __trax_png_level(pixels[(height - 1 - i / stride) * 3 * width + i % stride - 1]) : 0;
         if (i % block == 0) {
-            unsigned length = total - i < block ? total - i : block, swapped = (length & 255) << 8 | length >> 8;
+            unsigned length = total - i < block ? total - i : block,
+                     swapped = (length & 255) << 8 | length >> 8;
             __trax_png_number(png, total - i == length, 1);
             __trax_png_number(png, swapped << 16 | (swapped ^ 0xffff), 4);
         }

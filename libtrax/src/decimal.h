@@ -6,9 +6,9 @@
 enum { DECIMAL_DIGITS = 780, DECIMAL_HEADROOM = 12 };
 
 struct decimal {
-    int count;    /* the highest digit is not 0 */
-    int exponent; /* the power of ten of the lowest */
-    int inexact;  /* whether digits other than 0 were dropped below it */
+    int count;                                      /* the highest digit is not 0 */
+    int exponent;                                   /* the power of ten of the lowest */
+    int inexact;                                    /* whether digits other than 0 were dropped below it */
     char digits[DECIMAL_DIGITS + DECIMAL_HEADROOM]; /* lowest first */
 };
 

@@ -3,7 +3,8 @@
 #include "../../runtime/words.h"
 #include "../include/bits/common.h"
 
-/* One member holds several functions. Each is weak, so that a program may define its own and still use the others. */
+/* One member holds several functions. Each is weak, so that a program may define its own and still use the
+ * others. */
 #define PUBLIC __attribute__((weak))
 
 /* Declares a function that is called only if something else has brought it into the link. */

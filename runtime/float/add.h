@@ -9,7 +9,8 @@ INLINE unpacked aligned(bits significand, int count)
     u32 high = high_word(significand);
     if (RARELY(count >= 32)) {
         count -= 32;
-        return (unpacked){0, high >> count, high << 1 << (31 - count) | low >> count | (low << 1 << (31 - count) != 0)};
+        return (unpacked){0, high >> count,
+                          high << 1 << (31 - count) | low >> count | (low << 1 << (31 - count) != 0)};
     }
     significand = join_words(high >> count, high << 1 << (31 - count) | low >> count);
 #else

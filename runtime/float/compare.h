@@ -3,7 +3,8 @@
 
 INLINE int unordered(bits a, bits b)
 {
-    return RARELY(exponent_of(a) == MAX_EXPONENT || exponent_of(b) == MAX_EXPONENT) && (is_nan(a) || is_nan(b));
+    return RARELY(exponent_of(a) == MAX_EXPONENT || exponent_of(b) == MAX_EXPONENT) &&
+           (is_nan(a) || is_nan(b));
 }
 
 INLINE int differ(bits a, bits b) { return a == b ? is_nan(a) : magnitude_of(a | b) != 0; }

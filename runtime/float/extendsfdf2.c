@@ -1,7 +1,4 @@
-#define WIDTH 32
-#include "unpacked.h"
-
-enum { DOUBLE_BIAS = 1023, DOUBLE_FRACTION_BITS = 52 };
+#include "two_formats.h"
 
 double __extendsfdf2(float a)
 {
@@ -17,5 +14,5 @@ double __extendsfdf2(float a)
     }
     u64 fraction = (u64)(parts.significand & (HIDDEN_BIT - 1)) << (DOUBLE_FRACTION_BITS - FRACTION_BITS);
     u64 exponent = (u64)(parts.exponent - BIAS + DOUBLE_BIAS) << DOUBLE_FRACTION_BITS;
-    return (union { u64 pattern; double value; }){join_words(sign_of(x), 0) | exponent | fraction}.value;
+    return (union double_bits){.pattern = join_words(sign_of(x), 0) | exponent | fraction}.value;
 }

@@ -1,4 +1,4 @@
-/* The square root: sixteen bits one by one, then digits as in long_division.h, with twice the root as the divisor. */
+/* The square root: sixteen bits one by one, then long division by twice the root so far. */
 #include "unpacked.h"
 
 enum {

@@ -1,4 +1,4 @@
-/* Conversions to integers, towards zero. A magnitude too large for the type gives the sign bit alone, as INTCONV does. */
+/* Conversions to integers, towards zero. Out of range they give the sign bit alone, as INTCONV does. */
 #include "format.h"
 
 /* The significand, with its hidden bit at the top. */

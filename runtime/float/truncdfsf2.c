@@ -1,11 +1,8 @@
-#define WIDTH 32
-#include "unpacked.h"
-
-enum { DOUBLE_BIAS = 1023, DOUBLE_FRACTION_BITS = 52, DOUBLE_MAX_EXPONENT = 2047 };
+#include "two_formats.h"
 
 float __truncdfsf2(double a)
 {
-    u64 x = (union { double value; u64 pattern; }){a}.pattern;
+    u64 x = (union double_bits){.value = a}.pattern;
     u32 sign = sign_of(high_word(x));
     int exponent = x >> DOUBLE_FRACTION_BITS & DOUBLE_MAX_EXPONENT;
     /* A zero or subnormal double is given a hidden bit too: it still rounds to zero. */

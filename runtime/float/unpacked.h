@@ -27,7 +27,8 @@ INLINE unpacked shifted_left(unpacked x)
 
 INLINE unpacked shifted_right(unpacked x)
 {
-    return (unpacked){x.exponent + 1, x.significand >> 1, (u32)x.significand << 31 | x.rest >> 1 | (x.rest & 1)};
+    return (unpacked){x.exponent + 1, x.significand >> 1,
+                      (u32)x.significand << 31 | x.rest >> 1 | (x.rest & 1)};
 }
 
 /* To nearest, with ties to even. The hidden bit and any carry out of the significand add to the exponent. */

@@ -71,7 +71,9 @@ class Routines:
         return sum(call.cycles for call in calls) / len(operands)
 
     def _source(self):
-        declarations = [f'void routine{n}(void) __asm__("{name}");' for n, name in enumerate(self._signatures)]
+        declarations = [
+            f'void routine{n}(void) __asm__("{name}");' for n, name in enumerate(self._signatures)
+        ]
         loops = [
             _LOOP.format(
                 number=number,

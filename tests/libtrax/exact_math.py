@@ -1,4 +1,4 @@
-"""The maths functions to about 50 digits, from their definitions, for finite arguments within their domains."""
+"""The maths functions to about 50 digits, from their definitions, for arguments within their domains."""
 
 import decimal
 from decimal import Decimal

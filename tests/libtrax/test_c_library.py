@@ -42,12 +42,16 @@ def test_simtrax_shows_whole_lines(generation):
 
 
 def test_threads_do_not_mix_their_lines():
-    source = '#include <trax.h>\nint main(void) { printf("thread "); barrier(); printf("%d\\n", GetThreadID()); }'
+    source = (
+        '#include <trax.h>\nint main(void) { printf("thread "); barrier(); printf("%d\\n", GetThreadID()); }'
+    )
     assert sorted(run_c(source, threads=3).stdout.splitlines()) == ["thread 0", "thread 1", "thread 2"]
 
 
 def test_failed_assertion_keeps_earlier_output_and_aborts():
-    run = run_c('#include <assert.h>\n#include <stdio.h>\nint main(void) { printf("so far"); assert(1 > 2); }')
+    run = run_c(
+        '#include <assert.h>\n#include <stdio.h>\nint main(void) { printf("so far"); assert(1 > 2); }'
+    )
     assert (run.status, run.stdout) == (134, "so far")
     assert run.stderr.startswith("test.c:3: main: Assertion `1 > 2' failed.\n")
 
@@ -61,7 +65,8 @@ def test_long_is_read_within_32_bits():
     {
         if (strtol("-2147483648", 0, 0) != LONG_MIN || strtoul("-1", 0, 0) != ULONG_MAX || errno)
             return 1;
-        return strtol("2147483648", 0, 0) != LONG_MAX || strtoul("4294967296", 0, 0) != ULONG_MAX || errno != ERANGE;
+        return strtol("2147483648", 0, 0) != LONG_MAX || strtoul("4294967296", 0, 0) != ULONG_MAX
+            || errno != ERANGE;
     }
     """
     assert run_c(source).status == 0
@@ -101,7 +106,8 @@ int main(void)
             free(blocks[i]);
             blocks[i] = action == 1 ? malloc(size) : action == 2 ? calloc(size, 1) : aligned_alloc(64, size);
         }
-        assert(blocks[i] && (uintptr_t)blocks[i] % (action == 3 ? 64 : 8) == 0 && (action != 2 || !blocks[i][size - 1]));
+        assert(blocks[i] && (uintptr_t)blocks[i] % (action == 3 ? 64 : 8) == 0);
+        assert(action != 2 || !blocks[i][size - 1]);
         memset(blocks[i], i + 1, sizes[i] = size);
     }
     for (int i = 0; i < 16; i++)

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.harness.commands import ROOT, trax
-from tests.harness.programs import build, run_c
+from tests.harness.programs import run_c
 
 INCLUDE = ROOT / "libtrax" / "include"
 HEADERS = sorted(path.name for path in INCLUDE.glob("*.h"))
@@ -22,8 +22,9 @@ def test_every_declared_function_is_defined(tmp_path):
     text = trax("cc", "-E", "a.c", cwd=tmp_path).check().stdout
     names = sorted(set(re.findall(r"\b([a-z]\w*)\(", text)))
     assert len(names) > 250
-    source = f"{includes}void *all[] = {{{', '.join(names)}}};\nint main(int argc, char **argv) {{ return !all[argc]; }}"
-    assert build({"a.c": source}, "-Wl,--local-size=32768").code
+    table = f"void *all[] = {{{', '.join(names)}}};"
+    source = includes + table + "int main(int argc, char **argv) { return !all[argc]; }"
+    assert run_c(source, "-Wl,--local-size=32768").status == 0
 
 
 def test_default_arguments_in_c():
@@ -34,7 +35,8 @@ def test_default_arguments_in_c():
         int at = loadi(TRAX_END_MEMORY);
         storei(40, at), storef(2, at + 1), storei(5, at, 2);
         atomicinc(4);
-        return barrier() + barrier(3) + loadi(at) + loadf(at, 1) + loadi(at + loadi(at, 2) - 3) * global_reg_read(4);
+        int sum = barrier() + barrier(3) + loadi(at) + loadf(at, 1);
+        return sum + loadi(at + loadi(at, 2) - 3) * global_reg_read(4);
     }
     """
     assert run_c(source).status == 47
@@ -45,4 +47,6 @@ def test_default_arguments_in_c():
 )
 def test_square_root_of_a_float_is_single_only_without_math_h(headers, size):
     includes = "".join(f"#include <{name}>\n" for name in headers)
-    assert run_c(includes + "int main(void) { return sizeof sqrt(2.0f) + 10 * sqrt(4.0f); }").status == size + 20
+    assert (
+        run_c(includes + "int main(void) { return sizeof sqrt(2.0f) + 10 * sqrt(4.0f); }").status == size + 20
+    )

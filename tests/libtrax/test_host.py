@@ -1,6 +1,6 @@
 import pytest
 
-from tests.harness.commands import ROOT, require, shell
+from tests.harness.commands import require, shell
 from tests.harness.pictures import png_pixels
 
 pytestmark = pytest.mark.usefixtures("installed")
@@ -44,10 +44,16 @@ def folder(tmp_path_factory, launchers):
     return folder
 
 
-@pytest.mark.parametrize(("compiler", "flags"), [("gcc", ""), ("g++", "-x c++ -include trax.hpp"), ("clang", "")])
+@pytest.mark.parametrize(
+    ("compiler", "flags"), [("gcc", ""), ("g++", "-x c++ -include trax.hpp"), ("clang", "")]
+)
 def test_host_build_writes_the_machines_picture(folder, compiler, flags):
-    script = f"{require(compiler)} -O1 -Wall -Wextra -Werror {flags} main.c shade.c {HOST_FLAGS} -o host && ./host"
-    done = shell(script, folder, TRAX_MEMORY="dump", TRAX_OUTPUT="host.png", TRAX_FRAMEBUFFER="host.f32").check()
+    script = (
+        f"{require(compiler)} -O1 -Wall -Wextra -Werror {flags} main.c shade.c {HOST_FLAGS} -o host && ./host"
+    )
+    done = shell(
+        script, folder, TRAX_MEMORY="dump", TRAX_OUTPUT="host.png", TRAX_FRAMEBUFFER="host.f32"
+    ).check()
     assert done.stdout == "22400 pixels\n"
     assert (folder / "host.f32").read_bytes() == (folder / "machine.f32").read_bytes()
     assert png_pixels((folder / "host.png").read_bytes()) == png_pixels((folder / "machine.png").read_bytes())

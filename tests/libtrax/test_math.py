@@ -40,7 +40,9 @@ def host():
     def call(name, shape, row):
         function = library[name]
         function.restype, *function.argtypes = (types[kind] for kind in shape)
-        values = [bits if kind == "i" else to_value(bits, kind) for bits, kind in zip(row, shape[1:], strict=True)]
+        values = [
+            bits if kind == "i" else to_value(bits, kind) for bits, kind in zip(row, shape[1:], strict=True)
+        ]
         return to_bits(function(*values), shape[0])
 
     return call
@@ -59,7 +61,11 @@ def test_zeros_infinities_and_nans_are_the_hosts(routines, host, name, kind):
     shape, name = signature(name, kind), c_name(name, kind)
     rows = list(itertools.product([to_bits(x, kind) for x in SPECIAL], repeat=len(shape) - 1))
     wanted = {row: host(name, shape, row) for row in rows}
-    wanted = {row: bits for row, bits in wanted.items() if not 0 < abs(to_value(bits, kind)) < math.inf or to_value(bits, kind) == 1}
+    wanted = {
+        row: bits
+        for row, bits in wanted.items()
+        if not 0 < abs(to_value(bits, kind)) < math.inf or to_value(bits, kind) == 1
+    }
     for row, got in zip(wanted, routines.call(name, wanted), strict=True):
         assert is_same(got, wanted[row], kind), [to_value(bits, kind) for bits in row]
 

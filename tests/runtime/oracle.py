@@ -45,7 +45,12 @@ def _rounded_once(n, precision):
 
 
 def _float_rules(kind, mode, precision):
-    for name, compute in {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": _divide}.items():
+    for name, compute in {
+        "add": operator.add,
+        "sub": operator.sub,
+        "mul": operator.mul,
+        "div": _divide,
+    }.items():
         yield f"__{name}{mode}3", Rule(3 * kind, compute)
     yield f"__sqrt{mode}2", Rule(2 * kind, lambda x: math.nan if x < 0 else math.sqrt(x))
     for name in ("eq", "ne", "lt", "le", "gt", "ge"):
@@ -94,7 +99,9 @@ def mistakes(routines, name, count, edge_limit=None):
     rule, wanted = RULES[name], {}
     kinds = rule.signature[1:]
     for row in operand_rows(kinds, name, count, edge_limit):
-        result = rule.compute(*(_value(bits, kind, rule.signed) for bits, kind in zip(row, kinds, strict=True)))
+        result = rule.compute(
+            *(_value(bits, kind, rule.signed) for bits, kind in zip(row, kinds, strict=True))
+        )
         if result is not None:
             wanted[row] = result
     assert wanted

@@ -4,7 +4,14 @@ from tests.harness.commands import trax
 from tests.harness.programs import load_image, run_c, run_image
 
 MIXED = """
-int main(void) { float x = 1; for (int n = 0; n < 4; n++) x *= 3.0f; int base = 20; return base + (x + 2.0f) / 1.6; }
+int main(void)
+{
+    float x = 1;
+    for (int n = 0; n < 4; n++)
+        x *= 3.0f;
+    int base = 20;
+    return base + (x + 2.0f) / 1.6;
+}
 """
 
 

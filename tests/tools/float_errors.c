@@ -1,5 +1,5 @@
-/* The worst error of each float function, on the host, whose floats are the machine's. The library's sources are
-   linked in, and the host's long double functions are the reference. It tries every STRIDE-th float. */
+/* The worst error of each float function, on the host, whose floats are the machine's. The library's sources
+   are linked in, and the host's long double functions are the reference. It tries every STRIDE-th float. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,9 +12,9 @@ static const struct {
     float (*ours)(float);
     long double (*reference)(long double);
 } unary[] = {
-    ROW(sin),   ROW(cos),   ROW(tan),   ROW(asin), ROW(acos), ROW(atan),  ROW(sinh),   ROW(cosh),
-    ROW(tanh),  ROW(asinh), ROW(acosh), ROW(atanh), ROW(exp), ROW(exp2),  ROW(expm1),  ROW(log),
-    ROW(log2),  ROW(log10), ROW(log1p), ROW(cbrt), ROW(erf),  ROW(erfc),  ROW(tgamma), ROW(lgamma),
+    ROW(sin),  ROW(cos),   ROW(tan),   ROW(asin),  ROW(acos), ROW(atan), ROW(sinh),   ROW(cosh),
+    ROW(tanh), ROW(asinh), ROW(acosh), ROW(atanh), ROW(exp),  ROW(exp2), ROW(expm1),  ROW(log),
+    ROW(log2), ROW(log10), ROW(log1p), ROW(cbrt),  ROW(erf),  ROW(erfc), ROW(tgamma), ROW(lgamma),
 };
 
 static float from_bits(unsigned bits)
@@ -27,7 +27,9 @@ static float from_bits(unsigned bits)
 static double ulps(float got, double exact)
 {
     if (isnan(exact) || isinf((float)exact))
-        return got == (float)exact || (isnan(got) && isnan(exact)) || fabsf(got) == 0x1.fffffep127f ? 0 : INFINITY;
+        return got == (float)exact || (isnan(got) && isnan(exact)) || fabsf(got) == 0x1.fffffep127f
+                   ? 0
+                   : INFINITY;
     int exponent = fabs(exact) < 0x1p-126 ? -126 : ilogb(exact);
     return isnan(got) ? INFINITY : fabs(scalbn(got - exact, 23 - exponent));
 }

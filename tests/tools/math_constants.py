@@ -66,14 +66,17 @@ POLYNOMIALS = {
 def interpolate(term, low, high, count):
     series = [term(n) for n in range(TERMS)]
     nodes = [
-        Fraction((low + high + (high - low) * math.cos(math.pi * (i + 0.5) / count)) / 2) for i in range(count)
+        Fraction((low + high + (high - low) * math.cos(math.pi * (i + 0.5) / count)) / 2)
+        for i in range(count)
     ]
     result = [Fraction(0)] * count
     for node in nodes:
         basis = [sum(c * node**n for n, c in enumerate(series))]
         for other in nodes:
             if other != node:
-                basis = [(a - other * b) / (node - other) for a, b in zip([0, *basis], [*basis, 0], strict=True)]
+                basis = [
+                    (a - other * b) / (node - other) for a, b in zip([0, *basis], [*basis, 0], strict=True)
+                ]
         result = [a + b for a, b in zip(result, basis, strict=True)]
     return result
 
@@ -106,7 +109,7 @@ def as_float(x):
 
 
 def as_pieces(x, *fraction_bits):
-    """Floats whose sum is x. Each but the last is a multiple of a power of two, so products with it are exact."""
+    """Floats whose sum is x. Each but the last has few bits, so that products with it are exact."""
     pieces = []
     for bits in fraction_bits:
         pieces.append(Fraction(round(x * 2**bits), 2**bits))

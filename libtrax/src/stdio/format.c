@@ -1,4 +1,5 @@
-/* The interpreter of printf's formats. Each conversion's function returns the padding that is due after it. */
+/* The interpreter of printf's formats. Each conversion's function returns the padding that is due after it.
+ */
 #include "format.h"
 #include "../characters.h"
 
@@ -60,7 +61,8 @@ static int utf8_length(u32 c) { return 1 + (c >= 0x80) + (c >= 0x800) + (c >= 0x
 static int format_wide_text(struct sink *sink, struct conversion *how, const wchar_t *text)
 {
     int length = 0, count = 0;
-    while (length != how->precision && text[count] && (u32)(length + utf8_length(text[count])) <= (u32)how->precision)
+    while (length != how->precision && text[count] &&
+           (u32)(length + utf8_length(text[count])) <= (u32)how->precision)
         length += utf8_length(text[count++]);
     how->zero_padded = 0;
     int padding = __trax_begin_field(sink, how, "", length);
@@ -119,7 +121,10 @@ static u64 next_unsigned(va_list *arguments, int size)
 static long long next_signed(va_list *arguments, int size)
 {
     u64 value = next_unsigned(arguments, size);
-    return size == 1 ? (signed char)value : size == 2 ? (short)value : size == 4 ? (int)value : (long long)value;
+    return size == 1   ? (signed char)value
+           : size == 2 ? (short)value
+           : size == 4 ? (int)value
+                       : (long long)value;
 }
 
 static int convert(struct sink *sink, struct conversion *how, va_list *arguments)
@@ -128,27 +133,26 @@ static int convert(struct sink *sink, struct conversion *how, va_list *arguments
     case 'd':
     case 'i': {
         long long value = next_signed(arguments, how->size);
-        return format_integer(sink, how, value < 0 ? -value : value, 10, (char[]){value < 0 ? '-' : how->sign, 0});
+        return format_integer(sink, how, value < 0 ? -value : value, 10,
+                              (char[]){value < 0 ? '-' : how->sign, 0});
     }
     case 'u':
     case 'o':
-        return format_integer(sink, how, next_unsigned(arguments, how->size), how->letter == 'o' ? 8 : 10, "");
+        return format_integer(sink, how, next_unsigned(arguments, how->size), how->letter == 'o' ? 8 : 10,
+                              "");
     case 'x':
     case 'X': {
         u64 value = next_unsigned(arguments, how->size);
-        return format_integer(sink, how, value, 16, (char[]){how->alternate && value ? '0' : 0, how->letter, 0});
+        return format_integer(sink, how, value, 16,
+                              (char[]){how->alternate && value ? '0' : 0, how->letter, 0});
     }
     case 'p': {
         u32 address = va_arg(*arguments, u32);
         return address ? format_integer(sink, how, address, 16, "0x") : format_text(sink, how, "(nil)", 5);
     }
-    case 'c':
-        return format_character(sink, how, va_arg(*arguments, int));
-    case 's':
-        return format_string(sink, how, va_arg(*arguments, const char *));
-    case 'n':
-        __builtin_memcpy(va_arg(*arguments, void *), &(u64){sink->count}, how->size);
-        return 0;
+    case 'c': return format_character(sink, how, va_arg(*arguments, int));
+    case 's': return format_string(sink, how, va_arg(*arguments, const char *));
+    case 'n': __builtin_memcpy(va_arg(*arguments, void *), &(u64){sink->count}, how->size); return 0;
     }
     if (to_lower(how->letter) == 'a' || is_between(to_lower(how->letter), 'e', 'g')) {
         double value = va_arg(*arguments, double);

@@ -18,7 +18,8 @@ static int spell_exponent(char *text, char letter, int exponent, int min_digits)
     return length;
 }
 
-static int format_hexadecimal(struct sink *sink, struct conversion *how, char sign, int exponent, u64 significand)
+static int format_hexadecimal(struct sink *sink, struct conversion *how, char sign, int exponent,
+                              u64 significand)
 {
     enum { DIGITS = FRACTION_BITS / 4 };
     int precision = how->precision;
@@ -55,7 +56,10 @@ static void expand(struct decimal *number, int exponent, u64 significand)
         __trax_decimal_scale(number, exponent);
 }
 
-INLINE int leading_power(const struct decimal *number) { return number->count ? number->exponent + number->count - 1 : 0; }
+INLINE int leading_power(const struct decimal *number)
+{
+    return number->count ? number->exponent + number->count - 1 : 0;
+}
 
 /* The digits below that power of ten are left as they were, and are never printed. */
 static void round_at(struct decimal *number, int power)
@@ -88,7 +92,8 @@ static int format_decimal(struct sink *sink, struct conversion *how, char sign, 
     char suffix[6];
     int suffix_length = scientific ? spell_exponent(suffix, is_upper(how) ? 'E' : 'e', leading, 2) : 0;
     int has_point = last < units || how->alternate;
-    int padding = __trax_begin_field(sink, how, (char[]){sign, 0}, first - last + 1 + has_point + suffix_length);
+    int padding =
+        __trax_begin_field(sink, how, (char[]){sign, 0}, first - last + 1 + has_point + suffix_length);
     for (int power = first; power >= last; power--) {
         __trax_emit(sink, '0' + digit_at(number, power));
         if (power == units && has_point)
@@ -105,7 +110,8 @@ int __trax_printf_float(struct sink *sink, struct conversion *how, double value)
     if (exponent_of(x) == MAX_EXPONENT) {
         how->zero_padded = 0;
         int padding = __trax_begin_field(sink, how, (char[]){sign, 0}, 3);
-        __trax_emit_text(sink, is_nan(x) ? (is_upper(how) ? "NAN" : "nan") : (is_upper(how) ? "INF" : "inf"), 3);
+        __trax_emit_text(sink, is_nan(x) ? (is_upper(how) ? "NAN" : "nan") : (is_upper(how) ? "INF" : "inf"),
+                         3);
         return padding;
     }
     u64 significand = exponent_of(x) ? significand_of(x) : magnitude_of(x);

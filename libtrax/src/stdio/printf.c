@@ -5,7 +5,13 @@ INLINE int print(FILE *stream, const char *format, va_list arguments)
     return __trax_format(&(struct sink){.stream = stream}, format, arguments);
 }
 
-PUBLIC int vfprintf(FILE *stream, const char *format, va_list arguments) { return print(stream, format, arguments); }
+PUBLIC int vfprintf(FILE *stream, const char *format, va_list arguments)
+{
+    return print(stream, format, arguments);
+}
 PUBLIC int vprintf(const char *format, va_list arguments) { return print(stdout, format, arguments); }
-PUBLIC int fprintf(FILE *stream, const char *format, ...) { FORWARD_AFTER(format, print(stream, format, arguments)); }
+PUBLIC int fprintf(FILE *stream, const char *format, ...)
+{
+    FORWARD_AFTER(format, print(stream, format, arguments));
+}
 PUBLIC int printf(const char *format, ...) { FORWARD_AFTER(format, print(stdout, format, arguments)); }

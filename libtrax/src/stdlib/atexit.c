@@ -32,7 +32,10 @@ static void run(struct handler **list)
     }
 }
 
-PUBLIC int __cxa_atexit(void (*function)(void *), void *object, void *module) { return add(&at_exit, function, object); }
+PUBLIC int __cxa_atexit(void (*function)(void *), void *object, void *module)
+{
+    return add(&at_exit, function, object);
+}
 PUBLIC int atexit(void (*function)(void)) { return add(&at_exit, (void (*)(void *))function, NULL); }
 PUBLIC int at_quick_exit(void (*function)(void)) { return add(&at_quick, (void (*)(void *))function, NULL); }
 

@@ -1,4 +1,5 @@
-/* Sorting and searching. The sort is a merge sort in place: it needs no heap, and is stable, as glibc's is. */
+/* Sorting and searching. The sort is a merge sort in place: it needs no heap, and is stable, as glibc's is.
+ */
 #include "../library.h"
 
 typedef int comparison(const void *, const void *);
@@ -79,7 +80,8 @@ PUBLIC void qsort(void *base, size_t count, size_t size, comparison *compare)
     struct order order = {compare, size};
     for (size_t run = 1; run < count; run *= 2)
         for (size_t start = 0; start + run < count; start += 2 * run)
-            merge(&order, (char *)base + start * size, run, count - start < 2 * run ? count - start - run : run);
+            merge(&order, (char *)base + start * size, run,
+                  count - start < 2 * run ? count - start - run : run);
 }
 
 PUBLIC void *bsearch(const void *key, const void *base, size_t count, size_t size, comparison *compare)

@@ -9,7 +9,8 @@ static int oldest, seeded;
 
 static int next(void)
 {
-    u32 sum = history[oldest] += history[oldest < SHORT_LAG ? oldest + LONG_LAG - SHORT_LAG : oldest - SHORT_LAG];
+    u32 sum = history[oldest] +=
+        history[oldest < SHORT_LAG ? oldest + LONG_LAG - SHORT_LAG : oldest - SHORT_LAG];
     oldest = oldest == LONG_LAG - 1 ? 0 : oldest + 1;
     return sum >> 1;
 }
@@ -19,7 +20,8 @@ static void start(int seed)
     history[0] = seed = seed ? seed : 1;
     for (int i = 1; i < LONG_LAG; i++) {
         /* Schrage's method keeps the product within a word. */
-        seed = seed % (MODULUS / MULTIPLIER) * MULTIPLIER - seed / (MODULUS / MULTIPLIER) * (MODULUS % MULTIPLIER);
+        seed = seed % (MODULUS / MULTIPLIER) * MULTIPLIER -
+               seed / (MODULUS / MULTIPLIER) * (MODULUS % MULTIPLIER);
         history[i] = seed += seed < 0 ? MODULUS : 0;
     }
     oldest = SHORT_LAG;

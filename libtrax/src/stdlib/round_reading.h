@@ -15,7 +15,8 @@ static real read_rounded(const char *text, char **end)
     unpacked exact = narrowed(BIAS + 63 - shift + reading.exponent, reading.significand << shift);
     real result = pack(reading.sign, exact);
     bits magnitude = magnitude_of(to_bits(result));
-    int underflow = exact.exponent < 1 && (!magnitude || exact.rest || magnitude << (1 - exact.exponent) != exact.significand);
+    int underflow = exact.exponent < 1 &&
+                    (!magnitude || exact.rest || magnitude << (1 - exact.exponent) != exact.significand);
     if (underflow || magnitude == INFINITE)
         errno = ERANGE;
     return result;

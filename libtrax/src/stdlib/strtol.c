@@ -29,7 +29,8 @@ static u64 read_integer(const char *text, char **end, int base, u64 limit, int i
     base = read_prefix(&s, base);
     u64 value = 0;
     for (int digit; (digit = digit_value(*s)) < base; text = ++s) {
-        u64 low = times_digit((u32)value, base) + digit, high = times_digit(high_word(value), base) + high_word(low);
+        u64 low = times_digit((u32)value, base) + digit,
+            high = times_digit(high_word(value), base) + high_word(low);
         overflow |= high_word(high);
         value = join_words(high, low);
     }
@@ -44,8 +45,14 @@ static u64 read_integer(const char *text, char **end, int base, u64 limit, int i
 }
 
 PUBLIC long strtol(const char *s, char **end, int base) { return read_integer(s, end, base, LONG_MAX, 1); }
-PUBLIC unsigned long strtoul(const char *s, char **end, int base) { return read_integer(s, end, base, ULONG_MAX, 0); }
-PUBLIC long long strtoll(const char *s, char **end, int base) { return read_integer(s, end, base, LLONG_MAX, 1); }
+PUBLIC unsigned long strtoul(const char *s, char **end, int base)
+{
+    return read_integer(s, end, base, ULONG_MAX, 0);
+}
+PUBLIC long long strtoll(const char *s, char **end, int base)
+{
+    return read_integer(s, end, base, LLONG_MAX, 1);
+}
 PUBLIC u64 strtoull(const char *s, char **end, int base) { return read_integer(s, end, base, ULLONG_MAX, 0); }
 PUBLIC long long strtoimax(const char *s, char **end, int base) { return strtoll(s, end, base); }
 PUBLIC u64 strtoumax(const char *s, char **end, int base) { return strtoull(s, end, base); }

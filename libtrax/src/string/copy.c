@@ -16,7 +16,10 @@ static char *copy_at_most(char *to, const char *from, size_t limit)
     return to;
 }
 
-PUBLIC void *mempcpy(void *to, const void *from, size_t size) { return (char *)memcpy(to, from, size) + size; }
+PUBLIC void *mempcpy(void *to, const void *from, size_t size)
+{
+    return (char *)memcpy(to, from, size) + size;
+}
 PUBLIC char *stpcpy(char *to, const char *from) { return copy(to, from); }
 PUBLIC char *strcpy(char *to, const char *from) { return copy(to, from), to; }
 PUBLIC char *strcat(char *to, const char *from) { return copy(to + strlen(to), from), to; }

@@ -68,7 +68,10 @@ PUBLIC char *strpbrk(const char *s, const char *set)
     return *s ? (char *)s : NULL;
 }
 
-PUBLIC char *strtok_r(char *s, const char *separators, char **rest) { return next_token(s, separators, rest); }
+PUBLIC char *strtok_r(char *s, const char *separators, char **rest)
+{
+    return next_token(s, separators, rest);
+}
 
 PUBLIC char *strtok(char *s, const char *separators)
 {

@@ -18,13 +18,9 @@ static void jump_back(int length, int value)
     volatile int array[length];
     array[length - 1] = 5;
     switch (setjmp(target)) {
-    case 0:
-        descend(3, value);
-    case 1:
-        printf("one %d\n", array[length - 1]);
-        break;
-    case -7:
-        printf("minus seven %d\n", array[length - 1]);
+    case 0: descend(3, value);
+    case 1: printf("one %d\n", array[length - 1]); break;
+    case -7: printf("minus seven %d\n", array[length - 1]);
     }
 }
 

@@ -7,7 +7,10 @@
 
 static int sign(int x) { return (x > 0) - (x < 0); }
 static int place(const char *s, const void *found) { return found ? (const char *)found - s : -1; }
-static int by_low_bits(const void *a, const void *b) { return (*(const char *)a & 7) - (*(const char *)b & 7); }
+static int by_low_bits(const void *a, const void *b)
+{
+    return (*(const char *)a & 7) - (*(const char *)b & 7);
+}
 
 static unsigned checksum(const char *bytes, int size)
 {
@@ -36,8 +39,10 @@ static void pairs(void)
     for (int i = 0; i < 36; i++) {
         const char *a = texts[i / 6], *b = texts[i % 6];
         char buffer[16] = "###############";
-        printf("\n%d %d %d %d", sign(strcmp(a, b)), sign(strncmp(a, b, 2)), sign(memcmp(a, b, 1)), sign(strcasecmp(a, b)));
-        printf(" %d %d %d %d", place(a, strstr(a, b)), place(a, strpbrk(a, b)), place(a, strchr(a, *b)), place(a, strrchr(a, *b)));
+        printf("\n%d %d %d %d", sign(strcmp(a, b)), sign(strncmp(a, b, 2)), sign(memcmp(a, b, 1)),
+               sign(strcasecmp(a, b)));
+        printf(" %d %d %d %d", place(a, strstr(a, b)), place(a, strpbrk(a, b)), place(a, strchr(a, *b)),
+               place(a, strrchr(a, *b)));
         printf(" %d %d %d", place(a, memchr(a, *b, strlen(a))), (int)strspn(a, b), (int)strcspn(a, b));
         printf(" %x", checksum(strncpy(buffer, a, 3), 16));
         printf(" %x", checksum(strncat(strcat(strcpy(buffer, a), b), a, 2), 16));
@@ -46,8 +51,8 @@ static void pairs(void)
 
 static void classes(void)
 {
-    int (*const functions[])(int) = {isalnum, isalpha, isblank, iscntrl, isdigit, isgraph, islower, isprint, ispunct,
-                                     isspace, isupper, isxdigit, tolower, toupper};
+    int (*const functions[])(int) = {isalnum, isalpha, isblank, iscntrl, isdigit,  isgraph, islower,
+                                     isprint, ispunct, isspace, isupper, isxdigit, tolower, toupper};
     for (int f = 0; f < 14; f++) {
         unsigned sum = 0;
         for (int c = EOF; c < 256; c++)
@@ -66,7 +71,8 @@ static void sorting(int count, int size)
     for (int i = 1; i < count; i++) {
         const char *element = bytes + i * size;
         int order = by_low_bits(element - size, element);
-        if (order > 0 || (order == 0 && element[1 - size] > element[1]) || !bsearch(element, bytes, count, size, by_low_bits))
+        if (order > 0 || (order == 0 && element[1 - size] > element[1]) ||
+            !bsearch(element, bytes, count, size, by_low_bits))
             printf("out of order at %d of %d\n", i, count);
     }
     printf("%d ", bsearch("", bytes, 0, size, by_low_bits) == NULL);

@@ -2,5 +2,7 @@ float nextafterf(float x, float y);
 
 float nexttowardf(float x, long double y)
 {
-    return x < y ? nextafterf(x, __builtin_inff()) : x > y ? nextafterf(x, -__builtin_inff()) : x == x ? y : x;
+    if (x != x || y != y || x == y)
+        return x == y ? y : x + y;
+    return nextafterf(x, x < y ? __builtin_inff() : -__builtin_inff());
 }

@@ -4,7 +4,10 @@
 
 INLINE int has_exponent(bits x) { return magnitude_of(x) - 1 < INFINITE - 1; }
 INLINE real absolute(real x) { return from_bits(magnitude_of(to_bits(x))); }
-INLINE real signed_as(real x, real model) { return with_sign(sign_of(to_bits(model)), magnitude_of(to_bits(x))); }
+INLINE real signed_as(real x, real model)
+{
+    return with_sign(sign_of(to_bits(model)), magnitude_of(to_bits(x)));
+}
 
 static real scaled(real value, int power)
 {
@@ -19,12 +22,16 @@ static real scaled(real value, int power)
 static int integer_exponent(real value)
 {
     bits x = to_bits(value);
-    return has_exponent(x) ? unpack(x).exponent - BIAS : magnitude_of(x) == INFINITE ? 0x7fffffff : -0x7fffffff - 1;
+    return has_exponent(x)               ? unpack(x).exponent - BIAS
+           : magnitude_of(x) == INFINITE ? 0x7fffffff
+                                         : -0x7fffffff - 1;
 }
 
 INLINE real real_exponent(real x)
 {
-    return has_exponent(to_bits(x)) ? integer_exponent(x) : x == 0 ? from_bits(SIGN_BIT | INFINITE) : absolute(x);
+    return has_exponent(to_bits(x)) ? integer_exponent(x)
+           : x == 0                 ? from_bits(SIGN_BIT | INFINITE)
+                                    : absolute(x);
 }
 
 INLINE real split_exponent(real x, int *exponent)

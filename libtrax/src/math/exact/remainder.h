@@ -17,7 +17,7 @@ static real divide_exactly(real dividend, real divisor, int nearest, int *low_bi
     if (x.exponent < y.exponent - nearest)
         return dividend;
 
-    /* The rest ends up in halves of the divisor's last place, where the significand stands for half the divisor. */
+    /* The rest ends up doubled, so the divisor's significand then stands for half the divisor. */
     u32 quotient = 0, sign = sign_of(a);
     bits rest = x.significand, half = y.significand;
     for (int count = x.exponent - y.exponent; count >= 0; count--, rest += rest) {
@@ -30,5 +30,6 @@ static real divide_exactly(real dividend, real divisor, int nearest, int *low_bi
     *low_bits = sign_of(a ^ b) ? -(quotient & 0x7fffffff) : quotient & 0x7fffffff;
     if (!rest)
         return with_sign(sign, 0);
-    return pack(sign, rest & HIDDEN_BIT << 1 ? (unpacked){y.exponent, rest >> 1, 0} : normalised(y.exponent - 1, rest));
+    return pack(sign, rest & HIDDEN_BIT << 1 ? (unpacked){y.exponent, rest >> 1, 0}
+                                             : normalised(y.exponent - 1, rest));
 }

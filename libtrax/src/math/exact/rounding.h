@@ -15,7 +15,10 @@ INLINE real whole(real value, enum direction direction)
     if (exponent >= FRACTION_BITS)
         return value;
     if (exponent < 0) {
-        bits largest_zero = direction == NEAREST_EVEN ? HALF : direction == NEAREST_AWAY ? HALF - 1 : outwards ? 0 : ONE;
+        bits largest_zero = direction == NEAREST_EVEN   ? HALF
+                            : direction == NEAREST_AWAY ? HALF - 1
+                            : outwards                  ? 0
+                                                        : ONE;
         return with_sign(sign_of(x), magnitude_of(x) > largest_zero ? ONE : 0);
     }
     bits fraction = (HIDDEN_BIT - 1) >> exponent;

@@ -6,12 +6,16 @@
 #define EIGHTH_LOW 0x1.5110b4p-23f
 
 /* eighths * pi/4 + t + tail, where the tail is small beside t. */
-INLINE float turned(int eighths, float t, float tail) { return eighths * EIGHTH_HIGH + (t + (eighths * EIGHTH_LOW + tail)); }
+INLINE float turned(int eighths, float t, float tail)
+{
+    return eighths * EIGHTH_HIGH + (t + (eighths * EIGHTH_LOW + tail));
+}
 
 /* asin(t) - t, where z = t^2 is at most a quarter. */
 INLINE float arcsine_tail(float t, float z)
 {
-    return t * z * polynomial5(z, 0x1.55555ep-3f, 0x1.332732p-4f, 0x1.70a6bcp-5f, 0x1.b311d2p-6f, 0x1.37fe16p-5f);
+    return t * z *
+           polynomial5(z, 0x1.55555ep-3f, 0x1.332732p-4f, 0x1.70a6bcp-5f, 0x1.b311d2p-6f, 0x1.37fe16p-5f);
 }
 
 /* The angle of a point with y >= 0, as the nearest multiple of pi/4 and the arctangent of at most a half. */
@@ -26,7 +30,10 @@ static float angle(float y, float x, u32 x_sign)
     if (x_sign)
         eighths = 4 - eighths, above = -above;
     float t = above / below, z = t * t;
-    return turned(eighths, t, t * z * polynomial5(z, -0x1.55555p-2f, 0x1.99903ap-3f, -0x1.235f86p-3f, 0x1.aaea1ap-4f, -0x1.c93ff4p-5f));
+    return turned(
+        eighths, t,
+        t * z *
+            polynomial5(z, -0x1.55555p-2f, 0x1.99903ap-3f, -0x1.235f86p-3f, 0x1.aaea1ap-4f, -0x1.c93ff4p-5f));
 }
 
 PUBLIC float atanf(float x) { return flipped(angle(absolute(x), 1, 0), sign_of(to_bits(x))); }
@@ -52,7 +59,8 @@ PUBLIC float asinf(float x)
     if (a <= 0.5f)
         return x + arcsine_tail(x, x * x);
     float z = 0.5f - 0.5f * a, t = 2 * __builtin_sqrtf(z);
-    return flipped(EIGHTH_HIGH + (EIGHTH_HIGH - t + (2 * EIGHTH_LOW - arcsine_tail(t, z))), sign_of(to_bits(x)));
+    return flipped(EIGHTH_HIGH + (EIGHTH_HIGH - t + (2 * EIGHTH_LOW - arcsine_tail(t, z))),
+                   sign_of(to_bits(x)));
 }
 
 PUBLIC float acosf(float x)

@@ -62,7 +62,9 @@ PUBLIC float sinhf(float x)
 {
     float z = x * x;
     if (z < 4)
-        return x + x * z * polynomial5(z, 0x1.555556p-3f, 0x1.111108p-7f, 0x1.a01e84p-13f, 0x1.71150cp-19f, 0x1.cada2ep-26f);
+        return x + x * z *
+                       polynomial5(z, 0x1.555556p-3f, 0x1.111108p-7f, 0x1.a01e84p-13f, 0x1.71150cp-19f,
+                                   0x1.cada2ep-26f);
     float half = exponential(absolute(x), -1);
     return flipped(half - 0.25f / half, sign_of(to_bits(x)));
 }
@@ -71,7 +73,9 @@ PUBLIC float tanhf(float x)
 {
     float a = absolute(x), z = a * a;
     if (a < 0.75f)
-        a += a * z * (-0x1.555554p-2f + z * polynomial5(z, 0x1.111042p-3f, -0x1.b9d7aep-5f, 0x1.622538p-6f, -0x1.03f99ap-7f, 0x1.f4908ap-10f));
+        a += a * z *
+             (-0x1.555554p-2f + z * polynomial5(z, 0x1.111042p-3f, -0x1.b9d7aep-5f, 0x1.622538p-6f,
+                                                -0x1.03f99ap-7f, 0x1.f4908ap-10f));
     else
         a = 1 - 2 / (exponential(a + a, 0) + 1);
     return flipped(a, sign_of(to_bits(x)));

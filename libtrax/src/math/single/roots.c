@@ -9,10 +9,13 @@ PUBLIC float cbrtf(float x)
         size *= 0x1p96f, unscale = 0x1p-32f;
     else if (RARELY(size > 0x1p96f))
         size *= 0x1p-96f, unscale = 0x1p32f;
-    /* A third of the bits is a third of the logarithm, roughly. Halley's step then gives 14 bits, and Newton's the rest. */
-    float root = from_bits((int)((int)to_bits(size) * (1.0f / 3)) + (ONE_BITS / 3 * 2 - 0x50000)), cube = root * root * root;
+    /* A third of the bits is a third of the logarithm, roughly. Halley's step then gives 14 bits, and
+     * Newton's the rest. */
+    float root = from_bits((int)((int)to_bits(size) * (1.0f / 3)) + (ONE_BITS / 3 * 2 - 0x50000)),
+          cube = root * root * root;
     root = leading(root * ((cube + size + size) / (cube + cube + size)));
-    float square = root * root, error = (size - leading(square) * root - (square - leading(square)) * root) / (3 * square * root);
+    float square = root * root,
+          error = (size - leading(square) * root - (square - leading(square)) * root) / (3 * square * root);
     return flipped((root + root * (error - error * error)) * unscale, sign_of(to_bits(x)));
 }
 

@@ -31,7 +31,8 @@ INLINE float sine(struct angle angle, int quarter_turns)
     float r = angle.high, z = r * r, value;
     int quadrant = angle.quadrant + quarter_turns;
     if (quadrant & 1)
-        value = 1 - (0.5f * z + r * angle.low - z * z * polynomial3(z, 0x1.555554p-5f, -0x1.6c12c8p-10f, 0x1.9bd314p-16f));
+        value = 1 - (0.5f * z + r * angle.low -
+                     z * z * polynomial3(z, 0x1.555554p-5f, -0x1.6c12c8p-10f, 0x1.9bd314p-16f));
     else
         value = r + (angle.low + r * z * polynomial3(z, -0x1.555552p-3f, 0x1.110c1cp-7f, -0x1.9ac2cap-13f));
     return flipped(value, (u32)quadrant << 30 & SIGN_BIT);
@@ -43,11 +44,12 @@ static float tangent(int quadrant, float high, float low)
     low += high - r;
     if (quadrant & 1) {
         float inverse = 1 / r;
-        float tail = polynomial5(z, 0x1.555556p-2f, 0x1.6c169ap-6f, 0x1.15766ep-9f, 0x1.b77566p-13f, 0x1.a536fep-16f);
+        float tail =
+            polynomial5(z, 0x1.555556p-2f, 0x1.6c169ap-6f, 0x1.15766ep-9f, 0x1.b77566p-13f, 0x1.a536fep-16f);
         return r * tail + low * inverse * inverse - inverse;
     }
-    float tail = polynomial7(z, 0x1.555556p-2f, 0x1.111082p-3f, 0x1.ba5454p-5f, 0x1.622278p-6f, 0x1.472e32p-7f,
-                             0x1.2d47f6p-10f, 0x1.fa85d8p-9f);
+    float tail = polynomial7(z, 0x1.555556p-2f, 0x1.111082p-3f, 0x1.ba5454p-5f, 0x1.622278p-6f,
+                             0x1.472e32p-7f, 0x1.2d47f6p-10f, 0x1.fa85d8p-9f);
     return r + (low + low * z + r * z * tail);
 }
 

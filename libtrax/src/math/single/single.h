@@ -1,5 +1,6 @@
-/* What the float functions share. They use the machine's float units and no tables to speak of, and split each
-   polynomial so that its halves overlap in the pipeline. tests/tools/math_constants.py derives the constants. */
+/* What the float functions share. They use the machine's float units and no tables to speak of, and split
+   each polynomial so that its halves overlap in the pipeline. tests/tools/math_constants.py derives the
+   constants. */
 #pragma once
 #define WIDTH 32
 #include "../../../../runtime/float/format.h"
@@ -31,7 +32,8 @@ INLINE float polynomial7(float x, float c0, float c1, float c2, float c3, float 
     return c0 + (c1 * x + square * (c2 + c3 * x) + square * square * polynomial3(x, c4, c5, c6));
 }
 
-/* x * 2^power for x near 1. Where the result may not be normal it takes two steps, of which only the last rounds. */
+/* x * 2^power for x near 1. Where the result may not be normal it takes two steps, of which only the last
+ * rounds. */
 INLINE float scaled(float x, int power)
 {
     if (RARELY((u32)(power + 125) > 250))
@@ -42,7 +44,8 @@ INLINE float scaled(float x, int power)
 /* 2^r, where |r| is at most a half. */
 INLINE float two_to_the(float r)
 {
-    float tail = polynomial5(r, 0x1.ebfbep-3f, 0x1.c6af6cp-5f, 0x1.3b2a54p-7f, 0x1.5f089p-10f, 0x1.44138ap-13f);
+    float tail =
+        polynomial5(r, 0x1.ebfbep-3f, 0x1.c6af6cp-5f, 0x1.3b2a54p-7f, 0x1.5f089p-10f, 0x1.44138ap-13f);
     return 1 + (0x1.62e43p-1f * r + r * r * tail);
 }
 

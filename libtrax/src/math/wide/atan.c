@@ -3,8 +3,8 @@
 
 /* atan(n / 4) */
 static const wide known_angles[] = {
-    {TOP_BIT, -FAR_EXPONENT}, {0xfadbafc96406eb15, -3}, {0xed63382b0dda7b45, -2}, {0xa4bc7d1934f70924, -1},
-    {0xc90fdaa22168c235, -1},
+    {TOP_BIT, -FAR_EXPONENT}, {0xfadbafc96406eb15, -3}, {0xed63382b0dda7b45, -2},
+    {0xa4bc7d1934f70924, -1}, {0xc90fdaa22168c235, -1},
 };
 
 /* For t from 0 to 1: atan t = atan c + atan((t - c) / (1 + t c)), with c the nearest quarter. */

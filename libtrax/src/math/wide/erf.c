@@ -36,7 +36,10 @@ static wide wide_erf(wide x)
     return is_smaller(x, CROSSOVER) ? inner_erf(x) : signed_by(subtract(ONE, outer_erfc(x)), x.sign);
 }
 
-static wide wide_erfc(wide x) { return x.sign || is_smaller(x, CROSSOVER) ? subtract(ONE, wide_erf(x)) : outer_erfc(x); }
+static wide wide_erfc(wide x)
+{
+    return x.sign || is_smaller(x, CROSSOVER) ? subtract(ONE, wide_erf(x)) : outer_erfc(x);
+}
 
 PUBLIC double erf(double x) { return OF_DOUBLE(wide_erf, x); }
 PUBLIC double erfc(double x) { return OF_DOUBLE(wide_erfc, x); }

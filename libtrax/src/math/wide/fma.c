@@ -28,7 +28,8 @@ static wide fused(wide a, wide b, wide c)
     u64 high = high_product(a.significand, b.significand);
     struct term sum = {high, a.significand * b.significand, a.exponent + b.exponent + 1, a.sign ^ b.sign};
     struct term addend = {c.significand, 0, c.exponent, c.sign};
-    int exponent = (sum.exponent > c.exponent ? sum.exponent : c.exponent) + 2; /* room for a carry and a sign */
+    /* Two spare bits hold a carry and a sign. */
+    int exponent = (sum.exponent > c.exponent ? sum.exponent : c.exponent) + 2;
     align(&sum, exponent);
     align(&addend, exponent);
     if (addend.sign != sum.sign)
@@ -47,11 +48,12 @@ static wide fused(wide a, wide b, wide c)
 }
 
 /* With a zero or something not finite among the operands, there is at most one rounding anyway. */
-#define FUSED(x, y, z, widen, round)                                      \
-    (!__builtin_isfinite(x) || !__builtin_isfinite(y) || !x || !y ? x * y + z \
-     : !__builtin_isfinite(z)                                     ? z     \
-     : !z                                                         ? x * y \
-                                                                  : round(fused(widen(x), widen(y), widen(z))))
+#define RETURN_FUSED(widen, round)                                    \
+    if (!__builtin_isfinite(x) || !__builtin_isfinite(y) || !x || !y) \
+        return x * y + z;                                             \
+    if (!__builtin_isfinite(z) || !z)                                 \
+        return z ? z : x * y;                                         \
+    return round(fused(widen(x), widen(y), widen(z)))
 
-PUBLIC double fma(double x, double y, double z) { return FUSED(x, y, z, __trax_from_double, __trax_to_double); }
-PUBLIC float fmaf(float x, float y, float z) { return FUSED(x, y, z, __trax_from_float, __trax_to_float); }
+PUBLIC double fma(double x, double y, double z) { RETURN_FUSED(__trax_from_double, __trax_to_double); }
+PUBLIC float fmaf(float x, float y, float z) { RETURN_FUSED(__trax_from_float, __trax_to_float); }

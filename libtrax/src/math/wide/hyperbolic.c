@@ -34,7 +34,8 @@ static wide wide_acosh(wide x)
 static wide wide_atanh(wide x)
 {
     wide gap = subtract(ONE, absolute(x));
-    return gap.sign ? UNDEFINED : signed_by(scaled(__trax_wide_log1p(divide(scaled(absolute(x), 1), gap)), -1), x.sign);
+    return gap.sign ? UNDEFINED
+                    : signed_by(scaled(__trax_wide_log1p(divide(scaled(absolute(x), 1), gap)), -1), x.sign);
 }
 
 PUBLIC double sinh(double x) { return OF_DOUBLE(wide_sinh, x); }

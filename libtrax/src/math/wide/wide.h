@@ -30,7 +30,10 @@ INLINE wide scaled(wide x, int power) { return (wide){x.significand, x.exponent 
 INLINE wide signed_by(wide x, u32 sign) { return (wide){x.significand, x.exponent, sign}; }
 INLINE wide negated(wide x) { return signed_by(x, x.sign ^ 0x80000000); }
 INLINE wide absolute(wide x) { return signed_by(x, 0); }
-INLINE wide shortened(wide x, int kept) { return (wide){x.significand & -(TOP_BIT >> (kept - 1)), x.exponent, x.sign}; }
+INLINE wide shortened(wide x, int kept)
+{
+    return (wide){x.significand & -(TOP_BIT >> (kept - 1)), x.exponent, x.sign};
+}
 
 INLINE int is_smaller(wide a, wide b) /* in magnitude */
 {
@@ -55,7 +58,7 @@ INLINE wide from_int(int n) { return make(n & 0x80000000, n < 0 ? -n : n, 0); }
 #define split_whole __trax_wide_split_whole
 wide split_whole(wide x, int *whole);
 
-/* The sum of terms[i * stride] * x^i, where |x| < 1. Terms and partial sums are below 2, in units of 2^-63. */
+/* The sum of terms[i * stride] * x^i, for |x| < 1. Terms are in units of 2^-63, and sums stay below 2. */
 #define series __trax_wide_series
 wide series(wide x, const u64 *terms, int count, int stride);
 extern const u64 __trax_inverse_factorials[], __trax_inverse_odds[];

@@ -49,7 +49,8 @@ wide __trax_wide_divide(wide a, wide b)
     u64 remainder = a.significand >> 2;
     u64 quotient = long_divide(&remainder, b.significand >> 2, 61, 9, 7);
     int below_one = !(quotient & TOP_BIT);
-    return make(a.sign ^ b.sign, below_one ? quotient << 1 : quotient, a.exponent - b.exponent - 63 - below_one);
+    return make(a.sign ^ b.sign, below_one ? quotient << 1 : quotient,
+                a.exponent - b.exponent - 63 - below_one);
 }
 
 /* The machine's root has 24 bits, and each of Newton's steps doubles them. */
@@ -87,13 +88,28 @@ wide __trax_wide_series(wide x, const u64 *terms, int count, int stride)
 }
 
 const u64 __trax_inverse_factorials[] = {
-    TOP_BIT, TOP_BIT, TOP_BIT / 2, TOP_BIT / 6, TOP_BIT / 24, TOP_BIT / 120, TOP_BIT / 720, TOP_BIT / 5040,
-    TOP_BIT / 40320, TOP_BIT / 362880, TOP_BIT / 3628800, TOP_BIT / 39916800, TOP_BIT / 479001600,
-    TOP_BIT / 6227020800, TOP_BIT / 87178291200, TOP_BIT / 1307674368000, TOP_BIT / 20922789888000,
-    TOP_BIT / 355687428096000, TOP_BIT / 6402373705728000,
+    TOP_BIT,
+    TOP_BIT,
+    TOP_BIT / 2,
+    TOP_BIT / 6,
+    TOP_BIT / 24,
+    TOP_BIT / 120,
+    TOP_BIT / 720,
+    TOP_BIT / 5040,
+    TOP_BIT / 40320,
+    TOP_BIT / 362880,
+    TOP_BIT / 3628800,
+    TOP_BIT / 39916800,
+    TOP_BIT / 479001600,
+    TOP_BIT / 6227020800,
+    TOP_BIT / 87178291200,
+    TOP_BIT / 1307674368000,
+    TOP_BIT / 20922789888000,
+    TOP_BIT / 355687428096000,
+    TOP_BIT / 6402373705728000,
 };
 
 const u64 __trax_inverse_odds[] = {
-    TOP_BIT, TOP_BIT / 3, TOP_BIT / 5, TOP_BIT / 7, TOP_BIT / 9, TOP_BIT / 11, TOP_BIT / 13, TOP_BIT / 15,
-    TOP_BIT / 17, TOP_BIT / 19, TOP_BIT / 21, TOP_BIT / 23, TOP_BIT / 25,
+    TOP_BIT,      TOP_BIT / 3,  TOP_BIT / 5,  TOP_BIT / 7,  TOP_BIT / 9,  TOP_BIT / 11, TOP_BIT / 13,
+    TOP_BIT / 15, TOP_BIT / 17, TOP_BIT / 19, TOP_BIT / 21, TOP_BIT / 23, TOP_BIT / 25,
 };
