@@ -3,8 +3,7 @@
 #include "../../runtime/words.h"
 #include "../include/bits/common.h"
 
-/* One member holds several functions. Each is weak, so that a program may define its own and still use the
- * others. */
+/* Functions that share a member are weak, so that a program may define one and still use the others. */
 #define PUBLIC __attribute__((weak))
 
 /* Declares a function that is called only if something else has brought it into the link. */

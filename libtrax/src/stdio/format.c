@@ -1,5 +1,4 @@
-/* The interpreter of printf's formats. Each conversion's function returns the padding that is due after it.
- */
+/* The interpreter of printf's formats. Each conversion's function returns the padding due after it. */
 #include "format.h"
 #include "../characters.h"
 

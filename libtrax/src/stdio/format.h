@@ -25,8 +25,7 @@ int __trax_format(struct sink *sink, const char *format, va_list arguments);
 void __trax_emit(struct sink *sink, char c);
 void __trax_emit_text(struct sink *sink, const char *text, int length);
 
-/* Writes the padding and the prefix of a field whose body has a given length. Returns the padding due after
- * it. */
+/* Writes what precedes a field's body: padding and a prefix. Returns the padding due after the body. */
 int __trax_begin_field(struct sink *sink, const struct conversion *how, const char *prefix, int body_length);
 
 INLINE char digit_character(int digit, int upper)

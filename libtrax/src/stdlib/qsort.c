@@ -1,5 +1,4 @@
-/* Sorting and searching. The sort is a merge sort in place: it needs no heap, and is stable, as glibc's is.
- */
+/* Sorting and searching. A merge sort in place needs no heap, and is stable, as glibc's is. */
 #include "../library.h"
 
 typedef int comparison(const void *, const void *);

@@ -24,8 +24,7 @@ INLINE float natural(struct logarithm parts, float correction)
            (parts.f + (parts.tail + (parts.power * -0x1.bd0106p-13f + correction)));
 }
 
-/* The logarithms of 2 and of e in some base come in two parts each, so that the largest products are exact.
- */
+/* The base's logarithms of 2 and e come in two parts each, so that the largest products are exact. */
 static float in_base(float x, float two_high, float two_low, float e_high, float e_low)
 {
     if (RARELY(!is_in_domain(x)))

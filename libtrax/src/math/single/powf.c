@@ -11,8 +11,7 @@ static const float known_logarithms[][2] = {
     {0x1.2b8p-1f, 0x1.a39fbep-20f},
 };
 
-/* With c the nearest eighth, log2(m / c) = 2 log2(e) atanh(s), where s = (m - c) / (m + c). Returns the
- * leading part. */
+/* With c the nearest eighth, log2(m / c) = 2 log2(e) atanh(s), where s = (m - c) / (m + c). */
 INLINE float logarithm(float x, float *low)
 {
     int power;

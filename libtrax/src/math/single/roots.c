@@ -9,8 +9,7 @@ PUBLIC float cbrtf(float x)
         size *= 0x1p96f, unscale = 0x1p-32f;
     else if (RARELY(size > 0x1p96f))
         size *= 0x1p-96f, unscale = 0x1p32f;
-    /* A third of the bits is a third of the logarithm, roughly. Halley's step then gives 14 bits, and
-     * Newton's the rest. */
+    /* A float's bits are roughly its logarithm. A step of Halley's method and one of Newton's refine that. */
     float root = from_bits((int)((int)to_bits(size) * (1.0f / 3)) + (ONE_BITS / 3 * 2 - 0x50000)),
           cube = root * root * root;
     root = leading(root * ((cube + size + size) / (cube + cube + size)));

@@ -32,8 +32,7 @@ INLINE float polynomial7(float x, float c0, float c1, float c2, float c3, float 
     return c0 + (c1 * x + square * (c2 + c3 * x) + square * square * polynomial3(x, c4, c5, c6));
 }
 
-/* x * 2^power for x near 1. Where the result may not be normal it takes two steps, of which only the last
- * rounds. */
+/* x * 2^power for x near 1. A result that may not be normal takes two steps, and only the last rounds. */
 INLINE float scaled(float x, int power)
 {
     if (RARELY((u32)(power + 125) > 250))
