@@ -34,15 +34,15 @@ class Fact(NamedTuple):
         """The same fact with this value on the left."""
         if self.left is value:
             return self
-        if self.right is not value:
-            return None
-        mirrored = (
-            self.outcomes & (EQUAL | UNORDERED) | (self.outcomes & LESS) << 2 | (self.outcomes & GREATER) >> 2
-        )
-        return Fact(value, self.left, self.order, mirrored)
+        return Fact(value, self.left, self.order, mirrored(self.outcomes)) if self.right is value else None
 
 
 Known = tuple[Fact, ...]
+
+
+def mirrored(outcomes: int) -> int:
+    """The same outcomes, seen from the other operand."""
+    return outcomes & (EQUAL | UNORDERED) | (outcomes & LESS) << 2 | (outcomes & GREATER) >> 2
 
 
 def all_outcomes(order: str) -> int:

@@ -9,8 +9,10 @@ from toolchain.analysis.facts import (
     Facts,
     Known,
     facts_from,
+    mirrored,
     possible_outcomes,
 )
+from toolchain.analysis.float_bounds import outcomes_against
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.patterns import as_multiple, with_constant
 from toolchain.ir import ops
@@ -57,6 +59,10 @@ class Ranges:
             if order != "u" or min(a_low, b_low) >= 0:
                 overlap = a_low <= b_high and b_low <= a_high
                 possible &= LESS * (a_low < b_high) | EQUAL * overlap | GREATER * (a_high > b_low)
+        elif order == "f" and isinstance(right, Const):
+            possible &= outcomes_against(left, right, known, self.facts)
+        elif order == "f" and isinstance(left, Const):
+            possible &= mirrored(outcomes_against(right, left, known, self.facts))
         return False if not possible & wanted else None if possible & ~wanted else True
 
     def _narrowed(self, bounds: Range, value: Value, known: Known, depth: int) -> Range:

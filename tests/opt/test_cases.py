@@ -1,0 +1,17 @@
+import re
+from pathlib import Path
+
+from tests.harness.ir_text_tests import check_case, each_case
+from toolchain.opt.passes import PASSES
+
+CASES = Path(__file__).parent / "cases"
+
+
+@each_case(CASES)
+def test_case(path):
+    check_case(path)
+
+
+def test_every_pass_has_a_case():
+    lines = (re.search(r"^; passes: (.*)", path.read_text(), re.MULTILINE)[1] for path in CASES.glob("*.tir"))
+    assert {name for line in lines for name in line.split(", ")} == set(PASSES)
