@@ -59,7 +59,7 @@ class _Hoister:
         if inst.op is ops.EXTRACT:
             return True
         if is_speculatable(inst):
-            return not is_slow(inst) or self._loop.depth == 1 or self._runs_on_every_trip(block)
+            return not _becomes_a_call(inst) or self._loop.depth == 1 or self._runs_on_every_trip(block)
         if inst.op in ops.LOADS:
             return not inst.attr and self._may_move_load(inst)
         is_trapping = inst.op.shape == "int-binary" or (inst.op is ops.CALL and call_effect(inst) == "traps")
@@ -111,6 +111,11 @@ class _Hoister:
             if any(succ not in loop for succ in block.succs):
                 break
         return sure
+
+
+def _becomes_a_call(inst: Inst) -> bool:
+    """Any other slow operation costs one cycle, unless its result is waited for."""
+    return is_slow(inst) and (inst.type.bits > 32 or inst.op in (ops.MATH, ops.UDIV, ops.UREM))
 
 
 def _may_not_return(inst: Inst) -> bool:

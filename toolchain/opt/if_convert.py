@@ -1,4 +1,4 @@
-"""Replaces a branch by arithmetic where that is shorter: a minimum, a maximum, or adding a truth value.
+"""Replaces a branch by arithmetic where that is shorter: a minimum, a clamp, or adding a truth value.
 
 The machine has no conditional move, so any other choice is best left as a branch.
 """
@@ -10,6 +10,8 @@ from toolchain.ir.module import Function
 from toolchain.ir.values import Value
 from toolchain.opt.editing import erase_unused, make_jump, reachable_flow
 from toolchain.opt.rules.choices import without_choosing
+
+_CHEAP = (ops.FNEG, ops.FMIN, ops.FMAX)
 
 
 def run(function: Function) -> bool:
@@ -50,9 +52,9 @@ def _convert(head: Block) -> bool:
 
 
 def _follow(head: Block, succ: Block) -> tuple[Block, Block]:
-    """The last edge of the way from `head` through `succ`, which may be an arm that only adds a constant."""
+    """The last edge of the way from `head` through `succ`, which may be an arm of one cheap step."""
     *body, terminator = succ.insts if len(succ.insts) <= 2 else succ.insts[-3:]
     is_arm = len(succ.preds) == 1 and terminator.op is ops.JUMP and len(body) <= 1
-    if is_arm and all(with_constant(inst, ops.ADD) for inst in body):
+    if is_arm and all(inst.op in _CHEAP or with_constant(inst, ops.ADD) for inst in body):
         return succ, terminator.blocks[0]
     return head, succ

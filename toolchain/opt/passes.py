@@ -33,6 +33,7 @@ PURITY = _on_module("purity", "find the functions that have no side effects")
 
 PROMOTE = _on_functions("promote", "turn scalar variables into SSA values")
 SROA = _on_functions("sroa", "turn the fields of structs, unions and arrays into SSA values")
+CONSTANT_SLOTS = _on_functions("constant-slots", "turn local tables that never change into constants")
 SIMPLIFY = _on_functions("simplify", "fold constants and apply algebraic identities")
 CFG = _on_functions("cfg", "fold decided branches, bypass empty blocks and merge straight lines")
 SCCP = _on_functions("sccp", "propagate constants through branches and loops")

@@ -35,7 +35,7 @@ class Schedule:
 
     def optimise(self) -> None:
         """For the functions that are left once inlining is done."""
-        if self.run(passes.SROA, passes.TAIL_RECURSION):
+        if self.run(passes.SROA, passes.CONSTANT_SLOTS, passes.TAIL_RECURSION):
             self._tidy()
         self._remove_redundancy()
         self._straighten_branches()

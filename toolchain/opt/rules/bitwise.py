@@ -19,7 +19,7 @@ def _and(inst: Inst, _: Options) -> Value | None:
         return x
     if not isinstance(y, Const):
         return const(x.type, 0) if isinstance(y, Undef) else _on_conditions(inst)
-    possible = possible_bits(x)
+    possible = 0 if isinstance(x, Undef) else possible_bits(x)
     if not possible & y.bits:
         return const(x.type, 0)
     if not possible & ~y.bits:
@@ -44,6 +44,8 @@ def with_same_bits(value: Value, wanted: int, user: Inst) -> Value | None:
                 return kept
     elif op is ops.AND:
         return args[0] if isinstance(args[1], Const) and not wanted & ~args[1].bits else None
+    elif op is ops.LSHR and isinstance(count := args[1], Const) and count.bits < value.type.bits:
+        return _field_without_neighbours(value, count.bits, wanted, user) if is_single_use(value) else None
     elif op is ops.ASHR and isinstance(count := args[1], Const) and count.bits < value.type.bits:
         if wanted >> (value.type.bits - count.bits):
             return None
@@ -52,6 +54,15 @@ def with_same_bits(value: Value, wanted: int, user: Inst) -> Value | None:
     elif op is ops.SEXT and not wanted >> args[0].type.bits and is_single_use(value):
         return Builder.before(user).cast(ops.ZEXT, args[0], value.type)
     return None
+
+
+def _field_without_neighbours(shift: Inst, count: int, wanted: int, user: Inst) -> Value | None:
+    """Reading a field of a word need not wait for the other fields to be put in."""
+    whole = shift.args[0]
+    if not (isinstance(whole, Inst) and whole.op in (ops.AND, ops.OR)):
+        return None
+    simpler = with_same_bits(whole, wanted << count & mask(whole.type.bits), user)
+    return simpler and binary(user, ops.LSHR, simpler, count)
 
 
 def _or(inst: Inst, _: Options) -> Value | None:
@@ -142,6 +153,9 @@ def _logical_right(inst: Inst, x: Value, count: int) -> Value | None:
         return const(x.type, 0)
     if (left := with_constant(x, ops.SHL)) and left[1].bits == count:
         return become(inst, ops.AND, left[0], mask(x.type.bits - count))
+    if (masked := with_constant(x, ops.AND)) and (left := with_constant(masked[0], ops.SHL)):
+        if left[1].bits == count:
+            return become(inst, ops.AND, left[0], masked[1].bits >> count)
     wanted = mask(x.type.bits) >> count << count
     simpler = with_same_bits(x, wanted, inst)
     return simpler and become(inst, ops.LSHR, simpler, count)

@@ -1,11 +1,12 @@
 """Identities of phis, selects and branches."""
 
-from toolchain.analysis.patterns import with_constant
+from toolchain.analysis.patterns import made_by, with_constant
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
+from toolchain.ir.fold import fold
 from toolchain.ir.module import Options
-from toolchain.ir.types import I1, IntType
+from toolchain.ir.types import I1, FloatType, IntType
 from toolchain.ir.values import FALSE, TRUE, Const, Undef, Value, undef
 from toolchain.opt.rules.rewriting import Rule, become, binary, negation
 
@@ -53,13 +54,10 @@ def _select(inst: Inst, _: Options) -> Value | None:
 
 def without_choosing(before: Inst, condition: Value, a: Value, b: Value) -> Value | None:
     """`condition ? a : b`, if arithmetic gives it more cheaply than a branch."""
-    if isinstance(condition, Inst) and condition.op in (*_LESS, *_GREATER) and {a, b} == {*condition.args}:
-        # Equal operands differ only as zeros of opposite sign, which is where <= and < choose differently.
-        strict = condition.op in (ops.FLT, ops.FGT) or any(
-            isinstance(x, Const) and x.as_float for x in (a, b)
-        )
-        takes_less = (condition.op in _LESS) == (a is condition.args[0])
-        return binary(before, ops.FMIN if takes_less else ops.FMAX, a, b) if strict else None
+    if isinstance(a.type, FloatType):
+        if isinstance(condition, Inst) and condition.op in (*_LESS, *_GREATER):
+            return _extremes(before, condition, a, b)
+        return None
     if not isinstance(a.type, IntType) or a.type.bits > 32:
         return None
     build = Builder.before(before)
@@ -69,6 +67,44 @@ def without_choosing(before: Inst, condition: Value, a: Value, b: Value) -> Valu
     if step in (1, -1):
         return build.binary(ops.ADD if step == 1 else ops.SUB, b, build.resize(condition, a.type))
     return None
+
+
+def _extremes(before: Inst, test: Inst, a: Value, b: Value) -> Value | None:
+    """A minimum or a maximum, or two of them: a clamp, or the extreme of three."""
+    if extreme := _extreme(before, test, a, b):
+        return extreme
+    outer = next((x for x in (a, b) if isinstance(x, Inst) and x.op in (ops.FMIN, ops.FMAX)), None)
+    if outer is None:
+        return None
+    for place in (0, 1):
+        inner_a, inner_b = (_operand_giving(x, outer, place) for x in (a, b))
+        if inner_a and inner_b and (inner := _extreme(before, test, inner_a, inner_b)):
+            left, right = (inner, outer.args[1]) if place == 0 else (outer.args[0], inner)
+            return binary(before, outer.op, left, right)
+    return None
+
+
+def _operand_giving(value: Value, like: Inst, place: int) -> Value | None:
+    """What `like` would need as this operand to give the value."""
+    kept = like.args[1 - place]
+    if isinstance(value, Inst) and value.op is like.op and value.args[1 - place] is kept:
+        return value.args[place]
+    folded = fold(like.op, like.type, (value, kept) if place == 0 else (kept, value))
+    return value if folded is value else None
+
+
+def _extreme(before: Inst, test: Inst, a: Value, b: Value) -> Value | None:
+    left, right = test.args
+    is_strict = test.op in (ops.FLT, ops.FGT)
+    if isinstance(right, Const) and right.as_float == 0:
+        # To compare x with 0 is to compare it with -x.
+        right = next(
+            (x for x in (a, b) if (negated := made_by(x, ops.FNEG)) and negated.args[0] is left), right
+        )
+    # Equal operands differ only as zeros of opposite sign, which is where <= and < choose differently.
+    if {a, b} != {left, right} or not (is_strict or any(isinstance(x, Const) and x.as_float for x in (a, b))):
+        return None
+    return binary(before, ops.FMIN if (test.op in _LESS) == (a is left) else ops.FMAX, a, b)
 
 
 def _difference(a: Value, b: Value) -> int | None:

@@ -2,14 +2,14 @@
 
 import math
 
-from toolchain.analysis.patterns import is_single_use, made_by
+from toolchain.analysis.patterns import is_single_use, made_by, with_constant
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Options
 from toolchain.ir.types import F32, I1
 from toolchain.ir.values import Const, Undef, Value, const, float_const
-from toolchain.opt.rules.rewriting import Rule, become
+from toolchain.opt.rules.rewriting import Rule, become, binary
 
 
 def _negated(before: Inst, value: Value) -> Value | None:
@@ -52,8 +52,10 @@ def _multiply_or_divide(inst: Inst, _: Options) -> Value | None:
         factor = y.as_float
         if abs(factor) == 1:
             return x if factor > 0 else become(inst, ops.FNEG, x)
-        if inst.op is ops.FDIV and abs(math.frexp(factor)[0]) == 0.5 and 2.0**-126 <= abs(factor) <= 2.0**126:
+        if inst.op is ops.FDIV and _is_power_of_two(factor) and 2.0**-126 <= abs(factor) <= 2.0**126:
             return become(inst, ops.FMUL, x, float_const(x.type, 1 / factor))
+        if inst.op is ops.FMUL and (inner := with_constant(x, ops.FMUL)) and _scales_exactly(*inner, y):
+            return become(inst, ops.FMUL, inner[0], binary(inst, ops.FMUL, inner[1], y))
     if (
         (made_by(x, ops.FNEG) or made_by(y, ops.FNEG))
         and (a := _negated(inst, x))
@@ -65,6 +67,20 @@ def _multiply_or_divide(inst: Inst, _: Options) -> Value | None:
     if inst.op is ops.FDIV and (root := made_by(y, ops.FSQRT)) and x is float_const(F32, 1.0):
         return become(inst, ops.FINVSQRT, root.args[0])
     return None
+
+
+def _is_power_of_two(number: float) -> bool:
+    return abs(math.frexp(number)[0]) == 0.5
+
+
+def _scales_exactly(x: Value, a: Const, b: Const) -> bool:
+    """Whether x * a * b rounds once: x was a word, a or b is a power of two, and nothing leaves the range."""
+    converted = made_by(x, ops.SITOFP) or made_by(x, ops.UITOFP)
+    factors = (a.as_float, b.as_float)
+    is_moderate = all(2.0**-40 <= abs(factor) <= 2.0**40 for factor in factors)
+    return bool(converted and converted.args[0].type.bits <= 32 and is_moderate) and any(
+        map(_is_power_of_two, factors)
+    )
 
 
 def _negate(inst: Inst, _: Options) -> Value | None:
