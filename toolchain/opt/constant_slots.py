@@ -27,7 +27,7 @@ def run(function: Function) -> bool:
 
 
 def _filling(slot: Inst) -> list[Inst] | None:
-    """The slot's writes in order, if its address goes nowhere and they form one run with no read among them."""
+    """The slot's writes in order, if its address goes nowhere and no read comes between them."""
     writes: set[Inst] = set()
     reads: set[Inst] = set()
     pending = [slot]

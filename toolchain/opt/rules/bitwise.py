@@ -153,9 +153,9 @@ def _logical_right(inst: Inst, x: Value, count: int) -> Value | None:
         return const(x.type, 0)
     if (left := with_constant(x, ops.SHL)) and left[1].bits == count:
         return become(inst, ops.AND, left[0], mask(x.type.bits - count))
-    if (masked := with_constant(x, ops.AND)) and (left := with_constant(masked[0], ops.SHL)):
-        if left[1].bits == count:
-            return become(inst, ops.AND, left[0], masked[1].bits >> count)
+    masked = with_constant(x, ops.AND)
+    if masked and (left := with_constant(masked[0], ops.SHL)) and left[1].bits == count:
+        return become(inst, ops.AND, left[0], masked[1].bits >> count)
     wanted = mask(x.type.bits) >> count << count
     simpler = with_same_bits(x, wanted, inst)
     return simpler and become(inst, ops.LSHR, simpler, count)
