@@ -48,6 +48,7 @@ DIVIDE = _on_functions("divide", "turn divisions into shifts and products, and s
 ROTATE = _on_functions("rotate", "move a loop's test to its end")
 HOIST = _on_functions("hoist", "move invariant code out of loops")
 UNROLL = _on_functions("unroll", "unroll short loops of known length completely")
+PEEL = _on_functions("peel", "take out a first trip that starts from constants")
 PARTIAL_UNROLL = _on_functions("partial-unroll", "unroll long loops of known length several times")
 PROMOTE_IN_LOOPS = _on_functions("promote-in-loops", "keep what a loop writes in registers until it ends")
 UNSWITCH = _on_functions("unswitch", "copy a loop for each outcome of an invariant test")

@@ -82,6 +82,9 @@ class Schedule:
             self.run(passes.SCCP, passes.CFG, passes.SIMPLIFY, passes.SROA)
             self._remove_redundancy()
             self._straighten_branches()
+        if self._may_grow and self.run(passes.PEEL):
+            self._remove_redundancy()
+            self._straighten_branches()
 
     def _lighten_loops(self) -> None:
         self.run(passes.HOIST, passes.PROMOTE_IN_LOOPS)
