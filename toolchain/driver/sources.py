@@ -71,6 +71,15 @@ def translate(source: Source, options: Options, reporter: Reporter, runner: Runn
             return preprocessed(source, options, reporter, line_markers=False)
         case "trax-ir":
             return Translated(read_ir(source.path))
+        case "llvm-ir":
+            from toolchain.llvm.reader import read_llvm
+
+            return Translated(read_llvm(read_text(source.path), source.name))
+        case "c++" | "c++-header":
+            from toolchain.driver.clang import compile_cxx
+
+            with timed(runner, "clang"):
+                return Translated(*compile_cxx(source.path, options, reporter))
     from toolchain.frontend.compile import compile_tokens, preprocess_c
 
     with timed(runner, "preprocess"):
@@ -82,6 +91,10 @@ def translate(source: Source, options: Options, reporter: Reporter, runner: Runn
 def preprocessed(
     source: Source, options: Options, reporter: Reporter, line_markers: bool = True, list_macros: bool = False
 ) -> Translated:
+    if source.language.startswith("c++"):
+        from toolchain.driver.clang import preprocess_cxx
+
+        return Translated(*preprocess_cxx(source.path, options, reporter, line_markers, list_macros))
     from toolchain.frontend.compile import preprocess_c
     from toolchain.frontend.preprocess.output import render, render_macros
 

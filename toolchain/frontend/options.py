@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from toolchain.ir.module import OptLevel
 from toolchain.target.features import Features
 
 
@@ -28,7 +29,7 @@ class Options(NamedTuple):
     system_paths: tuple[str, ...] = ()  # -isystem, then the bundled headers
     forced_includes: tuple[str, ...] = ()  # -include
     features: Features = Features()
-    level: str = "0"  # what follows -O: 0, 1, 2, 3 or s
+    level: OptLevel = "0"
     debug: bool = False  # -g
     fast_math: bool = False  # -ffast-math
     common: bool = False  # -fcommon

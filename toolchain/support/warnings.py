@@ -8,11 +8,15 @@ from toolchain.support.diagnostics import Severity
 GROUP_OF = {
     "double-promotion": "all",
     "format": "all",
+    "format-extra-args": "format",
+    "main": "all",
+    "pointer-sign": "all",
     "parentheses": "all",
     "return-type": "all",
     "uninitialized": "all",
     "unknown-pragmas": "all",
     "unused": "all",
+    "unused-but-set-variable": "unused",
     "unused-function": "unused",
     "unused-label": "unused",
     "unused-value": "unused",
@@ -24,6 +28,7 @@ GROUP_OF = {
     "pedantic": None,
     "shadow": None,
     "undef": None,
+    "vla": None,
 }
 
 

@@ -31,7 +31,11 @@ class Compilation:
 
     def run(self) -> ObjectFile | None:
         """Write the outputs, once all are made. The result is the object, if it is to be linked."""
-        compiled = self._preprocess() if self._stop == "-E" else self._compile()
+        compiled = None
+        if self._stop == "-E":
+            self._preprocess()
+        else:
+            compiled = self._compile()
         for path in self._files:
             refuse_overwrite(path, [*self._line.values(OPERAND), *self._headers])
         for path, content in self._files.items():

@@ -1,0 +1,30 @@
+"""The front end's steps, joined: C text to IR."""
+
+from toolchain.frontend.irgen.module import generate
+from toolchain.frontend.options import Options
+from toolchain.frontend.parse.parser import parse
+from toolchain.frontend.preprocess.preprocessor import Preprocessed, preprocess
+from toolchain.frontend.sema.checker import check, supports
+from toolchain.ir.module import Module
+from toolchain.support.recursion import deep_recursion
+from toolchain.support.reporter import Reporter
+from toolchain.support.tokens import Token
+
+# No tree is deeper than it has tokens, and each level takes a few calls.
+_FRAMES_PER_TOKEN = 12
+
+
+def compile_c(text: str, name: str, options: Options, reporter: Reporter) -> Module:
+    """Warnings are left in the reporter. Errors raise its refusal."""
+    return compile_tokens(preprocess_c(text, name, options, reporter).tokens, name, options, reporter)
+
+
+def preprocess_c(text: str, name: str, options: Options, reporter: Reporter) -> Preprocessed:
+    return preprocess(text, name, options, reporter, supports)
+
+
+def compile_tokens(tokens: list[Token], name: str, options: Options, reporter: Reporter) -> Module:
+    with deep_recursion(_FRAMES_PER_TOKEN * len(tokens)):
+        module = generate(check(parse(tokens, options, reporter), options, reporter), name, options, reporter)
+    reporter.stop_if_errors()
+    return module

@@ -1,0 +1,36 @@
+"""Generates the body of one function."""
+
+from toolchain.frontend.irgen import calls, convention, places, statements, values
+from toolchain.frontend.irgen.frame import Frame
+from toolchain.frontend.irgen.symbols import Symbols
+from toolchain.frontend.sema.symbols import Function
+from toolchain.frontend.sema.types import VOID
+from toolchain.ir import module as ir
+from toolchain.ir.cfg import remove_unreachable
+from toolchain.support.reporter import Reporter
+
+
+class _Generator(Frame):
+    value = values.value
+    store = values.store
+    locate = places.locate
+    run = statements.run
+
+
+def generate_body(symbol: Function, function: ir.Function, symbols: Symbols, reporter: Reporter) -> None:
+    assert symbol.body
+    frame = _Generator(function, symbols)
+    frame.build.position = function.position
+    calls.receive_arguments(frame, symbol)
+    frame.run(symbol.body)
+    frame.build.position = symbol.body.at.position
+    calls.give_result(frame, None)
+    remove_unreachable(function)
+    if frame.build.block not in function.blocks or convention.is_main(symbol):
+        return
+    if "noreturn" in symbol.attributes:
+        reporter.warning(symbol.body.at, "", f"'{symbol.name}' is declared 'noreturn' but does return")
+    elif convention.result_of(symbol) is not VOID:
+        reporter.warning(
+            symbol.body.at, "return-type", f"control reaches the end of non-void function '{symbol.name}'"
+        )

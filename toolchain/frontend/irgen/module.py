@@ -1,0 +1,31 @@
+"""Makes a module of a checked translation unit."""
+
+from toolchain.frontend.irgen.function import generate_body
+from toolchain.frontend.irgen.symbols import Symbols
+from toolchain.frontend.options import Options
+from toolchain.frontend.sema.symbols import Function, Symbol
+from toolchain.ir import module as ir
+from toolchain.support.reporter import Reporter
+
+
+def generate(statics: list[Symbol], name: str, options: Options, reporter: Reporter) -> ir.Module:
+    module = ir.Module(name, ir.Options(options.level, options.features, options.debug, options.fast_math))
+    symbols = Symbols(module, statics, options.common)
+    wanted = [symbol for symbol in statics if symbol.is_emitted and not _is_needless(symbol)]
+    for symbol in wanted:
+        symbols.address_of(symbol)
+    for symbol in wanted:
+        if isinstance(symbol, Function) and symbol.body:
+            function = symbols.address_of(symbol)
+            assert isinstance(function, ir.Function)
+            generate_body(symbol, function, symbols, reporter)
+            module.hooks += [ir.Hook(kind, function, priority) for kind, priority in symbol.hooks.items()]
+    symbols.fill_variables()
+    return module
+
+
+def _is_needless(symbol: Symbol) -> bool:
+    """Headers are full of inline functions that nothing calls."""
+    if not isinstance(symbol, Function) or symbol.mentions or symbol.hooks or "used" in symbol.attributes:
+        return False
+    return symbol.is_inline and symbol.linkage == "internal" and symbol.label is None

@@ -1,0 +1,128 @@
+"""Finds the object that a place designates, and reads or writes it."""
+
+from toolchain.frontend.irgen import memory
+from toolchain.frontend.irgen.frame import Frame
+from toolchain.frontend.irgen.initial import initialise
+from toolchain.frontend.irgen.memory import Location
+from toolchain.frontend.sema.representation import lane_type, machine_type
+from toolchain.frontend.sema.symbols import Symbol, Variable
+from toolchain.frontend.sema.typed import (
+    CompoundLiteral,
+    Dereference,
+    Element,
+    Lanes,
+    Member,
+    Place,
+    Reference,
+    StringLiteral,
+    Temporary,
+)
+from toolchain.frontend.sema.types import VOLATILE, RecordType, VectorType
+from toolchain.ir import ops
+from toolchain.ir.types import I32, vector
+from toolchain.ir.values import Const, Value, i32, undef
+
+
+def locate(frame: Frame, place: Place) -> Location:
+    is_volatile = bool(place.quals & VOLATILE)
+    match place:
+        case Reference():
+            return Location(_address(frame, place.symbol), is_volatile)
+        case Dereference():
+            pointer = frame.value(place.pointer)
+            frame.build.position = place.at.position
+            return Location(pointer, is_volatile)
+        case Member():
+            field = place.field
+            location = locate(frame, place.base).plus(frame.build, field.offset)
+            if field.runtime_offset:
+                location = location.plus_any(frame.build, frame.value(field.runtime_offset), field.alignment)
+            if is_volatile or field.bit_width:
+                location = location._replace(
+                    is_volatile=is_volatile, bit_field=field if field.bit_width else None
+                )
+            return location
+        case Element():
+            return _displaced(frame, locate(frame, place.base), frame.value(place.offset), place.type.size)
+        case Lanes():
+            return _lanes(frame, place)[0]
+        case StringLiteral():
+            return Location(frame.symbols.address_of(place))
+        case CompoundLiteral():
+            for size in place.sizes:
+                frame.value(size)
+            location = Location(_address(frame, place.variable), is_volatile)
+            if place.variable.storage != "static":
+                initialise(frame, location, place.variable, place.contents, may_read_itself=True)
+            return location
+    assert isinstance(place, Temporary)
+    if isinstance(place.type, RecordType):
+        return Location(frame.value(place.value))
+    frame.store(location := Location(frame.slot(place.type)), place.value)
+    return location
+
+
+def _address(frame: Frame, symbol: Symbol) -> Value:
+    if isinstance(symbol, Variable) and symbol.storage != "static":
+        return frame.address_of(symbol)
+    return frame.symbols.address_of(symbol)
+
+
+def _displaced(frame: Frame, base: Location, offset: Value, multiple_of: int) -> Location:
+    if isinstance(offset, Const):
+        return base.plus(frame.build, offset.signed)
+    return base.plus_any(frame.build, offset, multiple_of)
+
+
+def _lanes(frame: Frame, place: Lanes) -> list[Location]:
+    """A vector lies in memory like an array, so each lane is a scalar of its own."""
+    build, size = frame.build, lane_type(place.type).size
+    base, numbers = place.base, None
+    if isinstance(base, Lanes):  # as in `v.zyx[i]`
+        numbers = gathered(frame, [frame.value(index) for index in base.indices])
+        base = base.base
+    start = locate(frame, base)
+    indices = [frame.value(index) for index in place.indices]
+    if numbers:
+        indices = [build.emit(ops.GET_LANE, I32, (numbers, index)) for index in indices]
+    return [_displaced(frame, start, build.binary(ops.MUL, index, i32(size)), size) for index in indices]
+
+
+def gathered(frame: Frame, lanes: list[Value]) -> Value:
+    whole: Value = undef(vector(lanes[0].type, len(lanes)))
+    for index, lane in enumerate(lanes):
+        whole = frame.build.emit(ops.SET_LANE, whole.type, (whole, i32(index), lane))
+    return whole
+
+
+class Access:
+    """A place that has been found, and can be read and written any number of times."""
+
+    __slots__ = ("_frame", "_lanes", "_location", "_type")
+
+    def __init__(self, frame: Frame, place: Place) -> None:
+        self._frame, self._type = frame, place.type
+        self._lanes = (
+            _lanes(frame, place) if isinstance(place, Lanes) and isinstance(place.type, VectorType) else []
+        )
+        self._location = self._lanes[0] if self._lanes else locate(frame, place)
+
+    def load(self) -> Value:
+        frame = self._frame
+        if not self._lanes:
+            return memory.load(frame, self._location, self._type)
+        return gathered(frame, [memory.load(frame, lane, lane_type(self._type)) for lane in self._lanes])
+
+    def store(self, value: Value) -> Value:
+        frame = self._frame
+        if not self._lanes:
+            return memory.store(frame, self._location, self._type, value)
+        element = lane_type(self._type)
+        for index, lane in enumerate(self._lanes):
+            memory.store(
+                frame,
+                lane,
+                element,
+                frame.build.emit(ops.GET_LANE, machine_type(element), (value, i32(index))),
+            )
+        return value

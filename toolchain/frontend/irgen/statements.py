@@ -1,0 +1,127 @@
+"""Statements, as blocks and jumps."""
+
+from collections.abc import Callable
+from typing import Any
+
+from toolchain.frontend.irgen.calls import give_result
+from toolchain.frontend.irgen.conditions import branch
+from toolchain.frontend.irgen.frame import Frame
+from toolchain.frontend.irgen.initial import initialise
+from toolchain.frontend.irgen.memory import Location
+from toolchain.frontend.sema import typed
+from toolchain.frontend.sema.symbols import Variable
+from toolchain.ir import ops
+from toolchain.ir.code import Block
+from toolchain.ir.types import PTR, VOID
+from toolchain.ir.values import const
+
+_LONGEST_LISTED_RANGE = 64
+
+
+def run(frame: Frame, statement: typed.Statement) -> None:
+    if type(statement) is not typed.Block:
+        frame.build.position = statement.at.position
+    _GENERATORS[type(statement)](frame, statement)
+
+
+def release(frame: Frame, array: Variable | None) -> None:
+    """Free a variable-length array and all that came after it."""
+    if array:
+        frame.build.emit(ops.STACK_RESTORE, VOID, (frame.stack_marks[array],))
+
+
+def _block(frame: Frame, block: typed.Block) -> None:
+    for statement in block.statements:
+        run(frame, statement)
+    release(frame, block.releases)
+
+
+def _define(frame: Frame, statement: typed.Define) -> None:
+    variable = statement.variable
+    if statement.contents is None:
+        frame.stack_marks[variable] = frame.build.emit(ops.STACK_SAVE, PTR)
+        frame.address_of(variable)
+    else:
+        initialise(
+            frame, Location(frame.address_of(variable), variable.is_volatile), variable, statement.contents
+        )
+
+
+def _if(frame: Frame, statement: typed.If) -> None:
+    build, new_block = frame.build, frame.function.add_block
+    end = new_block()
+    for index, (test, body) in enumerate(statement.arms, 1):
+        then = new_block()
+        following = new_block() if statement.otherwise or index < len(statement.arms) else end
+        build.position = test.at.position
+        branch(frame, test, then, following)
+        build.block = then
+        run(frame, body)
+        build.jump(end)
+        build.block = following
+    if statement.otherwise:
+        run(frame, statement.otherwise)
+        frame.enter(end)
+
+
+def _loop(frame: Frame, loop: typed.Loop) -> None:
+    build, end = frame.build, frame.labels[loop.end]
+    frame.enter(top := frame.function.add_block())
+    if loop.tests_first:
+        branch(frame, loop.test, body := frame.function.add_block(), end)
+        build.block = body
+    run(frame, loop.body)
+    _label(frame, loop.next)
+    build.position = (loop if loop.tests_first else loop.test).at.position
+    if loop.step:
+        frame.value(loop.step)
+    if loop.tests_first:
+        build.jump(top)
+    else:
+        branch(frame, loop.test, top, end)
+    build.block = end
+
+
+def _switch(frame: Frame, switch: typed.Switch) -> None:
+    build, value = frame.build, frame.value(switch.value)
+    listed: dict[int, Block] = {}
+    for first, last, label, _ in switch.cases:
+        if last - first < _LONGEST_LISTED_RANGE:
+            listed |= {const(value.type, each).bits: frame.labels[label] for each in range(first, last + 1)}
+            continue
+        distance = build.binary(ops.SUB, value, const(value.type, first))
+        is_inside = build.compare(ops.ULE, distance, const(value.type, last - first))
+        build.branch(is_inside, frame.labels[label], rest := frame.function.add_block())
+        build.block = rest
+    build.switch(value, frame.labels[switch.default or switch.end], listed)
+    frame.after_exit()
+    run(frame, switch.body)
+    _label(frame, switch.end)
+
+
+def _label(frame: Frame, label: typed.Label) -> None:
+    frame.enter(frame.labels[label])
+
+
+def _goto(frame: Frame, jump: typed.Goto) -> None:
+    release(frame, jump.releases)
+    frame.build.jump(frame.labels[jump.target])
+    frame.after_exit()
+
+
+def _return(frame: Frame, statement: typed.Return) -> None:
+    give_result(frame, statement.value)
+    frame.after_exit()
+
+
+_GENERATORS: dict[type, Callable[[Frame, Any], object]] = {
+    typed.Block: _block,
+    typed.Evaluate: lambda frame, statement: frame.value(statement.value),
+    typed.Define: _define,
+    typed.If: _if,
+    typed.Loop: _loop,
+    typed.Switch: _switch,
+    typed.Label: _label,
+    typed.Goto: _goto,
+    typed.Return: _return,
+}

@@ -1,0 +1,107 @@
+"""Function calls (C11 6.5.2.2)."""
+
+from toolchain.frontend.parse import syntax
+from toolchain.frontend.sema import builtins, folding, formats, library, linkage, lint
+from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.conversions import as_union, assigned, is_null_pointer_constant, value_of
+from toolchain.frontend.sema.relations import promoted_argument
+from toolchain.frontend.sema.spelling import quoted
+from toolchain.frontend.sema.symbols import Function, Redeclared, named_function
+from toolchain.frontend.sema.typed import Call, Expr
+from toolchain.frontend.sema.types import (
+    INT,
+    INVALID,
+    VOID,
+    FunctionType,
+    PointerType,
+    Qualified,
+    RecordType,
+    Type,
+)
+from toolchain.support.reporter import CompileError, note
+from toolchain.support.spelling import did_you_mean
+from toolchain.support.tokens import Token
+
+
+def call(cx: Context, node: syntax.Call) -> Expr:
+    at = node.token
+    if isinstance(node.callee, syntax.Name) and cx.scope.find(at.text) is None:
+        if builtins.is_special(at.text):
+            return builtins.call(cx, at, node.arguments)
+        if not library.builtin_function(cx, at):
+            _declare_implicitly(cx, at)
+    operand = cx.expression(node.callee)
+    given = [cx.expression(each) for each in node.arguments]
+    callee = value_of(cx, operand)
+    ctype = callee.type.target if isinstance(callee.type, PointerType) else None
+    if not isinstance(ctype, FunctionType):
+        raise CompileError(at, f"called object of type {quoted(operand.type)} is not a function")
+    function = named_function(callee)
+    arguments = _arguments(cx, function, ctype, given, at)
+    if ctype.result is INVALID:
+        raise Cascade
+    if not (ctype.result.is_complete or ctype.result is VOID):
+        raise CompileError(
+            at, f"cannot call a function that returns the incomplete type {quoted(ctype.result)}"
+        )
+    if function:
+        if function.format and cx.wants("format"):
+            formats.check(cx, function.format, arguments)
+        lint.check_double_call(cx, function, arguments, at)
+        if ctype.parameters is not None and (
+            result := library.expanded(function, arguments, ctype.result, at)
+        ):
+            return result
+    return Call(at, ctype, callee, arguments)
+
+
+def _declare_implicitly(cx: Context, at: Token) -> None:
+    name = at.text
+    if name.startswith((library.BUILTIN, "__atomic_", "__sync_")):
+        raise CompileError(at, f"the built-in function '{name}' is not supported")
+    if isinstance(earlier := cx.linked.get(name), Function):
+        if not earlier.is_implicit:
+            cx.obsolete(at, "implicit-function-declaration", f"implicit declaration of function '{name}'")
+        cx.scope.names[name] = Redeclared(at, earlier.type, earlier)
+        return
+    hint = library.header_hint(name) or did_you_mean(name, cx.visible_names())
+    cx.obsolete(at, "implicit-function-declaration", f"implicit declaration of function '{name}'{hint}")
+    known = library.known_functions().get(name) if cx.options.builtins else None
+    function = linkage.declare(cx, at, Qualified(known.type if known else FunctionType(INT, None)), "extern")
+    assert isinstance(function, Function)
+    function.is_implicit = True
+    library.recognise(cx, function)
+
+
+def _arguments(
+    cx: Context, function: Function | None, ctype: FunctionType, given: list[Expr], at: Token
+) -> list[Expr]:
+    subject = f"'{function.name}'" if function else "the function"
+    parameters = ctype.parameters or ()
+    has_fixed_count = ctype.parameters is not None and not ctype.is_variadic
+    if len(given) < len(parameters) or (len(given) > len(parameters) and has_fixed_count):
+        count = f"{'at least ' * ctype.is_variadic}{len(parameters)}, have {len(given)}"
+        notes = [note(function.at, "it was declared here")] if function and function.at is not at else []
+        word = "few" if len(given) < len(parameters) else "many"
+        raise CompileError(at, f"too {word} arguments to {subject}: expected {count}", *notes)
+    arguments = []
+    for index, operand in enumerate(given):
+        with cx.recovering:
+            value = value_of(cx, operand)
+            wanted = parameters[index] if index < len(parameters) else promoted_argument(value.type)
+            arguments.append(_passed(cx, value, wanted, f"argument {index + 1} of {subject}"))
+    if len(arguments) < len(given):
+        raise Cascade
+    return arguments
+
+
+def _passed(cx: Context, value: Expr, wanted: Type, action: str) -> Expr:
+    if not wanted.is_complete and value.type is not VOID:
+        raise CompileError(value.at, f"{action} has the incomplete type {quoted(wanted)}")
+    if isinstance(wanted, RecordType) and wanted.is_transparent and value.type is not wanted:
+        if isinstance(value.type, PointerType) or is_null_pointer_constant(value):
+            pointers = [field.type for field in wanted.fields if isinstance(field.type, PointerType)]
+            value = folding.convert(value, pointers[0]) if pointers else value
+        if union := as_union(value, wanted):
+            return union
+    return assigned(cx, value, wanted, action, value.at)

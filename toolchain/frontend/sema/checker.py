@@ -1,0 +1,60 @@
+"""Checks a translation unit, and gives its variables and functions with their typed trees."""
+
+from collections.abc import Sequence
+
+from toolchain.frontend.options import Options
+from toolchain.frontend.parse import syntax
+from toolchain.frontend.sema import (
+    attributes,
+    builtins,
+    declarations,
+    declarators,
+    functions,
+    library,
+    tags,
+    usage,
+)
+from toolchain.frontend.sema.constants import static_assertion
+from toolchain.frontend.sema.context import Context
+from toolchain.frontend.sema.expressions import expression
+from toolchain.frontend.sema.symbols import Symbol, Typedef
+from toolchain.frontend.sema.types import VA_LIST, Qualified
+from toolchain.support.reporter import CompileError, Reporter
+
+_KEYWORD_BUILTINS = ("va_arg", "offsetof", "types_compatible_p", "convertvector")
+
+
+class _Checker(Context):
+    expression = expression
+    type_name = declarators.type_name
+    tagged_type = tags.tagged_type
+
+
+def check(unit: Sequence[syntax.ExternalDeclaration], options: Options, reporter: Reporter) -> list[Symbol]:
+    """The symbols come in the source's order. Raises the reporter's refusal if there are errors."""
+    cx = _Checker(options, reporter)
+    if unit:
+        cx.scope.names["__builtin_va_list"] = Typedef(unit[0].token, Qualified(VA_LIST))
+    for node in unit:
+        with cx.recovering:
+            if isinstance(node, syntax.FunctionDefinition):
+                functions.definition(cx, node)
+            elif isinstance(node, syntax.Declaration):
+                declarations.declaration(cx, node)
+            elif isinstance(node, syntax.StaticAssert):
+                static_assertion(cx, node)
+            else:
+                raise CompileError(node.token, "inline assembly is not supported; put the code in a .s file")
+    declarations.finish_file(cx)
+    usage.check_file(cx)
+    reporter.stop_if_errors()
+    return cx.statics
+
+
+def supports(sort: str, name: str) -> bool:
+    """The answer to `__has_attribute` and `__has_builtin`."""
+    if sort == "attribute":
+        return name.strip("_") in attributes.SUPPORTED
+    plain = name.removeprefix(library.BUILTIN)
+    is_known = plain in library.known_functions() or plain in _KEYWORD_BUILTINS or builtins.is_special(name)
+    return sort == "builtin" and is_known

@@ -1,0 +1,159 @@
+"""The state that the parts of the type checker share.
+
+A check that cannot go on raises `CompileError`. The enclosing expression or declaration reports it and becomes
+invalid, and whatever then needs its value raises `Cascade`, which is dropped in silence.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from toolchain.frontend.options import Options
+from toolchain.frontend.parse import syntax
+from toolchain.frontend.sema.symbols import Entry, Function, Scope, Symbol, Variable
+from toolchain.frontend.sema.typed import Expr
+from toolchain.frontend.sema.types import Qualified, Type
+from toolchain.support.reporter import CompileError, Reporter, note
+from toolchain.support.tokens import Token
+
+if TYPE_CHECKING:
+    from toolchain.frontend.sema.jumps import Jumps
+
+_STANDARD_NAMES = {1999: "C99", 2011: "C11"}
+
+
+class Cascade(Exception):
+    """A check met something whose error has been reported already."""
+
+
+class Recovery:
+    """A `with` block that reports its error and lets the checker go on."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        self._reporter = reporter
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, CompileError):
+            self._reporter.recover(error)
+        return isinstance(error, (CompileError, Cascade))
+
+
+class Region:
+    """A `with` block that may nest, and is true while the checker is inside one."""
+
+    def __init__(self) -> None:
+        self._depth = 0
+
+    def __bool__(self) -> bool:
+        return self._depth > 0
+
+    def __enter__(self) -> None:
+        self._depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+
+    def when(self, condition: bool) -> Region:
+        return self if condition else Region()
+
+
+class Inside:
+    """A `with` block in which a scope is the current one."""
+
+    def __init__(self, cx: Context, scope: Scope) -> None:
+        self._cx, self._inner, self._outer = cx, scope, cx.scope
+
+    def __enter__(self) -> Scope:
+        self._cx.scope = self._inner
+        return self._inner
+
+    def __exit__(self, *_: object) -> None:
+        self._cx.scope = self._outer
+
+
+class Context(ABC):
+    """Expressions and types nest in each other. The abstract methods close that circle."""
+
+    jumps: Jumps  # of the current function
+
+    def __init__(self, options: Options, reporter: Reporter) -> None:
+        self.options = options
+        self.reporter = reporter
+        self.error, self.warning, self.violation = reporter.error, reporter.warning, reporter.violation
+        self.recovering = Recovery(reporter)
+        self.unevaluated = Region()
+        self.under_extension = Region()
+        self.file_scope = self.scope = Scope()
+        self.linked: dict[str, Symbol] = {}  # all that has linkage, whichever scope declared it
+        self.statics: list[Symbol] = []  # those, and all other static objects, in the source's order
+        self.function: Function | None = None
+        self.pending_sizes: list[Expr] = []  # work out the sizes of the variable-length types just read
+        self.function_names: dict[Function | None, Variable] = {}  # each one's `__func__`
+        self.inline_restrictions: list[tuple[Function, Token, str]] = []
+        self.open_tags: list[object] = []  # the types whose definitions are being read
+        self.reported: set[object] = set()  # what has had its one diagnostic
+        self.range_elements = 0  # that `[first ... last]` designators have made
+
+    @abstractmethod
+    def expression(self, node: syntax.Expression) -> Expr:
+        """An expression before any conversion, or `Invalid`. It never raises."""
+
+    @abstractmethod
+    def type_name(self, node: syntax.TypeName) -> Qualified:
+        """A type, or `INVALID`. It never raises, and may add to `pending_sizes`."""
+
+    @abstractmethod
+    def tagged_type(self, node: syntax.Record | syntax.Enum, is_alone: bool) -> Type:
+        """A struct, union or enum. `is_alone` is for `struct tag;`, which hides an outer one."""
+
+    def inside(self, scope: Scope) -> Inside:
+        return Inside(self, scope)
+
+    def nested_scope(self, is_prototype: bool = False) -> Inside:
+        return Inside(self, Scope(self.scope, is_prototype))
+
+    def bind(self, name: str, entry: Entry) -> None:
+        """Declare a name that has no linkage."""
+        if earlier := self.scope.names.get(name):
+            raise conflict(entry.at, earlier.at)
+        self.scope.names[name] = entry
+
+    def visible_names(self) -> list[str]:
+        return [name for scope in self.scope.outwards() for name in scope.names]
+
+    def extension(self, at: Token, message: str) -> None:
+        if not self.under_extension:
+            self.reporter.extension(at, message)
+
+    def needs_standard(self, year: int, at: Token, feature: str) -> None:
+        if self.options.standard.year < year:
+            self.extension(at, f"ISO C does not support {feature} before {_STANDARD_NAMES[year]}")
+
+    def obsolete(self, at: Token, name: str, message: str) -> None:
+        """Something that was valid only in C89."""
+        if self.options.standard.year >= 1999:
+            self.violation(at, name, message)
+        elif self.wants("all"):
+            self.warning(at, name, message)
+
+    def wants(self, warning: str) -> bool:
+        return self.reporter.policy.is_enabled(warning)
+
+    def is_first_report(self, key: object) -> bool:
+        is_first = key not in self.reported
+        self.reported.add(key)
+        return is_first
+
+    def take_sizes(self, start: int) -> list[Expr]:
+        """Those that were added since `pending_sizes` had this length."""
+        sizes = self.pending_sizes[start:]
+        del self.pending_sizes[start:]
+        return sizes
+
+
+def conflict(at: Token, earlier: Token) -> CompileError:
+    return CompileError(at, f"redeclaration of '{at.text}'", note(earlier, "it was first declared here"))

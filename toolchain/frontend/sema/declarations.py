@@ -1,0 +1,316 @@
+"""Declarations of variables, functions and typedef names (C11 6.7, 6.9.2)."""
+
+from toolchain.frontend.parse import syntax
+from toolchain.frontend.sema import attributes, library, linkage, specifiers
+from toolchain.frontend.sema.attributes import Attributes
+from toolchain.frontend.sema.context import Context
+from toolchain.frontend.sema.conversions import value_of
+from toolchain.frontend.sema.declarators import Derived, derived, refuse_global
+from toolchain.frontend.sema.initializers import initialise
+from toolchain.frontend.sema.literals import plain_string
+from toolchain.frontend.sema.places import note_inline_restriction
+from toolchain.frontend.sema.relations import compatible, storable
+from toolchain.frontend.sema.specifiers import Specified
+from toolchain.frontend.sema.spelling import quoted
+from toolchain.frontend.sema.symbols import Function, Symbol, Typedef, Variable
+from toolchain.frontend.sema.typed import Define, Evaluate, Statement
+from toolchain.frontend.sema.types import (
+    CONST,
+    INVALID,
+    VOID,
+    ArrayType,
+    EnumType,
+    FunctionType,
+    Qualified,
+    RecordType,
+    Type,
+)
+from toolchain.support.reporter import CompileError, note
+from toolchain.support.tokens import Token
+
+MAX_OBJECT_SIZE = 1 << 28
+
+
+def declaration(cx: Context, node: syntax.Declaration) -> list[Statement]:
+    """What must run where the declaration stands."""
+    statements: list[Statement] = []
+    start = len(cx.pending_sizes)
+    with cx.under_extension.when(node.extension):
+        what = specifiers.specified(cx, node.specifiers, is_alone=not node.declared)
+        if not node.declared:
+            _check_empty(cx, what)
+        for declared in node.declared:
+            result = derived(cx, what, declared.declarator)
+            with cx.recovering:
+                if what.is_inferred:
+                    result = result._replace(declared=_inferred(cx, what, declared))
+                statements += [Evaluate(size) for size in cx.take_sizes(start)]
+                statements += _declare(cx, what, declared, result)
+            cx.scope.names.setdefault(declared.token.text, Variable("", declared.token, Qualified(INVALID)))
+    return statements + [Evaluate(size) for size in cx.take_sizes(start)]
+
+
+def _check_empty(cx: Context, what: Specified) -> None:
+    node, ctype = what.node, what.base.type
+    attributes.read(cx, node.attributes)
+    if node.attributes and what.is_implicit_int:
+        return  # as in `__attribute__((fallthrough));`
+    named = node.types[0] if node.types else None
+    if isinstance(named, syntax.Enum) or (isinstance(named, syntax.Record) and named.tag):
+        for token in (*node.storage, *node.qualifiers, *node.function):
+            cx.warning(token, "", f"useless '{token.text}' in an empty declaration")
+    elif ctype is not INVALID:
+        cx.violation(node.token, "", "declaration does not declare anything")
+
+
+def _inferred(cx: Context, what: Specified, node: syntax.Declared) -> Qualified:
+    if (
+        node.declarator.derivations
+        or not node.initializer
+        or isinstance(node.initializer, syntax.InitializerList)
+    ):
+        raise CompileError(node.token, "'__auto_type' needs a plain name and an expression to initialize it")
+    with cx.unevaluated:
+        return Qualified(storable(value_of(cx, cx.expression(node.initializer)).type), what.base.quals)
+
+
+def _declare(cx: Context, what: Specified, node: syntax.Declared, result: Derived) -> list[Statement]:
+    at, ctype = node.token, result.declared.type
+    if cx.function is None and what.storage in ("auto", "register"):
+        raise CompileError(what.node.storage[0], f"'{at.text}' cannot be '{what.storage}' outside a function")
+    if what.storage != "typedef" and not isinstance(ctype, FunctionType):
+        return _declare_variable(cx, what, node, result)
+    if what.storage == "typedef":
+        _declare_typedef(cx, what, at, result)
+    else:
+        _bind_label(cx, declare_function(cx, what, at, result), node)
+        last = node.declarator.derivations[-1] if node.declarator.derivations else None
+        if isinstance(last, syntax.FunctionOf) and last.names:
+            cx.violation(last.names[0], "", "parameter names (without types) in a function declaration")
+    if node.initializer:
+        kind = "typedef" if what.storage == "typedef" else "function"
+        raise CompileError(at, f"{kind} '{at.text}' is initialized like a variable")
+    return []
+
+
+def _declare_typedef(cx: Context, what: Specified, at: Token, result: Derived) -> None:
+    declared, found, _ = result
+    ctype, earlier = declared.type, cx.scope.names.get(at.text)
+    if isinstance(earlier, Typedef):
+        before = note(earlier.at, f"it was declared as {quoted(*earlier.declared[:2])} here")
+        if not (_is_same(earlier.declared.type, ctype) and earlier.declared.quals == declared.quals):
+            raise CompileError(
+                at, f"conflicting types for '{at.text}'; have {quoted(ctype, declared.quals)}", before
+            )
+        cx.needs_standard(2011, at, "repeating a typedef")
+        del cx.scope.names[at.text]
+    cx.bind(at.text, Typedef(at, declared._replace(alignment=found.alignment or declared.alignment)))
+    if isinstance(ctype, (RecordType, EnumType)) and not (ctype.tag or ctype.name):
+        ctype.name = at.text
+    if isinstance(ctype, RecordType) and ctype.is_union:
+        ctype.is_transparent |= "transparent_union" in found.words
+    if ctype.is_variably_modified and cx.function:
+        cx.jumps.guard(at)
+    specifiers.refuse_function_specifiers(cx, what, "a typedef")
+    specifiers.refuse_alignas(what, "a typedef")
+
+
+def _is_same(a: Type, b: Type) -> bool:
+    return INVALID in (a, b) or (compatible(a, b) and quoted(a) == quoted(b) and not a.is_variably_modified)
+
+
+def declare_function(cx: Context, what: Specified, at: Token, result: Derived) -> Function:
+    declared, found, _ = result
+    if cx.function and what.storage not in (None, "extern"):
+        raise CompileError(at, f"a function declared in a block cannot be '{what.storage}'")
+    specifiers.refuse_alignas(what, "a function")
+    function = linkage.declare(cx, at, declared, what.storage)
+    assert isinstance(function, Function)
+    _apply(function, found, at)
+    function.format = found.format or function.format
+    function.hooks |= found.hooks
+    if what.says("_Noreturn"):
+        function.attributes |= {"noreturn"}
+    if at.text == "main" and function.linkage == "external":
+        specifiers.refuse_function_specifiers(cx, what, "'main'")
+    elif cx.function is None:
+        _note_inline(cx, function, bool(what.says("inline")), what.storage == "extern")
+    library.recognise(cx, function)
+    return function
+
+
+def _note_inline(cx: Context, function: Function, is_inline: bool, is_extern: bool) -> None:
+    """In gcc's old dialect `extern inline` means what plain `inline` does in C99, and the other way round."""
+    function.is_inline |= is_inline
+    options = cx.options
+    function.has_old_inline = (
+        options.gnu89_inline or options.standard.year < 1999 or "gnu_inline" in function.attributes
+    )
+    if function.has_old_inline:
+        function.is_inline_only &= is_extern or not is_inline
+    else:
+        function.is_inline_only &= is_inline and not is_extern
+
+
+def _apply(symbol: Symbol, found: Attributes, at: Token) -> None:
+    symbol.attributes |= found.words
+    if "weak" in found.words and symbol.linkage != "external":
+        raise CompileError(at, f"weak symbol '{at.text}' must have external linkage")
+    if found.alias:
+        define(symbol, at)
+        symbol.alias = found.alias
+
+
+def define(symbol: Symbol, at: Token) -> None:
+    if symbol.is_defined:
+        raise CompileError(
+            at, f"redefinition of '{symbol.name}'", note(symbol.at, "it was first defined here")
+        )
+    symbol.is_defined, symbol.at = True, at
+
+
+def _bind_label(cx: Context, symbol: Symbol, node: syntax.Declared) -> None:
+    if not node.asm_label:
+        return
+    label = plain_string(cx, node.asm_label, "an 'asm' label")
+    if isinstance(symbol, Variable) and symbol.storage != "static":
+        raise CompileError(node.asm_label.token, "variables in named registers are not supported")
+    if not label or "\0" in label:
+        raise CompileError(node.asm_label.token, "an 'asm' label must be the name of a symbol")
+    if symbol.label not in (None, label):
+        raise CompileError(node.asm_label.token, f"'{symbol.name}' already has the label '{symbol.label}'")
+    symbol.label = label
+    if label.startswith("llvm."):
+        library.bind_intrinsic(symbol, node.asm_label.token)
+
+
+def _declare_variable(
+    cx: Context, what: Specified, node: syntax.Declared, result: Derived
+) -> list[Statement]:
+    at, (declared, found, _) = node.token, result
+    ctype = declared.type
+    specifiers.refuse_function_specifiers(cx, what, "a variable")
+    refuse_global(declared.quals, at)
+    if what.storage == "register":
+        specifiers.refuse_alignas(what, "a register variable")
+    is_linked = cx.function is None or what.storage == "extern"
+    if (ctype.is_variably_modified and is_linked) or (ctype.runtime_size and what.storage == "static"):
+        raise CompileError(at, f"'{at.text}' is not automatic, so its size must be a constant")
+    variable = (
+        linkage.declare(cx, at, declared, what.storage)
+        if is_linked
+        else _local(cx, at, declared, what.storage)
+    )
+    assert isinstance(variable, Variable)
+    variable.alignment = max(variable.alignment, specifiers.requested_alignment(what, ctype, found))
+    _apply(variable, found, at)
+    _bind_label(cx, variable, node)
+    if not node.initializer:
+        return _leave_uninitialised(cx, variable, what.storage)
+    if what.storage == "extern":
+        if cx.function:
+            raise CompileError(at, f"'{at.text}' is 'extern' in a block, so it cannot have an initializer")
+        if not declared.quals & CONST:
+            cx.warning(at, "", f"'{at.text}' is initialized and declared 'extern'")
+    define(variable, at)
+    if not isinstance(variable.type, ArrayType):
+        check_storage(variable)
+    contents = initialise(cx, variable, node.initializer)
+    check_storage(variable)
+    variable.is_written = True
+    if variable.storage != "static":
+        return [Define(variable, contents)]
+    variable.contents = contents
+    return []
+
+
+def _local(cx: Context, at: Token, declared: Qualified, storage: str | None) -> Variable:
+    if storage == "static":
+        variable = Variable(at.text, at, declared, "static")
+        cx.statics.append(variable)
+        if not declared.quals & CONST:
+            note_inline_restriction(cx, at, f"'{at.text}' is static but declared")
+    else:
+        variable = Variable(at.text, at, declared, "register" if storage == "register" else "auto")
+        variable.is_written = not declared.type.is_scalar
+    hidden = cx.scope.find(at.text) if cx.wants("shadow") else None
+    cx.bind(at.text, variable)
+    if hidden and not isinstance(hidden, Function):
+        cx.warning(
+            at, "shadow", f"'{at.text}' shadows an earlier declaration", note(hidden.at, "that one is here")
+        )
+    if declared.type.is_variably_modified:
+        cx.jumps.guard(at, variable if declared.type.runtime_size else None)
+    return variable
+
+
+def _leave_uninitialised(cx: Context, variable: Variable, storage: str | None) -> list[Statement]:
+    if variable.linkage:
+        variable.is_tentative |= storage != "extern"
+        if storage == "static" and not variable.type.is_complete:
+            cx.extension(variable.at, f"static variable '{variable.name}' has an incomplete type")
+        return []
+    check_storage(variable)
+    variable.is_defined = True
+    return [Define(variable, None)] if variable.type.runtime_size else []
+
+
+def check_storage(variable: Variable) -> None:
+    """The variable is being defined, so it needs a size."""
+    ctype, at = variable.type, variable.at
+    subject = f"'{variable.name}'" if variable.name else "a compound literal"
+    if ctype.is_complete and ctype.size <= MAX_OBJECT_SIZE:
+        return
+    variable.type = INVALID
+    if ctype.is_complete:
+        raise CompileError(at, f"the size of {subject} is past the limit of {MAX_OBJECT_SIZE} bytes")
+    if isinstance(ctype, ArrayType):
+        raise CompileError(at, f"array {subject} needs a size or an initializer")
+    raise CompileError(at, f"{subject} has {'' if ctype is VOID else 'the incomplete '}type {quoted(ctype)}")
+
+
+def finish_file(cx: Context) -> None:
+    """What only the end of the file shows: tentative definitions, and what was never defined."""
+    by_link_name = {symbol.link_name: symbol for symbol in cx.linked.values() if symbol.is_emitted}
+    for symbol in cx.linked.values():
+        with cx.recovering:
+            _finish(cx, symbol, by_link_name)
+    for function, at, fault in cx.inline_restrictions:
+        if function.is_inline_only and not function.has_old_inline:
+            cx.violation(at, "", f"{fault} in inline function '{function.name}', which is not static")
+
+
+def _finish(cx: Context, symbol: Symbol, defined: dict[str, Symbol]) -> None:
+    at, name = symbol.at, symbol.name
+    if symbol.is_emitted and (other := defined[symbol.link_name]) is not symbol:
+        raise CompileError(
+            other.at, f"redefinition of symbol '{symbol.link_name}'", note(at, "it was first defined here")
+        )
+    if symbol.alias:
+        _check_alias(symbol, defined)
+    elif isinstance(symbol, Variable) and symbol.is_tentative and not symbol.is_defined:
+        if isinstance(symbol.type, ArrayType) and not symbol.type.is_complete:
+            cx.warning(at, "", f"array '{name}' is assumed to have one element")
+            symbol.type = ArrayType(symbol.type.element, 1)
+        check_storage(symbol)
+    elif isinstance(symbol, Function) and not (symbol.is_defined or symbol.intrinsic):
+        if symbol.linkage == "internal" and symbol.first_mention:
+            cx.violation(at, "", f"static function '{name}' is used but never defined")
+        elif symbol.is_inline and symbol.linkage == "external" and not symbol.has_old_inline:
+            cx.violation(at, "", f"inline function '{name}' is declared but never defined")
+
+
+def _check_alias(alias: Symbol, defined: dict[str, Symbol]) -> None:
+    seen, target = set(), alias
+    while target.alias:
+        seen.add(target)
+        if target.alias not in defined:
+            raise CompileError(
+                alias.at, f"'{alias.name}' is an alias of '{target.alias}', which this file does not define"
+            )
+        target = defined[target.alias]
+        if target in seen:
+            raise CompileError(alias.at, f"alias '{alias.name}' is part of a cycle")
+    if type(target) is not type(alias):
+        raise CompileError(alias.at, f"'{alias.name}' cannot be an alias between a function and a variable")
+    target.mentions += 1

@@ -1,0 +1,297 @@
+"""Initialisers (C11 6.7.9): braces, designators and elision become a flat list of values at offsets."""
+
+from typing import NamedTuple
+
+from toolchain.frontend.parse import syntax
+from toolchain.frontend.sema import folding
+from toolchain.frontend.sema.constants import integer_constant, static_pieces
+from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.conversions import assigned, value_of
+from toolchain.frontend.sema.declarators import array_type
+from toolchain.frontend.sema.places import path_to_member
+from toolchain.frontend.sema.relations import compatible
+from toolchain.frontend.sema.spelling import quoted
+from toolchain.frontend.sema.symbols import Variable
+from toolchain.frontend.sema.typed import Expr, InitialValue, IntConstant, StringLiteral, Zeros
+from toolchain.frontend.sema.types import (
+    CHARACTERS,
+    INVALID,
+    LLONG,
+    ArrayType,
+    Field,
+    IntegerType,
+    RecordType,
+    Type,
+    VectorType,
+)
+from toolchain.support.reporter import CompileError
+from toolchain.support.tokens import Token
+
+MAX_RANGE_ELEMENTS = 1_000_000
+
+
+class _Slot(NamedTuple):
+    """A part of the object that is to be initialised."""
+
+    type: Type
+    offset: int
+    bit_field: Field | None = None
+
+
+class _Level:
+    """An array, a vector, a struct or a union, and which of its parts comes next."""
+
+    __slots__ = ("count", "fields", "index", "offset", "type")
+
+    def __init__(self, slot: _Slot) -> None:
+        self.type, self.offset, self.index = slot.type, slot.offset, 0
+        self.fields: list[Field] = []
+        self.count: int | None = None
+        if isinstance(self.type, RecordType):
+            self.fields = [field for field in self.type.fields if not field.is_padding]
+            self.count = len(self.fields)
+        elif isinstance(self.type, (ArrayType, VectorType)):
+            self.count = self.type.length if isinstance(self.type, ArrayType) else self.type.lanes
+
+    @property
+    def is_full(self) -> bool:
+        return self.count is not None and self.index >= self.count
+
+
+def initialise(cx: Context, variable: Variable, node: syntax.Initializer) -> list[InitialValue]:
+    """The variable's contents, as constants if it is static. An array of unknown length gets its length."""
+    ctype = variable.type
+    if ctype.runtime_size:
+        raise CompileError(node.token, "a variable-sized object cannot have an initializer")
+    filler = _Filler(cx, variable)
+    filler.fill_whole(node)
+    if isinstance(ctype, ArrayType) and not ctype.is_complete:
+        if not filler.length:
+            cx.extension(variable.at, "ISO C forbids zero-size arrays")
+        variable.type = array_type(
+            cx, ctype.element, IntConstant(LLONG, node.token, filler.length), node.token
+        )
+    return static_pieces(cx, filler.pieces) if variable.storage == "static" else filler.pieces
+
+
+class _Filler:
+    def __init__(self, cx: Context, variable: Variable) -> None:
+        self._cx = cx
+        self._whole = variable.type
+        self._is_static = variable.storage == "static"
+        self.pieces: list[InitialValue] = []
+        self.length = 0  # of the whole, if it is an array
+        self._end = 0  # of all the pieces so far: nothing from here on can need clearing
+        self._union_members: dict[tuple[Type, int], Field] = {}
+
+    def fill_whole(self, node: syntax.Initializer) -> None:
+        slot = _Slot(self._whole, 0)
+        if isinstance(node, syntax.InitializerList):
+            return self._fill_braced(slot, node)
+        expr = self._cx.expression(node)
+        if (
+            isinstance(slot.type, ArrayType)
+            and expr.type is not INVALID
+            and not _takes_whole(slot.type, expr)
+        ):
+            raise CompileError(
+                node.token, f"an array of type {quoted(slot.type)} needs an initializer in braces"
+            )
+        self._store(slot, expr)
+
+    def _fill_braced(self, slot: _Slot, node: syntax.InitializerList) -> None:
+        if slot.type is INVALID:
+            raise Cascade
+        if not _has_parts(slot.type) or _is_braced_string(slot.type, node):
+            return self._fill_single(slot, node)
+        self._clear(slot, node.token)
+        levels = [self._enter(slot, node.token)]
+        for item in node.items:
+            with self._cx.recovering:
+                if isinstance(item, syntax.Designated):
+                    del levels[1:]
+                    self._fill_designated(levels, item.path, item.value)
+                else:
+                    self._fill_next(levels, item)
+
+    def _fill_single(self, slot: _Slot, node: syntax.InitializerList) -> None:
+        if not node.items:
+            raise CompileError(node.token, f"empty initializer for a scalar of type {quoted(slot.type)}")
+        for extra in node.items[1:]:
+            self._excess(extra, slot.type)
+        first = node.items[0]
+        if isinstance(first, syntax.Designated):
+            raise CompileError(first.token, f"a designator cannot initialize {quoted(slot.type)}")
+        if isinstance(first, syntax.InitializerList):
+            self._cx.violation(first.token, "", "too many braces around a scalar initializer")
+            return self._fill_single(slot, first)
+        self._store(slot, self._cx.expression(first))
+
+    def _fill_next(self, levels: list[_Level], node: syntax.Initializer) -> None:
+        while levels[-1].is_full and len(levels) > 1:
+            levels.pop()
+        if levels[-1].is_full:
+            return self._excess(node, levels[-1].type)
+        slot = self._take(levels[-1], node.token)
+        if isinstance(node, syntax.InitializerList):
+            return self._fill_braced(slot, node)
+        expr = self._cx.expression(node)
+        while expr.type is not INVALID and _has_parts(slot.type) and not _takes_whole(slot.type, expr):
+            levels.append(self._enter(slot, node.token))
+            if levels[-1].is_full:
+                return self._excess(node, slot.type)
+            slot = self._take(levels[-1], node.token)
+        if _is_run_of_lanes(levels[-1], expr.type) and isinstance(expr.type, VectorType):
+            levels[-1].index += expr.type.lanes - 1
+            slot = slot._replace(type=expr.type)
+        self._store(slot, expr)
+
+    def _fill_designated(
+        self, levels: list[_Level], path: list[syntax.Designator], node: syntax.Initializer
+    ) -> None:
+        ranges = []
+        for position, step in enumerate(path):
+            if position:
+                levels.append(self._enter(self._take(levels[-1], step.token), step.token))
+            if isinstance(step, syntax.FieldDesignator):
+                self._seek_member(levels, step.token)
+            elif earlier := self._seek_element(levels[-1], step):
+                ranges.append(earlier)
+        start = len(self.pieces)
+        if ranges:
+            self._end = max(self._end, self._whole.size)  # so that the copies clear what they replace
+        self._fill_next(levels, node)
+        for shifts in ranges:
+            self._repeat(start, shifts, node.token)
+
+    def _seek_member(self, levels: list[_Level], name: Token) -> None:
+        for position, field in enumerate(path_to_member(levels[-1].type, name)):
+            if position:
+                levels.append(self._enter(self._take(levels[-1], name), name))
+            levels[-1].index = levels[-1].fields.index(field)
+
+    def _seek_element(self, level: _Level, step: syntax.IndexDesignator) -> range:
+        """Go to a range's last element. The result is how far from it each of the others is."""
+        if not isinstance(level.type, ArrayType):
+            raise CompileError(step.token, f"an array index cannot initialize {quoted(level.type)}")
+        first = integer_constant(self._cx, step.first, "an index in an initializer").value
+        last = (
+            integer_constant(self._cx, step.last, "an index in an initializer").value if step.last else first
+        )
+        if first < 0 or (level.count is not None and last >= level.count):
+            index = first if first < 0 else last
+            raise CompileError(
+                step.first.token, f"index {index} is outside the bounds of {quoted(level.type)}"
+            )
+        if last < first:
+            raise CompileError(step.token, "empty index range in initializer")
+        level.index = last
+        size = level.type.element.size
+        return range((first - last) * size, 0, size or 1)
+
+    def _repeat(self, start: int, shifts: range, at: Token) -> None:
+        pieces = [each._replace(value=_shared(each.value)) for each in self.pieces[start:]]
+        self._cx.range_elements += max(len(pieces), 1) * ((shifts.stop - shifts.start) // shifts.step)
+        if self._cx.range_elements > MAX_RANGE_ELEMENTS:
+            raise CompileError(
+                at, f"index ranges initialize more than the limit of {MAX_RANGE_ELEMENTS} values"
+            )
+        self.pieces[start:] = [
+            each._replace(offset=each.offset + shift) for shift in (*shifts, 0) for each in pieces
+        ]
+
+    def _enter(self, slot: _Slot, at: Token) -> _Level:
+        if slot.type is INVALID:
+            raise Cascade
+        self._check_flexible(slot, at)
+        return _Level(slot)
+
+    def _check_flexible(self, slot: _Slot, at: Token) -> None:
+        if slot.type.is_complete or slot.type is self._whole:
+            return
+        is_outermost = isinstance(self._whole, RecordType) and self._whole.fields[-1].type is slot.type
+        if not (self._is_static and is_outermost):
+            raise CompileError(
+                at, "a flexible array member can be initialized only at the end of a static struct"
+            )
+        self._cx.extension(at, "ISO C forbids initializing a flexible array member")
+
+    def _take(self, level: _Level, at: Token) -> _Slot:
+        ctype, index = level.type, level.index
+        level.index += 1
+        if isinstance(ctype, (ArrayType, VectorType)):
+            if ctype is self._whole:
+                self.length = max(self.length, level.index)
+            return _Slot(ctype.element, level.offset + index * ctype.element.size)
+        field = level.fields[index]
+        if isinstance(ctype, RecordType) and ctype.is_union:
+            level.index = len(level.fields)
+            if self._union_members.setdefault((ctype, level.offset), field) is not field:
+                self._union_members[ctype, level.offset] = field
+                self._clear(_Slot(ctype, level.offset), at)
+        return _Slot(field.type, level.offset + field.offset, field if field.bit_width else None)
+
+    def _clear(self, slot: _Slot, at: Token) -> None:
+        if slot.offset < self._end and slot.type.size:
+            self.pieces.append(InitialValue(slot.offset, Zeros(slot.type, at)))
+
+    def _store(self, slot: _Slot, expr: Expr) -> None:
+        if isinstance(slot.type, ArrayType) and isinstance(expr, StringLiteral):
+            value: Expr = self._fitted(expr, slot, slot.type)
+        else:
+            value = assigned(self._cx, value_of(self._cx, expr), slot.type, "initialization", expr.at)
+        self.pieces.append(InitialValue(slot.offset, value, slot.bit_field))
+        self._end = max(
+            self._end, slot.offset + (slot.bit_field.end_of_bits if slot.bit_field else value.type.size)
+        )
+
+    def _fitted(self, string: StringLiteral, slot: _Slot, array: ArrayType) -> StringLiteral:
+        unit = string.type.element if isinstance(string.type, ArrayType) else INVALID
+        if not (compatible(unit, array.element) or (unit in CHARACTERS and array.element in CHARACTERS)):
+            raise CompileError(
+                string.at, f"cannot initialize {quoted(array)} from a string of {quoted(unit)}"
+            )
+        self._check_flexible(slot, string.at)
+        self._clear(slot, string.at)
+        length = len(string.data) // unit.size
+        if array is self._whole:
+            self.length = length
+        if array.length is None or length <= array.length:
+            return string
+        if length - 1 > array.length:
+            self._cx.violation(string.at, "", f"the string is too long for an array of type {quoted(array)}")
+        return StringLiteral(array, string.at, string.data[: array.size])
+
+    def _excess(self, node: syntax.Initializer | syntax.Designated, ctype: Type) -> None:
+        self._cx.violation(node.token, "", f"excess elements in the initializer of {quoted(ctype)}")
+        if not isinstance(node, (syntax.InitializerList, syntax.Designated)):
+            self._cx.expression(node)
+
+
+def _has_parts(ctype: Type) -> bool:
+    return isinstance(ctype, (ArrayType, RecordType, VectorType))
+
+
+def _takes_whole(ctype: Type, expr: Expr) -> bool:
+    if isinstance(ctype, ArrayType):
+        return isinstance(expr, StringLiteral) and isinstance(ctype.element, IntegerType)
+    return compatible(ctype, expr.type)
+
+
+def _is_braced_string(ctype: Type, node: syntax.InitializerList) -> bool:
+    first = node.items[0] if node.items else None
+    while isinstance(first, syntax.Parenthesized):
+        first = first.inner
+    return isinstance(first, syntax.String) and isinstance(getattr(ctype, "element", None), IntegerType)
+
+
+def _is_run_of_lanes(level: _Level, given: Type) -> bool:
+    """As in `(float4){v.xyz, 1}`, once the run's first lane has been taken."""
+    vector = level.type
+    if not (isinstance(vector, VectorType) and isinstance(given, VectorType) and vector.has_swizzles):
+        return False
+    return given.element is vector.element and level.index + given.lanes - 1 <= vector.lanes
+
+
+def _shared(value: Expr) -> Expr:
+    return value if isinstance(value, (StringLiteral, Zeros)) else folding.saved(value)

@@ -1,0 +1,137 @@
+"""A function's labels and jumps (C11 6.8.6): where each may go, and which variable-length arrays it frees."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from toolchain.frontend.sema.symbols import Variable
+from toolchain.frontend.sema.typed import Goto, Label, Switch
+from toolchain.support.reporter import CompileError, note
+from toolchain.support.spelling import did_you_mean
+from toolchain.support.tokens import Token
+
+if TYPE_CHECKING:
+    from toolchain.frontend.sema.context import Context
+
+
+class Guard:
+    """A stretch of code that no jump may enter: a variably modified name's scope, or a statement expression."""
+
+    __slots__ = ("array", "at", "outer")
+
+    def __init__(self, outer: Guard | None, at: Token, array: Variable | None) -> None:
+        self.outer, self.at, self.array = outer, at, array
+
+
+class Target(NamedTuple):
+    label: Label
+    guard: Guard | None
+
+
+class _Named:
+    __slots__ = ("guard", "is_defined", "is_used", "label")
+
+    def __init__(self, at: Token) -> None:
+        self.label = Label(at)
+        self.guard: Guard | None = None
+        self.is_defined = self.is_used = False
+
+
+class Jumps:
+    def __init__(self, cx: Context) -> None:
+        self._cx = cx
+        self.innermost: Guard | None = None
+        self.breaks: list[Target] = []
+        self.continues: list[Target] = []
+        self.switches: list[tuple[Switch, Guard | None]] = []
+        self.loops = 0  # that are open, tests included
+        self.name_scopes: list[dict[str, _Named]] = [{}]  # the function's, then each `__label__`'s
+        self._defined: list[_Named] = []
+        self._gotos: list[tuple[Goto, Guard | None, _Named]] = []
+
+    @property
+    def may_come_back(self) -> bool:
+        """Whether later code could run before this point."""
+        return bool(self.loops or self._defined or self._gotos)
+
+    def guard(self, at: Token, array: Variable | None = None) -> None:
+        self.innermost = Guard(self.innermost, at, array)
+
+    def leave_to(self, guard: Guard | None) -> Variable | None:
+        """End a block. The result is the first array that goes with it."""
+        inner, self.innermost = self.innermost, guard
+        return _first_array(inner, guard)
+
+    def declare_local(self, names: list[Token]) -> None:
+        self.name_scopes.append({name.text: _Named(name) for name in names})
+
+    def define(self, name: Token, may_be_unused: bool) -> Label:
+        named = self._named(name)
+        if named.is_defined:
+            raise CompileError(
+                name, f"duplicate label '{name.text}'", note(named.label.at, "it was first defined here")
+            )
+        named.is_defined, named.guard, named.label.at = True, self.innermost, name
+        named.is_used |= may_be_unused
+        self._defined.append(named)
+        return named.label
+
+    def goto(self, name: Token) -> Goto:
+        named = self._named(name)
+        named.is_used = True
+        self._gotos.append((jump := Goto(name, named.label), self.innermost, named))
+        return jump
+
+    def leave(self, at: Token) -> Goto:
+        """`break` or `continue`."""
+        targets = self.breaks if at.kind == "break" else self.continues
+        if not targets:
+            raise CompileError(at, f"'{at.kind}' is not within a loop{' or a switch' * (at.kind == 'break')}")
+        jump = Goto(at, targets[-1].label)
+        jump.releases = _first_array(self.innermost, targets[-1].guard)
+        return jump
+
+    def enclosing_switch(self, at: Token) -> Switch:
+        if not self.switches:
+            raise CompileError(at, f"'{at.kind}' label is not within a switch")
+        switch, guard = self.switches[-1]
+        _check_entry(at, guard, self.innermost)
+        return switch
+
+    def finish(self) -> None:
+        for jump, guard, named in self._gotos:
+            with self._cx.recovering:
+                if not named.is_defined:
+                    hint = did_you_mean(jump.at.text, [each.label.at.text for each in self._defined])
+                    raise CompileError(jump.at, f"label '{jump.at.text}' is used but not defined{hint}")
+                _check_entry(jump.at, guard, named.guard)
+                jump.releases = _first_array(guard, named.guard)
+        for named in self._defined:
+            if not named.is_used:
+                self._cx.warning(
+                    named.label.at, "unused-label", f"label '{named.label.at.text}' defined but not used"
+                )
+
+    def _named(self, name: Token) -> _Named:
+        scope = next((each for each in reversed(self.name_scopes) if name.text in each), self.name_scopes[0])
+        return scope.setdefault(name.text, _Named(name))
+
+
+def _first_array(inner: Guard | None, outer: Guard | None) -> Variable | None:
+    array = None
+    while inner and inner is not outer:
+        array, inner = inner.array or array, inner.outer
+    return array
+
+
+def _check_entry(at: Token, source: Guard | None, target: Guard | None) -> None:
+    while source and source is not target:
+        source = source.outer
+    if target and source is not target:
+        is_name = target.at.kind != "("
+        what = (
+            f"the scope of '{target.at.text}', whose size is not a constant"
+            if is_name
+            else "a statement expression"
+        )
+        raise CompileError(at, f"cannot jump into {what}", note(target.at, "it starts here"))

@@ -1,0 +1,258 @@
+"""Statements (C11 6.8)."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any
+
+from toolchain.frontend.parse import syntax
+from toolchain.frontend.sema import attributes, folding, lint, usage
+from toolchain.frontend.sema.constants import integer_constant, static_assertion
+from toolchain.frontend.sema.context import Context
+from toolchain.frontend.sema.conversions import assigned, condition, promote, value_of
+from toolchain.frontend.sema.declarations import declaration
+from toolchain.frontend.sema.jumps import Target
+from toolchain.frontend.sema.relations import storable
+from toolchain.frontend.sema.spelling import quoted
+from toolchain.frontend.sema.symbols import Variable
+from toolchain.frontend.sema.typed import (
+    Block,
+    Case,
+    Evaluate,
+    Expr,
+    If,
+    Invalid,
+    Label,
+    Loop,
+    Return,
+    Statement,
+    StatementExpression,
+    Switch,
+)
+from toolchain.frontend.sema.types import VOID, FunctionType, IntegerType
+from toolchain.support.reporter import CompileError, note
+
+_REFUSED = {
+    syntax.Asm: "inline assembly is not supported; put the code in a .s file",
+    syntax.ComputedGoto: "'goto *' is not supported",
+    syntax.FunctionDefinition: "nested functions are not supported",
+}
+
+
+def items(cx: Context, nodes: Sequence[syntax.BlockItem]) -> list[Statement]:
+    statements: list[Statement] = []
+    for node in nodes:
+        if isinstance(node, syntax.Declaration):
+            statements += declaration(cx, node)
+        else:
+            statements.append(statement(cx, node))
+    return statements
+
+
+def statement(cx: Context, node: syntax.BlockItem) -> Statement:
+    """It never raises."""
+    with cx.recovering:
+        if type(node) in _REFUSED:
+            raise CompileError(node.token, _REFUSED[type(node)])
+        if result := _CHECKS[type(node)](cx, node):
+            return result
+    return Block(node.token, [])
+
+
+class _Scoped:
+    """A `with` block for names, local labels and variable-length arrays. Its statements go in `block`."""
+
+    def __init__(self, cx: Context, node: syntax.Statement) -> None:
+        self._cx = cx
+        self._scope = cx.nested_scope()
+        self._guard = cx.jumps.innermost
+        self._label_scopes = len(cx.jumps.name_scopes)
+        self._block = Block(node.token, [])
+
+    def __enter__(self) -> Block:
+        self._scope.__enter__()
+        return self._block
+
+    def __exit__(self, *_: object) -> None:
+        cx = self._cx
+        usage.check_scope(cx, cx.scope)
+        self._scope.__exit__()
+        self._block.releases = cx.jumps.leave_to(self._guard)
+        del cx.jumps.name_scopes[self._label_scopes :]
+
+
+def _block(cx: Context, node: syntax.Block) -> Statement:
+    with _Scoped(cx, node) as block:
+        block.statements = items(cx, node.items)
+    return block
+
+
+def _substatement(cx: Context, node: syntax.Statement) -> Statement:
+    """From C99 on, a tag that is declared in an arm or a body stays in it."""
+    if isinstance(node, syntax.Block) or cx.options.standard.year < 1999:
+        return statement(cx, node)
+    with cx.nested_scope():
+        return statement(cx, node)
+
+
+def statement_expression(cx: Context, node: syntax.StatementExpression) -> Expr:
+    if cx.function is None:
+        raise CompileError(node.token, "a statement expression is allowed only inside a function")
+    nodes, last = list(node.body.items), None
+    if nodes and isinstance(nodes[-1], syntax.Labelled):
+        labelled = nodes[-1]
+        nodes[-1:] = labelled._replace(body=syntax.ExpressionStatement(node.token, None)), labelled.body
+    if nodes and isinstance(nodes[-1], syntax.ExpressionStatement):
+        last = nodes[-1].value
+        del nodes[-1]
+    with _Scoped(cx, node.body) as block:
+        cx.jumps.guard(node.token)
+        block.statements = items(cx, nodes)
+        value = value_of(cx, cx.expression(last)) if last else None
+    return StatementExpression(node.token, block, value)
+
+
+def _discarded(cx: Context, node: syntax.Expression) -> Expr:
+    with cx.recovering:
+        value = value_of(cx, cx.expression(node))
+        lint.check_discarded(cx, node, value)
+        return value
+    return Invalid(node.token)
+
+
+def _test(cx: Context, node: syntax.Expression) -> Expr:
+    lint.check_condition(cx, node)
+    with cx.recovering:
+        return condition(cx, cx.expression(node))
+    return Invalid(node.token)
+
+
+def _if(cx: Context, node: syntax.If) -> Statement:
+    arms = []
+    rest: syntax.Statement | None = node
+    with cx.nested_scope() if cx.options.standard.year >= 1999 else cx.inside(cx.scope):
+        while isinstance(rest, syntax.If):
+            arms.append((_test(cx, rest.condition), _substatement(cx, rest.then)))
+            rest = rest.otherwise
+        return If(node.token, arms, _substatement(cx, rest) if rest else None)
+
+
+def _loop(cx: Context, node: syntax.While | syntax.DoWhile | syntax.For) -> Statement:
+    jumps = cx.jumps
+    loop = Loop(node.token, tests_first=not isinstance(node, syntax.DoWhile))
+    with _Scoped(cx, node) as block:
+        if isinstance(node, syntax.For):
+            block.statements = items(cx, [node.start])
+            _check_loop_variables(cx, node)
+        jumps.loops += 1
+        if loop.tests_first:
+            loop.test = _test(cx, node.condition) if node.condition else folding.integer(1, node.token)
+        jumps.breaks.append(Target(loop.end, jumps.innermost))
+        jumps.continues.append(Target(loop.next, jumps.innermost))
+        loop.body = _substatement(cx, node.body)
+        del jumps.breaks[-1], jumps.continues[-1]
+        if isinstance(node, syntax.DoWhile):
+            loop.test = _test(cx, node.condition)
+        elif isinstance(node, syntax.For) and node.step:
+            loop.step = _discarded(cx, node.step)
+        jumps.loops -= 1
+        block.statements.append(loop)
+    return block
+
+
+def _check_loop_variables(cx: Context, node: syntax.For) -> None:
+    if not isinstance(node.start, syntax.Declaration):
+        return
+    for name, entry in (*cx.scope.names.items(), *cx.scope.tags.items()):
+        if not isinstance(entry, Variable) or entry.storage == "static":
+            cx.error(entry.at, f"a 'for' loop may declare only automatic variables, and '{name}' is not one")
+
+
+def _switch(cx: Context, node: syntax.Switch) -> Statement:
+    switch = Switch(node.token, Invalid(node.token))
+    with _Scoped(cx, node) as block:
+        with cx.recovering:
+            value = promote(value_of(cx, cx.expression(node.value)))
+            if not isinstance(value.type, IntegerType):
+                raise CompileError(
+                    value.at, f"cannot switch on {quoted(value.type)}, which is not an integer type"
+                )
+            switch.value = folding.convert(value, storable(value.type))
+        cx.jumps.breaks.append(Target(switch.end, cx.jumps.innermost))
+        cx.jumps.switches.append((switch, cx.jumps.innermost))
+        switch.body = statement(cx, node.body)
+        del cx.jumps.breaks[-1], cx.jumps.switches[-1]
+        block.statements.append(switch)
+    for a, b in pairwise(sorted(switch.cases, key=lambda case: case.first)):
+        if b.first <= a.last:
+            first, second = sorted((a, b), key=switch.cases.index)
+            cx.error(second.at, f"duplicate case value {b.first}", note(first.at, "it was first used here"))
+    return block
+
+
+def _labelled(cx: Context, node: syntax.Labelled) -> Statement:
+    labels: list[Statement] = []
+    shared = Label(node.token)  # by all the cases, so that they are seen to go to one place
+    for each in node.labels:
+        with cx.recovering:
+            if isinstance(each, syntax.Label):
+                labels.append(
+                    cx.jumps.define(each.token, "unused" in attributes.read(cx, each.attributes).words)
+                )
+            else:
+                _add_case(cx, each, shared)
+    return Block(node.token, [*labels, shared, statement(cx, node.body)])
+
+
+def _add_case(cx: Context, node: syntax.Case, label: Label) -> None:
+    switch = cx.jumps.enclosing_switch(node.token)
+    if node.first is None:
+        if switch.default:
+            first_one = note(switch.default.at, "the first is here")
+            raise CompileError(node.token, "more than one 'default' label in a switch", first_one)
+        switch.default = label
+        return
+    first = integer_constant(cx, node.first, "a case label").value
+    last = integer_constant(cx, node.last, "a case label").value if node.last else first
+    if not isinstance(ctype := switch.value.type, IntegerType):
+        return
+    if ctype.wrap(last) < ctype.wrap(first):
+        cx.warning(node.token, "", "empty case range")
+    else:
+        switch.cases.append(Case(ctype.wrap(first), ctype.wrap(last), label, node.first.token))
+
+
+def _return(cx: Context, node: syntax.Return) -> Statement:
+    at, function = node.token, cx.function
+    assert function and isinstance(function.type, FunctionType)
+    result = function.type.result
+    if "noreturn" in function.attributes:
+        cx.warning(at, "", f"'{function.name}' is declared 'noreturn' but has a 'return' statement")
+    if node.value is None:
+        if result is not VOID:
+            cx.obsolete(at, "", f"'return' with no value, in a function returning {quoted(result)}")
+        return Return(at, None)
+    value = value_of(cx, cx.expression(node.value))
+    if result is not VOID:
+        return Return(at, assigned(cx, value, result, "return", value.at))
+    if value.type is VOID:
+        cx.extension(at, "ISO C forbids 'return' with an expression, in a function returning 'void'")
+    else:
+        cx.violation(value.at, "", "'return' with a value, in a function returning 'void'")
+    return Block(at, [Evaluate(value), Return(at, None)])
+
+
+_CHECKS: dict[type, Callable[[Context, Any], Statement | None]] = {
+    syntax.Block: _block,
+    syntax.ExpressionStatement: lambda cx, node: node.value and Evaluate(_discarded(cx, node.value)),
+    syntax.If: _if,
+    syntax.While: _loop,
+    syntax.DoWhile: _loop,
+    syntax.For: _loop,
+    syntax.Switch: _switch,
+    syntax.Labelled: _labelled,
+    syntax.Goto: lambda cx, node: cx.jumps.goto(node.label),
+    syntax.Jump: lambda cx, node: cx.jumps.leave(node.token),
+    syntax.Return: _return,
+    syntax.StaticAssert: static_assertion,
+    syntax.LocalLabels: lambda cx, node: cx.jumps.declare_local(node.names),
+}
