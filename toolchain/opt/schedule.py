@@ -45,8 +45,9 @@ class Schedule:
         if self.run(passes.CONDITIONS, passes.DIVIDE):
             self._tidy()
             self.run(passes.GVN)
-        if self._options.fast_math and self.run(passes.FAST_MATH):
+        if self.run(passes.FAST_MATH if self._options.fast_math else passes.ZERO_SIGNS):
             self.run(passes.SIMPLIFY, passes.GVN)
+        self.run(passes.PRE)
         if has_loops:
             self._lighten_loops()
         elif self.run(passes.REASSOCIATE):

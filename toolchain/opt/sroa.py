@@ -13,7 +13,7 @@ from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
-from toolchain.ir.types import GPTR, I32, Type, VectorType, integer
+from toolchain.ir.types import GPTR, I32, IntType, Type, VectorType, integer
 from toolchain.ir.values import Const, Value, const, undef, vector_const
 from toolchain.opt.editing import erase_unused, reachable_flow
 from toolchain.opt.promote import promote_accesses
@@ -37,10 +37,14 @@ class _Piece(NamedTuple):
 
     @property
     def type(self) -> Type:
-        """That of a whole access, and a vector if there is one, since its lanes are cheap to reach."""
+        """That of a whole access: a vector, whose lanes are cheap to reach, and an integer last of all.
+
+        Copies move integers whatever the field is, and casts around a phi would hide it from other passes.
+        """
         whole = [each.type for each in self.accesses if each.type and each.type.size == self.end - self.start]
-        vectors = [type_ for type_ in whole if isinstance(type_, VectorType)]
-        return (vectors or whole or [integer(8 * (self.end - self.start))])[0]
+        if not whole:
+            return integer(8 * (self.end - self.start))
+        return min(whole, key=lambda type_: isinstance(type_, IntType) - isinstance(type_, VectorType))
 
 
 def run(function: Function) -> bool:
