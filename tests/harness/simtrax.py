@@ -58,6 +58,7 @@ def run_simtrax(generation, image, *flags, **machine):
         folder.mkdir()
         (folder / "program").write_bytes(write_image(image))
         trax("objcopy", "-O", f"simtrax-{generation}", "program", "program.s", cwd=folder).check()
+        flags += ("--use-png-ext",) * (generation == "2016")
         done = subprocess.run(
             simtrax_command(binary, flags, **machine), cwd=folder, capture_output=True, timeout=600
         )
