@@ -56,6 +56,7 @@ UNSWITCH = _on_functions("unswitch", "copy a loop for each outcome of an invaria
 DEAD_LOOPS = _on_functions("dead-loops", "remove loops that do nothing")
 REASSOCIATE = _on_functions("reassociate", "reorder sums so that parts fold, hoist or are shared")
 STRENGTH = _on_functions("strength", "carry a multiple of a counter instead of multiplying")
+POWERS_OF_TWO = _on_functions("powers-of-two", "test whether a loop divides by powers of two, and shift if so")
 RECIPROCAL = _on_functions("reciprocal", "divide small integers by an invariant through its reciprocal")
 TAIL_RECURSION = _on_functions("tail-recursion", "turn a function's last call of itself into a loop")
 ZERO_SIGNS = _on_functions("zero-signs", "drop additions of 0.0 where the sign of a zero cannot matter")

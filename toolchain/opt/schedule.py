@@ -94,5 +94,5 @@ class Schedule:
             self._remove_redundancy()
         if self.run(passes.REASSOCIATE):
             self.run(passes.SIMPLIFY, passes.GVN, passes.HOIST)
-        if self.run(passes.STRENGTH, *[passes.RECIPROCAL] * self._may_grow):
+        if self.run(passes.STRENGTH, *[passes.POWERS_OF_TWO, passes.RECIPROCAL] * self._may_grow):
             self.run(passes.SIMPLIFY, passes.GVN, passes.HOIST)
