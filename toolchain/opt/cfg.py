@@ -11,6 +11,7 @@ from toolchain.opt.editing import make_jump, target_for
 
 _ROUNDS = 4
 _MOST_PREDS = 32  # to move at once: nested joins would otherwise hand the same long list down the chain
+_WIDEST_PHI = 256  # each edit searches its inputs
 
 
 def run(function: Function) -> bool:
@@ -115,7 +116,9 @@ def _bypass(block: Block) -> bool:
         return False
     target = block.succs[0]
     own_phis, target_phis = block.phis, target.phis
-    if len(block.preds) > _MOST_PREDS or not _only_feed(own_phis, block, target):
+    if len(block.preds) > _MOST_PREDS or (target_phis and len(target.preds) > _WIDEST_PHI):
+        return False
+    if not _only_feed(own_phis, block, target):
         return False
     passed = [phi.incoming(block) for phi in target_phis]
     changed = False

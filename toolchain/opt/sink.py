@@ -16,6 +16,7 @@ from toolchain.opt.editing import reachable_flow
 
 _FURTHEST = 24  # in the dominator tree
 _MOST_USERS = 16
+_WIDEST_PHI = 256
 
 
 def run(function: Function) -> bool:
@@ -49,7 +50,7 @@ class _Sinker:
         if not 0 < len(users) <= _MOST_USERS:
             return False
         for user in users:
-            if user.block is home:
+            if user.block is home or len(user.blocks) > _WIDEST_PHI:
                 return False
         places = list(dict.fromkeys(block for user in users for block in use_blocks(user, inst)))
         if len(places) == 1 and (edge := self._edge_block(inst, places[0], reads)):

@@ -6,6 +6,7 @@ fills become loads and stores. Accesses that overlap then form one piece, and ea
 
 from bisect import bisect_left
 from collections import deque
+from functools import cached_property
 from typing import NamedTuple
 
 from toolchain.analysis.addresses import split_offset
@@ -30,12 +31,12 @@ class _Access(NamedTuple):
     inst: Inst
 
 
-class _Piece(NamedTuple):
-    start: int
-    end: int
-    accesses: list[_Access]
+class _Piece:
+    def __init__(self, first: _Access) -> None:
+        self.start, self.end = first.start, first.end
+        self.accesses = [first]
 
-    @property
+    @cached_property
     def type(self) -> Type:
         """That of a whole access: a vector, whose lanes are cheap to reach, and an integer last of all.
 
@@ -105,10 +106,9 @@ def _pieces(accesses: list[_Access]) -> list[_Piece]:
     for access in sorted((each for each in accesses if each.type), key=lambda each: each.start):
         if pieces and access.start < pieces[-1].end:
             pieces[-1].accesses.append(access)
-            if access.end > pieces[-1].end:
-                pieces[-1] = pieces[-1]._replace(end=access.end)
+            pieces[-1].end = max(pieces[-1].end, access.end)
         else:
-            pieces.append(_Piece(access.start, access.end, [access]))
+            pieces.append(_Piece(access))
     return pieces
 
 

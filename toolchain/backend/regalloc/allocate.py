@@ -4,13 +4,11 @@ Each point keeps a mask of its busy registers, so one pass over a range finds ev
 it. A range that finds none lives on the stack, or if it is a constant is made again at each use.
 """
 
-from functools import reduce
-from operator import or_
-
 from toolchain.backend.convention import Conventions
 from toolchain.backend.machine import FIRST_VIRTUAL, MFunction, StackObject, mask_of
 from toolchain.backend.regalloc.coalesce import coalesce
 from toolchain.backend.regalloc.moves import Place, Remade
+from toolchain.backend.regalloc.occupancy import Occupancy
 from toolchain.backend.regalloc.ranges import Liveness, Range
 
 _SAVE_AND_RESTORE = 2.0
@@ -34,40 +32,24 @@ def allocate(function: MFunction, conventions: Conventions) -> list[Place]:
     return places
 
 
-class _Occupancy:
-    def __init__(self, points: int) -> None:
-        self.busy = [0] * points
-
-    def during(self, each: Range) -> int:
-        mask = 0
-        for start, end in each.spans:
-            mask = reduce(or_, self.busy[start:end], mask)
-        return mask
-
-    def take(self, each: Range, bit: int) -> None:
-        busy = self.busy
-        for start, end in each.spans:
-            busy[start:end] = [mask | bit for mask in busy[start:end]]
-
-
 class _Allocator:
     def __init__(self, function: MFunction, conventions: Conventions, liveness: Liveness) -> None:
         self._usable = conventions.allocatable & ~(1 << function.base)
         self._unsaved = self._usable & conventions.of(function.source).preserved
-        self._occupancy = _Occupancy(liveness.points)
+        self._occupancy = Occupancy(liveness.points)
         for point, call in liveness.calls:
-            self._occupancy.busy[point] = call.imm.clobbers
+            self._occupancy.take([(point, point + 1)], call.imm.clobbers)
             self._unsaved &= ~call.imm.clobbers
         # A hint is lost once a neighbour takes its register, so the others keep clear of these if they can.
         ranges = dict.fromkeys(liveness.ranges.values())
         self._hinted = mask_of([register for each in ranges for _, register in each.hints])
 
     def assign(self, each: Range) -> bool:
-        free = self._usable & ~self._occupancy.during(each)
+        free = self._usable & ~self._occupancy.during(each.spans)
         bit = self._choose(each, free)
         if bit:
             each.place = bit.bit_length() - 1
-            self._occupancy.take(each, bit)
+            self._occupancy.take(each.spans, bit)
             self._unsaved &= ~bit
         return bool(bit)
 
@@ -84,15 +66,15 @@ class _Allocator:
 
 def _spill(function: MFunction, spilled: list[Range], places: list[Place], points: int) -> None:
     """Ranges that do not meet share a stack slot."""
-    occupancy = _Occupancy(points)
+    occupancy = Occupancy(points)
     slots: list[StackObject] = []
     for each in spilled:
         if len(each.members) == 1 and each.members[0] in function.constants:
             places[each.members[0]] = Remade(function.constants[each.members[0]])
             continue
-        busy = (1 << len(slots)) - 1 if function.returns_twice else occupancy.during(each)
+        busy = (1 << len(slots)) - 1 if function.returns_twice else occupancy.during(each.spans)
         bit = ~busy & (busy + 1)
-        occupancy.take(each, bit)
+        occupancy.take(each.spans, bit)
         if bit.bit_length() > len(slots):
             slots.append(function.new_object(4))
         for member in each.members:

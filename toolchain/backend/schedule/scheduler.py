@@ -72,29 +72,28 @@ class _Scheduler:
         block.insts = self._out[:-1]
 
     def _schedule_run(self, nodes: list[Node], closer: MInst, hoister: "_Hoister | None") -> None:
-        free = [node for node in nodes if not node.unmet and not node.is_done]
         left = sum(not node.is_done for node in nodes)
         horizon = len(nodes) - left + self._window
+        free = [node for node in nodes[: horizon + 1] if not node.unmet and not node.is_done]
         while left:
-            node, soonest = self._choose(free, horizon)
+            node, soonest = self._choose(free)
             if hoister and (guest := self._guest(hoister, node)):
                 self._take(guest)
             elif node:
                 free.remove(node)
-                free += self._take(node)
+                free += [each for each in self._take(node) if each.index <= horizon]
                 left, horizon = left - 1, horizon + 1
+                free += [each for each in nodes[horizon : horizon + 1] if not each.unmet and not each.is_done]
             else:
                 self._time = soonest
         if hoister:
             self._fill_before(closer, hoister)
 
-    def _choose(self, free: list[Node], horizon: int) -> tuple[Node | None, int]:
+    def _choose(self, free: list[Node]) -> tuple[Node | None, int]:
         """The best of the nodes that can issue now, or else the time at which one can."""
         ready, time = self._ready, self._time
         best, best_rank, soonest = None, -_NEVER, _NEVER
         for node in free:
-            if node.index > horizon:
-                continue
             inst = node.inst
             start = 0
             for use in inst.uses:
