@@ -7,6 +7,7 @@ from toolchain.backend.finish.frame import build_frame
 from toolchain.backend.finish.layout import lay_out
 from toolchain.backend.finish.liveness import live_in
 from toolchain.backend.isel.constants import place_constants
+from toolchain.backend.isel.multiples import share_multiples
 from toolchain.backend.isel.select import select
 from toolchain.backend.lower.prepare import prepare
 from toolchain.backend.machine import MFunction, mask_of
@@ -32,6 +33,8 @@ def _compile(function: Function, conventions: Conventions) -> MFunction:
     prepare(function)
     machine = select(function, conventions)
     place_constants(machine, share=level != "0")
+    if level in "23":
+        share_multiples(machine)
     if level != "0":
         schedule(machine)
     rewrite(machine, allocate(machine, conventions))
@@ -41,6 +44,8 @@ def _compile(function: Function, conventions: Conventions) -> MFunction:
     conventions.record(function, clobbers)
 
     branches.fold_branches(machine)
+    if level in "23":
+        branches.duplicate_returns(machine)
     if hazards.may_have_hazards(machine):
         hazards.add_waits(machine, live_in(machine, ~clobbers))
     if branches.absorb_short_arms(machine, live_in(machine, ~clobbers)):

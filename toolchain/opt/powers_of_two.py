@@ -1,7 +1,7 @@
 """Gives a loop's divisions by run-time constants a second version, for when those are powers of two.
 
-The sizes of images, textures and tables usually are. Then an integer division is a shift, and a float division
-is exactly a product. One branch chooses the version for a whole run of divisions.
+The sizes of images, textures and tables usually are. Then an integer division is a shift, and a float
+division is exactly a product. One branch chooses the version for a whole run of divisions.
 """
 
 from functools import reduce
@@ -77,7 +77,11 @@ def _run_in(block: Block, loop: Loop) -> list[Inst]:
         if _divisor(inst, loop) or (insts and _remainder_of(inst) in insts):
             length = len(insts) + 1
         if length:
-            if len(insts) == _LONGEST_RUN or inst.has_side_effects or not inst.type.bits:
+            if (
+                len(insts) == _LONGEST_RUN
+                or inst.op.effect in ("opaque", "terminator")
+                or inst.op is ops.ADDC
+            ):
                 break
             insts.append(inst)
     return insts[:length]

@@ -27,10 +27,7 @@ def run(function: Function) -> bool:
         inst
         for block, loop in innermost.items()
         for inst in block.insts
-        if inst.op is ops.SDIV
-        and inst.type is I32
-        and is_invariant(inst.args[1], loop)
-        and _may_be_small(inst)
+        if inst.op is ops.SDIV and inst.type is I32 and is_invariant(inst.args[1], loop)
     ]
     if not divisions or not function.module.options.features.hard_float:
         return False
@@ -40,7 +37,9 @@ def run(function: Function) -> bool:
     for inst in divisions[:_MOST_DIVISIONS]:
         low, high = ranges.of(inst.args[0], ranges.facts.at(inst.block))
         preheader = flow.dominators.parent[flow.loops.innermost[inst.block].header]
-        plans.append((inst, preheader.terminator, max(-low, high) < _LIMIT))
+        is_small = max(-low, high) < _LIMIT
+        if is_small or _may_be_small(inst):
+            plans.append((inst, preheader.terminator, is_small))
     for inst, anchor, is_small in plans:
         build = Builder.before(anchor)
         reciprocal = build.binary(
@@ -53,7 +52,7 @@ def run(function: Function) -> bool:
             inst.replace_with(quotient)
         else:
             _guard(function, inst, quotient)
-    return True
+    return bool(plans)
 
 
 def _may_be_small(division: Inst) -> bool:

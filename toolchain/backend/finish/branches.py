@@ -1,6 +1,6 @@
 """Removes jumps: through empty blocks, between blocks that are one, and by copying small targets."""
 
-from toolchain.backend.machine import JUMP, PURE, TABLE, MBlock, MFunction
+from toolchain.backend.machine import JUMP, PURE, RETURN, TABLE, MBlock, MFunction
 
 # The branches that have an opposite.
 OPPOSITE = {
@@ -64,6 +64,14 @@ def _reachable(entry: MBlock) -> list[MBlock]:
         else:
             order.append(stack.pop()[0])
     return order[::-1]
+
+
+def duplicate_returns(function: MFunction) -> None:
+    """A jump to a bare return becomes a return, whose delay slot the block can then fill."""
+    for block in function.blocks:
+        if block.end.op == JUMP and (tail := block.targets[0]).end.op == RETURN and not tail.insts:
+            block.end, block.targets = tail.end.copy(), []
+    function.blocks = _reachable(function.blocks[0])
 
 
 def absorb_short_arms(function: MFunction, live: dict[MBlock, int]) -> bool:

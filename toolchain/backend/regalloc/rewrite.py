@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from toolchain.backend.convention import SCRATCH
-from toolchain.backend.machine import ENTER, RETURN, MBlock, MFunction, MInst, Transfer
+from toolchain.backend.machine import CALL, ENTER, RETURN, MBlock, MFunction, MInst, Transfer
 from toolchain.backend.regalloc.moves import Place, Remade, move, parallel_move
-from toolchain.target.registers import CALLEE_SAVED
+from toolchain.target.registers import CALLEE_SAVED, LINK
 
 
 def rewrite(function: MFunction, places: list[Place]) -> None:
@@ -21,7 +21,7 @@ class _Rewriter:
         self._function = function
         self._places = places
         self._out: list[MInst] = []
-        self._held: dict[Place, int] = {}  # what the scratch registers are known to hold
+        self._held: dict[Place, int] = {}  # what the scratch registers hold, the latest used last
 
     def rewrite_block(self, block: MBlock) -> None:
         self._out, self._held = [], {}
@@ -56,15 +56,19 @@ class _Rewriter:
         elif dest:
             inst.defs = SCRATCH[:1]
             self._out += move(self._function, dest, SCRATCH[0], inst.position)
-            self._held = {place: held for place, held in self._held.items() if held != SCRATCH[0]}
+            self._held = {
+                place: held for place, held in self._held.items() if held != SCRATCH[0] and place != dest
+            }
             self._held[dest] = SCRATCH[0]
 
     def _load(self, places: list[Place], inst: MInst) -> list[int]:
         """Registers for these operands, with at most two of them brought into scratch registers."""
         for place in places:
+            if place in self._held:
+                self._held[place] = self._held.pop(place)
+        for place in places:
             if not isinstance(place, int) and place not in self._held:
-                kept = {other: self._held[other] for other in places if other in self._held}
-                scratch = SCRATCH[0] if SCRATCH[1] in kept.values() else SCRATCH[1]
+                scratch = SCRATCH[0] if [*self._held.values()][-1:] == [SCRATCH[1]] else SCRATCH[1]
                 self._out += move(self._function, scratch, place, inst.position)
                 self._held = {other: held for other, held in self._held.items() if held != scratch}
                 self._held[place] = scratch
@@ -77,6 +81,14 @@ class _Rewriter:
         # A return can take its address from any register that neither a result nor the epilogue overwrites.
         if inst.op == RETURN and isinstance(link := sources[0], int) and link not in (*to, *CALLEE_SAVED):
             to[0] = link
+        # Likewise an indirect call its target, from any that neither an argument nor the call overwrites.
+        if (
+            inst.op == CALL
+            and not transfer.callee
+            and isinstance(at := sources[-1], int)
+            and at not in (*to, LINK)
+        ):
+            to[-1] = at
         self._move_all(to, sources, inst)
         inst.uses, inst.defs = to, transfer.results
         if inst.op != ENTER:

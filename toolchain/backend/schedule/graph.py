@@ -1,8 +1,20 @@
 """The dependences among a run of instructions that holds no barrier, and how urgent each instruction is."""
 
-from toolchain.backend.machine import CARRY, LATENCY, LOADS, ORDERED, READS, WRITES, MInst
+from toolchain.backend.machine import (
+    CARRY,
+    LATENCY,
+    LOADS,
+    ORDERED,
+    READS,
+    WRITES,
+    Address,
+    MInst,
+    StackObject,
+)
 
 _LOAD_URGENCY = 3  # a load that misses takes longer than its latency
+_MOST_COMPARED = 32  # which keeps the time linear
+_SIZES = {"LWI": 4, "SWI": 4, "lhui": 2, "shi": 2, "lbui": 1, "sbi": 1}
 
 
 class Node:
@@ -18,11 +30,11 @@ class Node:
         self.is_done = False
 
 
-def build_graph(insts: list[MInst], closer: MInst, wanted_after: dict[int, int]) -> list[Node]:
-    """`closer` follows the run. `wanted_after` gives the height of each register's uses in later blocks."""
+def build_graph(insts: list[MInst], closer: MInst, wanted_later: set[int]) -> list[Node]:
+    """`closer` follows the run. `wanted_later` has the registers that later blocks read."""
     nodes = [Node(inst, index) for index, inst in enumerate(insts)]
     makers: dict[int, Node] = {}
-    orders = {space: _Order() for space in (READS, LOADS, CARRY)}
+    orders = {READS: _LocalOrder(), LOADS: _Order(), CARRY: _Order()}
     for node in nodes:
         inst = node.inst
         before = [makers[use] for use in inst.uses if use in makers]
@@ -37,7 +49,7 @@ def build_graph(insts: list[MInst], closer: MInst, wanted_after: dict[int, int])
     for node in reversed(nodes):
         height = -1
         for dest in node.inst.defs:
-            height = max(wanted_after.get(dest, -1), 1 if dest in closer.uses else -1)
+            height = 1 if dest in closer.uses else 0 if dest in wanted_later else -1
         for follower in node.followers:
             if follower.height > height:
                 height = follower.height
@@ -60,6 +72,43 @@ class _Order:
         before = self._reads or self._write
         self._write, self._reads = [node], []
         return before
+
+
+class _LocalOrder(_Order):
+    """Plain loads and stores that cannot touch the same bytes may also change places."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._stores: list[Node] = []  # since the last write that everything follows
+
+    def read(self, node: Node) -> list[Node]:
+        return super().read(node) + [each for each in self._stores if _may_overlap(each.inst, node.inst)]
+
+    def write(self, node: Node) -> list[Node]:
+        earlier = self._reads + self._stores
+        if node.inst.effect == WRITES and len(earlier) < _MOST_COMPARED:
+            self._stores.append(node)
+            return self._write + [each for each in earlier if _may_overlap(each.inst, node.inst)]
+        self._reads, self._stores = earlier, []
+        return self._write + super().write(node)
+
+
+def _may_overlap(a: MInst, b: MInst) -> bool:
+    if a.op not in _SIZES or b.op not in _SIZES:
+        return True
+    (a_base, a_start), (b_base, b_start) = (
+        each.imm if isinstance(each.imm, Address) else (None, each.imm) for each in (a, b)
+    )
+    if a_base is b_base and a.uses[-1] == b.uses[-1]:
+        return bool(-_SIZES[b.op] < b_start - a_start < _SIZES[a.op])
+    return not (_is_within_a_slot(a) and _is_within_a_slot(b))
+
+
+def _is_within_a_slot(access: MInst) -> bool:
+    at = access.imm
+    if not (isinstance(at, Address) and isinstance(at.base, StackObject)):
+        return False
+    return 0 <= at.offset <= at.base.size - _SIZES[access.op]
 
 
 def _memory_order(node: Node, orders: dict[int, _Order]) -> list[Node]:

@@ -23,12 +23,26 @@ from toolchain.backend.schedule.usage import Usage
 
 _NEVER = 1 << 60
 _CERTAIN = 0.95
-_WORTH_A_DIVIDE = 0.3  # the chance from which starting a divide early pays for the times that it is wasted
+_WASTED_DIVIDE = 3  # in cycles: more than its own, since a whole core shares one divider
 
 
 def schedule(function: MFunction) -> None:
     if any(inst.op in LATENCY for block in function.blocks for inst in block.insts):
         _Scheduler(function).run()
+
+
+class _Guests:
+    """The instructions of later blocks that one block may take."""
+
+    def __init__(self, candidates: list[Candidate]) -> None:
+        self.divides = [each for each in candidates if each.node.latency == LONG_LATENCY]
+        self.others = [each for each in candidates if each.node.latency < LONG_LATENCY]
+        self.taken = 0
+
+    def divides_worth(self, head_start: int) -> list[Candidate]:
+        """Those that gain more by starting that many cycles early than they lose when they are not needed."""
+        gain = min(head_start, LONG_LATENCY)
+        return [each for each in self.divides if each.chance * gain >= (1 - each.chance) * _WASTED_DIVIDE]
 
 
 class _Scheduler:
@@ -63,21 +77,21 @@ class _Scheduler:
         self._out, self._unread_loads, self._divides_end = [], set(), 0
         self._usage.enter(block)
         for nodes, closer in self._runs[block]:
-            is_last = closer is block.end
-            self._schedule_run(nodes, closer, _Hoister(self._speculation, block) if is_last else None)
+            guests = _Guests(self._speculation.candidates(block) if closer is block.end else [])
+            self._schedule_run(nodes, closer, guests)
             self._issue(closer)
             if closer.op == CALL:
                 self._time += LONG_LATENCY
         self._usage.leave(block)
         block.insts = self._out[:-1]
 
-    def _schedule_run(self, nodes: list[Node], closer: MInst, hoister: "_Hoister | None") -> None:
+    def _schedule_run(self, nodes: list[Node], closer: MInst, guests: _Guests) -> None:
         left = sum(not node.is_done for node in nodes)
         horizon = len(nodes) - left + self._window
         free = [node for node in nodes[: horizon + 1] if not node.unmet and not node.is_done]
         while left:
             node, soonest = self._choose(free)
-            if hoister and (guest := self._guest(hoister, node)):
+            if guest := self._guest(guests, node, left):
                 self._take(guest)
             elif node:
                 free.remove(node)
@@ -86,8 +100,7 @@ class _Scheduler:
                 free += [each for each in nodes[horizon : horizon + 1] if not each.unmet and not each.is_done]
             else:
                 self._time = soonest
-        if hoister:
-            self._fill_before(closer, hoister)
+        self._fill_before(closer, guests)
 
     def _choose(self, free: list[Node]) -> tuple[Node | None, int]:
         """The best of the nodes that can issue now, or else the time at which one can."""
@@ -114,18 +127,17 @@ class _Scheduler:
             return True
         return self._usage.forces_a_copy(inst)
 
-    def _guest(self, hoister: "_Hoister", own: Node | None) -> Node | None:
+    def _guest(self, guests: _Guests, own: Node | None, left: int) -> Node | None:
         """An instruction of a later block that is a better use of this cycle than our own."""
-        if own is None:
-            return self._best_guest(hoister, hoister.candidates())
-        if own.height > LONG_LATENCY + hoister.slack:
+        if own and (own.height > LONG_LATENCY or not guests.divides):
             return None
-        return self._best_guest(hoister, hoister.divides)
+        divides = guests.divides_worth(max(left, self._divides_end - self._time) + 1)
+        return self._best_guest(guests, divides if own else divides + guests.others)
 
-    def _best_guest(self, hoister: "_Hoister", candidates: list[Candidate]) -> Node | None:
+    def _best_guest(self, guests: _Guests, candidates: list[Candidate]) -> Node | None:
         ready, time = self._ready, self._time
         best, best_worth = None, 0.0
-        for node, chance in candidates if hoister.taken < self._window else ():
+        for node, chance in candidates if guests.taken < self._window else ():
             worth = chance * chance * (node.height + 12)
             if worth > best_worth and not node.is_done:
                 for use in node.inst.uses:
@@ -134,24 +146,25 @@ class _Scheduler:
                 else:
                     if not self._usage.forces_a_copy(node.inst):
                         best, best_worth = node, worth
-        hoister.taken += best is not None
+        guests.taken += best is not None
         return best
 
-    def _fill_before(self, end: MInst, hoister: "_Hoister") -> None:
+    def _fill_before(self, end: MInst, guests: _Guests) -> None:
         """Use the cycles in which the branch would wait, then cover any divide that is under way."""
-        while guest := self._best_guest(hoister, hoister.divides):
-            self._take(guest)
         until = max([self._ready[use] for use in end.uses], default=0)
-        while self._time < until:
-            guest = self._best_guest(hoister, hoister.candidates())
-            if guest:
+        while True:
+            divides = guests.divides_worth(max(until - self._time, 0) + 1)
+            is_waiting = self._time < until
+            if guest := self._best_guest(guests, divides + guests.others if is_waiting else divides):
                 self._take(guest)
-            else:
+            elif is_waiting:
                 self._time += 1
+            else:
+                break
         until = self._divides_end - 2
         if self._time < until:
-            certain = [each for each in hoister.candidates() if each.chance >= _CERTAIN]
-            while self._time < until and (guest := self._best_guest(hoister, certain)):
+            certain = [each for each in guests.others + guests.divides if each.chance >= _CERTAIN]
+            while self._time < until and (guest := self._best_guest(guests, certain)):
                 self._take(guest)
 
     def _take(self, node: Node) -> list[Node]:
@@ -183,24 +196,10 @@ class _Scheduler:
         self._time += 1
 
 
-class _Hoister:
-    slack = 0
-
-    def __init__(self, speculation: Speculation, block: MBlock) -> None:
-        self._all = speculation.candidates(block)
-        self.taken = 0
-        self.divides = [
-            each for each in self._all if each.node.latency == LONG_LATENCY and each.chance >= _WORTH_A_DIVIDE
-        ]
-
-    def candidates(self) -> list[Candidate]:
-        return self._all
-
-
 def _build_runs(function: MFunction) -> dict[MBlock, list[tuple[list[Node], MInst]]]:
     """Each block's runs, with the barrier or the block's end that closes each."""
     runs: dict[MBlock, list[tuple[list[Node], MInst]]] = {}
-    wanted: dict[int, int] = {}
+    wanted: set[int] = set()
     for block in reversed(function.blocks):
         runs[block] = []
         insts: list[MInst] = []
@@ -211,6 +210,5 @@ def _build_runs(function: MFunction) -> dict[MBlock, list[tuple[list[Node], MIns
             else:
                 insts.append(inst)
         for node in runs[block][0][0]:
-            for use in node.inst.uses:
-                wanted[use] = 0
+            wanted.update(node.inst.uses)
     return runs
