@@ -1,10 +1,13 @@
 """The argument parser of every command but the compiler driver, whose syntax is gcc's."""
 
 import argparse
+from functools import partial
 from typing import NoReturn
 
 from toolchain.cli.common import unknown_option
 from toolchain.support.diagnostics import ToolError
+
+_HELP_WIDTH = 100  # asking the terminal would cost every run the import of shutil
 
 
 class Parser(argparse.ArgumentParser):
@@ -16,7 +19,7 @@ class Parser(argparse.ArgumentParser):
             prog=command,
             description=description,
             epilog="example:\n" + "\n".join(f"  {line}" for line in example.splitlines()),
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=_HELP_WIDTH),
             allow_abbrev=False,
             add_help=False,
         )

@@ -24,10 +24,15 @@ class Formula(NamedTuple):
     # `{a}` and `{b}` are the sources' bits. A Python float would turn a signalling NaN into a quiet one.
     nan_bits: str = ""
     carry: str = ""  # the new carry flag; `{carry}` is the old one
+    unwrapped: str = ""  # the result before it is cut to 32 bits, which it seldom needs
 
 
 def _integer(text: str, carry: str = "") -> Formula:
     return Formula("int", "int", text, carry=carry)
+
+
+def _wrapping(text: str) -> Formula:
+    return Formula("int", "int", f"{text} & 0xFFFFFFFF", unwrapped=text)
 
 
 def _float(text: str, nan_bits: str = "") -> Formula:
@@ -38,22 +43,23 @@ def _comparison(condition: str) -> Formula:
     return Formula("float", "int", f"1 if {condition} else 0")
 
 
-_SIGNED_LESS = "{a} ^ 0x80000000 < {b} ^ 0x80000000"
+# Where the signs differ, the unsigned order is reversed. Flipping the sign bits would make slow, long integers.
+_SIGNED_LESS = "({a} < {b} if {a} ^ {b} < 0x80000000 else {a} > {b})"
 
 _ROWS = {
     "MOV LOADIMM": _integer("{a}"),
-    "ADD ADDI": _integer("{a} + {b} & 0xFFFFFFFF"),
-    "SUB": _integer("{a} - {b} & 0xFFFFFFFF"),
-    "RSUB RSUBI CMP": _integer("{b} - {a} & 0xFFFFFFFF"),
+    "ADD ADDI": _wrapping("{a} + {b}"),
+    "SUB": _wrapping("{a} - {b}"),
+    "RSUB RSUBI CMP": _wrapping("{b} - {a}"),
     "CMPU": _integer("{b} - {a} & 0x7FFFFFFF | (0x80000000 if {a} > {b} else 0)"),
     "ADDK": _integer("{a} + {b} & 0xFFFFFFFF", "{a} + {b} >> 32"),
     "ADDKC": _integer("{a} + {b} + {carry} & 0xFFFFFFFF", "{a} + {b} + {carry} >> 32"),
-    "MUL MULI": _integer("{a} * {b} & 0xFFFFFFFF"),
+    "MUL MULI": _wrapping("{a} * {b}"),
     "BITAND ANDI": _integer("{a} & {b}"),
     "BITOR ORI": _integer("{a} | {b}"),
     "BITXOR XORI": _integer("{a} ^ {b}"),
     "ANDN": _integer("{a} & ~{b}"),
-    "bsll bslli BITSLEFT": _integer("{a} << ({b} & 31) & 0xFFFFFFFF"),
+    "bsll bslli BITSLEFT": _wrapping("{a} << ({b} & 31)"),
     "bsrl bsrli BITSRIGHT": _integer("{a} >> ({b} & 31)"),
     "bsra bsrai": _integer(
         "{a} >> ({b} & 31) if {a} < 0x80000000 else {a} - 0x100000000 >> ({b} & 31) & 0xFFFFFFFF"
@@ -64,7 +70,7 @@ _ROWS = {
     "EQ": _integer("0xFFFFFFFF if {a} == {b} else 0"),
     "NE": _integer("0xFFFFFFFF if {a} != {b} else 0"),
     "LT": _integer(f"0xFFFFFFFF if {_SIGNED_LESS} else 0"),
-    "LE": _integer("0xFFFFFFFF if {a} ^ 0x80000000 <= {b} ^ 0x80000000 else 0"),
+    "LE": _integer(f"0xFFFFFFFF if {_SIGNED_LESS} or {{a}} == {{b}} else 0"),
     "FPADD": _float("{a} + {b}"),
     "FPSUB": _float("{a} - {b}"),
     "FPRSUB": _float("{b} - {a}"),

@@ -27,11 +27,11 @@ class Picture(NamedTuple):
 def from_frame_buffer(width: int, height: int, frame_buffer: bytes) -> Picture:
     """As simtrax does it: the low eight bits of `(int)(value * 255)`, in single precision and unclamped."""
     scaled = array("f", [value * 255.0 for value in memoryview(frame_buffer).cast("f")])
-    return Picture(
-        width,
-        height,
-        bytes([int(each) & 255 if -2147483648.0 <= each < 2147483648.0 else 0 for each in scaled]),
-    )
+    try:
+        samples = bytes(map(float.__trunc__, scaled))
+    except (ValueError, OverflowError):
+        samples = bytes([int(each) & 255 if -2147483648.0 <= each < 2147483648.0 else 0 for each in scaled])
+    return Picture(width, height, samples)
 
 
 def from_costs(width: int, height: int, costs: Sequence[int]) -> tuple[Picture, int]:

@@ -6,11 +6,12 @@ register file, `R`; so no bit pattern is ever lost, and leaving a region needs n
 
 from typing import NamedTuple
 
-from toolchain.sim.formulas import Kind
+from toolchain.sim.formulas import WORD, Kind
 from toolchain.sim.translate.demand import Demand, members
 from toolchain.target.registers import ZERO
 
 _VIEWS = {"int": "R", "float": "F"}
+_LARGEST_QUICK = (1 << 30) - 1  # CPython compares integers up to this much faster than it masks them
 
 
 class Knowledge(NamedTuple):
@@ -75,11 +76,14 @@ class Source:
         self.add(f"r{register} = {value}")
         if nan_bits:
             self.add(f"if r{register} != r{register}: R[{register}] = {nan_bits}")
-        self._note(register, kind)
-        self.written |= 1 << register
-        self._filed &= ~(1 << register)
-        if self._pinned >> register & 1:
-            self.file(register)
+        self._assigned(register, kind)
+
+    def write_wrapped(self, register: int, value: str) -> None:
+        """`value` can leave the range of a word only downwards if it has a minus, and else only upwards."""
+        name = f"r{register}"
+        self.add(f"{name} = {value}")
+        self.add(f"if {name} {'< 0' if '-' in value else f'> {_LARGEST_QUICK}'}: {name} &= {WORD}")
+        self._assigned(register, "int")
 
     def write_rounded(self, register: int, value: str, wanted: Kind) -> None:
         self.add(f"F[{register}] = {value}")
@@ -114,6 +118,13 @@ class Source:
     def convert(self, registers: int) -> None:
         for register in members(registers):
             self.read(register, "int" if self.kind(register) == "float" else "float")
+
+    def _assigned(self, register: int, kind: Kind) -> None:
+        self._note(register, kind)
+        self.written |= 1 << register
+        self._filed &= ~(1 << register)
+        if self._pinned >> register & 1:
+            self.file(register)
 
     def _fetch(self, register: int, kind: Kind) -> None:
         self.add(f"r{register} = {_VIEWS[kind]}[{register}]")

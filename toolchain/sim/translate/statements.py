@@ -99,6 +99,8 @@ class Statements:
             if formula.carry:
                 source.write(CARRY, "int", formula.carry.format(**names))
             source.write(op.dest, "int", "t")
+        elif formula.unwrapped:
+            source.write_wrapped(op.dest, formula.unwrapped.format(**names))
         else:
             source.write(op.dest, "int", value)
 
@@ -168,8 +170,11 @@ class Statements:
         return name
 
     def _load(self, op: Op, wanted: Kind) -> None:
-        self._source.add(f"t = {self._main_address(op.b, op.c)}")
-        self._fetch(op.dest, "main_words", "main_floats", wanted)
+        address = self._main_address(op.b, op.c)
+        if op.dest == op.b or self._context.is_timed:
+            self._source.add(f"t = {address}")
+            address = "t"
+        self._fetch(op.dest, "main_words", "main_floats", wanted, address)
         if self._context.is_timed:
             self._source.add("note_address(t)")
 
@@ -180,11 +185,11 @@ class Statements:
         source.add(f"if {value} > {ONE}: see_pixel(thread, {op.pc}, t, {value})")
         source.add(f"main_words[t] = {value}")
 
-    def _fetch(self, register: int, words: str, floats: str, wanted: Kind) -> None:
+    def _fetch(self, register: int, words: str, floats: str, wanted: Kind, index: str = "t") -> None:
         if wanted == "float":
-            self._source.write(register, "float", f"{floats}[t]", f"{words}[t]")
+            self._source.write(register, "float", f"{floats}[{index}]", f"{words}[{index}]")
         else:
-            self._source.write(register, "int", f"{words}[t]")
+            self._source.write(register, "int", f"{words}[{index}]")
 
     def _main_address(self, base: int, offset: int) -> str:
         """Python would count a negative index from the end."""
