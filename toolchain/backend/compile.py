@@ -4,7 +4,7 @@ from toolchain.backend.convention import SCRATCH, Conventions
 from toolchain.backend.emit_module import ModuleWriter
 from toolchain.backend.finish import branches, delay_slots, hazards
 from toolchain.backend.finish.frame import build_frame
-from toolchain.backend.finish.layout import lay_out
+from toolchain.backend.finish.layout import invert_comparisons, lay_out
 from toolchain.backend.finish.liveness import live_in
 from toolchain.backend.isel.constants import place_constants
 from toolchain.backend.isel.multiples import share_multiples
@@ -57,4 +57,5 @@ def _compile(function: Function, conventions: Conventions) -> MFunction:
     live = live_in(machine, ~clobbers)
     delay_slots.fill_call_slots(machine)
     delay_slots.fill_branch_slots(machine, live)
+    invert_comparisons(machine)
     return machine

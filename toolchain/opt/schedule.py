@@ -77,6 +77,8 @@ class Schedule:
     def _shape_loops(self) -> None:
         if self.run(passes.ROTATE):
             self._tidy()
+            if self.run(passes.FORWARD_LOADS):  # the test that now guards a loop may repeat an earlier one
+                self.run(passes.GVN, passes.THREAD_JUMPS)
         for _ in range(_UNROLL_ROUNDS):
             if not self.run(passes.UNROLL):
                 break

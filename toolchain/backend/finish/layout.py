@@ -3,10 +3,12 @@
 A taken branch costs nothing here, so all that layout can save is jumps, and the delay slot that BNZ lacks.
 """
 
+from toolchain.backend.convention import SCRATCH
 from toolchain.backend.finish.branches import OPPOSITE, invert
-from toolchain.backend.machine import JUMP, MBlock, MFunction
+from toolchain.backend.machine import JUMP, MBlock, MFunction, MInst
 
 _SLOT_WASTE = 0.25  # the cycles that a delay slot wastes, on average
+_FAILS = {"BLT": "LE", "BET": "NE"}  # with the operands exchanged
 
 
 def lay_out(function: MFunction) -> None:
@@ -38,6 +40,18 @@ def lay_out(function: MFunction) -> None:
             invert(block)
 
 
+def invert_comparisons(function: MFunction) -> None:
+    """BLT and BET have no opposite. But where the slot is empty, a comparison and BNZ cost no more."""
+    for block, after in zip(function.blocks, [*function.blocks[1:], None], strict=True):
+        end = block.end
+        if end.op not in _FAILS or block.slot or after is block.targets[1]:
+            continue
+        if after is block.targets[0] or block.chance < 0.5:
+            block.insts.append(MInst(_FAILS[end.op], SCRATCH[:1], end.uses[::-1], position=end.position))
+            end.op, end.uses = "beqid", SCRATCH[:1]
+            invert(block)
+
+
 def _gains(block: MBlock) -> list[tuple[float, MBlock]]:
     if block.end.op == JUMP:
         return [(block.frequency, block.targets[0])]
@@ -45,7 +59,9 @@ def _gains(block: MBlock) -> list[tuple[float, MBlock]]:
         return []
     taken, other = block.targets
     if block.end.op not in OPPOSITE:
-        return [(block.edge_frequency(other), other)]
+        # Inverted, it spares a jump at the price of its slot.
+        inverted = 0 if block.slot else block.edge_frequency(other) - block.frequency * (1 - _SLOT_WASTE)
+        return [(block.edge_frequency(other), other), *[(inverted, taken)] * (inverted > 0)]
     jump = block.frequency * min(block.chance, 1 - block.chance)
     slot = 0 if block.slot else block.frequency * _SLOT_WASTE
     return [

@@ -1,6 +1,7 @@
-"""The last IR-to-IR step: rewrites whatever needs new blocks, so that selection can go block by block."""
+"""The last IR-to-IR step: the rewrites that let selection go block by block."""
 
 from toolchain.backend.lower.selects import is_arithmetic, lower_select
+from toolchain.backend.lower.steps import rebase_on_step
 from toolchain.backend.lower.switches import lower_switch
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -14,6 +15,9 @@ from toolchain.target import instructions, registers
 
 def prepare(function: Function) -> None:
     remove_unreachable(function)
+    for block in function.blocks:
+        for phi in block.phis:
+            rebase_on_step(phi)
     # Backwards, so that each split moves only the instructions since the last.
     for inst in reversed(function.instructions()):
         op = inst.op

@@ -41,6 +41,8 @@ class Usage:
     def forces_a_copy(self, inst: MInst) -> bool:
         """Whether its result would be live beside a value whose register it should take over."""
         rivals = self._rivals.get(inst.defs[0]) if inst.defs else None
+        if rivals is not None and inst.op == "ADDI":  # a step, whose operand is likely the same variable
+            rivals = [*rivals, *inst.uses]
         return rivals is not None and any(
             self._made[rival] and self._reads[rival] > inst.uses.count(rival) for rival in rivals
         )

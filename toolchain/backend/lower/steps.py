@@ -1,0 +1,38 @@
+"""Lets a stepped variable keep one register: once `p + c` is made, later offsets from `p` start from it."""
+
+from toolchain.ir import ops
+from toolchain.ir.builder import Builder
+from toolchain.ir.code import Inst
+from toolchain.ir.values import Const, Value, i32
+
+_FARTHEST = 64  # from the top of the block, which keeps the time linear
+
+
+def rebase_on_step(phi: Inst) -> None:
+    step = next((user for user in phi.users if _is_step(user, phi)), None)
+    if step is None:
+        return
+    distance = _offset(step, phi) or 0
+    before = set()
+    earlier = step.prev
+    while earlier and len(before) < _FARTHEST:
+        before.add(earlier)
+        earlier = earlier.prev
+    for user in list(phi.users) if earlier is None else ():
+        if user is step or user in before:
+            continue
+        if (offset := _offset(user, phi)) is not None:
+            user.set_args((step, i32(offset - distance)))
+        elif (user.op in ops.LOADS or user.op in ops.STORES) and user.args[0] is phi:
+            user.set_arg(0, Builder.before(user).ptradd(step, -distance))
+
+
+def _is_step(inst: Inst, phi: Inst) -> bool:
+    """In the phi's own block, so that it comes before all its uses elsewhere."""
+    is_carried = any(user.op is ops.PHI for user in inst.users)
+    return inst.block is phi.block and is_carried and _offset(inst, phi) is not None
+
+
+def _offset(inst: Inst, base: Value) -> int | None:
+    is_sum = (inst.op is ops.ADD or inst.op is ops.PTRADD) and inst.args[0] is base
+    return amount.signed if is_sum and isinstance(amount := inst.args[1], Const) else None
