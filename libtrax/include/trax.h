@@ -49,11 +49,11 @@
 
 #ifdef __cplusplus
 #define __TRAX_DEFAULT(value) = value
-#define __TRAX_INLINE inline __attribute__((__always_inline__))
+#define __TRAX_INLINE inline __attribute__((__always_inline__, __artificial__))
 extern "C" {
 #else
 #define __TRAX_DEFAULT(value)
-#define __TRAX_INLINE static __inline__ __attribute__((__always_inline__))
+#define __TRAX_INLINE static __inline__ __attribute__((__always_inline__, __artificial__))
 #endif
 
 #if TRAX

@@ -6,6 +6,7 @@ import importlib
 import io
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -69,6 +70,11 @@ def shell(script, cwd, stdin="", timeout=300, **variables):
         timeout=timeout,
     )
     return Completed(done.returncode, done.stdout, done.stderr)
+
+
+def heed_interrupts():
+    """For a child process: a background job inherits an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def write_launchers(folder):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.harness.commands import trax
+from tests.harness.commands import heed_interrupts, trax
 
 pytestmark = pytest.mark.usefixtures("installed")
 
@@ -83,9 +83,6 @@ def test_standard_output_is_full_or_closed(folder, line):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_while_compiling(folder, number):
-    def heed_interrupts():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
     process = start(
         folder, "cc -v -MMD -c -x c - -o old.png", stdin=subprocess.PIPE, preexec_fn=heed_interrupts
     )

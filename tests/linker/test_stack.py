@@ -1,4 +1,5 @@
 from tests.harness.assembly import calls, function, linked, refusal
+from tests.harness.commands import trax
 from toolchain.linker import reports
 
 
@@ -69,3 +70,12 @@ def test_a_long_chain_with_many_paths():
     names = ["main", *(f"f{number}" for number in range(1500))]
     program = "".join(framed(name, 8, *names[at + 1 : at + 3]) for at, name in enumerate(names))
     assert linked(program).stack.depth == 8 * len(names)
+
+
+def test_a_program_that_prints_and_has_a_destructor_is_bounded(tmp_path):
+    (tmp_path / "a.c").write_text("""#include <stdio.h>
+        __attribute__((destructor)) void last(void) { volatile char large[5000]; large[0] = 1; }
+        int main(void) { puts("first"); }
+    """)
+    report = trax("cc", "a.c", "-Wl,--print-stack-usage", cwd=tmp_path).check().stdout
+    assert "takes at most" in report and "exit -> last" in report

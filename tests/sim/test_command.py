@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from tests.harness.commands import require, trax
+from tests.harness.commands import heed_interrupts, require, trax
 from tests.harness.machine_code import program, program_text, repeated
 from tests.harness.pictures import png_pixels
 from tests.harness.programs import build
@@ -219,16 +219,27 @@ def test_callgrind_annotate_reads_the_profile(sim, shader, tmp_path):
     assert "shade.c:slow" in shown.stdout and not shown.stderr
 
 
-def test_a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_the_picture(installed, tmp_path):
-    (tmp_path / "endless.s").write_text(program_text(f"{drawing(1, 1, 1)}; spin:; brid spin; NOP"))
+def test_what_a_fault_leaves_is_older_than_the_program(sim, tmp_path):
+    assert sim(f"{drawing(1)}; HALT 2", "--stats-json", "stats").status == 134
+    times = {path.name: path.stat().st_mtime for path in tmp_path.iterdir()}
+    assert max(times["out.png"], times["stats"]) < times["prog"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_terminal_gets_a_progress_bar_and_only_ctrl_c_keeps_the_picture(installed, tmp_path, number):
+    source, picture = tmp_path / "endless.s", tmp_path / "out.png"
+    source.write_text(program_text(f"{drawing(1, 1, 1)}; spin:; brid spin; NOP"))
     ours, theirs = pty.openpty()
-    command = ["trax-sim", "--load-assembly", "endless.s", "--width", "2", "--height", "2"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=theirs) as process:
+    command = ["trax-sim", "--load-assembly", source, "--width", "2", "--height", "2"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=theirs, preexec_fn=heed_interrupts) as process:
         os.close(theirs)
         try:
             assert b" 50%" in os.read(ours, 1000)
         finally:
-            process.send_signal(signal.SIGINT)
+            process.send_signal(number)
     os.close(ours)
-    assert process.returncode == 130
-    assert png_pixels((tmp_path / "out.png").read_bytes()) == bytes([0] * 6 + [255] * 3 + [0] * 3)
+    assert process.returncode == -number
+    assert picture.exists() == (number == signal.SIGINT)
+    if picture.exists():
+        assert png_pixels(picture.read_bytes()) == bytes([0] * 6 + [255] * 3 + [0] * 3)
+        assert picture.stat().st_mtime < source.stat().st_mtime

@@ -162,3 +162,18 @@ def test_a_failed_assertion_has_its_line_and_a_backtrace_after_longjmp():
     assert result.status == 134 and "n == 2" in result.stderr and "jump" not in result.stderr
     assert "test.c:5" in result.stderr and "from check" in result.stderr
     assert result.stderr.count("from main") == 1 and "test.c:8" in result.stderr
+
+
+def test_a_fault_in_a_wrapper_from_trax_h_has_the_user_s_line():
+    source = "#include <trax.h>\nint main(void) {\n if (GetThreadID())\n  barrier(5);\n}\n"
+    for level in ("-O0", "-O2"):
+        assert run_c(source, level, "-g", threads=2).stderr.startswith("test.c:4:")
+
+
+def test_without_inlining_every_call_has_its_frame():
+    source = """volatile int zero;
+        static int ratio(int n) { return n / zero; }
+        int main(void) { return ratio(zero) + 1; }
+    """
+    report = run_c(source, "-O2", "-g", "-fno-inline").stderr
+    assert "in ratio" in report and "test.c:3:33: note: called from main" in report

@@ -37,6 +37,7 @@ class _Writer:
         self._annotate = annotate
         names = dict.fromkeys(at.file for section in file.sections for _, at in section.lines if at)
         self._file_numbers = {name: number for number, name in enumerate(names, 1)}
+        self._declarations = {each.name: list(_declaration(each)) for each in file.symbols}
         self._labels: dict[int, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
         for symbol in file.symbols:
             if symbol.name and symbol.section >= 0:
@@ -54,12 +55,11 @@ class _Writer:
             yield "\t.whole_program"
         for name, number in self._file_numbers.items():
             yield f"\t.file\t{number} {quote(encode_text(name))}"
-        declarations: dict[int, list[str]] = defaultdict(list)
         for symbol in file.symbols:
-            declarations[max(symbol.section, -1)] += _declaration(symbol)
-        yield from declarations[-1]
+            if symbol.section < 0:
+                yield from _declaration(symbol)
         for index, section in enumerate(file.sections):
-            yield from self._section(index, section, declarations[index])
+            yield from self._section(index, section)
 
     def _referring_words(self, section: Section) -> dict[int, str]:
         by_offset: dict[int, list[Relocation]] = defaultdict(list)
@@ -87,26 +87,44 @@ class _Writer:
             text += ("-" if subtract else "+") + spell(name)
         return text.removeprefix("+") + (f"{addend:+}" if addend else "")
 
-    def _section(self, index: int, section: Section, declarations: list[str]) -> Iterator[str]:
+    def _section(self, index: int, section: Section) -> Iterator[str]:
         flags = "" if implied_kind(section.name) else f", {FLAGS.get(section.kind, FLAGS['rodata'])}"
         yield f"\n\t.section\t{spell(section.name)}{flags}"
         if section.alignment > 1:
             yield f"\t.balign\t{section.alignment}"
-        yield from declarations
         labels, references = self._labels[index], self._references[index]
-        body = self._code if section.kind == "code" else _data
+        body = self._code if section.kind == "code" else self._data
         yield from body(section, labels, references)
-        yield from _label_lines(labels.pop(section.extent, []))
+        yield from self._label_lines(labels.pop(section.extent, []))
         # What is left lies outside the section, or within a word that holds an address.
         for address, names in labels.items():
-            yield from (f"\t.set\t{spell(name)}, .{signed(address - section.extent):+}" for name in names)
+            for name in names:
+                yield from self._declarations.get(name, ())
+                yield f"\t.set\t{spell(name)}, .{signed(address - section.extent):+}"
+
+    def _label_lines(self, names: list[str]) -> Iterator[str]:
+        for name in names:
+            yield from self._declarations.get(name, ())
+            yield f"{spell(name)}:"
+
+    def _data(
+        self, section: Section, labels: dict[int, list[str]], references: dict[int, str]
+    ) -> Iterator[str]:
+        inside_words = {offset + within for offset in references for within in (1, 2, 3)}
+        cuts = {0, section.size, *labels, *references, *(offset + 4 for offset in references)} - inside_words
+        for start, end in pairwise(sorted(cut for cut in cuts if cut <= section.size)):
+            yield from self._label_lines(labels.pop(start, []))
+            if start in references:
+                yield f"\t.long\t{references[start]}"
+            else:
+                yield from _bytes(section.data[start:end], end - start)
 
     def _code(
         self, section: Section, labels: dict[int, list[str]], references: dict[int, str]
     ) -> Iterator[str]:
         positions = dict(section.lines)
         for address, encoded in enumerate(unpack_code(section.data)):
-            yield from _label_lines(labels.pop(address, []))
+            yield from self._label_lines(labels.pop(address, []))
             if address in positions:
                 yield from self._location(positions[address])
             start = address * INSTRUCTION_BYTES
@@ -141,10 +159,6 @@ def _declaration(symbol: Symbol) -> Iterator[str]:
         yield f"\t.stack_usage\t{name}, {frame.size}, {kind}{variable if any(frame[2:]) else ''}"
 
 
-def _label_lines(names: list[str]) -> list[str]:
-    return [f"{spell(name)}:" for name in names]
-
-
 def _instruction(encoded: Encoded, references: list[str | None]) -> str:
     row = BY_OPCODE[encoded[0]]
     operands = [
@@ -153,17 +167,6 @@ def _instruction(encoded: Encoded, references: list[str | None]) -> str:
         if reference or value != OPTIONAL_OPERANDS.get(letter)
     ]
     return f"{row.name}\t{', '.join(operands)}".rstrip()
-
-
-def _data(section: Section, labels: dict[int, list[str]], references: dict[int, str]) -> Iterator[str]:
-    inside_words = {offset + within for offset in references for within in (1, 2, 3)}
-    cuts = {0, section.size, *labels, *references, *(offset + 4 for offset in references)} - inside_words
-    for start, end in pairwise(sorted(cut for cut in cuts if cut <= section.size)):
-        yield from _label_lines(labels.pop(start, []))
-        if start in references:
-            yield f"\t.long\t{references[start]}"
-        else:
-            yield from _bytes(section.data[start:end], end - start)
 
 
 def _bytes(data: bytes, size: int) -> Iterator[str]:

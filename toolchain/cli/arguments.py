@@ -27,7 +27,15 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--version", action="store_true", help="show the version")
 
     def parse(self, arguments: list[str]) -> argparse.Namespace:
-        options, left_over = self.parse_known_args(arguments)
+        try:
+            options, left_over = self.parse_known_args(arguments)
+        except ToolError:
+            # A misspelt flag is the likelier cause of what seems to be missing.
+            long_flags = (each for each in arguments if each.startswith("--") and each != "--")
+            self.refuse(
+                [each for each in long_flags if each.split("=")[0] not in self._option_string_actions]
+            )
+            raise
         self.refuse(left_over)
         return options
 

@@ -17,6 +17,10 @@ CLOSED_PIPE = 141
 INTERNAL_ERROR = 70
 
 
+class Terminated(KeyboardInterrupt):
+    """SIGTERM, which unwinds as Ctrl-C does."""
+
+
 def run(command: str, body: Callable[[list[str]], int | None], argv: list[str] | None) -> int:
     """Run a command's body on its arguments and return the exit status.
 
@@ -52,7 +56,7 @@ def note(command: str, message: str) -> None:
 
 
 def unknown_option(option: str, known: Iterable[str]) -> ToolError:
-    suggestion = did_you_mean(option.partition("=")[0], known)
+    suggestion = did_you_mean(option if option.startswith("-Werror=") else option.partition("=")[0], known)
     return ToolError(f"unrecognized command-line option '{option}'{suggestion}")
 
 
@@ -73,7 +77,7 @@ def _guarded(command: str, body: Callable[[list[str]], int | None], arguments: l
     except BrokenPipeError:
         return CLOSED_PIPE
     except Exception as error:
-        if os.environ.get("TRAX_TRACEBACK"):
+        if os.environ.get("TRAX_TRACEBACK") and not isinstance(error, OSError):
             raise
         message, status = _describe(error)
     # Printed out here, where the exception no longer holds the memory that may have run out.
@@ -105,12 +109,12 @@ def _describe(error: Exception) -> tuple[str, int]:
 
 
 def _prepare_process() -> list[int]:
-    """Returns a list that each signal to stop is added to. All unwind as Ctrl-C does, so files are tidied."""
+    """Returns a list that each signal to stop is added to. Each raises an exception, so files are tidied."""
     received = []
 
     def interrupt(number: int, frame: object) -> None:
         received.append(number)
-        raise KeyboardInterrupt
+        raise KeyboardInterrupt if number == signal.SIGINT else Terminated
 
     for number in (signal.SIGINT, signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:

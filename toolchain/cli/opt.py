@@ -13,7 +13,8 @@ def _parser() -> Parser:
     parser = Parser(
         "trax-opt",
         "Optimises IR at a level, or runs the passes that you name.",
-        "trax-cc --emit-ir a.c -o - | trax-opt -O2\ntrax-opt --passes=soft-float,legalize-integers a.tir -o b.tir",
+        "trax-cc --emit-ir a.c -o - | trax-opt -O2\n"
+        "trax-opt --passes=soft-float,legalize-integers a.tir -o b.tir",
     )
     add_ir_arguments(parser)
     parser.add_argument("--passes", action="append", metavar="A,B", help="run just these, in this order")

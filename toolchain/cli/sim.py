@@ -2,7 +2,7 @@
 
 import argparse
 
-from toolchain.cli.common import INTERRUPTED, note, report, run
+from toolchain.cli.common import INTERRUPTED, Terminated, note, report, run
 from toolchain.cli.simulator import flags, results
 from toolchain.cli.simulator.terminal import Terminal
 from toolchain.objects.image import Image
@@ -11,7 +11,7 @@ from toolchain.sim.machine import Machine
 from toolchain.sim.memory import MainMemory
 from toolchain.sim.run import outcome
 from toolchain.sim.settings import Settings
-from toolchain.support.files import read_bytes, read_text, refuse_overwrite, write_bytes
+from toolchain.support.files import backdate, read_bytes, read_text, refuse_overwrite, write_bytes
 
 COMMAND = "trax-sim"
 
@@ -76,9 +76,10 @@ def _simulate(options: argparse.Namespace, settings: Settings, image: Image, mem
     machine = Machine(image, settings, memory, terminal.channels())
     try:
         fault = machine.run()
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interruption:
         terminal.clear()
-        if path := results.write_picture(options, machine):
+        if not isinstance(interruption, Terminated) and (path := results.write_picture(options, machine)):
+            backdate(path)
             note(COMMAND, f"interrupted; the picture so far is in {path}")
         return INTERRUPTED
     terminal.clear()
@@ -86,8 +87,11 @@ def _simulate(options: argparse.Namespace, settings: Settings, image: Image, mem
     if fault:
         report(COMMAND, [fault])
     results.warn_of_bad_pixels(COMMAND, machine)
-    results.write_picture(options, machine)
+    picture = results.write_picture(options, machine)
     results.write_measurements(COMMAND, options, machine, result)
+    if fault:
+        for path in filter(None, [picture, *results.measurement_paths(options)]):
+            backdate(path)
     return result.status
 
 

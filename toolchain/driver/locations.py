@@ -1,4 +1,4 @@
-"""Where the headers and the libraries' sources are: inside an installed package, or beside it in a checkout."""
+"""The headers and the libraries' sources: inside an installed package, or beside it in a checkout."""
 
 import os
 

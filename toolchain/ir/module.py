@@ -18,9 +18,19 @@ from toolchain.target.features import Features
 # common     a zeroed variable that the linker merges
 Linkage = Literal["external", "internal", "weak", "linkonce", "available", "common"]
 # inline     a hint                      pure, const  as gcc's attributes
+# artificial inlined code has the call's position
 # used       keep it though nothing refers to it
 Attribute = Literal[
-    "always_inline", "cold", "const", "inline", "noinline", "noreturn", "pure", "returns_twice", "used"
+    "always_inline",
+    "artificial",
+    "cold",
+    "const",
+    "inline",
+    "noinline",
+    "noreturn",
+    "pure",
+    "returns_twice",
+    "used",
 ]
 OptLevel = Literal["0", "1", "2", "3", "s"]
 

@@ -14,7 +14,7 @@ from toolchain.linker.stack import StackUse, stack_use
 from toolchain.linker.symbols import image_lines, image_symbols
 from toolchain.linker.undefined import refuse_undefined
 from toolchain.objects.code import unpack_code, unpack_words
-from toolchain.objects.image import Encoded, Image, ImageSymbol
+from toolchain.objects.image import Image, ImageSymbol
 from toolchain.objects.object_file import COMMON
 from toolchain.support.demangle import demangle
 from toolchain.support.diagnostics import Diagnostic, ToolError
@@ -42,11 +42,10 @@ def link(inputs: Sequence[Input], options: LinkOptions) -> Linked:
     _refuse_misfits(program, resolution.features)
     layout = lay_out(program, options.local_size)
     capacity.refuse_large_data(program, layout)
-    place(layout.code, len(_start_up(program, layout)))
+    place(layout.code, len(startup.start_up(_calls(program, layout), layout.first_stack_pointer)))
     _provide_symbols(program, layout, resolution.undefined, stack_depth=0)
     image = _image(program, layout, resolution.features)
-    frames = {each.address + s.value: s.frame for each in layout.code for s in each.symbols if s.frame}
-    stack = stack_use(image, frames)
+    stack = _stack_use(program, layout, image)
     capacity.refuse_deep_stack(program, layout, stack)
     if _STACK_BOTTOM in resolution.undefined:
         _provide_symbols(program, layout, resolution.undefined, stack.depth)
@@ -97,13 +96,19 @@ def _provide_symbols(program: Program, layout: Layout, wanted: list[str], stack_
             program.definitions[name] = Definition.number(name, value)
 
 
-def _start_up(program: Program, layout: Layout) -> list[Encoded]:
+def _stack_use(program: Program, layout: Layout, image: Image) -> StackUse:
+    frames = {each.address + s.value: s.frame for each in layout.code for s in each.symbols if s.frame}
+    calls = _calls(program, layout)
+    return stack_use(image, frames, {calls.exit: calls.destructors} if calls.exit else {})
+
+
+def _calls(program: Program, layout: Layout) -> startup.Calls:
     def listed(pieces: list[Piece]) -> list[int]:
         return [address for piece in pieces for address in unpack_words(program.relocated(piece))]
 
     code_end = layout.code[-1].address + layout.code[-1].section.extent
     exit_function = program.exit_function()
-    calls = startup.Calls(
+    return startup.Calls(
         set_variables=code_end if layout.zeros_end > layout.constants_end else None,
         constructors=listed(layout.constructors),
         entry=program.address_of(program.definitions[program.entry]) if program.entry else None,
@@ -111,12 +116,11 @@ def _start_up(program: Program, layout: Layout) -> list[Encoded]:
         destructors=listed(layout.destructors),
         exit=program.address_of(exit_function) if exit_function else None,
     )
-    return startup.start_up(calls, layout.first_stack_pointer)
 
 
 def _image(program: Program, layout: Layout, features: Features) -> Image:
     symbols = list(image_symbols(program, layout))
-    code = _start_up(program, layout)
+    code = startup.start_up(_calls(program, layout), layout.first_stack_pointer)
     if code:
         symbols.append(ImageSymbol(startup.START_SYMBOL, 0, len(code), ".text", "local"))
     for piece in layout.code:

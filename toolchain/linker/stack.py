@@ -35,13 +35,13 @@ class _Function:
         self.is_open = False
 
 
-def stack_use(image: Image, frames: Mapping[int, Frame]) -> StackUse:
-    """`frames` is keyed by a function's address."""
+def stack_use(image: Image, frames: Mapping[int, Frame], known: Mapping[int, Sequence[int]]) -> StackUse:
+    """Both tables are keyed by a function's address. `known` has all the targets of its indirect calls."""
     by_address = {symbol.address: symbol for symbol in reversed(image.functions())}
     functions = [_Function(by_address[start], frames.get(start, _NO_FRAME)) for start in sorted(by_address)]
     if not functions or functions[0].symbol.address:
         return StackUse(0, [], [])
-    search = _Search(image.code, functions)
+    search = _Search(image.code, functions, known)
     search.run(functions[0])
     return StackUse(functions[0].depth, list(_chain(functions[0])), list(search.unbounded))
 
@@ -57,8 +57,11 @@ def _chain(function: _Function) -> Iterator[tuple[str, Frame]]:
 class _Search:
     """Depth first, without recursion. A call to a function that is still open closes a cycle."""
 
-    def __init__(self, code: Sequence[Encoded], functions: list[_Function]) -> None:
+    def __init__(
+        self, code: Sequence[Encoded], functions: list[_Function], known: Mapping[int, Sequence[int]]
+    ) -> None:
         self._code = code
+        self._known = known
         self._functions = functions
         self._starts = [function.symbol.address for function in functions]
         self.unbounded: dict[tuple[str, str], None] = {}
@@ -82,16 +85,19 @@ class _Search:
         if function.frame.dynamic:
             self.unbounded[name, "has a frame of run-time size"] = None
         for encoded in [each for each in self._code[start : start + size] if each[0] in _BRANCHES]:
-            target = branch_target(encoded)
-            if encoded[0] == _INDIRECT_CALL:
+            is_indirect = encoded[0] == _INDIRECT_CALL
+            if is_indirect and start not in self._known:
                 self.unbounded[name, "makes an indirect call"] = None
-            elif target is not None and (callee := self._function_at(target)):
-                is_call = encoded[0] == _CALL
-                if is_call or callee is not function:
+                continue
+            is_call = is_indirect or encoded[0] == _CALL
+            for target in self._known[start] if is_indirect else [branch_target(encoded)]:
+                if (callee := self._function_at(target)) and (is_call or callee is not function):
                     function.calls[callee, not is_call] = None
         return iter(function.calls)
 
-    def _function_at(self, address: int) -> _Function | None:
+    def _function_at(self, address: int | None) -> _Function | None:
+        if not address:  # a computed branch, or a weak function that nothing defines
+            return None
         function = self._functions[bisect_right(self._starts, address) - 1]
         return function if address < function.symbol.address + function.symbol.size else None
 

@@ -52,11 +52,10 @@ def _use(program: Program, piece: Piece, offset: int) -> _Use:
     address = offset // piece.section.unit
     user = piece.function_at(address)
     what = "function '{}'" if piece.section.kind == "code" else "'{}'"
-    source = f" (from {file.object.source})" if file.object.source not in ("", file.name) else ""
+    position = position_in(piece.section.lines, address)
+    source = "" if position or file.object.source in ("", file.name) else f" (from {file.object.source})"
     place = f"{file.name}{source}".replace("{", "{{").replace("}", "}}")
-    return _Use(
-        user, f"in {what} of {place}" if user else f"in {place}", position_in(piece.section.lines, address)
-    )
+    return _Use(user, f"in {what} of {place}" if user else f"in {place}", position)
 
 
 def _diagnostics(program: Program, uses: dict[str, list[_Use]], defined: list[str]) -> list[Diagnostic]:

@@ -1,5 +1,7 @@
 """Putting a copy of a function's body in place of a call."""
 
+from collections.abc import Iterable
+
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import reverse_postorder, split_before
@@ -29,7 +31,9 @@ class Splicer:
         insts = callee.instructions()
         saved = build.emit(ops.STACK_SAVE, PTR) if any(i.op is ops.STACK_ALLOC for i in insts) else None
         if len(callee.blocks) == 1 and insts[-1].op is ops.RETURN:
-            copy_instructions((inst for inst in insts[:-1] if inst not in values), call.block, call, values)
+            body = [inst for inst in insts[:-1] if inst not in values]
+            copy_instructions(body, call.block, call, values)
+            _place_artificial(callee, (values[inst] for inst in body), call)
             results = [values.get(arg, arg) for arg in insts[-1].args]
         else:
             results = self._splice_blocks(call, callee, values)
@@ -63,6 +67,7 @@ class Splicer:
         head = call.block
         tail = split_before(self._caller, call)
         copies = copy_blocks(self._caller, reverse_postorder(callee), values)
+        _place_artificial(callee, (inst for block in copies.values() for inst in block.insts), call)
         Builder(head, position=call.position).jump(copies[callee.entry])
         returned: list[tuple[Block, list[Value]]] = []
         for block in copies.values():
@@ -76,6 +81,13 @@ class Splicer:
             build.phi(type_, [(block, args[n]) for block, args in returned]) if returned else undef(type_)
             for n, type_ in enumerate(results_of(call.type))
         ]
+
+
+def _place_artificial(callee: Function, copies: Iterable[Value], call: Inst) -> None:
+    """A fault or a profile then names the user's line, and not one in a header's small wrapper."""
+    for copy in copies if "artificial" in callee.attributes else ():
+        if isinstance(copy, Inst):
+            copy.position = call.position
 
 
 def replace_results(call: Inst, results: list[Value]) -> None:

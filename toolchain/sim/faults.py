@@ -24,7 +24,13 @@ class Reporter:
         pc = thread.pc if pc is None else pc
         position = self._places.position(pc)
         message = f"{self._who(thread.number, pc)}: {cause}"
-        return Diagnostic("error", message, position, _source_line(position), self._backtrace(thread))
+        frames = [Diagnostic("error", message, position), *self._backtrace(thread)]
+        # The libraries have no lines, so what is shown may be a call.
+        for index, frame in enumerate(frames):
+            if frame.position:
+                frames[index] = frame._replace(source_line=_source_line(frame.position))
+                break
+        return frames[0]._replace(notes=tuple(frames[1:]))
 
     def warning(self, thread: int, cause: str, pc: int) -> Diagnostic:
         return Diagnostic("warning", f"{self._who(thread, pc)}: {cause}", self._places.position(pc))
@@ -77,8 +83,8 @@ def _count(waiting: int) -> str:
     return "1 thread waits" if waiting == 1 else f"{waiting} threads wait"
 
 
-def _source_line(position: Position | None) -> str | None:
-    if position is None or not position.line or not os.path.isfile(position.file):
+def _source_line(position: Position) -> str | None:
+    if not position.line or not os.path.isfile(position.file):
         return None
     try:
         lines = read_text(position.file).split("\n")

@@ -43,7 +43,7 @@ def _comparison(condition: str) -> Formula:
     return Formula("float", "int", f"1 if {condition} else 0")
 
 
-# Where the signs differ, the unsigned order is reversed. Flipping the sign bits would make slow, long integers.
+# Where the signs differ, the unsigned order is reversed. Flipping the sign bits would be slower.
 _SIGNED_LESS = "({a} < {b} if {a} ^ {b} < 0x80000000 else {a} > {b})"
 
 _ROWS = {

@@ -11,7 +11,7 @@ from toolchain.sim.traps import Trap
 from toolchain.support.integers import align_up, signed
 from toolchain.target.registers import STACK_POINTER
 
-HEAP_END_SYMBOL = "__trax_heap_end"  # of the word in which malloc keeps the top of the heap
+HEAP_END_SYMBOL = "__heap_break"  # of the word in which malloc keeps the top of the heap
 _NULL_BYTES = 4
 _INDEXED_BYTES = 1 << 15
 

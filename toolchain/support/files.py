@@ -12,6 +12,7 @@ from toolchain.support.diagnostics import ToolError
 
 STANDARD_STREAM = "-"
 MAX_FILE_BYTES = 1 << 30
+_LONG_AGO = 315_619_200  # 2 January 1980, which every file system and ZIP can record
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
@@ -91,6 +92,13 @@ def write_bytes(path: str, data: bytes, executable: bool = False) -> None:
 
 def write_text(path: str, text: str) -> None:
     write_bytes(path, encode_text(text))
+
+
+def backdate(path: str) -> None:
+    """Make an unfinished output older than any source, so that make builds it again."""
+    if path != STANDARD_STREAM and not _is_stream(path):
+        with contextlib.suppress(OSError):
+            os.utime(path, (_LONG_AGO, _LONG_AGO))
 
 
 def _write_all(file: BinaryIO, data: bytes) -> None:

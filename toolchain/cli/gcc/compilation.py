@@ -61,6 +61,10 @@ class Compilation:
         if isinstance(content, str):
             return self._assemble(content, None)
         content.options = settings.module_options(self._line, content.options)
+        if self._line.is_on(("-fno-inline",), ("-finline",)):
+            for function in content.functions:
+                if "always_inline" not in function.attributes:
+                    function.attributes.add("noinline")
         if self._runner.verify_each:
             from toolchain.ir.verifier import verify
 

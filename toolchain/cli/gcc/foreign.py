@@ -37,19 +37,20 @@ _SWITCHES = """
 # Each follows -f or -fno-.
 _SETTINGS = """
     PIC PIE aggressive-loop-optimizations align-* asm associative-math asynchronous-unwind-tables builtin-*
-    caller-saves cf-protection* check-new code-hoisting color-diagnostics conserve-stack crossjumping cse-* cx-*
-    data-sections dce debug-prefix-map=* defer-pop delayed-branch delete-null-pointer-checks devirtualize*
-    diagnostics-* dollars-in-identifiers dse early-inlining elide-constructors eliminate-unused-debug-*
-    error-limit=* exceptions excess-precision=* expensive-optimizations fat-lto-objects file-prefix-map=*
-    finite-loops finite-math-only float-store fp-contract=* function-sections gcse* graphite*
-    guess-branch-probability hosted ident if-conversion* inline* input-charset=* ipa-* ira-* ivopts jump-tables
-    keep-inline-functions lax-vector-conversions loop-* lto-* math-errno max-errors=* merge-* message-length=*
-    modulo-sched* move-loop-* omit-frame-pointer opt-info* optimize-* peel-loops peephole* permissive pic pie plt
-    predictive-commoning prefetch-loop-arrays random-seed=* reciprocal-math rename-registers reorder-*
-    rounding-math rtti sched* semantic-interposition show-column shrink-wrap* signaling-nans signed-bitfields
-    signed-char signed-zeros slp-vectorize split-* stack-check stack-clash-protection stack-protector*
-    strict-aliasing strict-enums strict-overflow strict-volatile-bitfields tabstop=* template-* thread-jumps
-    threadsafe-statics toplevel-reorder tracer trapping-math tree-* unit-at-a-time unroll-* unsafe-math-optimizations
+    caller-saves cf-protection* check-new code-hoisting color-diagnostics conserve-stack crossjumping cse-*
+    cx-* data-sections dce debug-prefix-map=* defer-pop delayed-branch delete-null-pointer-checks
+    devirtualize* diagnostics-* dollars-in-identifiers dse early-inlining elide-constructors
+    eliminate-unused-debug-* error-limit=* exceptions excess-precision=* expensive-optimizations
+    fat-lto-objects file-prefix-map=* finite-loops finite-math-only float-store fp-contract=*
+    function-sections gcse* graphite* guess-branch-probability hosted ident if-conversion* inline*
+    input-charset=* ipa-* ira-* ivopts jump-tables keep-inline-functions lax-vector-conversions loop-* lto-*
+    math-errno max-errors=* merge-* message-length=* modulo-sched* move-loop-* omit-frame-pointer opt-info*
+    optimize-* peel-loops peephole* permissive pic pie plt predictive-commoning prefetch-loop-arrays
+    random-seed=* reciprocal-math rename-registers reorder-* rounding-math rtti sched*
+    semantic-interposition show-column shrink-wrap* signaling-nans signed-bitfields signed-char signed-zeros
+    slp-vectorize split-* stack-check stack-clash-protection stack-protector* strict-aliasing strict-enums
+    strict-overflow strict-volatile-bitfields tabstop=* template-* thread-jumps threadsafe-statics
+    toplevel-reorder tracer trapping-math tree-* unit-at-a-time unroll-* unsafe-math-optimizations
     unswitch-loops unwind-tables use-cxa-atexit use-linker-plugin var-tracking* vect-cost-model* vectorize
     verbose-asm visibility* web whole-program wrapv* zero-initialized-in-bss
 """

@@ -20,14 +20,17 @@ def paths(options: argparse.Namespace) -> list[str]:
     """Every file that may be written."""
     if options.write_mem_file:
         return [options.mem_file]
-    others = (
+    return list(filter(None, [picture_path(options), *measurement_paths(options)]))
+
+
+def measurement_paths(options: argparse.Namespace) -> list[str | None]:
+    return [
         options.dump_framebuffer,
         options.stats_json,
         options.annotate,
         options.callgrind,
         options.heat_map,
-    )
-    return [path for path in (picture_path(options), *others) if path]
+    ]
 
 
 def write_picture(options: argparse.Namespace, machine: Machine) -> str | None:

@@ -30,6 +30,7 @@ from toolchain.support.spelling import did_you_mean
 
 _WORDS = [
     "always_inline",
+    "artificial",
     "cold",
     "const",
     "deprecated",
@@ -53,7 +54,6 @@ _HARMLESS = [
     "access",
     "alloc_align",
     "alloc_size",
-    "artificial",
     "assume_aligned",
     "designated_init",
     "fallthrough",
