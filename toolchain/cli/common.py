@@ -120,7 +120,7 @@ def _prepare_process() -> list[int]:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, interrupt)
     # Nearly all that a command allocates lives to its end, so frequent collections would find nothing.
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(1_000_000, 20, 100)
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115

@@ -51,12 +51,14 @@ def optimise(module: Module, runner: Runner | None = None) -> None:
 
 def legalize(module: Module, runner: Runner | None = None) -> None:
     """Leave only what the backend can select."""
-    runner = _start(module, runner)
+    runner = runner or Runner()
     runner.run(passes.DROP_AVAILABLE, module)
     runner.run(legalization.INITIALISERS, module)
+    tidy_up = _AFTER_LOWERING if module.options.opt_level != "0" else ()
     for function in module.functions:
-        tidy_up = _AFTER_LOWERING if module.options.opt_level != "0" else ()
-        for row in legalization.passes_for(function, tidy_up):
+        for count, row in enumerate(legalization.passes_for(function, tidy_up)):
+            if not count:
+                forget_history(function)
             runner.run_on(row, function)
 
 

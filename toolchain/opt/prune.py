@@ -8,6 +8,8 @@ _DROPPABLE = ("internal", "linkonce", "available")
 
 def run(module: Module) -> bool:
     roots = [symbol for symbol in module.symbols.values() if _is_root(symbol)]
+    if len(roots) == len(module.symbols):
+        return False
     pending = [*roots, *(hook.function for hook in module.hooks)]
     needed = set(pending)
     while pending:

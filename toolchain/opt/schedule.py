@@ -24,11 +24,11 @@ class Schedule:
 
     def build_ssa(self, unroll_vectors: Pass) -> None:
         """Cheap enough to run on every function, before it is measured for inlining."""
-        self.run(passes.PROMOTE, unroll_vectors, passes.SROA)
+        self.run(passes.CFG, passes.PROMOTE, unroll_vectors, passes.SROA)
         self._tidy()
 
     def after_inlining(self) -> None:
-        self.run(passes.SROA)
+        self.run(passes.CFG, passes.SROA)
         self._tidy()
         if self.run(passes.SROA):  # a pointer that was kept in a struct is now a value
             self._tidy()
@@ -62,6 +62,11 @@ class Schedule:
         if self.run(passes.CFG) and self.run(passes.SIMPLIFY):
             self.run(passes.CFG)
 
+    def _tidy_blocks(self) -> None:
+        """Merging blocks first mostly saves the second `simplify`."""
+        self.run(passes.CFG)
+        self._tidy()
+
     def _remove_redundancy(self) -> None:
         if self.run(passes.SCCP, passes.GVN, passes.FORWARD_LOADS):
             self._tidy()
@@ -72,11 +77,11 @@ class Schedule:
         for _ in range(_THREADING_ROUNDS):
             if not self.run(passes.THREAD_JUMPS, passes.IF_CONVERT):
                 break
-            self._tidy()
+            self._tidy_blocks()
 
     def _shape_loops(self) -> None:
         if self.run(passes.ROTATE):
-            self._tidy()
+            self._tidy_blocks()
             if self.run(passes.FORWARD_LOADS):  # the test that now guards a loop may repeat an earlier one
                 self.run(passes.GVN, passes.THREAD_JUMPS)
         for _ in range(_UNROLL_ROUNDS):
@@ -92,7 +97,7 @@ class Schedule:
     def _lighten_loops(self) -> None:
         self.run(passes.HOIST, passes.PROMOTE_IN_LOOPS)
         if self._may_grow and self.run(passes.UNSWITCH, passes.PARTIAL_UNROLL):
-            self._tidy()
+            self._tidy_blocks()
             self._remove_redundancy()
         if self.run(passes.REASSOCIATE):
             self.run(passes.SIMPLIFY, passes.GVN, passes.HOIST)
