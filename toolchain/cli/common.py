@@ -67,7 +67,8 @@ def version_line(command: str) -> str:
 def _guarded(command: str, body: Callable[[list[str]], int | None], arguments: list[str]) -> int:
     try:
         status = _dispatch(command, body, response_files.expand(arguments))
-        sys.stdout.flush()
+        if not status:  # a failure to write may be the very one that was reported
+            sys.stdout.flush()
         return status
     except ToolError as error:
         report(command, error.diagnostics)
