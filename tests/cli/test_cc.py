@@ -80,7 +80,7 @@ def test_harmless_flags_change_nothing(folder):
     harmless = """-pipe -fPIC -fno-strict-aliasing -funroll-loops -ffp-contract=off -fomit-frame-pointer
         -march=native -fno-stack-protector -Wstrict-prototypes -Wformat=2 -Wno-such-thing -Werror=vla -static
         --param max-inline-insns-single=9 -fvisibility=hidden -g3 -gdwarf-4 -g0 -std=c++17
-        -m32 -Wl,--unused-here"""
+        -Wfatal-errors -gz -m32 -Wl,--unused-here"""
     trax("cc", "-c", "src/a.c", "-o", "plain.o").check()
     assert trax("cc", "-c", "src/a.c", *harmless.split()).check().stderr == ""
     assert (folder / "a.o").read_bytes() == (folder / "plain.o").read_bytes()
@@ -123,6 +123,21 @@ def test_response_files_nest_and_quote(folder):
     assert status_of("@outer") == 8
     (folder / "inner").write_text("@outer")
     assert "limit" in trax("cc", "@outer").refusal()
+    (folder / "inner").write_text("-o inner")
+    assert "same as output" in trax("cc", "@outer").refusal()
+
+
+def test_a_foreign_or_empty_source_gets_one_line_that_names_it(folder):
+    trax("cc", "-c", "src/a.c", "-o", "binary.c").check()
+    (folder / "empty.c").touch()
+    for name in ("binary.c", "empty.c"):
+        (line,) = trax("cc", name).refusal().splitlines()
+        assert name in line
+
+
+def test_stripping(folder):
+    assert status_of("-s", "src/a.c") == 7
+    assert not load_image("program").symbols
 
 
 def test_make_rules():

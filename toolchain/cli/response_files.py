@@ -1,9 +1,10 @@
 """Replaces each `@FILE` argument by the words in that file, with gcc's quoting rules."""
 
 import os
+from itertools import pairwise
 
 from toolchain.support.diagnostics import ToolError
-from toolchain.support.files import read_text
+from toolchain.support.files import read_text, refuse_overwrite
 
 MAX_FILES = 2000
 
@@ -12,14 +13,14 @@ def expand(arguments: list[str]) -> list[str]:
     """As in gcc, an argument that names no file is kept as it is."""
     expanded = []
     pending = arguments[::-1]
-    files_read = 0
+    paths = []
     while pending:
         argument = pending.pop()
         if not (argument.startswith("@") and os.path.exists(argument[1:])):
             expanded.append(argument)
             continue
-        files_read += 1
-        if files_read > MAX_FILES:
+        paths.append(argument[1:])
+        if len(paths) > MAX_FILES:
             raise ToolError(
                 f"past the limit of {MAX_FILES} response files; does '{argument[1:]}' name itself?"
             )
@@ -27,6 +28,9 @@ def expand(arguments: list[str]) -> list[str]:
         if "\0" in text:
             raise ToolError(f"response file '{argument[1:]}' is not text")
         pending.extend(reversed(_split(text)))
+    for flag, value in pairwise(expanded if paths else ()):
+        if flag == "-o":
+            refuse_overwrite(value, paths)
     return expanded
 
 

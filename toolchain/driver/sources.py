@@ -9,6 +9,7 @@ from toolchain.driver.pass_runner import Runner
 from toolchain.driver.stages import timed
 from toolchain.frontend.options import Options
 from toolchain.ir.module import Module
+from toolchain.support.diagnostics import ToolError
 from toolchain.support.files import STANDARD_STREAM, read_text
 from toolchain.support.reporter import Reporter
 
@@ -27,6 +28,8 @@ LANGUAGES = {
 _NOT_A_DIRECTIVE = (
     r"^[ \t]*#(?![ \t]*(?:define|undef|include|if|ifdef|ifndef|elif|else|endif|error|warning)\b).*"
 )
+_SNIFFED_CHARACTERS = 1024
+_STRAY_NULLS = 2
 
 
 class Source(NamedTuple):
@@ -57,6 +60,14 @@ def language_of(path: str) -> str | None:
     return next((language for language, endings in LANGUAGES.items() if ending in endings), None)
 
 
+def _read_c(source: Source) -> str:
+    """A stray null character is the lexer's to report, with its place."""
+    text = read_text(source.path)
+    if text.count("\0", 0, _SNIFFED_CHARACTERS) > _STRAY_NULLS:
+        raise ToolError(f"{source.name}: this is a binary file, not C")
+    return text
+
+
 def read_ir(path: str) -> Module:
     from toolchain.ir.reader import read_module
 
@@ -83,7 +94,7 @@ def translate(source: Source, options: Options, reporter: Reporter, runner: Runn
     from toolchain.frontend.compile import compile_tokens, preprocess_c
 
     with timed(runner, "preprocess"):
-        tokens, headers, _ = preprocess_c(read_text(source.path), source.name, options, reporter)
+        tokens, headers, _ = preprocess_c(_read_c(source), source.name, options, reporter)
     with timed(runner, "parse, check, generate"):
         return Translated(compile_tokens(tokens, source.name, options, reporter), headers)
 
@@ -98,7 +109,7 @@ def preprocessed(
     from toolchain.frontend.compile import preprocess_c
     from toolchain.frontend.preprocess.output import render, render_macros
 
-    text = read_text(source.path)
+    text = _read_c(source)
     if source.language == "assembler-with-cpp":
         text = re.sub(_NOT_A_DIRECTIVE, "", text, flags=re.MULTILINE)
         options = options._replace(macro_flags=("-D__ASSEMBLER__", *options.macro_flags))

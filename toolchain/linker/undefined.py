@@ -83,4 +83,9 @@ def _advice(program: Program, name: str, defined: list[str], readable: dict[str,
     for other in defined:
         if other.startswith(f"_Z{len(name)}{name}") or name.startswith(f"_Z{len(other)}{other}"):
             return f"; did you mean '{readable[other]}'? C and C++ share a name only through extern \"C\""
+    if name == program.entry:
+        files = [file.name for file in program.objects]
+        searched = f"; it is not in {', '.join(files[:_MAX_USES])}{'...' * (len(files) > _MAX_USES)}"
+        own = [readable[other] for other in program.definitions]
+        return did_you_mean(readable[name], own) or (searched if files else "")
     return did_you_mean(readable[name], [readable[other] for other in defined])

@@ -108,7 +108,7 @@ def _has_work(source: Source, stop: Stop) -> bool:
 def _link(line: CommandLine, inputs: list[Source | list[str]], objects: dict[str, ObjectFile]) -> None:
     from toolchain.cli import ld
 
-    words = [*line.joined(*settings.MACHINE_FLAGS, "-nostdlib"), "-o", line.last("-o") or "a.out"]
+    words = [*line.joined(*settings.MACHINE_FLAGS, "-nostdlib", "-s"), "-o", line.last("-o") or "a.out"]
     for each in inputs:
         words += each if isinstance(each, list) else [] if each.is_header else [each.name]
     if line.has("-v"):

@@ -57,6 +57,7 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
         ("-L DIR", "-l NAME"): "search a folder for archives; link libNAME.a",
         ("-Wl,<A,B>", "-Xlinker A"): "pass arguments to trax-ld",
         ("-e SYMBOL", "-u SYMBOL"): "start at a function; link a symbol that nothing uses",
+        ("-s",): "leave out the symbols and the line table",
         ("-nostdlib",): "leave out the bundled libraries",
     },
     "questions": {
