@@ -6,7 +6,8 @@
 #include "trax.h"
 
 #if TRAX
-inline float sqrt(float __value) { return __builtin_sqrtf(__value); }
+// As a template, it gives way to a program's own.
+template <class = void> inline float sqrt(float __value) { return __builtin_sqrtf(__value); }
 #else
 #include <math.h>
 #endif

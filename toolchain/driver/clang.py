@@ -22,6 +22,7 @@ _CANDIDATES = ("clang", "clang++", *(f"clang-{version}" for version in range(30,
 _LANGUAGE = (
     f"--target={TRIPLE}", "-x", "c++", "-std=gnu++14", "-nostdinc", "-Umips", "-UMIPSEL",
     "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-math-errno", "-ffp-contract=off",
+    "-mnan=2008",  # older MIPS has the quiet and the signalling NaNs the other way round
     # What old programs count on, and what our C gives too.
     "-fno-strict-return", "-Wno-c++11-narrowing", "-fwrapv", "-fno-strict-aliasing", "-fno-finite-loops",
 )  # fmt: skip

@@ -5,7 +5,7 @@ from bisect import bisect_right
 
 from toolchain.support.source import Position
 
-_TOKEN = r""";.*|[%@$!c]?"[^"]*":?|[%@$!#^]?[-+\w.$\\]+:?|\S"""
+_TOKEN = r""";.*|/\*.*?(?:\*/|$)|[%@$!c]?"[^"]*":?|[%@$!#^]?[-+\w.$\\]+:?|\S"""
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _LONGEST_NUMBER = 1300  # digits; enough for the widest integer
 _LARGEST_ALIGNMENT = 1 << 16
@@ -34,6 +34,8 @@ class Scanner:
         for line in self._lines:
             self._line_starts.append(len(self.tokens))
             words = find_all(line)
+            if "/*" in line:
+                words = [word for word in words if not word.startswith("/*")]
             self.tokens += words[:-1] if words and words[-1][0] == ";" else words
         self.tokens += (END, END)
 

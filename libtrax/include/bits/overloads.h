@@ -6,8 +6,9 @@
 
 extern "C++" {
 // `type` is the floating type that a maths function computes an argument in. Only arithmetic types have one.
-template <class _T, bool = __is_enum(_T)> struct __trax_real {};
-template <class _T> struct __trax_real<_T, true> { typedef double type; };
+template <bool> struct __trax_double_if {};
+template <> struct __trax_double_if<true> { typedef double type; };
+template <class _T> struct __trax_real : __trax_double_if<__is_enum(_T)> {};
 
 #define __TRAX_REAL(argument, real) template <> struct __trax_real<argument> { typedef real type; };
 #define __TRAX_INTEGERS(kind) __TRAX_REAL(signed kind, double) __TRAX_REAL(unsigned kind, double)
