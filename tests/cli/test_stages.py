@@ -26,7 +26,7 @@ def test_stage_by_stage(tmp_path, monkeypatch, program, flags):
 
     trax("cc", *flags, "--emit-ir", source, "-o", "a.tir").check()
     trax("opt", "a.tir", "-o", "b.tir").check()
-    trax("llc", "b.tir", *{"-flto"}.intersection(flags), "-o", "b.s").check()
+    trax("llc", "b.tir", "-o", "b.s").check()
     trax("as", "b.s", "-o", "stages.o").check()
     trax("ld", "stages.o", "-o", "stages").check()
     for ending in (".o", ""):

@@ -25,6 +25,7 @@ def add_ir_arguments(parser: Parser) -> None:
         help=FEATURE_HELP,
     )
     parser.add_argument("-ffast-math", action="store_true", help="allow reciprocals and reassociation")
+    parser.add_argument("-flto", action="store_true", help="leave the IR for the linker to finish optimising")
     parser.add_argument(
         "--print-after",
         action="append",
@@ -44,5 +45,6 @@ def load_module(arguments: Namespace) -> Module:
         opt_level=recorded.opt_level if arguments.level is None else optimisation_level(arguments.level),
         features=with_machine_flags(recorded.features, arguments.features),
         fast_math=recorded.fast_math or arguments.ffast_math or arguments.level == "fast",
+        lto=recorded.lto or arguments.flto,
     )
     return module

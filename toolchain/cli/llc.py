@@ -13,10 +13,9 @@ def _generate(words: list[str]) -> None:
         "trax-llc", "Legalizes IR and turns it into assembly.", "trax-opt a.tir | trax-llc -o a.s"
     )
     add_ir_arguments(parser)
-    parser.add_argument("-flto", action="store_true", help="also carry the IR, for the linker to optimise")
     arguments = parser.parse(words)
     runner = make_runner(arguments.verify_each, arguments.print_after)
-    write_text(arguments.output, to_assembly(load_module(arguments), runner, arguments.flto))
+    write_text(arguments.output, to_assembly(load_module(arguments), runner))
     if arguments.ftime_report:
         print_time_report(runner)
 

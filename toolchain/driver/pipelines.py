@@ -42,6 +42,8 @@ def optimise(module: Module, runner: Runner | None = None) -> None:
         return
     _inline_bottom_up(module, runner)
     _drop_unused(module, runner)
+    if module.options.lto:
+        return  # loops are shaped once, when the calls in them have been inlined
     for row in (passes.GLOBALS, passes.SIGNATURES, passes.PURITY):
         runner.run(row, module)
     for function in filter(_is_optimisable, module.functions):

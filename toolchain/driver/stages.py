@@ -18,12 +18,12 @@ def timed(runner: Runner, step: str) -> Iterator[None]:
     runner.seconds[step] = runner.seconds.get(step, 0.0) + process_time() - start
 
 
-def to_assembly(module: Module, runner: Runner, lto: bool = False) -> str:
-    """Legalize and generate code. With `lto` the assembly also carries the IR, for the linker to optimise."""
+def to_assembly(module: Module, runner: Runner) -> str:
+    """Legalize and generate code. Under `-flto` the assembly also carries the IR, for the linker to optimise."""
     from toolchain.backend.compile import generate_assembly
 
     carried = ""
-    if lto:
+    if module.options.lto:
         from toolchain.driver.carried_ir import as_assembly
         from toolchain.ir.printer import print_module
 

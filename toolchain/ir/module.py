@@ -123,6 +123,7 @@ class Options(NamedTuple):
     features: Features = Features()
     debug: bool = False
     fast_math: bool = False
+    lto: bool = False  # the object carries the IR, and the link finishes optimising it
 
 
 class Hook(NamedTuple):

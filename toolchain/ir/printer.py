@@ -21,7 +21,8 @@ def print_module(module: Module) -> str:
     printer = Printer()
     body = [printer.symbol(symbol) for symbol in module.symbols.values()]
     options = module.options
-    flags = ["debug"] * options.debug + ["fast-math"] * options.fast_math + options.features.words()
+    flags = ["debug"] * options.debug + ["fast-math"] * options.fast_math + ["lto"] * options.lto
+    flags += options.features.words()
     head = [
         f"trax-ir {FORMAT_VERSION}",
         f"source {_quote(module.source_name)}",

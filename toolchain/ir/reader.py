@@ -95,6 +95,8 @@ class _ModuleReader:
             options = options._replace(debug=True)
         elif word == "fast-math":
             options = options._replace(fast_math=True)
+        elif word == "lto":
+            options = options._replace(lto=True)
         else:
             try:
                 options = options._replace(features=options.features.with_word(word))

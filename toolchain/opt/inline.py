@@ -27,6 +27,12 @@ def run(module: Module) -> bool:
     return sum(inliner.run(function) for function in inliner.graph.bottom_up) > 0
 
 
+def _saved_with(call: Inst) -> int:
+    """Besides the call and the return: moving arguments, and storing and loading each word of a struct."""
+    copied_words = sum((param.byval or param.sret) // 4 for param in call.attr.params)
+    return 2 + len(call.args) + sum(isinstance(arg, Constant) for arg in call.args[1:]) + 2 * copied_words
+
+
 class _Body:
     """What a finished callee is like."""
 
@@ -97,7 +103,7 @@ class Inliner:
 
     def _pays(self, call: Inst, callee: Function, is_hot: bool) -> bool:
         size = self._body(callee).size
-        growth = size - len(call.args) - 2 - sum(isinstance(arg, Constant) for arg in call.args[1:])
+        growth = size - _saved_with(call)
         if growth <= 0:
             return True
         if self._call_counts[callee] == 1 and self._vanishes(callee):

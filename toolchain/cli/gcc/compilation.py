@@ -77,8 +77,7 @@ class Compilation:
         self._announce(f"optimise at -O{content.options.opt_level}")
         pipelines.optimise(content, self._runner)
         self._announce("legalize and generate code")
-        lto = self._line.is_on(("-flto", "-flto="), ("-fno-lto",))
-        return self._assemble(to_assembly(content, self._runner, lto), content)
+        return self._assemble(to_assembly(content, self._runner), content)
 
     def _assemble(self, assembly: str, module: Module | None) -> ObjectFile | None:
         """`module` is None for assembly that a person wrote."""

@@ -22,6 +22,7 @@ def module_options(line: CommandLine, recorded: module.Options) -> module.Option
         features=with_machine_flags(recorded.features, line.joined(*MACHINE_FLAGS)),
         debug=recorded.debug if debug is None else debug != "0",
         fast_math=fast_math,
+        lto=line.is_on(("-flto", "-flto="), ("-fno-lto",), recorded.lto),
     )
 
 
