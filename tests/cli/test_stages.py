@@ -11,9 +11,9 @@ PROGRAMS = ROOT / "tests" / "bench" / "programs"
     ("program", "flags"),
     [
         ("gradient", "-O0 -g"),
-        ("gradient", "-O3 -flto"),
-        ("mandelbrot", "-O1 -msoft-float -mno-barrel-shift"),
-        ("raster", "-Os -mnum-regs=36"),
+        ("gradient", "-O3 -flto -g"),
+        ("mandelbrot", "-O1 -g -msoft-float -mno-barrel-shift"),
+        ("raster", "-Os -g -mnum-regs=36"),
         ("bvh_direct", "-O2 -g"),
         ("whitted", "-O2 -ffast-math"),
     ],

@@ -17,6 +17,8 @@ from tests.harness.assembly import (
     returning,
 )
 from tests.harness.commands import ROOT, require
+from tests.harness.machine_code import values
+from tests.harness.programs import run_ir
 from toolchain.assembler.assemble import assemble
 from toolchain.assembler.disassemble import disassemble
 from toolchain.linker.inputs import read_input
@@ -44,6 +46,12 @@ def test_released_files_still_open_and_run(name):
     assert (printed(image), outcome_of(image).status) == (SAMPLE_PRINTS, 5)
     main = next(symbol for symbol in image.symbols if symbol.name == "main")
     assert str(image.position_at(main.address + 2)) == "sample.c:12:5"
+
+
+def test_released_ir_text_still_opens_and_runs():
+    """The values are those that gcc's build of its C source gave."""
+    result = run_ir((Path(__file__).parent / "fixtures" / "version1.tir").read_text())
+    assert (values(result.stdout), result.status) == ([6, 8], 5)
 
 
 def test_files_read_back_as_they_were():

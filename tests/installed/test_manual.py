@@ -1,0 +1,47 @@
+"""The README's and the tutorial's commands run, and print what those pages show."""
+
+import re
+import shutil
+
+import pytest
+
+from tests.harness.commands import ROOT, require, shell
+from tests.harness.pictures import png_pixels
+
+pytestmark = pytest.mark.usefixtures("installed")
+
+
+def blocks(page, language):
+    return "".join(re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8")))
+
+
+def follow(page, folder, **variables):
+    """Run a page's `sh` blocks. Each line of its `text` blocks must be printed; `...` stands for anything."""
+    printed = shell(f"exec 2>&1\n{blocks(page, 'sh')}", folder, **variables).check().stdout
+    for line in blocks(page, "text").splitlines():
+        assert re.search(".*".join(map(re.escape, line.strip().split("..."))), printed), printed
+
+
+def test_the_readme(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    follow("README.md", tmp_path)
+    assert len(set(png_pixels((tmp_path / "room.png").read_bytes()))) > 100
+
+
+def test_the_tutorial(tmp_path):
+    require("make"), require("cc")
+    follow("docs/tutorial.md", tmp_path, EXAMPLES=str(ROOT / "examples"))
+    small, native = (png_pixels((tmp_path / "tracer" / f"{n}.png").read_bytes()) for n in ("small", "native"))
+    assert small == native and len(set(small)) > 100
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", prose):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name} links to {path}"
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+                anchors = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+                assert anchor in anchors, f"{page.name} links to {path}#{anchor}"
