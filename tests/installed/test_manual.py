@@ -1,5 +1,6 @@
 """The README's and the tutorial's commands run, and print what those pages show."""
 
+import importlib
 import re
 import shutil
 
@@ -45,3 +46,11 @@ def test_links_between_pages_lead_somewhere():
                 headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
                 anchors = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
                 assert anchor in anchors, f"{page.name} links to {path}#{anchor}"
+
+
+def test_the_public_python_names():
+    exec(blocks("docs/python.md", "python"), {})
+    rows = re.findall(r"(?m)^\| `([\w.]+)` \| (.*?) \|", (ROOT / "docs" / "python.md").read_text())
+    assert rows
+    for module, names in rows:
+        assert set(re.findall(r"\w+", names)) <= set(dir(importlib.import_module(module)))
