@@ -5,7 +5,8 @@ from toolchain.ir.code import Inst
 from toolchain.ir.values import Const, Value
 
 _DEPTH = 5
-_MOST_CHOICES = 4
+_MOST_CHOICES = 6
+_WIDEST_PHI = 12
 
 
 def possible_bits(value: Value, depth: int = _DEPTH) -> int:
@@ -53,9 +54,22 @@ def sign_bits(value: Value, depth: int = _DEPTH) -> int:
 
 
 def _choices(inst: Inst) -> list[Value]:
+    """What it may be a copy of. A flag that a loop carries passes through several phis."""
     if inst.op is ops.SELECT:
         return inst.args[1:]
-    return inst.args if inst.op is ops.PHI and len(inst.args) <= _MOST_CHOICES else []
+    phis = [inst] if inst.op is ops.PHI else []
+    sources: list[Value] = []
+    for phi in phis:
+        if len(phi.args) > _WIDEST_PHI:
+            return []
+        for arg in phi.args:
+            if not (isinstance(arg, Inst) and arg.op is ops.PHI):
+                sources += [arg] * (arg not in sources)
+            elif arg not in phis:
+                phis.append(arg)
+        if len(phis) > _MOST_CHOICES or len(sources) > _MOST_CHOICES:
+            return []
+    return sources
 
 
 def _of_binary(inst: Inst, every: int, depth: int) -> int:

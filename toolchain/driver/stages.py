@@ -19,7 +19,7 @@ def timed(runner: Runner, step: str) -> Iterator[None]:
 
 
 def to_assembly(module: Module, runner: Runner) -> str:
-    """Legalize and generate code. Under `-flto` the assembly also carries the IR, for the linker to optimise."""
+    """Legalize and generate code. Under `-flto` the assembly also carries the IR, for the linker."""
     from toolchain.backend.compile import generate_assembly
 
     carried = ""

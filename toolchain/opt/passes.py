@@ -32,6 +32,7 @@ SIGNATURES = _on_module("signatures", "trim internal functions' arguments, and r
 PURITY = _on_module("purity", "find the functions that have no side effects")
 
 PROMOTE = _on_functions("promote", "turn scalar variables into SSA values")
+CHOSEN_LOADS = _on_functions("chosen-loads", "choose between two slots' values, not their addresses")
 SROA = _on_functions("sroa", "turn the fields of structs, unions and arrays into SSA values")
 CONSTANT_SLOTS = _on_functions("constant-slots", "turn local tables that never change into constants")
 SIMPLIFY = _on_functions("simplify", "fold constants and apply algebraic identities")

@@ -30,12 +30,12 @@ class Schedule:
     def after_inlining(self) -> None:
         self.run(passes.CFG, passes.SROA)
         self._tidy()
-        if self.run(passes.SROA):  # a pointer that was kept in a struct is now a value
+        if self.run(passes.CHOSEN_LOADS, passes.SROA):  # a pointer that was kept in a struct is now a value
             self._tidy()
 
     def optimise(self) -> None:
         """For the functions that are left once inlining is done."""
-        if self.run(passes.SROA, passes.CONSTANT_SLOTS, passes.TAIL_RECURSION):
+        if self.run(passes.CHOSEN_LOADS, passes.SROA, passes.CONSTANT_SLOTS, passes.TAIL_RECURSION):
             self._tidy()
         self._remove_redundancy()
         self._straighten_branches()
