@@ -6,6 +6,7 @@ typedef unsigned long long u64;
 
 #define INLINE static inline __attribute__((always_inline))
 #define RARELY(condition) __builtin_expect(condition, 0)
+#define USUALLY(condition) __builtin_expect(condition, 1)
 
 INLINE u32 high_word(u64 x) { return x >> 32; }
 INLINE u64 join_words(u32 high, u32 low) { return (u64)high << 32 | low; }

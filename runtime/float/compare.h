@@ -9,9 +9,12 @@ INLINE int unordered(bits a, bits b)
 
 INLINE int differ(bits a, bits b) { return a == b ? is_nan(a) : magnitude_of(a | b) != 0; }
 
-/* -1, 0 or 1. Numbers of one sign are ordered as their bits are, or in reverse. */
+/* Numbers of one sign are ordered as their bits are, or in reverse. The top words usually decide. */
 INLINE int compare(bits a, bits b, int if_unordered)
 {
+    int x = top_word(magnitude_of(a)), y = top_word(magnitude_of(b)), infinite = top_word(INFINITE);
+    if (USUALLY(x < infinite && y < infinite && x != y))
+        return x > y ? top_word(a) : ~top_word(b); /* the sign of the larger magnitude */
     if (unordered(a, b))
         return if_unordered;
     if (a == b || !magnitude_of(a | b))

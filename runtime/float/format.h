@@ -33,8 +33,10 @@ union real_bits {
 INLINE bits to_bits(real x) { return (union real_bits){.value = x}.pattern; }
 INLINE real from_bits(bits x) { return (union real_bits){.pattern = x}.value; }
 
+INLINE u32 top_word(bits x) { return x >> (WIDTH - 32); }
+
 /* A sign travels as the top bit of a word. */
-INLINE u32 sign_of(bits x) { return (u32)(x >> (WIDTH - 32)) & 0x80000000; }
+INLINE u32 sign_of(bits x) { return top_word(x) & 0x80000000; }
 INLINE real with_sign(u32 sign, bits x) { return from_bits((bits)sign << (WIDTH - 32) | x); }
 INLINE bits magnitude_of(bits x) { return x & ~SIGN_BIT; }
 INLINE int exponent_of(bits x) { return (int)(x >> FRACTION_BITS) & MAX_EXPONENT; }

@@ -191,7 +191,12 @@ class _Generator:
             _ops("float-binary") * 2 + _ops("float-unary") + _ops("float-compare") + [ops.MATH]
         )
         if op is ops.MATH:
-            return self.emit(op, type_, self.value(type_), attr=self.rng.choice(("floor", "ceil", "trunc")))
+            return self.emit(
+                op,
+                type_,
+                self.value(type_),
+                attr=self.rng.choice(("floor", "ceil", "trunc", "round", "rint")),
+            )
         args = [self.value(type_) for _ in range(1 if op.shape == "float-unary" else 2)]
         result = self.emit(op, with_lane(type_, I1) if op.shape == "float-compare" else type_, *args)
         return (

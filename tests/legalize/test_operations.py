@@ -119,6 +119,22 @@ def test_a_float_compared_with_a_double_constant(op):
             assert_kept("f32 %a", "i1", f"%wide = fpext f64 %a\n%r = {op} i1 {operands}", zip(inputs))
 
 
+@pytest.mark.parametrize("name", ["floor", "ceil", "trunc", "round", "rint"])
+def test_inline_rounding(name):
+    landmarks = [encode(abs(number), 32) for number in (*FLOAT_EDGES, 1, 2.5, 2**22, 2**23, 2**24, 2**25)]
+    floats = [
+        wrap(sign + bits + step, 32) for bits in landmarks for step in (-1, 0, 1) for sign in (0, 2**31)
+    ]
+    assert_kept("f32 %a", "f32", f"%r = math f32 {name}(%a)", zip(floats), "O2")
+    assert_kept("f32 %a", "i32", f"%b = math f32 {name}(%a)\n%r = fptosi i32 %b", zip(floats), "O2")
+
+
+def test_inline_unsigned_division():
+    for op in ("udiv", "urem"):
+        pairs = itertools.product([*edges(32), 0xFFFFFFFE, 0x80000001], repeat=2)
+        assert_kept("i32 %a, i32 %b", "i32", f"%r = {op} i32 %a, %b", pairs, "O2")
+
+
 @pytest.mark.parametrize("op", ["fadd", "fsub", "fmul", "fdiv", "fmin", "fmax"])
 def test_double_arithmetic_on_floats(op):
     body = f"%x = fpext f64 %a\n%y = fpext f64 %b\n%z = {op} f64 %x, %y\n%r = fptrunc f32 %z"

@@ -40,6 +40,7 @@ def _hard_arguments(name, kind, generator):
     reach = math.log(LARGEST[kind])
     anywhere, spread = math.exp(generator.uniform(-reach, reach)), generator.uniform(-1, 1)
     small = spread * 2 ** -generator.uniform(1, FRACTION_BITS[kind] - 4)
+    gap = max(abs(small), 2 ** -FRACTION_BITS[kind])
     if name == "pow":
         base = to_value(to_bits(generator.choice((anywhere, 1 + small, 1 + spread / 2)), kind), kind)
         return base, generator.uniform(-reach, reach) / (math.log(base) or 1)
@@ -51,7 +52,7 @@ def _hard_arguments(name, kind, generator):
         ("log", "log2", "log10"): (anywhere, 1 + small),
         ("acosh",): (1 + anywhere, 1 + abs(small)),
         ("exp", "exp2", "expm1", "sinh", "cosh"): (spread * reach, small),
-        ("asin", "acos", "atanh"): (1 - abs(small), small),
+        ("asin", "acos", "atanh"): (1 - gap, small),
         ("erfc",): (spread * math.sqrt(reach),),
         ("tgamma", "lgamma"): (1 + small, 2 + small, small),
     }

@@ -6,8 +6,10 @@ import math
 import pytest
 
 from tests.harness.operands import operand_rows
+from tests.harness.programs import build, run_image
 from tests.harness.routines import Routines, is_same, to_bits, to_value
-from tests.libtrax.accuracy import ORDINARY, c_name, signature, worst_error
+from tests.libtrax.accuracy import ORDINARY, c_name, error_in_ulps, signature, worst_error
+from tests.libtrax.exact_math import exactly
 
 MAX_ULPS = {"f": 2, "d": 1}
 
@@ -82,3 +84,27 @@ def test_exact_function_is_the_hosts(routines, host, name, kind):
 def test_float_functions_use_no_doubles():
     image = Routines(signatures("f")).image
     assert [each.name for each in image.functions() if "df" in each.name[2:] and each.name[:2] == "__"] == []
+
+
+def test_sine_and_cosine_of_one_angle_take_one_call_and_give_the_same_bits():
+    source = """
+    #include <math.h>
+    #include <stdio.h>
+    int main(void)
+    {
+        for (float x = -0.3f; fabsf(x) < 1e9f; x *= -1.37f)
+            printf("%a %a\\n", sinf(x), cosf(x));
+    }
+    """
+    apart, together = (build({"test.c": source}, level) for level in ("-O0", "-O2"))
+    assert "sinf" in {each.name for each in apart.functions()} - {each.name for each in together.functions()}
+    assert run_image(together).stdout == run_image(apart).stdout != ""
+
+
+@pytest.mark.parametrize(
+    ("name", "x"), [("sin", "0x1.0dcac6p11"), ("tan", "0x1.f9cbe2p8"), ("cos", "0x1.f37c8ap95")]
+)
+def test_angles_that_are_hard_to_reduce(routines, name, x):
+    x = float.fromhex(x)
+    (got,) = routines.call(name + "f", [(to_bits(x, "f"),)])
+    assert error_in_ulps(to_value(got, "f"), exactly(name, x), "f") <= MAX_ULPS["f"]

@@ -1,4 +1,4 @@
-"""Derives the constants in libtrax/src/math from power series, in exact arithmetic, and prints them as C.
+"""Derives the constants in libtrax/src/math from power series, mostly in exact arithmetic, and prints them as C.
 
 Each polynomial interpolates its function at Chebyshev's nodes, which is close to the best fit.
 """
@@ -7,7 +7,10 @@ import math
 import struct
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise, starmap
 from math import comb, factorial
+
+from tests.harness.routines import to_bits
 
 TERMS = 60
 
@@ -45,33 +48,45 @@ def tangent_term(n):
     return abs(B[2 * n + 4]) * 4 ** (n + 2) * (4 ** (n + 2) - 1) / factorial(2 * n + 4)
 
 
+def arcsine_term(n):
+    return Fraction(comb(2 * n + 2, n + 1), 4 ** (n + 1) * (2 * n + 3))
+
+
 # Name: the series' term, the interval and the number of coefficients.
 POLYNOMIALS = {
     "sine": (lambda n: Fraction((-1) ** (n + 1), factorial(2 * n + 3)), 0, 0.62, 3),
     "cosine": (lambda n: Fraction((-1) ** n, factorial(2 * n + 4)), 0, 0.62, 3),
     "tangent": (tangent_term, 0, 0.62, 7),
     "cotangent": (lambda n: abs(B[2 * n + 2]) * 4 ** (n + 1) / factorial(2 * n + 2), 0, 0.62, 5),
-    "arcsine": (lambda n: Fraction(comb(2 * n + 2, n + 1), 4 ** (n + 1) * (2 * n + 3)), 0, 0.25, 5),
+    "arcsine": (arcsine_term, 0, 0.25, 5),
     "arctangent": (lambda n: Fraction((-1) ** (n + 1), 2 * n + 3), 0, 0.25, 5),
-    "exponential": (lambda n: Fraction(1, factorial(n + 2)), -0.35, 0.35, 5),
-    "power of two": (lambda n: LN2 ** (n + 1) / factorial(n + 1), -0.5, 0.5, 6),
+    "exponential": (lambda n: Fraction(1, factorial(n + 2)), -0.0217, 0.0217, 2),
+    "power of two": (lambda n: LN2 ** (n + 1) / factorial(n + 1), -0.0313, 0.0313, 3),
     "expm1": (lambda n: Fraction(1, factorial(n + 2)), -0.7, 0.7, 7),
     "logarithm": (lambda n: Fraction((-1) ** (n + 1), n + 2), -0.293, 0.415, 9),
     "powf's logarithm": (lambda n: 2 / LN2 / (2 * n + 3), 0, 0.0018, 2),
     "hyperbolic sine": (lambda n: Fraction(1, factorial(2 * n + 3)), 0, 4, 5),
     "hyperbolic tangent": (lambda n: tangent_term(n) * (-1) ** (n + 1), 0, 0.5625, 6),
+    "asinh": (lambda n: arcsine_term(n) * (-1) ** (n + 1), 0, 0.5625, 7),
+    "acosh": (lambda n: arcsine_term(n) / (-2) ** (n + 1), 0, 1, 7),
+    "atanh": (lambda n: Fraction(1, 2 * n + 3), 0, 0.25, 7),
+    "erf": (lambda n: 2 / square_root(PI) * (-1) ** n / factorial(n) / (2 * n + 1) - (n == 0), 0, 0.25, 5),
 }
 
 
-def interpolate(term, low, high, count):
+def power_series(term):
     series = [term(n) for n in range(TERMS)]
+    return lambda x: sum(c * x**n for n, c in enumerate(series))
+
+
+def interpolate(function, low, high, count):
     nodes = [
         Fraction((low + high + (high - low) * math.cos(math.pi * (i + 0.5) / count)) / 2)
         for i in range(count)
     ]
     result = [Fraction(0)] * count
     for node in nodes:
-        basis = [sum(c * node**n for n, c in enumerate(series))]
+        basis = [function(node)]
         for other in nodes:
             if other != node:
                 basis = [
@@ -79,6 +94,18 @@ def interpolate(term, low, high, count):
                 ]
         result = [a + b for a, b in zip(result, basis, strict=True)]
     return result
+
+
+def erfc_piece(low, high):
+    """ln erfc(x) + x^2 as a short number, and a polynomial in x's distance from the middle."""
+    middle = (low + high) / 2
+
+    def exponent(distance):
+        x = middle + float(distance)
+        return Fraction(math.log(math.erfc(x)) + x * x)
+
+    constant, *rest = interpolate(exponent, low - middle, high - middle, 7)
+    return f"{{{as_pieces(constant, 11)}, {', '.join(map(as_float, rest))}}}"
 
 
 @cache
@@ -108,11 +135,11 @@ def as_float(x):
     return f"{digits.rstrip('0').rstrip('.')}p{int(exponent)}f"
 
 
-def as_pieces(x, *fraction_bits):
+def as_pieces(x, *fraction_bits, cut=round):
     """Floats whose sum is x. Each but the last has few bits, so that products with it are exact."""
     pieces = []
     for bits in fraction_bits:
-        pieces.append(Fraction(round(x * 2**bits), 2**bits))
+        pieces.append(Fraction(cut(x * 2**bits), 2**bits))
         x -= pieces[-1]
     return ", ".join(map(as_float, [*pieces, x]))
 
@@ -127,9 +154,11 @@ def square_root(x):
 
 
 def constants():
-    for name, row in POLYNOMIALS.items():
-        yield name, ", ".join(map(as_float, interpolate(*row)))
-    yield "pi/2 in four", as_pieces(PI / 2, 11, 24, 37)
+    for name, (term, *shape) in POLYNOMIALS.items():
+        yield name, ", ".join(map(as_float, interpolate(power_series(term), *shape)))
+    yield "erfc", ", ".join(starmap(erfc_piece, pairwise((0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8, 12))))
+    yield "2^(n/16)", ", ".join(hex(to_bits(2 ** (n / 16), "f") - (n << 19)) for n in range(16))
+    yield "pi/2 in four", as_pieces(PI / 2, 11, 24, 37, cut=math.floor)
     yield "pi/4 in two", as_pieces(PI / 4, 21)
     for name, x in {"ln 2": LN2, "1/ln 2": 1 / LN2, "1/ln 10": 1 / LN10, "log10 2": LN2 / LN10}.items():
         yield f"{name} in two", as_pieces(x, 11)

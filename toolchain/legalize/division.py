@@ -11,7 +11,7 @@ from toolchain.legalize.words import ALL_ONES, WordBuilder, is_sign_of
 from toolchain.support.integers import exact_log2
 
 
-def divide_inline(build: WordBuilder, op: Op, a: Words, b: Words) -> Words | None:
+def divide_inline(build: WordBuilder, op: Op, a: Words, b: Words, for_speed: bool) -> Words | None:
     """The quotient or remainder of extended operands, or None if it takes the runtime."""
     signed = op in (ops.SDIV, ops.SREM)
     if signed and len(a) == 1:
@@ -20,7 +20,7 @@ def divide_inline(build: WordBuilder, op: Op, a: Words, b: Words) -> Words | Non
     if exponent is not None and exponent < 32 * len(b) - signed:
         return _by_power_of_two(build, op, a, exponent)
     if len(a) == 1:
-        quotient = _unsigned_quotient(build, a[0], b[0])
+        quotient = _unsigned_quotient(build, a[0], b[0], for_speed)
         if quotient is None:
             return None
         return [quotient if op is ops.UDIV else build.sub(a[0], build.mul(quotient, b[0]))]
@@ -50,12 +50,17 @@ def _by_power_of_two(build: WordBuilder, op: Op, a: Words, exponent: int) -> Wor
     return multiword.subtract(build, a, masked(toward_zero, ~low_bits))
 
 
-def _unsigned_quotient(build: WordBuilder, a: Value, b: Value) -> Value | None:
-    if not is_non_negative(b):
-        return build.cast(ops.ZEXT, build.test(ops.UGE, a, b), I32) if isinstance(b, Const) else None
-    if is_non_negative(a):
+def _unsigned_quotient(build: WordBuilder, a: Value, b: Value, for_speed: bool) -> Value | None:
+    is_small = is_non_negative(b)
+    if is_small and is_non_negative(a):
         return build.binary(ops.SDIV, a, b)
+    if not is_small and isinstance(b, Const):
+        return build.cast(ops.ZEXT, build.test(ops.UGE, a, b), I32)
+    if not (is_small or for_speed):
+        return None
     half = build.lshr(a, 1)
+    if not is_small:  # a divisor with its top bit set goes at most once, so the estimate must be 0
+        half = build.and_(half, build.mask_of(build.test(ops.SGE, b, 0)))
     if isinstance(b, Const) and b.bits % 2 == 0:
         return build.binary(ops.SDIV, half, build.lshr(b, 1))
     # Twice the quotient of half is at most one short: Hacker's Delight, section 9-3.

@@ -15,6 +15,11 @@ from toolchain.ir.values import Const, Value, i32
 LoopBody = Callable[[Builder, Sequence[Value]], Sequence[Value]]
 
 
+def favours_speed(function: Function) -> bool:
+    """Whether a dozen or two instructions are better than a call."""
+    return function.module.options.opt_level not in ("0", "s")
+
+
 def repeat_before(
     function: Function, inst: Inst, count: Value, start: Sequence[Value], body: LoopBody
 ) -> Sequence[Value]:

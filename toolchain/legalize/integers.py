@@ -15,6 +15,7 @@ from toolchain.ir.values import Const, Undef, Value, i32, undef
 from toolchain.legalize import bit_counts, multiword, table
 from toolchain.legalize.compound import expand_compounds
 from toolchain.legalize.division import divide_inline
+from toolchain.legalize.editing import favours_speed
 from toolchain.legalize.multiword import Words
 from toolchain.legalize.splitting import Splitter
 from toolchain.legalize.words import ALL_ONES, ZERO, WordBuilder
@@ -144,13 +145,13 @@ class _WordSplitter(Splitter):
 
     def _multiply(self, rule: table.Rule, a: Words, b: Words) -> Words:
         """A product is about twenty instructions, so it is a call only where size matters more than speed."""
-        for_size = self.function.module.options.opt_level in ("0", "s")
-        if rule.action == "library" and for_size and self.function.name != self._routine(ops.MUL, a):
+        is_call = rule.action == "library" and not favours_speed(self.function)
+        if is_call and self.function.name != self._routine(ops.MUL, a):
             return self._call(ops.MUL, a, b)
         return multiword.multiply(self.builder, a, b)
 
     def _divide(self, op: ops.Op, a: Words, b: Words) -> Words:
-        if words := divide_inline(self.builder, op, a, b):
+        if words := divide_inline(self.builder, op, a, b, favours_speed(self.function)):
             return words
         if len(a) == 2 and a[1] is b[1] is ZERO:
             return [*self._divide(ops.UDIV if op in (ops.SDIV, ops.UDIV) else ops.UREM, a[:1], b[:1]), ZERO]

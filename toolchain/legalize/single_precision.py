@@ -11,22 +11,12 @@ from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import F32, F64
 from toolchain.ir.values import Const, Value, const, float_const
+from toolchain.legalize.maths import ROUNDINGS
 
 _ROUNDED_ONCE = (ops.FADD, ops.FSUB, ops.FMUL, ops.FDIV, ops.FSQRT)
 # Given floats, these give a float exactly.
 _EXACT = (ops.FNEG, ops.FABS, ops.FMIN, ops.FMAX)
-_EXACT_FUNCTIONS = (
-    "floor",
-    "ceil",
-    "trunc",
-    "round",
-    "rint",
-    "nearbyint",
-    "copysign",
-    "fmin",
-    "fmax",
-    "fmod",
-)
+_EXACT_FUNCTIONS = (*ROUNDINGS, "copysign", "fmin", "fmax", "fmod")
 _SIGNIFICAND_BITS = 24
 
 
@@ -34,7 +24,7 @@ def equivalent(function: Function, inst: Inst) -> Value | None:
     """What can replace `inst`, emitted before it. Visit operands first, so that whole chains shrink."""
     build, op = Builder.before(inst), inst.op
     if op is ops.FPTRUNC:
-        return _rounded(build, inst.args[0])
+        return _rounded(build, inst.args[0]) or _approximated(function, build, inst.args[0])
     if inst.args[0].type is not F64:
         return None
     if op.shape == "float-compare":
@@ -83,6 +73,14 @@ def _rounded(build: Builder, value: Value) -> Value | None:
     if value.op in _ROUNDED_ONCE and (args := _as_floats(build, value.args)):
         return build.compute(value.op, F32, *args)
     return _rounded_choice(value) if value.op in (ops.SELECT, ops.PHI) else None
+
+
+def _approximated(function: Function, build: Builder, value: Value) -> Value | None:
+    """Under -ffast-math, `(float)sin(x)` of a float is `sinf(x)`."""
+    if not (function.module.options.fast_math and isinstance(value, Inst) and value.op is ops.MATH):
+        return None
+    args = function.name != value.attr + "f" and _as_floats(build, value.args)
+    return build.emit(ops.MATH, F32, args, value.attr) if args else None
 
 
 def _rounded_choice(choice: Inst) -> Value | None:

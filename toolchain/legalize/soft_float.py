@@ -11,8 +11,8 @@ from toolchain.ir.fold import fold
 from toolchain.ir.module import Function
 from toolchain.ir.types import F32, I32, Type, integer
 from toolchain.ir.values import Value, const, float_const, i32
-from toolchain.legalize import conversions, single_precision, table
-from toolchain.legalize.editing import call_routine, sweep
+from toolchain.legalize import conversions, maths, single_precision, table
+from toolchain.legalize.editing import call_routine, favours_speed, sweep
 from toolchain.support.floats import sign_bit
 
 # How a comparison routine's result is compared with zero. Each gives what makes this false for a NaN.
@@ -25,13 +25,23 @@ _VERDICTS = {
 def run(function: Function) -> bool:
     remove_unreachable(function)
     for inst, _ in table.work_for(table.SOFT_FLOAT, function):
-        if cheaper := fold(inst.op, inst.type, inst.args) or single_precision.equivalent(function, inst):
+        if cheaper := _cheaper(function, inst):
             inst.replace_with(cheaper)
     sweep(function)
+    if favours_speed(function) and function.module.options.features.hard_float:
+        maths.avoid_calls(function)
     while work := table.work_for(table.SOFT_FLOAT, function):  # an expansion makes simpler operations
         for inst, rule in work:
             inst.replace_with(_lower(function, inst, rule))
     return True
+
+
+def _cheaper(function: Function, inst: Inst) -> Value | None:
+    return (
+        fold(inst.op, inst.type, inst.args)
+        or maths.simple_power(function, inst)
+        or single_precision.equivalent(function, inst)
+    )
 
 
 def _lower(function: Function, inst: Inst, rule: table.Rule) -> Value:

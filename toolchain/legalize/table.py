@@ -85,7 +85,7 @@ RULES = (
     Rule(VECTORS, (*_BITWISE, ops.PHI, ops.LOAD, ops.STORE), (PACKED,), "promote", "the same on whole words"),
     Rule(VECTORS, ANY, (PACKED, VECTOR), "expand", "unrolled lane by lane"),
 
-    Rule(SOFT_FLOAT, (ops.MATH,), ("f32", "f64"), "library", "`floorf`, `floor` and so on"),
+    Rule(SOFT_FLOAT, (ops.MATH,), ("f32", "f64"), "library", "`sinf`, `sin` and so on; some are inline"),
     Rule(SOFT_FLOAT, _FLOAT_COMPOUNDS, ("f64",), "expand", "sign-bit logic, or simpler operations"),
     Rule(SOFT_FLOAT, _FLOAT_COMPOUNDS, ("f32",), "expand", "the same", "hard_float"),
     Rule(SOFT_FLOAT, _FLOAT_ARITHMETIC, ("f64",), "library", "`__adddf3`, `__ltdf2` and so on"),

@@ -79,13 +79,15 @@ static int format_decimal(struct sink *sink, struct conversion *how, char sign, 
     int style = how->letter | 32, precision = how->precision < 0 ? 6 : how->precision;
     if (style == 'g' && precision)
         precision--;
-    round_at(number, (style == 'f' ? 0 : leading_power(number)) - precision);
+    int unrounded = leading_power(number);
+    round_at(number, (style == 'f' ? 0 : unrounded) - precision);
 
     /* The powers of ten of the first digit, of the one before the point, and of the last. */
     int leading = leading_power(number), last = (style == 'f' ? 0 : leading) - precision;
     int scientific = style == 'e' || (style == 'g' && (leading < -4 || leading > precision));
     int units = scientific ? leading : 0, first = leading > units ? leading : units;
-    if (style == 'g' && !how->alternate)
+    /* glibc drops the zeros even under '#' when only rounding has called for an exponent. */
+    if (style == 'g' && (!how->alternate || (unrounded == precision && scientific)))
         while (last < units && !digit_at(number, last))
             last++;
 

@@ -1,48 +1,47 @@
-/* Sine, cosine and tangent. */
-#include "single.h"
+/* Sine, cosine and tangent. Large angles have functions of their own, to keep the usual path short. */
+#include "angle.h"
 
-/* An angle: quadrant * pi/2 + high + low, where |high| is at most about pi/4 and low is far less than 1. */
-struct angle {
-    int quadrant;
-    float high, low;
-};
-
-void __trax_reduce_float(float x, int *quadrant, float *high, float *low);
-
-/* Below this, the products with the first three parts of pi/2 are exact. */
-INLINE int is_moderate(float x) { return (int)magnitude_of(to_bits(x)) < (int)to_bits(3000); }
-
-INLINE struct angle reduce_moderate(float x)
+/* Grouped so that the sign of a zero is kept. */
+INLINE float sine_near_zero(struct angle x)
 {
-    float shifted = x * 0x1.45f306p-1f + ROUNDER, k = shifted - ROUNDER;
-    float exact = x - k * 0x1.922p0f - k * -0x1.2cp-18f, third = k * 0x1.11p-26f, high = exact - third;
-    return (struct angle){to_bits(shifted), high, exact - high - third - k * 0x1.68c234p-39f};
+    float r = x.high, z = r * r;
+    return r + (x.low + r * (z * -0x1.555552p-3f + z * z * (0x1.110c1cp-7f + z * -0x1.9ac2cap-13f)));
 }
 
-INLINE struct angle reduce_large(float x)
+INLINE float cosine_near_zero(struct angle x)
 {
-    struct angle angle;
-    __trax_reduce_float(x, &angle.quadrant, &angle.high, &angle.low);
-    return angle;
+    float z = x.high * x.high;
+    return 1 - 0.5f * z + z * z * polynomial3(z, 0x1.555554p-5f, -0x1.6c12c8p-10f, 0x1.9bd314p-16f);
 }
 
-INLINE float sine(struct angle angle, int quarter_turns)
+/* Negated for each half turn in an even number of quarters. */
+INLINE float turned(float value, u32 quarters) { return flipped(value, quarters << 30); }
+
+INLINE float sine(struct angle x)
 {
-    float r = angle.high, z = r * r, value;
-    int quadrant = angle.quadrant + quarter_turns;
-    if (quadrant & 1)
-        value = 1 - (0.5f * z + r * angle.low -
-                     z * z * polynomial3(z, 0x1.555554p-5f, -0x1.6c12c8p-10f, 0x1.9bd314p-16f));
-    else
-        value = r + (angle.low + r * z * polynomial3(z, -0x1.555552p-3f, 0x1.110c1cp-7f, -0x1.9ac2cap-13f));
-    return flipped(value, (u32)quadrant << 30 & SIGN_BIT);
+    return x.quadrant & 1 ? turned(cosine_near_zero(x), x.quadrant - 1)
+                          : turned(sine_near_zero(x), x.quadrant);
 }
 
-static float tangent(int quadrant, float high, float low)
+INLINE float cosine(struct angle x)
 {
-    float r = high + low, z = r * r;
-    low += high - r;
-    if (quadrant & 1) {
+    return x.quadrant & 1 ? turned(sine_near_zero(x), x.quadrant + 1)
+                          : turned(cosine_near_zero(x), x.quadrant);
+}
+
+INLINE u64 pair(float first, float second) { return join_words(to_bits(first), to_bits(second)); }
+
+INLINE u64 both(struct angle x)
+{
+    float s = sine_near_zero(x), c = cosine_near_zero(x);
+    return x.quadrant & 1 ? pair(turned(c, x.quadrant - 1), turned(s, x.quadrant + 1))
+                          : pair(turned(s, x.quadrant), turned(c, x.quadrant));
+}
+
+INLINE float tangent(struct angle x)
+{
+    float r = x.high + (x.low + x.lost), low = x.high - r + (x.low + x.lost), z = r * r;
+    if (x.quadrant & 1) {
         float inverse = 1 / r;
         float tail =
             polynomial5(z, 0x1.555556p-2f, 0x1.6c169ap-6f, 0x1.15766ep-9f, 0x1.b77566p-13f, 0x1.a536fep-16f);
@@ -53,38 +52,30 @@ static float tangent(int quadrant, float high, float low)
     return r + (low + low * z + r * z * tail);
 }
 
-/* These stand apart so that the usual path needs no stack frame. */
-__attribute__((noinline)) static float large_sine(float x, int quarter_turns)
-{
-    return sine(reduce_large(x), quarter_turns);
-}
+APART float __trax_large_sine(float x) { return sine(reduce_large(x)); }
+APART float __trax_large_cosine(float x) { return cosine(reduce_large(x)); }
+APART float __trax_large_tangent(float x) { return tangent(reduce_large(x)); }
+APART u64 __trax_large_both(float x) { return both(reduce_large(x)); }
 
-__attribute__((noinline)) static float large_tangent(float x)
-{
-    struct angle angle = reduce_large(x);
-    return tangent(angle.quadrant, angle.high, angle.low);
-}
-
-PUBLIC float sinf(float x)
-{
-    if (RARELY(!is_moderate(x)))
-        return large_sine(x, 0);
-    return x == 0 ? x : sine(reduce_moderate(x), 0);
-}
+PUBLIC float sinf(float x) { return RARELY(!is_moderate(x)) ? __trax_large_sine(x) : sine(reduce_moderate(x)); }
 
 PUBLIC float cosf(float x)
 {
-    if (RARELY(!is_moderate(x)))
-        return large_sine(x, 1);
-    return sine(reduce_moderate(x), 1);
+    return RARELY(!is_moderate(x)) ? __trax_large_cosine(x) : cosine(reduce_moderate(x));
 }
 
 PUBLIC float tanf(float x)
 {
     if (RARELY(!is_moderate(x)))
-        return large_tangent(x);
-    struct angle angle = reduce_moderate(x);
-    return x == 0 ? x : tangent(angle.quadrant, angle.high, angle.low);
+        return __trax_large_tangent(x);
+    return x == 0 ? x : tangent(reduce_moderate(x));
 }
 
-PUBLIC void sincosf(float x, float *sine, float *cosine) { *sine = sinf(x), *cosine = cosf(x); }
+/* The compiler calls this for the sine, in the high word, and the cosine of one angle. */
+u64 __trax_sincosf(float x) { return RARELY(!is_moderate(x)) ? __trax_large_both(x) : both(reduce_moderate(x)); }
+
+PUBLIC void sincosf(float x, float *sine, float *cosine)
+{
+    u64 values = __trax_sincosf(x);
+    *sine = from_bits(high_word(values)), *cosine = from_bits(values);
+}

@@ -1,10 +1,12 @@
-/* What the float functions share. They use the machine's float units and no tables to speak of, and split
-   each polynomial so that its halves overlap in the pipeline. tests/tools/math_constants.py derives the
-   constants. */
+/* What the float functions share. Their tables are small, since the local store is, and each polynomial is
+   split so that its halves overlap in the pipeline. tests/tools/math_constants.py derives the constants. */
 #pragma once
 #define WIDTH 32
 #include "../../../../runtime/float/format.h"
 #include "../../library.h"
+
+/* For a rare path. It is not static, so it saves the registers that it needs, and the usual path does not. */
+#define APART __attribute__((noinline))
 
 #define ONE_BITS 0x3f800000
 #define NOT_A_NUMBER from_bits(INVALID)
@@ -32,29 +34,15 @@ INLINE float polynomial7(float x, float c0, float c1, float c2, float c3, float 
     return c0 + (c1 * x + square * (c2 + c3 * x) + square * square * polynomial3(x, c4, c5, c6));
 }
 
-/* x * 2^power for x near 1. A result that may not be normal takes two steps, and only the last rounds. */
-INLINE float scaled(float x, int power)
-{
-    if (RARELY((u32)(power + 125) > 250))
-        return x * power_of_two(power >> 1) * power_of_two(power - (power >> 1));
-    return from_bits(to_bits(x) + (power << FRACTION_BITS));
-}
+/* In magnitude, and never for a NaN. An integer comparison is part of its branch, and a float one is not. */
+INLINE int is_below(float x, float limit) { return (int)magnitude_of(to_bits(x)) < (int)to_bits(limit); }
 
-/* 2^r, where |r| is at most a half. */
-INLINE float two_to_the(float r)
-{
-    float tail =
-        polynomial5(r, 0x1.ebfbep-3f, 0x1.c6af6cp-5f, 0x1.3b2a54p-7f, 0x1.5f089p-10f, 0x1.44138ap-13f);
-    return 1 + (0x1.62e43p-1f * r + r * r * tail);
-}
+INLINE int is_positive_normal(float x) { return to_bits(x) - HIDDEN_BIT < INFINITE - HIDDEN_BIT; }
 
-/* x as 2^power * m, with m from `least` to twice that. x is positive and finite. */
+/* x as 2^power * m, with m from `least` to twice that. x is positive and normal. */
 INLINE float split_power(float x, float least, int *power)
 {
-    int lift = 0;
-    if (RARELY((int)to_bits(x) < (int)HIDDEN_BIT))
-        x *= 0x1p23f, lift = 23;
     int above = to_bits(x) - to_bits(least);
-    *power = (above >> FRACTION_BITS) - lift;
+    *power = above >> FRACTION_BITS;
     return from_bits(to_bits(least) + (above & (HIDDEN_BIT - 1)));
 }

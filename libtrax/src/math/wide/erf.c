@@ -43,5 +43,3 @@ static wide wide_erfc(wide x)
 
 PUBLIC double erf(double x) { return OF_DOUBLE(wide_erf, x); }
 PUBLIC double erfc(double x) { return OF_DOUBLE(wide_erfc, x); }
-PUBLIC float erff(float x) { return OF_FLOAT(wide_erf, x); }
-PUBLIC float erfcf(float x) { return OF_FLOAT(wide_erfc, x); }

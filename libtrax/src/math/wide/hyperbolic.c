@@ -44,6 +44,3 @@ PUBLIC double tanh(double x) { return OF_DOUBLE(wide_tanh, x); }
 PUBLIC double asinh(double x) { return OF_DOUBLE(wide_asinh, x); }
 PUBLIC double acosh(double x) { return OF_DOUBLE(wide_acosh, x); }
 PUBLIC double atanh(double x) { return OF_DOUBLE(wide_atanh, x); }
-PUBLIC float asinhf(float x) { return OF_FLOAT(wide_asinh, x); }
-PUBLIC float acoshf(float x) { return OF_FLOAT(wide_acosh, x); }
-PUBLIC float atanhf(float x) { return OF_FLOAT(wide_atanh, x); }
