@@ -164,6 +164,7 @@ MATH = {
     "rint": _to_whole(round),
     "round": _to_whole(lambda x: math.floor(abs(Fraction(x)) + Fraction(1, 2))),
     "copysign": math.copysign,
+    "pow": math.pow,
 }
 
 

@@ -1,4 +1,4 @@
-"""Derives the constants in libtrax/src/math from power series, mostly in exact arithmetic, and prints them as C.
+"""Derives the constants in libtrax/src/math and prints them as C.
 
 Each polynomial interpolates its function at Chebyshev's nodes, which is close to the best fit.
 """

@@ -1,4 +1,4 @@
-"""The maths library's functions that need no call of their own: roundings, squares, a sine beside a cosine."""
+"""The maths functions that need no call of their own: roundings, squares, and a sine beside a cosine."""
 
 from collections.abc import Callable
 
