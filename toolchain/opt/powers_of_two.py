@@ -33,7 +33,10 @@ def run(function: Function) -> bool:
     if runs:
         parents = flow_with_preheaders(function).dominators.parent
         for insts, loop, anchor in [(*each, parents[each[1].header].terminator) for each in runs]:
-            _Versions(insts, loop, Builder.before(anchor)).make(function)
+            block_count = len(function.blocks)
+            if any(_divisor(inst, loop) for inst in insts):  # an earlier run may have hidden a conversion
+                _Versions(insts, loop, Builder.before(anchor)).make(function)
+            loop.blocks.update(dict.fromkeys(function.blocks[block_count:]))  # their values vary too
     return bool(runs)
 
 
