@@ -25,6 +25,8 @@ def preprocess_c(text: str, name: str, options: Options, reporter: Reporter) -> 
 
 def compile_tokens(tokens: list[Token], name: str, options: Options, reporter: Reporter) -> Module:
     with deep_recursion(_FRAMES_PER_TOKEN * len(tokens)):
-        module = generate(check(parse(tokens, options, reporter), options, reporter), name, options, reporter)
+        pragmas = [token for token in tokens if token.kind == "pragma"]
+        symbols = check(parse(tokens, options, reporter), pragmas, options, reporter)
+        module = generate(symbols, name, options, reporter)
     reporter.stop_if_errors()
     return module

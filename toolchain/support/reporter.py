@@ -52,10 +52,10 @@ class Reporter:
         """Invalid code that gcc only warns about: an error under `-pedantic-errors`."""
         self._warn(token, name, message, notes, breaks_standard=True)
 
-    def extension(self, token: Token, message: str) -> None:
+    def extension(self, token: Token, message: str, name: str = "pedantic") -> None:
         """A GNU extension: mentioned only under `-pedantic`, and never in a system header's macro."""
         if not token.source.is_system:
-            self.violation(token, "pedantic", message)
+            self.violation(token, name, message)
 
     def add(self, diagnostic: Diagnostic) -> None:
         if diagnostic in self._seen:

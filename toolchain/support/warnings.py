@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from toolchain.support.diagnostics import Severity
 
-# Each warning that is off by default, and the group that turns it on. Any other name is on by default.
+# The group that each warning follows, or None if it is simply off. Any other name is on by default.
 GROUP_OF = {
     "double-promotion": "all",
     "format": "all",
@@ -23,6 +23,10 @@ GROUP_OF = {
     "unused-variable": "unused",
     "sign-compare": "extra",
     "unused-parameter": "extra",
+    "long-long": "pedantic",
+    "variadic-macros": "pedantic",
+    "implicit-function-declaration": "implicit",
+    "implicit-int": "implicit",
     "all": None,
     "extra": None,
     "pedantic": None,

@@ -91,7 +91,11 @@ def test_an_error_shows_its_includes_and_macros(files):
 
 def test_pragmas_change_warnings_from_their_line_on(files):
     files({"x.h": '#warning a\n#pragma GCC diagnostic ignored "-Wcpp"\n#warning b'})
-    source = """#pragma GCC diagnostic push\n#include "x.h"\n#warning c\n#pragma GCC diagnostic pop\n#warning d
+    source = """#pragma GCC diagnostic push
+#include "x.h"
+#warning c
+#pragma GCC diagnostic pop
+#warning d
         #pragma GCC diagnostic error "-Wcpp"\n#warning e"""
     assert messages(source) == [
         "1:2: warning: #warning a [-Wcpp]",

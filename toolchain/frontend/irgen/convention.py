@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from toolchain.frontend.sema.representation import machine_type
+from toolchain.frontend.sema.representation import lane_type, machine_type
 from toolchain.frontend.sema.symbols import Function
 from toolchain.frontend.sema.types import (
     INT,
@@ -31,12 +31,11 @@ class Passing(NamedTuple):
 
 
 def of_call(result: Type, arguments: Sequence[Type], is_variadic: bool) -> Passing:
-    is_small_vector = isinstance(result, VectorType) and result.size <= _MOST_RESULT_BYTES
     params: list[Param] = []
     results: tuple[ir.Type, ...] = ()
     if result.is_scalar:
         results = (widened(result),)
-    elif is_small_vector and isinstance(getattr(result, "element", None), IntegerType):
+    elif isinstance(lane_type(result), IntegerType) and result.size <= _MOST_RESULT_BYTES:
         results = tuple(_words(result))
     elif result is not VOID:
         params.append(Param(ir.PTR, sret=result.size))
@@ -68,14 +67,10 @@ def of_definition(function: Function) -> Passing:
     return passing._replace(signature=passing.signature._replace(params=tuple(params)))
 
 
-def is_main(function: Function) -> bool:
-    return function.name == "main" and function.linkage == "external"
-
-
 def result_of(function: Function) -> Type:
     """A `void main` still gives the start-up code an exit status."""
     assert isinstance(function.type, FunctionType)
-    return INT if function.type.result is VOID and is_main(function) else function.type.result
+    return INT if function.type.result is VOID and function.is_main else function.type.result
 
 
 def passed_types(function: Function) -> Sequence[Type]:

@@ -23,17 +23,13 @@ Piece: TypeAlias = tuple[int, values.Constant | bytes]
 AddressOf: TypeAlias = Callable[[Symbol | StringLiteral], values.Constant]
 
 
-def size_of(piece: InitialValue) -> int:
-    return piece.bit_field.end_of_bits if piece.bit_field else piece.value.type.size
-
-
 def extent(pieces: Sequence[InitialValue]) -> int:
-    return max((piece.offset + size_of(piece) for piece in pieces), default=0)
+    return max((piece.end for piece in pieces), default=0)
 
 
 def contents(pieces: Sequence[InitialValue], address_of: AddressOf) -> list[Piece]:
     pieces = [part for piece in pieces for part in _lane_by_lane(piece)]
-    is_simple = all(a.offset + size_of(a) <= b.offset for a, b in pairwise(pieces))
+    is_simple = all(a.end <= b.offset for a, b in pairwise(pieces))
     if is_simple and not any(piece.bit_field for piece in pieces):
         return [(piece.offset, value) for piece in pieces if (value := _nonzero(piece.value, address_of))]
     return _overlaid(pieces, address_of)
@@ -66,13 +62,9 @@ def _overlaid(pieces: Sequence[InitialValue], address_of: AddressOf) -> list[Pie
     image = bytearray(extent(pieces))
     addresses: dict[int, AddressConstant] = {}
     for piece in pieces:
-        start, size, value = piece.offset, size_of(piece), piece.value
+        start, size, value = piece.offset, piece.size, piece.value
         if addresses and not piece.bit_field:
-            for covered in (
-                range(start - WORD + 1, start + size) if size < len(addresses) else list(addresses)
-            ):
-                if start - WORD < covered < start + size:
-                    addresses.pop(covered, None)
+            _drop(addresses, range(start - WORD + 1, piece.end))
         image[start : start + size] = _bytes_of(piece, bytes(image[start : start + size]))
         if isinstance(value, AddressConstant):
             addresses[start] = value
@@ -85,6 +77,12 @@ def _overlaid(pieces: Sequence[InitialValue], address_of: AddressOf) -> list[Pie
             result.append((offset, _address(addresses[offset], address_of)))
         position = offset + WORD
     return result
+
+
+def _drop(addresses: dict[int, AddressConstant], offsets: range) -> None:
+    for offset in offsets if len(offsets) < len(addresses) else addresses.copy():
+        if offset in offsets:
+            addresses.pop(offset, None)
 
 
 def _bytes_of(piece: InitialValue, before: bytes) -> bytes:

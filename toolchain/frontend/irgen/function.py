@@ -26,7 +26,7 @@ def generate_body(symbol: Function, function: ir.Function, symbols: Symbols, rep
     frame.build.position = symbol.body.at.position
     calls.give_result(frame, None)
     remove_unreachable(function)
-    if frame.build.block not in function.blocks or convention.is_main(symbol):
+    if frame.build.block not in function.blocks or symbol.is_main:
         return
     if "noreturn" in symbol.attributes:
         reporter.warning(symbol.body.at, "", f"'{symbol.name}' is declared 'noreturn' but does return")

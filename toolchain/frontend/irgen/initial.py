@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from toolchain.frontend.irgen import data, memory
+from toolchain.frontend.irgen import memory
 from toolchain.frontend.irgen.frame import Frame
 from toolchain.frontend.irgen.memory import Location
 from toolchain.frontend.sema.symbols import Variable
@@ -46,7 +46,7 @@ def _is_table(variable: Variable, pieces: Sequence[InitialValue]) -> bool:
     """An array that is mostly constants is copied from one, which the optimiser may then use in its place."""
     if not isinstance(variable.type, ArrayType) or len(pieces) < _FEWEST_TABLE_ENTRIES:
         return False
-    is_dense = 2 * sum(data.size_of(piece) for piece in pieces) >= variable.type.size
+    is_dense = 2 * sum(piece.size for piece in pieces) >= variable.type.size
     return is_dense and all(isinstance(piece.value, Constant) for piece in pieces)
 
 

@@ -7,7 +7,7 @@ from typing import get_args
 from toolchain.frontend.irgen import convention, data
 from toolchain.frontend.sema.symbols import Function, Symbol, Variable
 from toolchain.frontend.sema.typed import InitialValue, StringLiteral
-from toolchain.frontend.sema.types import CONST, VOLATILE, FunctionType
+from toolchain.frontend.sema.types import CONST, VOLATILE, FunctionType, RecordType
 from toolchain.ir import module as ir
 from toolchain.ir.builder import INTRINSIC_TYPES, Builder
 from toolchain.ir.signature import signature
@@ -84,7 +84,7 @@ class Symbols:
 
     def _variable(self, name: str, symbol: Variable) -> ir.Variable:
         pieces = symbol.contents or []
-        has_flexible_member = getattr(symbol.type, "has_flexible_member", False)
+        has_flexible_member = isinstance(symbol.type, RecordType) and symbol.type.has_flexible_member
         size = max(symbol.type.size, data.extent(pieces) if has_flexible_member else 0)
         variable = ir.Variable(name, size, symbol.alignment or symbol.type.alignment)
         variable.readonly = symbol.quals & (CONST | VOLATILE) == CONST

@@ -87,8 +87,7 @@ def _declarations(context: Context) -> Rules:
 
 
 def _initialize(declaring: _Declaring, _: Token, initializer: s.Initializer) -> _Declaring:
-    token, declarator, _initializer, asm_label, _width = declaring.declared[-1]
-    declaring.declared[-1] = s.Declared(token, declarator, initializer, asm_label)
+    declaring.declared[-1] = declaring.declared[-1]._replace(initializer=initializer)
     return declaring
 
 

@@ -59,7 +59,8 @@ def _lists() -> Rules:
 
 
 def _start(part: _Part | _Attributes) -> s.Specifiers:
-    return _add(no_specifiers(part if isinstance(part, Token) else part[0]), part)
+    first = part if isinstance(part, Token) else part[0] if isinstance(part, tuple) else part.token
+    return _add(no_specifiers(first), part)
 
 
 def _add(specifiers: s.Specifiers, part: _Part | _Attributes) -> s.Specifiers:

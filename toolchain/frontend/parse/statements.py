@@ -108,8 +108,8 @@ def _blocks(context: Context) -> Rules:
 
 def _is_only_attributes(declaration: s.Declaration) -> bool:
     """As in `__attribute__((fallthrough));`."""
-    _, *keywords_and_types, attributes = declaration.specifiers
-    return bool(attributes) and not declaration.declared and not any(keywords_and_types)
+    specifiers = declaration.specifiers
+    return bool(specifiers.attributes) and not (declaration.declared or specifiers.has_keywords_or_types)
 
 
 def _add_label(block: _OpenBlock, label: s.Label | s.Case) -> _OpenBlock:

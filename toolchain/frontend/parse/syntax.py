@@ -6,50 +6,58 @@ length, so walk them with a loop: `a + b + ...`, `a.b.c...`, `a = b = ...`, `a ?
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias, dataclass_transform
 
 from toolchain.support.tokens import Token
 
 MAX_NESTING = 2500
 
+if TYPE_CHECKING:
+    # mypy compares tuples part by part, which takes exponential time for types as recursive as these.
+    @dataclass_transform()
+    class Node:
+        def _replace(self, **fields: object) -> Self: ...
+else:
+    Node = NamedTuple
+
 # Expressions
 
 
-class Name(NamedTuple):
+class Name(Node):
     token: Token
 
 
-class Number(NamedTuple):
+class Number(Node):
     token: Token
 
 
-class Character(NamedTuple):
+class Character(Node):
     token: Token
 
 
-class String(NamedTuple):
+class String(Node):
     token: Token
     pieces: list[Token]  # adjacent literals, `token` first
 
 
-class Parenthesized(NamedTuple):
+class Parenthesized(Node):
     token: Token
     inner: "Expression"
 
 
-class Unary(NamedTuple):
+class Unary(Node):
     """`+ - ! ~ * & ++ --` as prefixes, and `__extension__`, `__real__` and `__imag__`."""
 
     token: Token
     operand: "Expression"
 
 
-class Postfix(NamedTuple):
+class Postfix(Node):
     token: Token
     operand: "Expression"
 
 
-class Binary(NamedTuple):
+class Binary(Node):
     """Including `&&`, `||` and the comma."""
 
     token: Token
@@ -57,78 +65,78 @@ class Binary(NamedTuple):
     right: "Expression"
 
 
-class Assignment(NamedTuple):
+class Assignment(Node):
     token: Token
     target: "Expression"
     value: "Expression"
 
 
-class Conditional(NamedTuple):
+class Conditional(Node):
     token: Token
     condition: "Expression"
     then: "Expression | None"  # absent in `a ?: b`
     otherwise: "Expression"
 
 
-class Cast(NamedTuple):
+class Cast(Node):
     token: Token
     type: "TypeName"
     operand: "Expression"
 
 
-class SizeOf(NamedTuple):
+class SizeOf(Node):
     """`sizeof` or `_Alignof`."""
 
     token: Token
     operand: "Expression | TypeName"
 
 
-class Call(NamedTuple):
+class Call(Node):
     token: Token  # the callee's
     callee: "Expression"
     arguments: "Sequence[Expression]"
 
 
-class Subscript(NamedTuple):
+class Subscript(Node):
     token: Token
     base: "Expression"
     subscript: "Expression"
 
 
-class Member(NamedTuple):
+class Member(Node):
     token: Token  # `.` or `->`
     base: "Expression"
     name: Token
 
 
-class CompoundLiteral(NamedTuple):
+class CompoundLiteral(Node):
     token: Token
     type: "TypeName"
     initializer: "InitializerList"
 
 
-class Association(NamedTuple):
+class Association(Node):
     token: Token
     type: "TypeName | None"  # None for `default`
     value: "Expression"
 
 
-class Generic(NamedTuple):
+class Generic(Node):
     token: Token
     control: "Expression"
     associations: list[Association]
 
 
-class StatementExpression(NamedTuple):
+class StatementExpression(Node):
     token: Token
     body: "Block"
 
 
-class LabelAddress(NamedTuple):
+class LabelAddress(Node):
     token: Token  # the label
 
 
-class TypedBuiltin(NamedTuple):
+class TypedBuiltin(Node):
     """`__builtin_va_arg` or `__builtin_convertvector`, of a value and a type."""
 
     token: Token
@@ -136,13 +144,13 @@ class TypedBuiltin(NamedTuple):
     type: "TypeName"
 
 
-class OffsetOf(NamedTuple):
+class OffsetOf(Node):
     token: Token
     type: "TypeName"
     path: "list[Designator]"
 
 
-class TypesCompatible(NamedTuple):
+class TypesCompatible(Node):
     token: Token
     first: "TypeName"
     second: "TypeName"
@@ -151,23 +159,23 @@ class TypesCompatible(NamedTuple):
 # Initialisers
 
 
-class FieldDesignator(NamedTuple):
+class FieldDesignator(Node):
     token: Token  # the member's name
 
 
-class IndexDesignator(NamedTuple):
+class IndexDesignator(Node):
     token: Token
     first: "Expression"
     last: "Expression | None"  # in `[first ... last]`
 
 
-class Designated(NamedTuple):
+class Designated(Node):
     token: Token
     path: "list[Designator]"
     value: "Initializer"
 
 
-class InitializerList(NamedTuple):
+class InitializerList(Node):
     token: Token
     items: "Sequence[Initializer | Designated]"
 
@@ -175,17 +183,17 @@ class InitializerList(NamedTuple):
 # Types
 
 
-class Attribute(NamedTuple):
+class Attribute(Node):
     token: Token
     name: str  # without the underscores of `__packed__`
     arguments: "Sequence[Expression]"  # a bare word, such as the `printf` of `format`, is a Name
 
 
-class TypedefName(NamedTuple):
+class TypedefName(Node):
     token: Token
 
 
-class Record(NamedTuple):
+class Record(Node):
     token: Token  # `struct` or `union`
     tag: Token | None
     members: "Sequence[Declaration | StaticAssert] | None"  # None without braces
@@ -193,31 +201,31 @@ class Record(NamedTuple):
     pack: int | None  # the `#pragma pack` in force
 
 
-class Enumerator(NamedTuple):
+class Enumerator(Node):
     token: Token
     value: "Expression | None"
 
 
-class Enum(NamedTuple):
+class Enum(Node):
     token: Token
     tag: Token | None
     enumerators: list[Enumerator] | None
     attributes: Sequence[Attribute]
 
 
-class TypeOf(NamedTuple):
+class TypeOf(Node):
     """`typeof(...)` or `_Atomic(...)`."""
 
     token: Token
     operand: "Expression | TypeName"
 
 
-class AlignAs(NamedTuple):
+class AlignAs(Node):
     token: Token
     operand: "Expression | TypeName"
 
 
-class Specifiers(NamedTuple):
+class Specifiers(Node):
     """Sorted by sort and otherwise unchecked. With no `basic` and no `types`, `int` is implicit."""
 
     token: Token
@@ -229,38 +237,42 @@ class Specifiers(NamedTuple):
     alignments: list[AlignAs]
     attributes: list[Attribute]
 
+    @property
+    def has_keywords_or_types(self) -> bool:
+        return any((self.storage, self.qualifiers, self.function, self.basic, self.types, self.alignments))
 
-class PointerTo(NamedTuple):
+
+class PointerTo(Node):
     token: Token
     qualifiers: Sequence[Token]
 
 
-class ArrayOf(NamedTuple):
+class ArrayOf(Node):
     token: Token
     length: "Expression | None"
     qualifiers: Sequence[Token]  # `static` among them, and `*` for `[*]`
 
 
-class Parameter(NamedTuple):
+class Parameter(Node):
     token: Token
     specifiers: Specifiers
     declarator: "Declarator"
 
 
-class FunctionOf(NamedTuple):
+class FunctionOf(Node):
     token: Token
     parameters: list[Parameter] | None  # None without a prototype; `(void)` is one parameter
     variadic: bool
     names: Sequence[Token]  # of an old-style `f(a, b)`
 
 
-class Declarator(NamedTuple):
+class Declarator(Node):
     name: Token | None
     derivations: "list[Derivation]"  # apply in order to the specifiers' type: `*a[3]` is pointer, array
     attributes: list[Attribute]  # from anywhere in it, before it or after it
 
 
-class TypeName(NamedTuple):
+class TypeName(Node):
     token: Token
     specifiers: Specifiers
     declarator: Declarator
@@ -269,7 +281,7 @@ class TypeName(NamedTuple):
 # Declarations
 
 
-class Declared(NamedTuple):
+class Declared(Node):
     token: Token  # the name, or the colon of an unnamed bit-field
     declarator: Declarator
     initializer: "Initializer | None" = None
@@ -277,20 +289,20 @@ class Declared(NamedTuple):
     width: "Expression | None" = None  # of a bit-field
 
 
-class Declaration(NamedTuple):
+class Declaration(Node):
     token: Token
     specifiers: Specifiers
     declared: Sequence[Declared]
     extension: bool = False  # after `__extension__`
 
 
-class StaticAssert(NamedTuple):
+class StaticAssert(Node):
     token: Token
     condition: "Expression"
     message: String | None
 
 
-class FunctionDefinition(NamedTuple):
+class FunctionDefinition(Node):
     token: Token  # the name
     specifiers: Specifiers
     declarator: Declarator
@@ -301,43 +313,43 @@ class FunctionDefinition(NamedTuple):
 # Statements
 
 
-class Block(NamedTuple):
+class Block(Node):
     token: Token
     items: "Sequence[BlockItem]"
     end: Token
 
 
-class ExpressionStatement(NamedTuple):
+class ExpressionStatement(Node):
     token: Token  # the semicolon
     value: "Expression | None"
 
 
-class If(NamedTuple):
+class If(Node):
     token: Token
     condition: "Expression"
     then: "Statement"
     otherwise: "Statement | None"
 
 
-class Switch(NamedTuple):
+class Switch(Node):
     token: Token
     value: "Expression"
     body: "Statement"
 
 
-class While(NamedTuple):
+class While(Node):
     token: Token
     condition: "Expression"
     body: "Statement"
 
 
-class DoWhile(NamedTuple):
+class DoWhile(Node):
     token: Token
     body: "Statement"
     condition: "Expression"
 
 
-class For(NamedTuple):
+class For(Node):
     token: Token
     start: ExpressionStatement | Declaration | StaticAssert
     condition: "Expression | None"
@@ -345,18 +357,18 @@ class For(NamedTuple):
     body: "Statement"
 
 
-class Label(NamedTuple):
+class Label(Node):
     token: Token  # the name
     attributes: Sequence[Attribute]
 
 
-class Case(NamedTuple):
+class Case(Node):
     token: Token
     first: "Expression | None"  # None for `default`
     last: "Expression | None"  # in `case first ... last`
 
 
-class Labelled(NamedTuple):
+class Labelled(Node):
     """Labels in a row share one node. Before a declaration or a `}`, the body is an empty statement."""
 
     token: Token
@@ -364,32 +376,32 @@ class Labelled(NamedTuple):
     body: "Statement"
 
 
-class Goto(NamedTuple):
+class Goto(Node):
     token: Token
     label: Token
 
 
-class ComputedGoto(NamedTuple):
+class ComputedGoto(Node):
     token: Token
     target: "Expression"
 
 
-class Jump(NamedTuple):
+class Jump(Node):
     token: Token  # `break` or `continue`
 
 
-class Return(NamedTuple):
+class Return(Node):
     token: Token
     value: "Expression | None"
 
 
-class AsmOperand(NamedTuple):
+class AsmOperand(Node):
     token: Token
     constraint: String
     value: "Expression"
 
 
-class Asm(NamedTuple):
+class Asm(Node):
     token: Token
     template: String
     outputs: Sequence[AsmOperand] = ()
@@ -398,7 +410,7 @@ class Asm(NamedTuple):
     labels: Sequence[Token] = ()
 
 
-class LocalLabels(NamedTuple):
+class LocalLabels(Node):
     token: Token  # `__label__`
     names: list[Token]
 
@@ -417,3 +429,9 @@ Statement: TypeAlias = (
 )  # fmt: skip
 BlockItem: TypeAlias = Statement | Declaration | StaticAssert | FunctionDefinition | LocalLabels
 ExternalDeclaration: TypeAlias = Declaration | StaticAssert | FunctionDefinition | Asm
+
+
+def unparenthesized(node: Expression) -> Expression:
+    while isinstance(node, Parenthesized):
+        node = node.inner
+    return node

@@ -28,7 +28,7 @@ class _Value(NamedTuple):
     number: int
     unsigned: bool = False
     divided_by_zero: Token | None = None
-    overflowed: Token | None = None
+    violation: tuple[Token, str] | None = None
 
 
 def evaluate(directive: Token, tokens: list[Token], macros: Container[str], reporter: Reporter) -> bool:
@@ -37,8 +37,9 @@ def evaluate(directive: Token, tokens: list[Token], macros: Container[str], repo
     result = _Evaluator(macros, reporter).run(tokens)
     if result.divided_by_zero:
         raise CompileError(result.divided_by_zero, f"division by zero in #{directive.text}")
-    if result.overflowed:
-        reporter.violation(result.overflowed, "", "integer overflow in preprocessor expression")
+    if result.violation:
+        token, fault = result.violation
+        reporter.violation(token, "pedantic" * (token.kind == ","), f"{fault} in preprocessor expression")
     return result.number != 0
 
 
@@ -79,6 +80,8 @@ class _Evaluator:
         literal = integer_literal(token, self._reporter)
         if literal is None:
             raise CompileError(token, "floating constant in preprocessor expression")
+        if literal.value >= 2**63 and literal.is_decimal and not literal.is_unsigned:
+            self._reporter.violation(token, "", "integer constant is so large that it is unsigned")
         return _Value(literal.value, literal.is_unsigned or literal.value >= 2**63)
 
     def _infix(self, token: Token) -> None:
@@ -131,10 +134,10 @@ def _defined_name(defined: Token, rest: Iterator[Token]) -> str:
 
 def _result(number: int, unsigned: bool, token: Token, *evaluated: _Value) -> _Value:
     wrapped = number % 2**64 if unsigned else (number + 2**63) % 2**64 - 2**63
-    divided, overflowed = None, token if wrapped != number and not unsigned else None
+    divided, violation = None, (token, "integer overflow") if wrapped != number and not unsigned else None
     for operand in evaluated:
-        divided, overflowed = divided or operand.divided_by_zero, overflowed or operand.overflowed
-    return _Value(wrapped, unsigned, divided, overflowed)
+        divided, violation = divided or operand.divided_by_zero, violation or operand.violation
+    return _Value(wrapped, unsigned, divided, violation)
 
 
 def _unary(token: Token, value: _Value) -> _Value:
@@ -151,7 +154,9 @@ def _binary(token: Token, left: _Value, right: _Value) -> _Value:
             return _result(kind == "||", False, token, left)
         return _result(bool(right.number), False, token, left, right)
     if kind == ",":
-        return _result(right.number, right.unsigned, token, left, right)
+        return _result(right.number, right.unsigned, token, left, right)._replace(
+            violation=(token, "comma operator")
+        )
     if kind in ("<<", ">>"):
         count = min(abs(right.number), 64)
         number = left.number << count if (kind == "<<") == (right.number >= 0) else left.number >> count

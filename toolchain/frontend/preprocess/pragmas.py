@@ -8,7 +8,7 @@ from toolchain.support.reporter import CompileError, Reporter, note
 from toolchain.support.tokens import Token
 from toolchain.support.warnings import WarningPolicy
 
-_HARMLESS = {"pack", "STDC", "GCC", "clang", "unroll", "nounroll", "region", "endregion"}
+_KNOWN = {"pack", "weak", "STDC", "GCC", "clang", "unroll", "nounroll", "region", "endregion"}
 _DIAGNOSTIC_FLAGS = {"ignored": ("-Wno-",), "warning": ("-W", "-Wno-error="), "error": ("-Werror=",)}
 
 
@@ -47,9 +47,7 @@ class Pragmas:
                 self._change_warnings(place, action, "".join(strings).removeprefix("-W"))
             case ["message", *_]:
                 self._reporter.add(note(place, f"#pragma message: {''.join(strings)}"))
-            case ["weak", *_]:
-                raise CompileError(place, "'#pragma weak' is not supported; use '__attribute__((weak))'")
-            case [name, *_] if name not in _HARMLESS:
+            case [name, *_] if name not in _KNOWN:
                 self._reporter.warning(place, "unknown-pragmas", f"ignoring '#pragma {name}'")
         return [place.with_text("pragma", f"#pragma {spell(tokens)}")]
 

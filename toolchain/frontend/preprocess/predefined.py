@@ -13,7 +13,7 @@ _FIXED = {
     "__BYTE_ORDER__": "__ORDER_LITTLE_ENDIAN__", "__FLOAT_WORD_ORDER__": "__ORDER_LITTLE_ENDIAN__",
     "__CHAR_BIT__": "8", "__BIGGEST_ALIGNMENT__": "8", "__USER_LABEL_PREFIX__": "", "__REGISTER_PREFIX__": "",
     "__FLT_RADIX__": "2", "__FLT_EVAL_METHOD__": "0", "__DECIMAL_DIG__": "17",
-    "__WCHAR_MIN__": "(-__WCHAR_MAX__ - 1)", "__WINT_MIN__": "(-__WINT_MAX__ - 1)",
+    "__WCHAR_MIN__": "(-__WCHAR_MAX__ - 1)", "__WINT_MIN__": "0U",
     "__SIG_ATOMIC_MIN__": "(-__SIG_ATOMIC_MAX__ - 1)",
     "__CHAR16_TYPE__": "short unsigned int", "__CHAR32_TYPE__": "unsigned int",
 }  # fmt: skip
@@ -79,10 +79,15 @@ def _from_options(options: Options) -> dict[str, str]:
 
 def _integer_limits() -> dict[str, str]:
     pairs = {f"INT{sort}{bits}": bits for bits in _INTEGERS for sort in ("", "_LEAST", "_FAST")}
-    pairs |= {"INTMAX": 64, "INTPTR": 32}
-    signed = pairs | {"PTRDIFF": 32, "WCHAR": 32, "WINT": 32, "SIG_ATOMIC": 32}
-    unsigned = {f"U{name}": bits for name, bits in pairs.items()} | {"SIZE": 32}
-    values = {"__LONG_MAX__": "0x7fffffffL", "__LONG_WIDTH__": "32", "__SIZE_WIDTH__": "32"}
+    pairs |= {"INT_FAST16": 32, "INTMAX": 64, "INTPTR": 32}
+    signed = pairs | {"PTRDIFF": 32, "WCHAR": 32, "SIG_ATOMIC": 32}
+    unsigned = {f"U{name}": bits for name, bits in pairs.items()} | {"SIZE": 32, "WINT": 32}
+    values = {
+        "__LONG_MAX__": "0x7fffffffL",
+        "__LONG_WIDTH__": "32",
+        "__SIZE_WIDTH__": "32",
+        "__WINT_WIDTH__": "32",
+    }
     for name, bits in (signed | {"SCHAR": 8, "SHRT": 16, "INT": 32, "LONG_LONG": 64}).items():
         values[f"__{name}_MAX__"] = f"{2 ** (bits - 1) - 1:#x}{_INTEGERS[bits][2]}"
         values[f"__{name}_WIDTH__"] = str(bits)

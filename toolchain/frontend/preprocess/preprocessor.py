@@ -140,12 +140,14 @@ class _Preprocessor:
             reporter.violation(macro.body[0], "", "missing white space after the macro name")
         if VARIADIC_NAME not in (parameters or ()):
             if macro.variadic:
-                reporter.extension(macro.name, "ISO C does not permit named variadic macros")
+                reporter.extension(
+                    macro.name, "ISO C does not permit named variadic macros", "variadic-macros"
+                )
             for token in macro.body:
                 if token.text == VARIADIC_NAME:
                     reporter.violation(token, "", f"'{VARIADIC_NAME}' can only appear in a variadic macro")
         elif self._options.standard.year == 1989:
-            reporter.extension(macro.name, "variadic macros were introduced in C99")
+            reporter.extension(macro.name, "variadic macros were introduced in C99", "variadic-macros")
 
     def _undefine(self, directive: Token, operands: list[Token]) -> None:
         name = _macro_name(directive, operands)

@@ -4,7 +4,7 @@ from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import builtins, folding, formats, library, linkage, lint
 from toolchain.frontend.sema.context import Cascade, Context
 from toolchain.frontend.sema.conversions import as_union, assigned, is_null_pointer_constant, value_of
-from toolchain.frontend.sema.relations import promoted_argument
+from toolchain.frontend.sema.relations import compatible, promoted_argument
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Function, Redeclared, named_function
 from toolchain.frontend.sema.typed import Call, Expr
@@ -37,6 +37,9 @@ def call(cx: Context, node: syntax.Call) -> Expr:
     if not isinstance(ctype, FunctionType):
         raise CompileError(at, f"called object of type {quoted(operand.type)} is not a function")
     function = named_function(callee)
+    if function and function.is_prototype_assumed and (fault := _wrong_count(ctype, len(given))):
+        cx.warning(at, "builtin-declaration-mismatch", f"call of the library's '{function.name}' has {fault}")
+        ctype = FunctionType(ctype.result, None)
     arguments = _arguments(cx, function, ctype, given, at)
     if ctype.result is INVALID:
         raise Cascade
@@ -48,9 +51,7 @@ def call(cx: Context, node: syntax.Call) -> Expr:
         if function.format and cx.wants("format"):
             formats.check(cx, function.format, arguments)
         lint.check_double_call(cx, function, arguments, at)
-        if ctype.parameters is not None and (
-            result := library.expanded(function, arguments, ctype.result, at)
-        ):
+        if ctype.parameters and (result := library.expanded(function, arguments, ctype.result, at)):
             return result
     return Call(at, ctype, callee, arguments)
 
@@ -60,17 +61,33 @@ def _declare_implicitly(cx: Context, at: Token) -> None:
     if name.startswith((library.BUILTIN, "__atomic_", "__sync_")):
         raise CompileError(at, f"the built-in function '{name}' is not supported")
     if isinstance(earlier := cx.linked.get(name), Function):
-        if not earlier.is_implicit:
-            cx.obsolete(at, "implicit-function-declaration", f"implicit declaration of function '{name}'")
-        cx.scope.names[name] = Redeclared(at, earlier.type, earlier)
-        return
+        return _reuse_hidden(cx, at, earlier)
     hint = library.header_hint(name) or did_you_mean(name, cx.visible_names())
     cx.obsolete(at, "implicit-function-declaration", f"implicit declaration of function '{name}'{hint}")
     known = library.known_functions().get(name) if cx.options.builtins else None
     function = linkage.declare(cx, at, Qualified(known.type if known else FunctionType(INT, None)), "extern")
     assert isinstance(function, Function)
-    function.is_implicit = True
+    function.is_implicit, function.is_prototype_assumed = True, bool(known and known.type.result is INT)
     library.recognise(cx, function)
+
+
+def _reuse_hidden(cx: Context, at: Token, function: Function) -> None:
+    """Only another block has declared it."""
+    cx.scope.names[at.text] = Redeclared(at, function.type, function)
+    if function.is_implicit:
+        return
+    message = f"implicit declaration of function '{at.text}'"
+    if not (function.library_name or compatible(function.type, FunctionType(INT, None))):
+        raise CompileError(at, f"incompatible {message}", note(function.at, "it was declared here"))
+    cx.obsolete(at, "implicit-function-declaration", message)
+
+
+def _wrong_count(ctype: FunctionType, count: int) -> str | None:
+    if ctype.parameters is None:
+        return None
+    if count < len(ctype.parameters):
+        return "too few arguments"
+    return "too many arguments" if count > len(ctype.parameters) and not ctype.is_variadic else None
 
 
 def _arguments(
@@ -78,12 +95,10 @@ def _arguments(
 ) -> list[Expr]:
     subject = f"'{function.name}'" if function else "the function"
     parameters = ctype.parameters or ()
-    has_fixed_count = ctype.parameters is not None and not ctype.is_variadic
-    if len(given) < len(parameters) or (len(given) > len(parameters) and has_fixed_count):
+    if fault := _wrong_count(ctype, len(given)):
         count = f"{'at least ' * ctype.is_variadic}{len(parameters)}, have {len(given)}"
         notes = [note(function.at, "it was declared here")] if function and function.at is not at else []
-        word = "few" if len(given) < len(parameters) else "many"
-        raise CompileError(at, f"too {word} arguments to {subject}: expected {count}", *notes)
+        raise CompileError(at, f"{fault} to {subject}: expected {count}", *notes)
     arguments = []
     for index, operand in enumerate(given):
         with cx.recovering:

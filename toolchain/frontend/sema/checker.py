@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from toolchain.frontend.options import Options
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import (
+    assembly,
     attributes,
     builtins,
     declarations,
     declarators,
+    file_end,
     functions,
     library,
     tags,
@@ -19,7 +21,8 @@ from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.expressions import expression
 from toolchain.frontend.sema.symbols import Symbol, Typedef
 from toolchain.frontend.sema.types import VA_LIST, Qualified
-from toolchain.support.reporter import CompileError, Reporter
+from toolchain.support.reporter import Reporter
+from toolchain.support.tokens import Token
 
 _KEYWORD_BUILTINS = ("va_arg", "offsetof", "types_compatible_p", "convertvector")
 
@@ -30,7 +33,9 @@ class _Checker(Context):
     tagged_type = tags.tagged_type
 
 
-def check(unit: Sequence[syntax.ExternalDeclaration], options: Options, reporter: Reporter) -> list[Symbol]:
+def check(
+    unit: Sequence[syntax.ExternalDeclaration], pragmas: list[Token], options: Options, reporter: Reporter
+) -> list[Symbol]:
     """The symbols come in the source's order. Raises the reporter's refusal if there are errors."""
     cx = _Checker(options, reporter)
     if unit:
@@ -44,8 +49,8 @@ def check(unit: Sequence[syntax.ExternalDeclaration], options: Options, reporter
             elif isinstance(node, syntax.StaticAssert):
                 static_assertion(cx, node)
             else:
-                raise CompileError(node.token, "inline assembly is not supported; put the code in a .s file")
-    declarations.finish_file(cx)
+                assembly.check_empty(cx, node)
+    file_end.finish(cx, pragmas)
     usage.check_file(cx)
     reporter.stop_if_errors()
     return cx.statics

@@ -1,5 +1,7 @@
 """Constant expressions (C11 6.6): what folding alone leaves, such as addresses, and where one is required."""
 
+from collections.abc import Sequence
+
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import folding, literals
 from toolchain.frontend.sema.context import Context
@@ -7,6 +9,7 @@ from toolchain.frontend.sema.conversions import value_of
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Symbol, Variable
 from toolchain.frontend.sema.typed import (
+    IRREGULAR,
     NONSTANDARD,
     OVERFLOWED,
     AddressConstant,
@@ -51,6 +54,8 @@ from toolchain.ir import ops
 from toolchain.support.integers import signed
 from toolchain.support.reporter import CompileError
 
+_NOT_IN_ISO_C = "initializer element is not a constant expression in ISO C"
+
 
 def integer_constant(cx: Context, node: syntax.Expression, what: str) -> IntConstant:
     """An integer constant expression. `what` names it in messages."""
@@ -80,14 +85,16 @@ def static_pieces(cx: Context, pieces: list[InitialValue]) -> list[InitialValue]
         value = piece.value
         if isinstance(value, (Constant, StringLiteral, Zeros)):
             check_overflow(cx, value)
+            if isinstance(value, Constant) and value.flaws & IRREGULAR == IRREGULAR:
+                cx.extension(value.at, _NOT_IN_ISO_C)
             constants.append(piece)
         elif (inner := _contents_of(value)) is not None:
-            cx.extension(value.at, "initializer element is not a constant expression in ISO C")
+            cx.extension(value.at, _NOT_IN_ISO_C)
             shifted = [each._replace(offset=piece.offset + each.offset) for each in inner]
             constants += static_pieces(cx, [piece._replace(value=Zeros(value.type, value.at)), *shifted])
         else:
             if not (constant := strict.value(value)) and (constant := lenient.value(value)):
-                cx.extension(value.at, "initializer element is not a constant expression in ISO C")
+                cx.extension(value.at, _NOT_IN_ISO_C)
             if constant is None or (piece.bit_field and not isinstance(constant, Constant)):
                 cx.error(value.at, "initializer element is not constant")
             else:
@@ -122,7 +129,7 @@ class Evaluator:
 
     def value(self, expr: Expr) -> Expr | None:
         match expr:
-            case Constant():
+            case Constant() | AddressConstant():
                 return expr
             case AddressOf():
                 address = self._address(expr.place)
@@ -141,16 +148,14 @@ class Evaluator:
             case Not() | Logical() | Conditional():
                 return self._decided(expr)
             case Primitive():
-                operands = self._values(list(expr.operands))
-                return (
-                    _finished(folding.primitive(expr.op, expr.type, expr.at, *operands)) if operands else None
-                )
+                if operands := self._values(expr.operands):
+                    return _finished(folding.primitive(expr.op, expr.type, expr.at, *operands))
             case VectorLiteral():
-                lanes = self._values(list(expr.lanes))
+                lanes = self._values(expr.lanes)
                 return VectorLiteral(expr.type, expr.at, lanes) if lanes else None
         return None
 
-    def _values(self, exprs: list[Expr]) -> list[Expr] | None:
+    def _values(self, exprs: Sequence[Expr]) -> list[Expr] | None:
         values = [value for expr in exprs if (value := self.value(expr))]
         return values if len(values) == len(exprs) else None
 
@@ -170,8 +175,9 @@ class Evaluator:
     def _address(self, place: Place) -> Expr | None:
         match place:
             case Reference(symbol=symbol) | CompoundLiteral(variable=symbol):
-                is_static = not isinstance(symbol, Variable) or symbol.storage == "static"
-                return AddressConstant(VOID_POINTER, place.at, symbol, 0) if is_static else None
+                if isinstance(symbol, Variable) and (symbol.storage != "static" or symbol.is_thread_local):
+                    return None
+                return AddressConstant(VOID_POINTER, place.at, symbol, 0)
             case StringLiteral():
                 return AddressConstant(VOID_POINTER, place.at, place, 0)
             case Dereference():
@@ -203,10 +209,9 @@ class Evaluator:
             return None
         if isinstance(address.base, StringLiteral):
             data = address.base.data[address.offset :][: place.type.size]
-            fits = (
-                isinstance(place.type, IntegerType) and address.offset >= 0 and len(data) == place.type.size
-            )
-            return folding.integer(int.from_bytes(data, "little"), place.at, place.type) if fits else None
+            if address.offset < 0 or len(data) < place.type.size or not isinstance(place.type, IntegerType):
+                return None
+            return folding.integer(int.from_bytes(data, "little"), place.at, place.type)
         return _initial_value(address.base, address.offset, place)
 
 
@@ -215,8 +220,10 @@ def _initial_value(symbol: Symbol, offset: int, place: Place) -> Expr | None:
         return None
     for piece in reversed(symbol.contents or ()):
         value = piece.value
-        if piece.offset == offset and not piece.bit_field and type(value.type) is type(place.type):
-            return _converted(value, place) if value.type.size == place.type.size else None
+        if piece.offset - place.type.size < offset < piece.offset + value.type.size:
+            is_alike = type(value.type) is type(place.type) and value.type.size == place.type.size
+            is_whole = piece.offset == offset and not piece.bit_field
+            return _converted(value, place) if is_alike and is_whole else None
     return None
 
 
@@ -251,10 +258,16 @@ def _combined(node: Binary, left: Expr, right: Expr) -> Expr | None:
     return _finished(folding.binary(type(node)(node.type, node.at, node.op, left, right)))
 
 
+def _is_same_object(a: AddressConstant, b: AddressConstant) -> bool:
+    if isinstance(a.base, StringLiteral) and isinstance(b.base, StringLiteral):
+        return a.base.data == b.base.data and a.base.type.alignment == b.base.type.alignment
+    return a.base is b.base
+
+
 def _with_address(node: Binary, left: AddressConstant, right: Expr) -> Expr | None:
     op = node.op
     if isinstance(right, AddressConstant):
-        if left.base is not right.base or not (op is ops.SUB or isinstance(node, Compare)):
+        if not (_is_same_object(left, right) and (op is ops.SUB or isinstance(node, Compare))):
             return None
         a, b = (folding.integer(each.offset, node.at, INT, NONSTANDARD) for each in (left, right))
         return _finished(folding.binary(Binary(node.type, node.at, op, a, b)))

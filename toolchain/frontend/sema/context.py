@@ -1,7 +1,7 @@
 """The state that the parts of the type checker share.
 
-A check that cannot go on raises `CompileError`. The enclosing expression or declaration reports it and becomes
-invalid, and whatever then needs its value raises `Cascade`, which is dropped in silence.
+A check that cannot go on raises `CompileError`. The enclosing expression or declaration reports it and
+becomes invalid, and whatever then needs its value raises `Cascade`, which is dropped in silence.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from toolchain.frontend.options import Options
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema.symbols import Entry, Function, Scope, Symbol, Variable
 from toolchain.frontend.sema.typed import Expr
-from toolchain.frontend.sema.types import Qualified, Type
+from toolchain.frontend.sema.types import INVALID, Qualified, Type
 from toolchain.support.reporter import CompileError, Reporter, note
 from toolchain.support.tokens import Token
 
@@ -86,6 +86,7 @@ class Context(ABC):
         self.error, self.warning, self.violation = reporter.error, reporter.warning, reporter.violation
         self.recovering = Recovery(reporter)
         self.unevaluated = Region()
+        self.value_ignored = Region()  # as in `(void)x`
         self.under_extension = Region()
         self.file_scope = self.scope = Scope()
         self.linked: dict[str, Symbol] = {}  # all that has linkage, whichever scope declared it
@@ -93,6 +94,7 @@ class Context(ABC):
         self.function: Function | None = None
         self.pending_sizes: list[Expr] = []  # work out the sizes of the variable-length types just read
         self.function_names: dict[Function | None, Variable] = {}  # each one's `__func__`
+        self.empty_function: Function | None = None  # what a barrier calls
         self.inline_restrictions: list[tuple[Function, Token, str]] = []
         self.open_tags: list[object] = []  # the types whose definitions are being read
         self.reported: set[object] = set()  # what has had its one diagnostic
@@ -103,8 +105,11 @@ class Context(ABC):
         """An expression before any conversion, or `Invalid`. It never raises."""
 
     @abstractmethod
-    def type_name(self, node: syntax.TypeName) -> Qualified:
-        """A type, or `INVALID`. It never raises, and may add to `pending_sizes`."""
+    def type_name(self, node: syntax.TypeName, is_of_object: bool = False) -> Qualified:
+        """A type, or `INVALID`. It never raises, and may add to `pending_sizes`.
+
+        `is_of_object` is for a compound literal, whose type alone may have `_Alignas`.
+        """
 
     @abstractmethod
     def tagged_type(self, node: syntax.Record | syntax.Enum, is_alone: bool) -> Type:
@@ -119,19 +124,27 @@ class Context(ABC):
     def bind(self, name: str, entry: Entry) -> None:
         """Declare a name that has no linkage."""
         if earlier := self.scope.names.get(name):
+            if type(earlier) is not type(entry):
+                del self.scope.names[name]
+                self.excuse(entry.at)
             raise conflict(entry.at, earlier.at)
         self.scope.names[name] = entry
+
+    def excuse(self, name: Token) -> None:
+        """If its declaration has failed, let any use of the name pass."""
+        if name.text not in self.scope.names:
+            self.scope.names[name.text] = Variable("", name, Qualified(INVALID))
 
     def visible_names(self) -> list[str]:
         return [name for scope in self.scope.outwards() for name in scope.names]
 
-    def extension(self, at: Token, message: str) -> None:
+    def extension(self, at: Token, message: str, name: str = "pedantic") -> None:
         if not self.under_extension:
-            self.reporter.extension(at, message)
+            self.reporter.extension(at, message, name)
 
-    def needs_standard(self, year: int, at: Token, feature: str) -> None:
+    def needs_standard(self, year: int, at: Token, feature: str, name: str = "pedantic") -> None:
         if self.options.standard.year < year:
-            self.extension(at, f"ISO C does not support {feature} before {_STANDARD_NAMES[year]}")
+            self.extension(at, f"ISO C does not support {feature} before {_STANDARD_NAMES[year]}", name)
 
     def obsolete(self, at: Token, name: str, message: str) -> None:
         """Something that was valid only in C89."""

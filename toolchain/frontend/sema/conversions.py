@@ -20,6 +20,7 @@ from toolchain.frontend.sema.typed import (
     Place,
     Reference,
     bit_field_of,
+    is_lvalue,
     whole_object,
 )
 from toolchain.frontend.sema.types import (
@@ -52,10 +53,13 @@ def value_of(cx: Context, expr: Expr) -> Expr:
     if not isinstance(expr, Place):
         return expr
     if isinstance(ctype, ArrayType):
+        if cx.options.standard.year < 1999 and not is_lvalue(expr):
+            cx.needs_standard(1999, expr.at, "using an array that is not an lvalue")
         return address_of(expr, PointerType(ctype.element, expr.quals), expr.at)
     if isinstance(ctype, FunctionType):
         return AddressOf(PointerType(ctype), expr.at, expr)
     if ctype is VOID:
+        cx.warning(expr.at, "", "dereferencing a 'void *' pointer")
         return Convert(VOID, expr.at, AddressOf(PointerType(VOID, expr.quals), expr.at, expr))
     if not ctype.is_complete:
         raise CompileError(expr.at, f"invalid use of incomplete type {quoted(ctype)}")
@@ -152,8 +156,8 @@ def _implicitly_converted(cx: Context, value: Expr, target: Type) -> Expr:
         else:
             overflows = target is not BOOL and not -(1 << target.width - 1) <= value.value < 1 << target.width
         if overflows and not cx.unevaluated:
-            message = f"conversion from {quoted(value.type)} to {quoted(target)} changes the value to {result.value}"
-            cx.warning(value.at, "overflow", message)
+            between = f"{quoted(value.type)} to {quoted(target)}"
+            cx.warning(value.at, "overflow", f"conversion from {between} changes the value to {result.value}")
     return result
 
 

@@ -2,7 +2,6 @@
 
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import attributes, library, linkage, specifiers
-from toolchain.frontend.sema.attributes import Attributes
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import value_of
 from toolchain.frontend.sema.declarators import Derived, derived, refuse_global
@@ -13,7 +12,7 @@ from toolchain.frontend.sema.relations import compatible, storable
 from toolchain.frontend.sema.specifiers import Specified
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Function, Symbol, Typedef, Variable
-from toolchain.frontend.sema.typed import Define, Evaluate, Statement
+from toolchain.frontend.sema.typed import Define, Evaluate, Expr, Statement
 from toolchain.frontend.sema.types import (
     CONST,
     INVALID,
@@ -39,47 +38,57 @@ def declaration(cx: Context, node: syntax.Declaration) -> list[Statement]:
         what = specifiers.specified(cx, node.specifiers, is_alone=not node.declared)
         if not node.declared:
             _check_empty(cx, what)
+        elif not node.specifiers.has_keywords_or_types and cx.options.standard.year < 1999:
+            cx.violation(node.token, "", "declaration has no type or storage class")
+        elif what.is_inferred and len(node.declared) > 1:
+            cx.error(node.declared[1].token, "'__auto_type' may declare only one name")
         for declared in node.declared:
             result = derived(cx, what, declared.declarator)
+            statements += [Evaluate(size) for size in cx.take_sizes(start)]
             with cx.recovering:
-                if what.is_inferred:
-                    result = result._replace(declared=_inferred(cx, what, declared))
-                statements += [Evaluate(size) for size in cx.take_sizes(start)]
                 statements += _declare(cx, what, declared, result)
-            cx.scope.names.setdefault(declared.token.text, Variable("", declared.token, Qualified(INVALID)))
+            cx.excuse(declared.token)
     return statements + [Evaluate(size) for size in cx.take_sizes(start)]
 
 
 def _check_empty(cx: Context, what: Specified) -> None:
     node, ctype = what.node, what.base.type
     attributes.read(cx, node.attributes)
-    if node.attributes and what.is_implicit_int:
-        return  # as in `__attribute__((fallthrough));`
+    if ctype is INVALID or (node.attributes and what.is_implicit_int):  # `__attribute__((fallthrough));`
+        return
+    extras = [*node.storage, *node.qualifiers, *node.function, *(each.token for each in node.alignments)]
+    for token in extras:
+        if token in node.function or (token.kind in ("auto", "register") and cx.function is None):
+            return cx.error(token, f"'{token.text}' in an empty declaration")
     named = node.types[0] if node.types else None
-    if isinstance(named, syntax.Enum) or (isinstance(named, syntax.Record) and named.tag):
-        for token in (*node.storage, *node.qualifiers, *node.function):
-            cx.warning(token, "", f"useless '{token.text}' in an empty declaration")
-    elif ctype is not INVALID:
+    if not (isinstance(named, syntax.Enum) or (isinstance(named, syntax.Record) and named.tag)):
         cx.violation(node.token, "", "declaration does not declare anything")
+    elif extras and isinstance(ctype, (RecordType, EnumType)) and ctype.at not in (named.tag, named.token):
+        cx.violation(extras[0], "", f"with '{extras[0].text}', this does not declare {quoted(ctype)} anew")
+    elif extras:
+        cx.warning(extras[0], "", f"useless '{extras[0].text}' in an empty declaration")
 
 
-def _inferred(cx: Context, what: Specified, node: syntax.Declared) -> Qualified:
-    if (
-        node.declarator.derivations
-        or not node.initializer
-        or isinstance(node.initializer, syntax.InitializerList)
-    ):
+def _inferred_from(cx: Context, node: syntax.Declared) -> Expr:
+    given = node.initializer
+    if node.declarator.derivations or not given or isinstance(given, syntax.InitializerList):
         raise CompileError(node.token, "'__auto_type' needs a plain name and an expression to initialize it")
-    with cx.unevaluated:
-        return Qualified(storable(value_of(cx, cx.expression(node.initializer)).type), what.base.quals)
+    return value_of(cx, cx.expression(given))
 
 
 def _declare(cx: Context, what: Specified, node: syntax.Declared, result: Derived) -> list[Statement]:
     at, ctype = node.token, result.declared.type
     if cx.function is None and what.storage in ("auto", "register"):
         raise CompileError(what.node.storage[0], f"'{at.text}' cannot be '{what.storage}' outside a function")
+    if what.is_inferred:
+        value = _inferred_from(cx, node)
+        result = result._replace(declared=Qualified(storable(value.type), what.base.quals))
+        return _initialise(cx, _declare_variable(cx, what, node, result), value)
     if what.storage != "typedef" and not isinstance(ctype, FunctionType):
-        return _declare_variable(cx, what, node, result)
+        variable = _declare_variable(cx, what, node, result)
+        if node.initializer:
+            return _initialise(cx, variable, node.initializer)
+        return _leave_uninitialised(cx, variable, what.storage)
     if what.storage == "typedef":
         _declare_typedef(cx, what, at, result)
     else:
@@ -123,15 +132,22 @@ def declare_function(cx: Context, what: Specified, at: Token, result: Derived) -
     declared, found, _ = result
     if cx.function and what.storage not in (None, "extern"):
         raise CompileError(at, f"a function declared in a block cannot be '{what.storage}'")
+    if what.thread_local:
+        cx.error(what.thread_local, f"a function cannot be '{what.thread_local.text}'")
+    if declared.type.is_variably_modified:
+        raise CompileError(at, f"function '{at.text}' has the variably modified type {quoted(declared.type)}")
     specifiers.refuse_alignas(what, "a function")
     function = linkage.declare(cx, at, declared, what.storage)
     assert isinstance(function, Function)
-    _apply(function, found, at)
+    apply_attributes(function, found.words, found.alias, at)
     function.format = found.format or function.format
     function.hooks |= found.hooks
+    if found.alignment:
+        function.alignment = found.alignment
+        cx.warning(at, "attributes", "'aligned' attribute ignored on a function")
     if what.says("_Noreturn"):
         function.attributes |= {"noreturn"}
-    if at.text == "main" and function.linkage == "external":
+    if function.is_main:
         specifiers.refuse_function_specifiers(cx, what, "'main'")
     elif cx.function is None:
         _note_inline(cx, function, bool(what.says("inline")), what.storage == "extern")
@@ -152,13 +168,13 @@ def _note_inline(cx: Context, function: Function, is_inline: bool, is_extern: bo
         function.is_inline_only &= is_inline and not is_extern
 
 
-def _apply(symbol: Symbol, found: Attributes, at: Token) -> None:
-    symbol.attributes |= found.words
-    if "weak" in found.words and symbol.linkage != "external":
+def apply_attributes(symbol: Symbol, words: frozenset[str], alias: str | None, at: Token) -> None:
+    symbol.attributes |= words
+    if "weak" in words and symbol.linkage != "external":
         raise CompileError(at, f"weak symbol '{at.text}' must have external linkage")
-    if found.alias:
+    if alias:
         define(symbol, at)
-        symbol.alias = found.alias
+        symbol.alias = alias
 
 
 def define(symbol: Symbol, at: Token) -> None:
@@ -184,9 +200,7 @@ def _bind_label(cx: Context, symbol: Symbol, node: syntax.Declared) -> None:
         library.bind_intrinsic(symbol, node.asm_label.token)
 
 
-def _declare_variable(
-    cx: Context, what: Specified, node: syntax.Declared, result: Derived
-) -> list[Statement]:
+def _declare_variable(cx: Context, what: Specified, node: syntax.Declared, result: Derived) -> Variable:
     at, (declared, found, _) = node.token, result
     ctype = declared.type
     specifiers.refuse_function_specifiers(cx, what, "a variable")
@@ -196,26 +210,32 @@ def _declare_variable(
     is_linked = cx.function is None or what.storage == "extern"
     if (ctype.is_variably_modified and is_linked) or (ctype.runtime_size and what.storage == "static"):
         raise CompileError(at, f"'{at.text}' is not automatic, so its size must be a constant")
-    variable = (
-        linkage.declare(cx, at, declared, what.storage)
-        if is_linked
-        else _local(cx, at, declared, what.storage)
-    )
+    variable = (linkage.declare if is_linked else _local)(cx, at, declared, what.storage)
     assert isinstance(variable, Variable)
+    if variable.at is at:
+        variable.is_thread_local = bool(what.thread_local)
+    elif variable.is_thread_local != bool(what.thread_local):
+        earlier = note(variable.at, "it was declared here")
+        raise CompileError(
+            at, f"'{at.text}' must be thread-local in all its declarations or in none", earlier
+        )
     variable.alignment = max(variable.alignment, specifiers.requested_alignment(what, ctype, found))
-    _apply(variable, found, at)
+    apply_attributes(variable, found.words, found.alias, at)
     _bind_label(cx, variable, node)
-    if not node.initializer:
-        return _leave_uninitialised(cx, variable, what.storage)
-    if what.storage == "extern":
+    if node.initializer and what.storage == "extern":
         if cx.function:
             raise CompileError(at, f"'{at.text}' is 'extern' in a block, so it cannot have an initializer")
         if not declared.quals & CONST:
             cx.warning(at, "", f"'{at.text}' is initialized and declared 'extern'")
-    define(variable, at)
+    if node.initializer:
+        define(variable, at)
+    return variable
+
+
+def _initialise(cx: Context, variable: Variable, given: syntax.Initializer | Expr) -> list[Statement]:
     if not isinstance(variable.type, ArrayType):
         check_storage(variable)
-    contents = initialise(cx, variable, node.initializer)
+    contents = initialise(cx, variable, given)
     check_storage(variable)
     variable.is_written = True
     if variable.storage != "static":
@@ -232,7 +252,7 @@ def _local(cx: Context, at: Token, declared: Qualified, storage: str | None) -> 
             note_inline_restriction(cx, at, f"'{at.text}' is static but declared")
     else:
         variable = Variable(at.text, at, declared, "register" if storage == "register" else "auto")
-        variable.is_written = not declared.type.is_scalar
+        variable.is_written = variable.is_volatile or not declared.type.size
     hidden = cx.scope.find(at.text) if cx.wants("shadow") else None
     cx.bind(at.text, variable)
     if hidden and not isinstance(hidden, Function):
@@ -267,50 +287,3 @@ def check_storage(variable: Variable) -> None:
     if isinstance(ctype, ArrayType):
         raise CompileError(at, f"array {subject} needs a size or an initializer")
     raise CompileError(at, f"{subject} has {'' if ctype is VOID else 'the incomplete '}type {quoted(ctype)}")
-
-
-def finish_file(cx: Context) -> None:
-    """What only the end of the file shows: tentative definitions, and what was never defined."""
-    by_link_name = {symbol.link_name: symbol for symbol in cx.linked.values() if symbol.is_emitted}
-    for symbol in cx.linked.values():
-        with cx.recovering:
-            _finish(cx, symbol, by_link_name)
-    for function, at, fault in cx.inline_restrictions:
-        if function.is_inline_only and not function.has_old_inline:
-            cx.violation(at, "", f"{fault} in inline function '{function.name}', which is not static")
-
-
-def _finish(cx: Context, symbol: Symbol, defined: dict[str, Symbol]) -> None:
-    at, name = symbol.at, symbol.name
-    if symbol.is_emitted and (other := defined[symbol.link_name]) is not symbol:
-        raise CompileError(
-            other.at, f"redefinition of symbol '{symbol.link_name}'", note(at, "it was first defined here")
-        )
-    if symbol.alias:
-        _check_alias(symbol, defined)
-    elif isinstance(symbol, Variable) and symbol.is_tentative and not symbol.is_defined:
-        if isinstance(symbol.type, ArrayType) and not symbol.type.is_complete:
-            cx.warning(at, "", f"array '{name}' is assumed to have one element")
-            symbol.type = ArrayType(symbol.type.element, 1)
-        check_storage(symbol)
-    elif isinstance(symbol, Function) and not (symbol.is_defined or symbol.intrinsic):
-        if symbol.linkage == "internal" and symbol.first_mention:
-            cx.violation(at, "", f"static function '{name}' is used but never defined")
-        elif symbol.is_inline and symbol.linkage == "external" and not symbol.has_old_inline:
-            cx.violation(at, "", f"inline function '{name}' is declared but never defined")
-
-
-def _check_alias(alias: Symbol, defined: dict[str, Symbol]) -> None:
-    seen, target = set(), alias
-    while target.alias:
-        seen.add(target)
-        if target.alias not in defined:
-            raise CompileError(
-                alias.at, f"'{alias.name}' is an alias of '{target.alias}', which this file does not define"
-            )
-        target = defined[target.alias]
-        if target in seen:
-            raise CompileError(alias.at, f"alias '{alias.name}' is part of a cycle")
-    if type(target) is not type(alias):
-        raise CompileError(alias.at, f"'{alias.name}' cannot be an alias between a function and a variable")
-    target.mentions += 1

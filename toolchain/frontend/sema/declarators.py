@@ -48,10 +48,8 @@ def derived(cx: Context, what: Specified, node: syntax.Declarator, is_parameter:
     """It never raises."""
     found = attributes.read(cx, what.node.attributes + node.attributes)
     if what.is_implicit_int:
-        at, subject = (
-            (node.name, f" in the declaration of '{node.name.text}'") if node.name else (what.node.token, "")
-        )
-        cx.obsolete(at, "implicit-int", f"type defaults to 'int'{subject}")
+        subject = f" in the declaration of '{node.name.text}'" if node.name else ""
+        cx.obsolete(node.name or what.node.token, "implicit-int", f"type defaults to 'int'{subject}")
     declared, prototype = what.base, None
     with cx.recovering:
         if found.retyping:
@@ -69,14 +67,17 @@ def derived(cx: Context, what: Specified, node: syntax.Declarator, is_parameter:
     return Derived(Qualified(INVALID), found)
 
 
-def type_name(cx: Context, node: syntax.TypeName) -> Qualified:
+def type_name(cx: Context, node: syntax.TypeName, is_of_object: bool = False) -> Qualified:
     what = specifiers.specified(cx, node.specifiers)
     declared, found, _ = derived(cx, what, node.declarator)
     with cx.recovering:
-        specifiers.refuse_alignas(what, "a type name")
+        if not is_of_object:
+            specifiers.refuse_alignas(what, "a type name")
         if what.is_inferred:
             raise CompileError(node.token, "'__auto_type' needs a name and an initializer")
-    return declared._replace(alignment=found.alignment) if found.alignment else declared
+        if alignment := specifiers.requested_alignment(what, declared.type, found):
+            return declared._replace(alignment=alignment)
+    return declared
 
 
 def _pointer_to(cx: Context, target: Qualified, step: syntax.PointerTo) -> Qualified:
@@ -89,6 +90,10 @@ def _pointer_to(cx: Context, target: Qualified, step: syntax.PointerTo) -> Quali
 def _array_of(cx: Context, declared: Qualified, step: syntax.ArrayOf, will_decay: bool) -> Qualified:
     element = declared.type
     _check_element(cx, element, step.token)
+    if declared.alignment and element.size % declared.alignment:
+        raise CompileError(
+            step.token, f"the size of element {quoted(element)} is not a multiple of its alignment"
+        )
     words = [token for token in step.qualifiers if token.kind != "*"]
     if words and not will_decay:
         message = f"'{words[0].text}' may stand only in the first brackets of an array parameter"
@@ -164,7 +169,8 @@ def _prototype(cx: Context, step: syntax.FunctionOf) -> Prototype:
     start = len(cx.pending_sizes)
     with cx.nested_scope(is_prototype=True) as scope:
         parameters = [
-            parameter(cx, each.specifiers, each.declarator, each.token) for each in step.parameters or ()
+            declare_parameter(cx, specifiers.specified(cx, each.specifiers), each.declarator, each.token)
+            for each in step.parameters or ()
         ]
     sizes = cx.take_sizes(start)
     for each in parameters:
@@ -179,10 +185,6 @@ def _prototype(cx: Context, step: syntax.FunctionOf) -> Prototype:
     return Prototype(scope, parameters, sizes)
 
 
-def parameter(cx: Context, node: syntax.Specifiers, declarator: syntax.Declarator, at: Token) -> Variable:
-    return declare_parameter(cx, specifiers.specified(cx, node), declarator, at)
-
-
 def declare_parameter(cx: Context, what: Specified, declarator: syntax.Declarator, at: Token) -> Variable:
     declared, found, _ = derived(cx, what, declarator, is_parameter=True)
     name = declarator.name.text if declarator.name else ""
@@ -190,8 +192,9 @@ def declare_parameter(cx: Context, what: Specified, declarator: syntax.Declarato
     variable.attributes = found.words
     with cx.recovering:
         variable.type, variable.quals, variable.alignment = _adjusted(cx, declared, declarator)
-        if what.storage not in (None, "register"):
-            raise CompileError(what.node.storage[0], f"a parameter cannot be '{what.storage}'")
+        for token in what.node.storage:
+            if token.kind != "register":
+                raise CompileError(token, f"a parameter cannot be '{token.text}'")
         specifiers.refuse_function_specifiers(cx, what, "a parameter")
         specifiers.refuse_alignas(what, "a parameter")
         refuse_global(variable.quals, at)

@@ -11,10 +11,13 @@ from toolchain.frontend.sema.representation import (
     machine_type,
 )
 from toolchain.frontend.sema.typed import (
+    IRREGULAR,
     NONSTANDARD,
     OVERFLOWED,
     AddressOf,
+    Assign,
     Binary,
+    Call,
     Comma,
     Compare,
     Conditional,
@@ -24,11 +27,13 @@ from toolchain.frontend.sema.typed import (
     Expr,
     FloatConstant,
     IntConstant,
+    Load,
     Logical,
     Not,
     Place,
     Primitive,
     Saved,
+    Update,
     VectorLiteral,
 )
 from toolchain.frontend.sema.types import (
@@ -105,11 +110,9 @@ def after(effects: list[Expr], value: Expr) -> Expr:
 
 def for_effects(operand: Expr) -> Expr:
     """An operand of `sizeof` or `typeof` that must be evaluated, though no object's value is wanted."""
-    return (
-        AddressOf(PointerType(operand.type, operand.quals), operand.at, operand)
-        if isinstance(operand, Place)
-        else operand
-    )
+    if isinstance(operand, Place):
+        return AddressOf(PointerType(operand.type, operand.quals), operand.at, operand)
+    return operand
 
 
 def splat(scalar: Expr, vector: VectorType) -> Expr:
@@ -121,15 +124,17 @@ def mask_type(vector: VectorType) -> VectorType:
     return VectorType(integer_of_size(vector.element.size, signed=True), vector.lanes, vector.has_swizzles)
 
 
+def truth_type(operands: Type) -> Type:
+    return mask_type(operands) if isinstance(operands, VectorType) else INT
+
+
 def arithmetic(spelling: str, left: Expr, right: Expr, at: Token) -> Expr:
     """One of C's arithmetic, bitwise or comparison operators, on operands of one type."""
     ctype = left.type
     lane = lane_type(ctype)
     op = _OPERATIONS[spelling][2 if isinstance(lane, FloatType) else 0 if is_signed(lane) else 1]
     if spelling in COMPARISONS:
-        return binary(
-            Compare(mask_type(ctype) if isinstance(ctype, VectorType) else INT, at, op, left, right)
-        )
+        return binary(Compare(truth_type(ctype), at, op, left, right))
     return binary(Binary(ctype, at, op, left, right))
 
 
@@ -141,7 +146,7 @@ def binary(node: Binary) -> Expr:
     if isinstance(result, IntConstant) and node.op in _EXACT and is_signed(node.type):
         is_exact = result.value == _EXACT[node.op](left.value, right.value)
         if node.op is ops.SHL:
-            result.flaws |= 0 if is_exact and left.value >= 0 else NONSTANDARD
+            result.flaws |= 0 if is_exact and left.value >= 0 else IRREGULAR
         elif not is_exact:
             result.flaws |= OVERFLOWED
     return result
@@ -201,11 +206,7 @@ def test(value: Expr) -> Expr:
         return value
     if isinstance(value, Expect):
         return Expect(value.at, test(value.value), value.likely)
-    if (
-        isinstance(value, Convert)
-        and value.type.is_scalar
-        and isinstance(value.operand, (Compare, Logical, Not))
-    ):
+    if isinstance(value, Convert) and isinstance(value.operand, (Compare, Logical, Not)):
         return value.operand
     return arithmetic("!=", value, number(0, value.at, value.type), value.at)
 
@@ -236,6 +237,8 @@ def _chosen(condition: IntConstant, taken: Expr, skipped: Expr) -> Expr:
         return taken
     is_standard = isinstance(taken.type, IntegerType) and _has_constant_operands(skipped)
     flaws = condition.flaws | taken.flaws | (0 if is_standard else NONSTANDARD)
+    if isinstance(skipped, (Assign, Call, Load, Update)):
+        flaws |= IRREGULAR
     return type(taken)(taken.type, taken.at, taken.value, flaws)
 
 

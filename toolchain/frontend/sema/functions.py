@@ -10,7 +10,17 @@ from toolchain.frontend.sema.relations import compatible, promoted_argument
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Function, Variable
 from toolchain.frontend.sema.typed import Block, Evaluate, Statement
-from toolchain.frontend.sema.types import INT, INVALID, VOID, FunctionType, Qualified, Type
+from toolchain.frontend.sema.types import (
+    CHAR,
+    CONST,
+    INT,
+    INVALID,
+    VOID,
+    FunctionType,
+    PointerType,
+    Qualified,
+    Type,
+)
 from toolchain.support.reporter import CompileError, note
 from toolchain.support.tokens import Token
 
@@ -21,7 +31,7 @@ def definition(cx: Context, node: syntax.FunctionDefinition) -> None:
     result = derived(cx, what, node.declarator)
     ctype, prototype, head = result.declared.type, result.prototype, node.declarator.derivations[-1]
     if not (isinstance(ctype, FunctionType) and prototype and isinstance(head, syntax.FunctionOf)):
-        cx.scope.names.setdefault(at.text, Variable("", at, Qualified(INVALID)))
+        cx.excuse(at)
         raise Cascade
     if what.storage not in (None, "static", "extern"):
         raise CompileError(what.node.storage[0], f"a function definition cannot be '{what.storage}'")
@@ -33,18 +43,19 @@ def definition(cx: Context, node: syntax.FunctionDefinition) -> None:
     with cx.recovering:
         if passed is not None and (earlier := _earlier_prototype(cx, at, prototype.parameters)):
             passed = earlier.parameters
-            result = result._replace(
-                declared=Qualified(FunctionType(ctype.result, passed, earlier.is_variadic))
-            )
+            ctype = FunctionType(ctype.result, passed, earlier.is_variadic)
+            result = result._replace(declared=Qualified(ctype))
         known = cx.linked.get(at.text)
-        if isinstance(known, Function) and known.is_replaceable and not what.says("inline"):
+        is_extern_inline = what.says("inline") and what.storage == "extern"
+        if isinstance(known, Function) and known.is_replaceable and not is_extern_inline:
             known.is_defined = known.is_inline = False
         declared = declare_function(cx, what, at, result)
         define(declared, at)
         function = declared
     function.is_inline_only &= bool(what.says("inline")) or not function.has_old_inline
     function.old_style_parameters, function.parameters = passed, prototype.parameters
-    _check_interface(cx, function, ctype.result, head)
+    _check_interface(cx, function, ctype.result)
+    _refuse_unspecified_lengths(cx, node, head)
     _check_body(cx, function, prototype, node.body)
 
 
@@ -79,10 +90,10 @@ def _old_style_prototype(
 def _earlier_prototype(cx: Context, at: Token, parameters: list[Variable]) -> FunctionType | None:
     """One that an old-style definition agrees with. As in gcc, it may name the types before promotion."""
     known = cx.linked.get(at.text)
-    if not (isinstance(known, Function) and isinstance(known.type, FunctionType)) or known.is_implicit:
+    if not (isinstance(known, Function) and isinstance(known.type, FunctionType)):
         return None
     expected = known.type.parameters
-    if expected is None:
+    if expected is None or known.is_implicit:
         return None
     earlier = note(known.at, f"it was declared as {quoted(known.type)} here")
     if len(expected) != len(parameters):
@@ -90,7 +101,8 @@ def _earlier_prototype(cx: Context, at: Token, parameters: list[Variable]) -> Fu
             at, f"the number of parameters of '{at.text}' does not match its prototype", earlier
         )
     for parameter, ctype in zip(parameters, expected, strict=True):
-        if not compatible(promoted_argument(parameter.type), ctype):
+        passed = promoted_argument(parameter.type)
+        if not compatible(parameter.type if passed.size == parameter.type.size else passed, ctype):
             message = f"parameter '{parameter.name}' does not match the prototype"
             if not compatible(parameter.type, ctype):
                 raise CompileError(parameter.at, message, earlier)
@@ -98,7 +110,7 @@ def _earlier_prototype(cx: Context, at: Token, parameters: list[Variable]) -> Fu
     return known.type
 
 
-def _check_interface(cx: Context, function: Function, result: Type, head: syntax.FunctionOf) -> None:
+def _check_interface(cx: Context, function: Function, result: Type) -> None:
     if not (result.is_complete or result is VOID):
         cx.error(function.at, f"'{function.name}' returns the incomplete type {quoted(result)}")
     if function.intrinsic:
@@ -109,17 +121,29 @@ def _check_interface(cx: Context, function: Function, result: Type, head: syntax
             each.type = INVALID
         elif not each.name:
             cx.extension(each.at, "ISO C does not allow a parameter without a name in a definition")
-    for parameter in head.parameters or ():
+    if function.is_main and cx.options.builtins:
+        _check_main(cx, function, result)
+
+
+def _check_main(cx: Context, function: Function, result: Type) -> None:
+    name = "pedantic" if cx.wants("pedantic") else "main"
+    if not compatible(result, INT):
+        cx.violation(function.at, name, "the return type of 'main' is not 'int'")
+    strings = PointerType(PointerType(CHAR)), PointerType(PointerType(CHAR, CONST))
+    for index, parameter in enumerate(function.parameters):
+        wanted = strings if index else (INT,)
+        if not any(compatible(parameter.type, each) for each in wanted):
+            cx.warning(parameter.at, "main", f"this parameter of 'main' should be {quoted(wanted[0])}")
+
+
+def _refuse_unspecified_lengths(
+    cx: Context, node: syntax.FunctionDefinition, head: syntax.FunctionOf
+) -> None:
+    old_style = [each for declaration in node.old_parameters for each in declaration.declared]
+    for parameter in head.parameters or old_style:
         for step in parameter.declarator.derivations:
             if isinstance(step, syntax.ArrayOf) and any(token.kind == "*" for token in step.qualifiers):
                 cx.error(step.token, "'[*]' is allowed only in a function prototype")
-    if function.name == "main" and function.linkage == "external" and result not in (INT, INVALID):
-        report = cx.violation if cx.wants("pedantic") else cx.warning
-        report(
-            function.at,
-            "pedantic" if cx.wants("pedantic") else "main",
-            "the return type of 'main' is not 'int'",
-        )
 
 
 def _check_body(cx: Context, function: Function, prototype: Prototype, node: syntax.Block) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import folding
-from toolchain.frontend.sema.constants import integer_constant, static_pieces
+from toolchain.frontend.sema.constants import Evaluator, integer_constant, static_pieces
 from toolchain.frontend.sema.context import Cascade, Context
 from toolchain.frontend.sema.conversions import assigned, value_of
 from toolchain.frontend.sema.declarators import array_type
@@ -12,8 +12,17 @@ from toolchain.frontend.sema.places import path_to_member
 from toolchain.frontend.sema.relations import compatible
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Variable
-from toolchain.frontend.sema.typed import Expr, InitialValue, IntConstant, StringLiteral, Zeros
+from toolchain.frontend.sema.typed import (
+    CompoundLiteral,
+    Expr,
+    InitialValue,
+    IntConstant,
+    Load,
+    StringLiteral,
+    Zeros,
+)
 from toolchain.frontend.sema.types import (
+    BOOL,
     CHARACTERS,
     INVALID,
     LLONG,
@@ -58,20 +67,24 @@ class _Level:
         return self.count is not None and self.index >= self.count
 
 
-def initialise(cx: Context, variable: Variable, node: syntax.Initializer) -> list[InitialValue]:
+def initialise(cx: Context, variable: Variable, given: syntax.Initializer | Expr) -> list[InitialValue]:
     """The variable's contents, as constants if it is static. An array of unknown length gets its length."""
-    ctype = variable.type
-    if ctype.runtime_size:
-        raise CompileError(node.token, "a variable-sized object cannot have an initializer")
+    ctype, at = variable.type, given.at if isinstance(given, Expr) else given.token
+    if ctype.runtime_size or (isinstance(ctype, ArrayType) and ctype.element.runtime_size):
+        raise CompileError(at, "a variable-sized object cannot have an initializer")
     filler = _Filler(cx, variable)
-    filler.fill_whole(node)
+    filler.fill_whole(given)
     if isinstance(ctype, ArrayType) and not ctype.is_complete:
         if not filler.length:
             cx.extension(variable.at, "ISO C forbids zero-size arrays")
-        variable.type = array_type(
-            cx, ctype.element, IntConstant(LLONG, node.token, filler.length), node.token
-        )
-    return static_pieces(cx, filler.pieces) if variable.storage == "static" else filler.pieces
+        variable.type = array_type(cx, ctype.element, IntConstant(LLONG, at, filler.length), at)
+    if variable.storage == "static":
+        return static_pieces(cx, filler.pieces)
+    if cx.options.standard.year < 1999 and isinstance(given, syntax.InitializerList) and _has_parts(ctype):
+        for _, value, _ in filler.pieces:
+            if not (isinstance(value, (StringLiteral, Zeros)) or Evaluator(reads_objects=False).value(value)):
+                cx.needs_standard(1999, value.at, "elements that are not constant")
+    return filler.pieces
 
 
 class _Filler:
@@ -84,20 +97,22 @@ class _Filler:
         self._end = 0  # of all the pieces so far: nothing from here on can need clearing
         self._union_members: dict[tuple[Type, int], Field] = {}
 
-    def fill_whole(self, node: syntax.Initializer) -> None:
+    def fill_whole(self, given: syntax.Initializer | Expr) -> None:
         slot = _Slot(self._whole, 0)
-        if isinstance(node, syntax.InitializerList):
-            return self._fill_braced(slot, node)
-        expr = self._cx.expression(node)
-        if (
-            isinstance(slot.type, ArrayType)
-            and expr.type is not INVALID
-            and not _takes_whole(slot.type, expr)
-        ):
+        if isinstance(given, syntax.InitializerList):
+            return self._fill_braced(slot, given)
+        expr = given if isinstance(given, Expr) else self._cx.expression(given)
+        if not isinstance(slot.type, ArrayType) or expr.type is INVALID or _takes_whole(slot.type, expr):
+            if isinstance(given, syntax.Parenthesized) and isinstance(slot.type, ArrayType):
+                self._cx.extension(given.token, "ISO C forbids parentheses around the string for an array")
+            return self._store(slot, expr)
+        if not (self._is_static and isinstance(expr, CompoundLiteral) and compatible(slot.type, expr.type)):
             raise CompileError(
-                node.token, f"an array of type {quoted(slot.type)} needs an initializer in braces"
+                expr.at, f"an array of type {quoted(slot.type)} needs an initializer in braces"
             )
-        self._store(slot, expr)
+        assert isinstance(expr.type, ArrayType)
+        self.length = expr.type.length or 0
+        self.pieces.append(InitialValue(0, Load(expr)))
 
     def _fill_braced(self, slot: _Slot, node: syntax.InitializerList) -> None:
         if slot.type is INVALID:
@@ -105,6 +120,8 @@ class _Filler:
         if not _has_parts(slot.type) or _is_braced_string(slot.type, node):
             return self._fill_single(slot, node)
         self._clear(slot, node.token)
+        if not node.items:
+            return
         levels = [self._enter(slot, node.token)]
         for item in node.items:
             with self._cx.recovering:
@@ -118,6 +135,8 @@ class _Filler:
         if not node.items:
             raise CompileError(node.token, f"empty initializer for a scalar of type {quoted(slot.type)}")
         for extra in node.items[1:]:
+            if isinstance(slot.type, ArrayType):
+                raise CompileError(extra.token, f"excess elements after the string for {quoted(slot.type)}")
             self._excess(extra, slot.type)
         first = node.items[0]
         if isinstance(first, syntax.Designated):
@@ -174,10 +193,9 @@ class _Filler:
         """Go to a range's last element. The result is how far from it each of the others is."""
         if not isinstance(level.type, ArrayType):
             raise CompileError(step.token, f"an array index cannot initialize {quoted(level.type)}")
-        first = integer_constant(self._cx, step.first, "an index in an initializer").value
-        last = (
-            integer_constant(self._cx, step.last, "an index in an initializer").value if step.last else first
-        )
+        first = last = integer_constant(self._cx, step.first, "an index in an initializer").value
+        if step.last:
+            last = integer_constant(self._cx, step.last, "an index in an initializer").value
         if first < 0 or (level.count is not None and last >= level.count):
             index = first if first < 0 else last
             raise CompileError(
@@ -241,9 +259,7 @@ class _Filler:
         else:
             value = assigned(self._cx, value_of(self._cx, expr), slot.type, "initialization", expr.at)
         self.pieces.append(InitialValue(slot.offset, value, slot.bit_field))
-        self._end = max(
-            self._end, slot.offset + (slot.bit_field.end_of_bits if slot.bit_field else value.type.size)
-        )
+        self._end = max(self._end, self.pieces[-1].end)
 
     def _fitted(self, string: StringLiteral, slot: _Slot, array: ArrayType) -> StringLiteral:
         unit = string.type.element if isinstance(string.type, ArrayType) else INVALID
@@ -274,15 +290,21 @@ def _has_parts(ctype: Type) -> bool:
 
 def _takes_whole(ctype: Type, expr: Expr) -> bool:
     if isinstance(ctype, ArrayType):
-        return isinstance(expr, StringLiteral) and isinstance(ctype.element, IntegerType)
+        return isinstance(expr, StringLiteral) and _holds_characters(ctype)
     return compatible(ctype, expr.type)
 
 
 def _is_braced_string(ctype: Type, node: syntax.InitializerList) -> bool:
     first = node.items[0] if node.items else None
-    while isinstance(first, syntax.Parenthesized):
-        first = first.inner
-    return isinstance(first, syntax.String) and isinstance(getattr(ctype, "element", None), IntegerType)
+    if isinstance(first, syntax.Parenthesized):
+        first = syntax.unparenthesized(first)
+    return isinstance(first, syntax.String) and _holds_characters(ctype)
+
+
+def _holds_characters(ctype: Type) -> bool:
+    return (
+        isinstance(ctype, ArrayType) and ctype.element is not BOOL and isinstance(ctype.element, IntegerType)
+    )
 
 
 def _is_run_of_lanes(level: _Level, given: Type) -> bool:

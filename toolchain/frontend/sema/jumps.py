@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from toolchain.frontend.sema.context import Context, conflict
 from toolchain.frontend.sema.symbols import Variable
 from toolchain.frontend.sema.typed import Goto, Label, Switch
 from toolchain.support.reporter import CompileError, note
 from toolchain.support.spelling import did_you_mean
 from toolchain.support.tokens import Token
 
-if TYPE_CHECKING:
-    from toolchain.frontend.sema.context import Context
-
 
 class Guard:
-    """A stretch of code that no jump may enter: a variably modified name's scope, or a statement expression."""
+    """Code that no jump may enter: a variably modified name's scope, or a statement expression."""
 
     __slots__ = ("array", "at", "outer")
 
@@ -63,7 +61,12 @@ class Jumps:
         return _first_array(inner, guard)
 
     def declare_local(self, names: list[Token]) -> None:
-        self.name_scopes.append({name.text: _Named(name) for name in names})
+        scope: dict[str, _Named] = {}
+        self.name_scopes.append(scope)
+        for name in names:
+            if name.text in scope:
+                raise conflict(name, scope[name.text].label.at)
+            scope[name.text] = _Named(name)
 
     def define(self, name: Token, may_be_unused: bool) -> Label:
         named = self._named(name)
@@ -128,10 +131,7 @@ def _check_entry(at: Token, source: Guard | None, target: Guard | None) -> None:
     while source and source is not target:
         source = source.outer
     if target and source is not target:
-        is_name = target.at.kind != "("
-        what = (
-            f"the scope of '{target.at.text}', whose size is not a constant"
-            if is_name
-            else "a statement expression"
-        )
+        what = f"the scope of '{target.at.text}', whose size is not a constant"
+        if target.at.kind == "(":
+            what = "a statement expression"
         raise CompileError(at, f"cannot jump into {what}", note(target.at, "it starts here"))

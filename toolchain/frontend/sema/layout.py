@@ -63,7 +63,7 @@ def _set_size(record: RecordType, start: Expr | None, end: int) -> None:
 
 
 def _choose_unit(field: Field, width: int, record_size: int) -> None:
-    """Neighbours that share an aligned unit are easy to keep in one register. Failing that, just its bytes."""
+    """Neighbours that share an aligned unit are easy to keep in a register. Failing that, its bytes."""
     position = 8 * field.offset + field.bit_offset
     for size in (min(field.type.size, WORD), WORD, 2 * WORD):
         unit, bit_offset = divmod(position, 8 * size)

@@ -9,7 +9,7 @@ from toolchain.frontend.sema.folding import after, integer, primitive, saved
 from toolchain.frontend.sema.relations import compatible
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Format, Function, Symbol
-from toolchain.frontend.sema.typed import Expr, Primitive, string_at
+from toolchain.frontend.sema.typed import IRREGULAR, Expr, Primitive, string_at
 from toolchain.frontend.sema.types import CONST, SIZE, VOID, WORD, FloatType, FunctionType, PointerType, Type
 from toolchain.ir import ops
 from toolchain.support.reporter import CompileError
@@ -102,10 +102,9 @@ def known_functions() -> dict[str, Known]:
 
 def header_hint(name: str) -> str:
     """The end of a message about an undeclared name."""
-    known = known_functions().get(name)
-    header = (
-        known.header if known else next((each for each in _HEADERS if name in _HEADERS[each].split()), None)
-    )
+    header = next((each for each, names in _HEADERS.items() if name in names.split()), None)
+    if known := known_functions().get(name):
+        header = known.header
     return f"; did you forget to '#include <{header}>'?" if header else ""
 
 
@@ -127,6 +126,7 @@ def recognise(cx: Context, function: Function) -> None:
         function.attributes |= {"returns_twice"}
     known = known_functions().get(name) if cx.options.builtins and function.linkage == "external" else None
     if known and isinstance(function.type, FunctionType) and compatible(known.type, function.type):
+        function.is_prototype_assumed |= function.type.parameters is None
         function.type = known.type
         _adopt(function, name)
 
@@ -152,7 +152,7 @@ def expanded(function: Function, arguments: list[Expr], result: Type, at: Token)
     if name == "alloca":
         return Primitive(result, at, ops.STACK_ALLOC, arguments)
     if name == "strlen" and (text := string_at(first)) is not None and 0 in text:
-        return integer(text.index(0), at, SIZE, numerics.FOLDED)
+        return integer(text.index(0), at, SIZE, IRREGULAR)
     if name in ("abs", "labs", "llabs"):
         return numerics.absolute(first, at)
     maths = known_functions()[name].pure_maths

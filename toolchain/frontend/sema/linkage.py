@@ -22,22 +22,20 @@ def declare(cx: Context, at: Token, declared: Qualified, storage: str | None) ->
         linkage = inherited
     symbol = cx.linked.get(name)
     if symbol is None or symbol.type is INVALID:
-        symbol = (
-            Function(name, at, ctype, linkage)
-            if is_function
-            else Variable(name, at, declared, "static", linkage)
-        )
+        if is_function:
+            symbol = Function(name, at, ctype, linkage)
+        else:
+            symbol = Variable(name, at, declared, "static", linkage)
         cx.linked[name] = symbol
         cx.statics.append(symbol)
     elif ctype is not INVALID:
         _merge(cx, symbol, at, declared, linkage)
     if cx.scope is cx.file_scope:
         cx.scope.names[name] = symbol
+    elif inherited and isinstance(entry, (Symbol, Redeclared)) and compatible(entry.type, ctype):
+        cx.scope.names[name] = Redeclared(at, composite(ctype, entry.type), symbol)
     else:
-        is_refined = (
-            inherited and entry and isinstance(entry, (Symbol, Redeclared)) and compatible(entry.type, ctype)
-        )
-        cx.scope.names[name] = Redeclared(at, symbol.type if is_refined else ctype, symbol)
+        cx.scope.names[name] = Redeclared(at, ctype, symbol)
     return symbol
 
 
@@ -48,10 +46,8 @@ def _merge(cx: Context, symbol: Symbol, at: Token, declared: Qualified, linkage:
     is_implicit = isinstance(symbol, Function) and symbol.is_implicit
     how = "implicitly declared" if is_implicit else "declared"
     earlier = note(symbol.at, f"it was {how} as {quoted(symbol.type, symbol.quals)} here")
-    if (
-        not (compatible(symbol.type, ctype) and _suits_definition(symbol, ctype))
-        or symbol.quals != declared.quals
-    ):
+    agrees = compatible(symbol.type, ctype) and symbol.quals == declared.quals
+    if not (agrees and _suits_definition(symbol, ctype)):
         message = f"conflicting types for '{symbol.name}'; have {quoted(ctype, declared.quals)}"
         if not (is_implicit and _may_replace(symbol.type, ctype)):
             raise CompileError(at, message, earlier)
@@ -62,6 +58,8 @@ def _merge(cx: Context, symbol: Symbol, at: Token, declared: Qualified, linkage:
         raise CompileError(at, f"{new} declaration of '{symbol.name}' follows a {old} one", earlier)
     symbol.linkage = linkage
     symbol.type = composite(ctype, symbol.type)
+    if isinstance(symbol, Function) and isinstance(ctype, FunctionType) and ctype.parameters is not None:
+        symbol.is_prototype_assumed = False
     if isinstance(symbol, Function) and is_implicit:
         symbol.is_implicit, symbol.at = False, at
 

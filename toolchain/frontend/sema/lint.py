@@ -8,6 +8,7 @@ from toolchain.frontend.sema.representation import is_signed
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Function, named_function
 from toolchain.frontend.sema.typed import (
+    AddressOf,
     Call,
     Compare,
     Convert,
@@ -19,7 +20,8 @@ from toolchain.frontend.sema.typed import (
     Not,
     Primitive,
 )
-from toolchain.frontend.sema.types import DOUBLE, FLOAT, VOLATILE, IntegerType
+from toolchain.frontend.sema.types import DOUBLE, FLOAT, VOLATILE, IntegerType, PointerType
+from toolchain.frontend.sema.usage import note_discarded, variable_of
 from toolchain.support.tokens import Token
 
 # Operators that people expect to bind more loosely than they do, by the operator that they stand under.
@@ -57,6 +59,7 @@ def check_condition(cx: Context, node: syntax.Expression) -> None:
 
 
 def check_discarded(cx: Context, node: syntax.Expression, value: Expr) -> None:
+    note_discarded(value)
     if isinstance(value, Call):
         function = named_function(value.callee)
         if function and "warn_unused_result" in function.attributes:
@@ -74,13 +77,19 @@ def _has_no_effect(node: syntax.Expression, value: Expr) -> bool:
     return isinstance(node, _WITHOUT_EFFECTS)
 
 
+def check_returned_address(cx: Context, value: Expr) -> None:
+    while isinstance(value, Convert) and isinstance(value.type, PointerType):
+        value = value.operand
+    variable = variable_of(value.place) if isinstance(value, AddressOf) else None
+    if variable and variable.storage != "static":
+        message = f"function returns the address of local variable '{variable.name}'"
+        cx.warning(value.at, "return-local-addr", message)
+
+
 def check_sign_compare(cx: Context, left: Expr, right: Expr, at: Token) -> None:
     common = common_arithmetic(left.type, right.type)
-    if (
-        isinstance(common, IntegerType)
-        and not common.signed
-        and (_may_be_negative(left) or _may_be_negative(right))
-    ):
+    is_unsigned = isinstance(common, IntegerType) and not common.signed
+    if is_unsigned and (_may_be_negative(left) or _may_be_negative(right)):
         have = f"{quoted(left.type)} and {quoted(right.type)}"
         cx.warning(at, "sign-compare", f"comparison of integers of different signedness: {have}")
 

@@ -53,7 +53,7 @@ def number(cx: Context, node: syntax.Number) -> Expr:
 
 def _integer_type(cx: Context, literal: IntegerLiteral, token: Token) -> IntegerType:
     if literal.longs == 2:
-        cx.needs_standard(1999, token, "'long long' constants")
+        cx.needs_standard(1999, token, "'long long' constants", "long-long")
     for ctype in _INTEGER_TYPES[2 * literal.longs :]:
         if ctype.signed:
             is_allowed = not literal.is_unsigned

@@ -16,8 +16,8 @@ def check_same_memory(a: PointerType, b: PointerType, at: Token) -> None:
     if (a.quals ^ b.quals) & GLOBAL:
         raise CompileError(
             at,
-            f"cannot mix {quoted(a)} and {quoted(b)} without a cast: a '__global' pointer counts words of main "
-            "memory, and any other counts bytes of the local store",
+            f"cannot mix {quoted(a)} and {quoted(b)} without a cast: a '__global' pointer counts words of "
+            "main memory, and any other counts bytes of the local store",
         )
 
 
@@ -35,7 +35,8 @@ def check_address(place: Place, at: Token) -> None:
     if not _starts_a_word(place):
         raise CompileError(
             at,
-            "cannot take this address: a '__global' pointer holds a word address, and this may be inside a word",
+            "cannot take this address: a '__global' pointer holds a word address, and this may be inside "
+            "a word",
         )
 
 

@@ -13,10 +13,10 @@ from toolchain.frontend.sema.folding import (
     primitive,
     saved,
     test,
+    truth_type,
 )
 from toolchain.frontend.sema.representation import lane_type
 from toolchain.frontend.sema.typed import (
-    NONSTANDARD,
     Assign,
     Compare,
     Constant,
@@ -30,8 +30,6 @@ from toolchain.ir import ops
 from toolchain.ir.ops import Op
 from toolchain.support import floats
 from toolchain.support.tokens import Token
-
-FOLDED = NONSTANDARD  # no call is a constant expression in ISO C
 
 
 def choice(condition: Expr, then: Expr, otherwise: Expr, at: Token) -> Expr:
@@ -49,11 +47,11 @@ def absolute(value: Expr, at: Token) -> Expr:
 def unordered(a: Expr, b: Expr, at: Token) -> Expr:
     if isinstance(a, Constant) and isinstance(b, Constant):
         return logical(False, arithmetic("!=", a, a, at), arithmetic("!=", b, b, at), at)
-    return Compare(mask_type(a.type) if isinstance(a.type, VectorType) else INT, at, ops.FUNO, a, b)
+    return Compare(truth_type(a.type), at, ops.FUNO, a, b)
 
 
 def extreme(op: Op, *operands: Expr, at: Token) -> Expr:
-    """`fmin` and `fmax` prefer a number to a NaN. The instruction gives its second operand if either is one."""
+    """`fmin` and `fmax` prefer a number to a NaN, where the instruction gives its second operand."""
     a, b = (saved(each) for each in sorted(operands, key=lambda each: isinstance(each, Constant)))
     return choice(unordered(b, b, at), a, primitive(op, a.type, at, a, b), at)
 

@@ -9,7 +9,7 @@ from toolchain.frontend.sema.relations import common_arithmetic, compatible
 from toolchain.frontend.sema.representation import lane_type
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.typed import (
-    NONSTANDARD,
+    IRREGULAR,
     OVERFLOWED,
     Comma,
     Convert,
@@ -110,7 +110,7 @@ def _shift(cx: Context, spelling: str, value: Expr, count: Expr, at: Token) -> E
                 at, "shift-count-overflow", f"shift count is not less than the width of {quoted(ctype)}"
             )
         if isinstance(value, IntConstant) and count.value > 0:
-            return IntConstant(ctype, at, -1 if spelling == ">>" and value.value < 0 else 0, NONSTANDARD)
+            return IntConstant(ctype, at, -1 if spelling == ">>" and value.value < 0 else 0, IRREGULAR)
     result = folding.arithmetic(spelling, value, convert(count, ctype), at)
     if cx.options.standard.year < 1999 and isinstance(result, IntConstant) and isinstance(value, IntConstant):
         result.flaws = value.flaws  # C89 defines every left shift

@@ -1,4 +1,4 @@
-"""Pointers as operands of `+`, `-`, the comparisons and `?:`. Each check gives None for unsuitable operands."""
+"""Pointers as operands of `+`, `-`, the comparisons and `?:`. None means that the operands do not suit."""
 
 from toolchain.frontend.sema import folding, main_memory
 from toolchain.frontend.sema.context import Context

@@ -62,6 +62,10 @@ class Specified(NamedTuple):
     def is_inferred(self) -> bool:
         return [token.kind for token in self.node.basic] == ["__auto_type"]
 
+    @property
+    def thread_local(self) -> Token | None:
+        return next((token for token in self.node.storage if token.kind == "_Thread_local"), None)
+
     def says(self, function_specifier: str) -> Token | None:
         return next((token for token in self.node.function if token.kind == function_specifier), None)
 
@@ -71,14 +75,14 @@ def specified(cx: Context, node: syntax.Specifiers, is_alone: bool = False) -> S
     with cx.recovering:
         base = _named_type(cx, node, is_alone)
         if node.qualifiers:
-            base = base._replace(quals=base.quals | qualifiers(cx, node.qualifiers, base.type))
+            base = base._replace(quals=qualifiers(cx, node.qualifiers, base.type, base.quals))
         alignment = max((_alignment(cx, each) for each in node.alignments), default=0)
         return Specified(node, base, _storage(cx, node.storage), alignment)
     return Specified(node, Qualified(INVALID), _storage(cx, node.storage))
 
 
-def qualifiers(cx: Context, tokens: Sequence[Token], ctype: Type) -> int:
-    quals = 0
+def qualifiers(cx: Context, tokens: Sequence[Token], ctype: Type, quals: int = 0) -> int:
+    """`quals` are those that a typedef name has brought."""
     for token in tokens:
         if token.kind == "_Atomic":
             raise CompileError(token, "'_Atomic' is not supported")
@@ -132,7 +136,7 @@ def _basic_type(cx: Context, tokens: list[Token]) -> Type:
                 raise CompileError(token, f"'{token.text}' is not supported")
         raise CompileError(tokens[-1], f"'{' '.join(token.text for token in tokens)}' is not a type")
     if words.count("long") == 2:
-        cx.needs_standard(1999, tokens[0], "'long long'")
+        cx.needs_standard(1999, tokens[0], "'long long'", "long-long")
     return _BASIC_TYPES[words]
 
 

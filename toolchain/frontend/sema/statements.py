@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from toolchain.frontend.parse import syntax
-from toolchain.frontend.sema import attributes, folding, lint, usage
+from toolchain.frontend.sema import assembly, attributes, folding, lint, usage
 from toolchain.frontend.sema.constants import integer_constant, static_assertion
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import assigned, condition, promote, value_of
@@ -31,12 +31,6 @@ from toolchain.frontend.sema.typed import (
 from toolchain.frontend.sema.types import VOID, FunctionType, IntegerType
 from toolchain.support.reporter import CompileError, note
 
-_REFUSED = {
-    syntax.Asm: "inline assembly is not supported; put the code in a .s file",
-    syntax.ComputedGoto: "'goto *' is not supported",
-    syntax.FunctionDefinition: "nested functions are not supported",
-}
-
 
 def items(cx: Context, nodes: Sequence[syntax.BlockItem]) -> list[Statement]:
     statements: list[Statement] = []
@@ -51,8 +45,6 @@ def items(cx: Context, nodes: Sequence[syntax.BlockItem]) -> list[Statement]:
 def statement(cx: Context, node: syntax.BlockItem) -> Statement:
     """It never raises."""
     with cx.recovering:
-        if type(node) in _REFUSED:
-            raise CompileError(node.token, _REFUSED[type(node)])
         if result := _CHECKS[type(node)](cx, node):
             return result
     return Block(node.token, [])
@@ -179,14 +171,18 @@ def _switch(cx: Context, node: syntax.Switch) -> Statement:
             switch.value = folding.convert(value, storable(value.type))
         cx.jumps.breaks.append(Target(switch.end, cx.jumps.innermost))
         cx.jumps.switches.append((switch, cx.jumps.innermost))
-        switch.body = statement(cx, node.body)
+        switch.body = _substatement(cx, node.body)
         del cx.jumps.breaks[-1], cx.jumps.switches[-1]
         block.statements.append(switch)
-    for a, b in pairwise(sorted(switch.cases, key=lambda case: case.first)):
-        if b.first <= a.last:
-            first, second = sorted((a, b), key=switch.cases.index)
-            cx.error(second.at, f"duplicate case value {b.first}", note(first.at, "it was first used here"))
+    _check_distinct(cx, switch.cases)
     return block
+
+
+def _check_distinct(cx: Context, cases: list[Case]) -> None:
+    for a, b in pairwise(sorted(cases, key=lambda case: case.first)):
+        if b.first <= a.last:
+            first, second = sorted((a, b), key=cases.index)
+            cx.error(second.at, f"duplicate case value {b.first}", note(first.at, "it was first used here"))
 
 
 def _labelled(cx: Context, node: syntax.Labelled) -> Statement:
@@ -195,9 +191,8 @@ def _labelled(cx: Context, node: syntax.Labelled) -> Statement:
     for each in node.labels:
         with cx.recovering:
             if isinstance(each, syntax.Label):
-                labels.append(
-                    cx.jumps.define(each.token, "unused" in attributes.read(cx, each.attributes).words)
-                )
+                may_be_unused = "unused" in attributes.read(cx, each.attributes).words
+                labels.append(cx.jumps.define(each.token, may_be_unused))
             else:
                 _add_case(cx, each, shared)
     return Block(node.token, [*labels, shared, statement(cx, node.body)])
@@ -233,12 +228,18 @@ def _return(cx: Context, node: syntax.Return) -> Statement:
         return Return(at, None)
     value = value_of(cx, cx.expression(node.value))
     if result is not VOID:
+        lint.check_returned_address(cx, value)
         return Return(at, assigned(cx, value, result, "return", value.at))
     if value.type is VOID:
         cx.extension(at, "ISO C forbids 'return' with an expression, in a function returning 'void'")
     else:
         cx.violation(value.at, "", "'return' with a value, in a function returning 'void'")
     return Block(at, [Evaluate(value), Return(at, None)])
+
+
+def _nested_function(cx: Context, node: syntax.FunctionDefinition) -> None:
+    cx.error(node.token, "nested functions are not supported")
+    cx.excuse(node.token)
 
 
 _CHECKS: dict[type, Callable[[Context, Any], Statement | None]] = {
@@ -253,6 +254,9 @@ _CHECKS: dict[type, Callable[[Context, Any], Statement | None]] = {
     syntax.Goto: lambda cx, node: cx.jumps.goto(node.label),
     syntax.Jump: lambda cx, node: cx.jumps.leave(node.token),
     syntax.Return: _return,
+    syntax.ComputedGoto: lambda cx, node: cx.error(node.token, "'goto *' is not supported"),
+    syntax.FunctionDefinition: _nested_function,
+    syntax.Asm: assembly.statement,
     syntax.StaticAssert: static_assertion,
     syntax.LocalLabels: lambda cx, node: cx.jumps.declare_local(node.names),
 }

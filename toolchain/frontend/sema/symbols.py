@@ -44,7 +44,10 @@ class Symbol:
 
 
 class Variable(Symbol):
-    __slots__ = ("assignments", "contents", "early_read", "is_tentative", "is_written", "storage")
+    __slots__ = (
+        *("assignments", "contents", "early_read", "is_tentative", "is_thread_local", "is_written"),
+        "storage",
+    )
 
     def __init__(
         self,
@@ -57,6 +60,7 @@ class Variable(Symbol):
         super().__init__(name, at, declared, linkage)
         self.storage = storage
         self.is_tentative = False
+        self.is_thread_local = False
         self.contents: list[InitialValue] | None = None  # of a static one, as constants
         self.is_written = True  # so far in the text. This and what follows serve warnings only
         self.early_read: Token | None = None
@@ -81,7 +85,7 @@ class Format(NamedTuple):
 class Function(Symbol):
     __slots__ = (
         *("body", "format", "hooks", "intrinsic", "is_implicit", "is_inline", "is_inline_only"),
-        *("has_old_inline", "library_name", "old_style_parameters", "parameters"),
+        *("has_old_inline", "is_prototype_assumed", "library_name", "old_style_parameters", "parameters"),
     )
 
     def __init__(self, name: str, at: Token, ctype: Type, linkage: Linkage) -> None:
@@ -90,6 +94,7 @@ class Function(Symbol):
         self.old_style_parameters: tuple[Type, ...] | None = None  # as promoted
         self.body: Block | None = None
         self.is_implicit = False
+        self.is_prototype_assumed = False  # the file gives none, so the library's stands in
         self.is_inline = False
         self.is_inline_only = True  # no declaration so far has asked this file for the external definition
         self.has_old_inline = False  # gcc's rules from before C99 apply
@@ -97,6 +102,10 @@ class Function(Symbol):
         self.intrinsic: Intrinsic | None = None
         self.format: Format | None = None
         self.hooks: dict[Literal["constructor", "destructor"], int] = {}  # the priority of each
+
+    @property
+    def is_main(self) -> bool:
+        return self.name == "main" and self.linkage == "external"
 
     @property
     def is_replaceable(self) -> bool:

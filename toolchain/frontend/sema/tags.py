@@ -74,7 +74,7 @@ def _named(cx: Context, node: syntax.Record | syntax.Enum, declares: bool) -> Ta
 
 
 def _define_record(cx: Context, record: RecordType, node: syntax.Record) -> None:
-    found = attributes.read(cx, node.attributes)
+    found, errors = attributes.read(cx, node.attributes), cx.reporter.errors
     for member in node.members or ():
         with cx.recovering:
             if isinstance(member, syntax.StaticAssert):
@@ -82,12 +82,13 @@ def _define_record(cx: Context, record: RecordType, node: syntax.Record) -> None
             else:
                 with cx.under_extension.when(member.extension):
                     _add_members(cx, record, member)
-    if not record.members and not cx.reporter.errors:
+    if not record.members and cx.reporter.errors == errors:
         cx.extension(record.at, f"{quoted(record)} has no named members")
     for field in record.fields:
         field.is_packed |= "packed" in found.words
         inner = innermost_element(field.type)
-        record.has_const_member |= bool(field.quals & CONST) or getattr(inner, "has_const_member", False)
+        record.has_const_member |= bool(field.quals & CONST)
+        record.has_const_member |= isinstance(inner, RecordType) and inner.has_const_member
         record.is_variably_modified |= field.type.is_variably_modified
         _check_flexible(cx, record, field)
     lay_out(record, found.alignment, node.pack)
@@ -119,7 +120,8 @@ def _add_members(cx: Context, record: RecordType, node: syntax.Declaration) -> N
     if not node.declared:
         _add_anonymous(cx, record, what)
     for declared in node.declared:
-        field = Field(declared.token.text if declared.declarator.name else None, Qualified(INVALID), declared.token)
+        name = declared.token.text if declared.declarator.name else None
+        field = Field(name, Qualified(INVALID), declared.token)
         with cx.recovering:
             field = _field(cx, what, declared)
         record.fields.append(field)
@@ -129,9 +131,7 @@ def _add_members(cx: Context, record: RecordType, node: syntax.Declaration) -> N
 
 def _add_anonymous(cx: Context, record: RecordType, what: Specified) -> None:
     inner, at = what.base.type, what.node.token
-    if not (
-        isinstance(inner, RecordType) and isinstance(what.node.types[0], syntax.Record) and not inner.tag
-    ):
+    if not isinstance(inner, RecordType) or inner.tag or not isinstance(what.node.types[0], syntax.Record):
         if inner is not INVALID:
             cx.violation(at, "", "declaration does not declare anything")
         return
@@ -203,11 +203,19 @@ def _define_enum(cx: Context, enum: EnumType, node: syntax.Enum) -> None:
         with cx.recovering:
             cx.bind(name, entry := Enumerator(at, INT if fits else _holder([value], INT.size), value))
             values[name] = entry
-    least_size = 1 if "packed" in attributes.read(cx, node.attributes).words else INT.size
-    enum.complete(_holder([each.value for each in values.values()] or [0], least_size))
+    enum.complete(_underlying(cx, node, [each.value for each in values.values()] or [0]))
     for name, entry in values.items():
         if entry.type is not INT:
             cx.scope.names[name] = Enumerator(entry.at, enum, enum.wrap(entry.value))
+
+
+def _underlying(cx: Context, node: syntax.Enum, values: Sequence[int]) -> IntegerType:
+    found = attributes.read(cx, node.attributes)
+    least_size = attributes.retyped(cx, INT, found).size
+    holder = _holder(values, 1 if "packed" in found.words else least_size)
+    if found.retyping and holder.size > least_size:
+        cx.error(found.retyping[0].token, "this mode is too small for the enumerators")
+    return holder
 
 
 def _holder(values: Sequence[int], least_size: int) -> IntegerType:

@@ -11,7 +11,7 @@ from toolchain.frontend.sema.places import path_to_member
 from toolchain.frontend.sema.relations import compatible
 from toolchain.frontend.sema.specifiers import alignment_of, check_measurable
 from toolchain.frontend.sema.spelling import quoted
-from toolchain.frontend.sema.symbols import Variable
+from toolchain.frontend.sema.symbols import Function, Variable
 from toolchain.frontend.sema.typed import (
     CompoundLiteral,
     Expr,
@@ -19,14 +19,16 @@ from toolchain.frontend.sema.typed import (
     Reference,
     bit_field_of,
 )
-from toolchain.frontend.sema.types import INVALID, SIZE, ArrayType, IntegerType, Qualified, Type
+from toolchain.frontend.sema.types import INVALID, SIZE, VOID, ArrayType, IntegerType, Qualified, Type
 from toolchain.frontend.sema.variadics import next_argument
 from toolchain.support.reporter import CompileError, note
 
 
-def _type_and_sizes(cx: Context, node: syntax.TypeName) -> tuple[Qualified, list[Expr]]:
+def _type_and_sizes(
+    cx: Context, node: syntax.TypeName, is_of_object: bool = False
+) -> tuple[Qualified, list[Expr]]:
     start = len(cx.pending_sizes)
-    return cx.type_name(node), cx.take_sizes(start)
+    return cx.type_name(node, is_of_object), cx.take_sizes(start)
 
 
 def _valid(ctype: Type) -> Type:
@@ -37,7 +39,10 @@ def _valid(ctype: Type) -> Type:
 
 def cast(cx: Context, node: syntax.Cast) -> Expr:
     target, sizes = _type_and_sizes(cx, node.type)
-    value = value_of(cx, cx.expression(node.operand))
+    with cx.value_ignored.when(
+        target.type is VOID and isinstance(syntax.unparenthesized(node.operand), syntax.Name)
+    ):
+        value = value_of(cx, cx.expression(node.operand))
     return folding.after(sizes, conversions.cast(cx, value, _valid(target.type), node.token))
 
 
@@ -50,10 +55,8 @@ def size_of(cx: Context, node: syntax.SizeOf) -> Expr:
             operand = cx.expression(node.operand)
         if bit_field_of(operand):
             raise CompileError(at, f"cannot apply '{at.text}' to a bit-field")
-        declared, effects = (
-            Qualified(operand.type, 0, _own_alignment(operand)),
-            [folding.for_effects(operand)],
-        )
+        declared = Qualified(operand.type, 0, 0 if at.kind == "sizeof" else _own_alignment(operand))
+        effects = [folding.for_effects(operand)]
     ctype = _valid(declared.type)
     if at.kind != "sizeof":
         return folding.integer(alignment_of(cx, declared, at), at, SIZE)
@@ -64,11 +67,17 @@ def size_of(cx: Context, node: syntax.SizeOf) -> Expr:
 def _own_alignment(expr: Expr) -> int:
     if isinstance(expr, Member):
         return expr.field.alignment
-    return expr.symbol.alignment if isinstance(expr, Reference) else 0
+    if isinstance(expr, CompoundLiteral):
+        return expr.variable.alignment
+    if not isinstance(expr, Reference):
+        return 0
+    if isinstance(expr.symbol, Function) and expr.symbol.alignment:
+        raise CompileError(expr.at, "the alignment of a function is not supported: code has no byte address")
+    return expr.symbol.alignment
 
 
 def compound_literal(cx: Context, node: syntax.CompoundLiteral) -> Expr:
-    declared, sizes = _type_and_sizes(cx, node.type)
+    declared, sizes = _type_and_sizes(cx, node.type, is_of_object=True)
     refuse_global(declared.quals, node.token)
     is_static = cx.function is None and not cx.scope.is_prototype
     variable = Variable("", node.token, declared, "static" if is_static else "auto")

@@ -1,7 +1,7 @@
 """The typed tree: names resolved, constants folded, and every conversion and scaling explicit.
 
-An operator has become the machine operation that its operands' types call for. An object is a `Place`, and only
-`Load` takes its value. A condition is a *test*: an `IntConstant`, `Compare`, `Logical` or `Not`, or an
+An operator has become the machine operation that its operands' types call for. An object is a `Place`, and
+only `Load` takes its value. A condition is a *test*: an `IntConstant`, `Compare`, `Logical` or `Not`, or an
 `Expect` of one, worth 0 or 1.
 """
 
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from toolchain.frontend.sema.symbols import Symbol, Variable
 
 # Why a folded constant is not a constant expression as the standard defines one.
-OVERFLOWED, NONSTANDARD = 1, 2
+OVERFLOWED = 1
+NONSTANDARD = 2  # not an integer constant expression, though it may do in an initialiser
+IRREGULAR = 4 | NONSTANDARD  # not a constant expression of any kind
 
 
 class Expr:
@@ -301,6 +303,14 @@ class InitialValue(NamedTuple):
     offset: int
     value: Expr  # a `StringLiteral` for a character array, cut to fit
     bit_field: Field | None = None
+
+    @property
+    def size(self) -> int:
+        return self.bit_field.end_of_bits if self.bit_field else self.value.type.size
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.size
 
 
 class Statement:

@@ -48,7 +48,7 @@ class VoidType(Type):
 
 
 class InvalidType(Type):
-    """The type of whatever has had an error. Every check accepts it silently, so that errors do not cascade."""
+    """The type of what has had an error. Every check accepts it silently, so errors do not cascade."""
 
     __slots__ = ()
 

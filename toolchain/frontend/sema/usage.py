@@ -1,12 +1,12 @@
 """Warnings about names that are never used, and about variables that are read before anything sets them.
 
-Reads and writes are seen in the order of the text. A read before every write is certainly a fault unless a loop
-or a label leads back to it; then it is one if every write first needs the variable's value, as `sum += x` does.
+Reads and writes are seen in the order of the text. A read before every write is certainly a fault unless a
+loop or a label leads back to it; then it is one if every write first needs the value, as `sum += x` does.
 """
 
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.symbols import Function, Scope, Symbol, Variable
-from toolchain.frontend.sema.typed import Place, Reference, whole_object
+from toolchain.frontend.sema.typed import Assign, Expr, Place, Reference, whole_object
 from toolchain.frontend.sema.types import CONST, INVALID, VOLATILE
 from toolchain.support.reporter import note
 from toolchain.support.tokens import Token
@@ -19,7 +19,7 @@ def variable_of(place: Place) -> Variable | None:
 
 def note_read(cx: Context, place: Place) -> None:
     variable = variable_of(place)
-    if variable is None or variable.is_written or variable.early_read or cx.unevaluated:
+    if variable is None or variable.is_written or variable.early_read or cx.unevaluated or cx.value_ignored:
         return
     variable.early_read = place.at
     if not cx.jumps.may_come_back:
@@ -29,8 +29,13 @@ def note_read(cx: Context, place: Place) -> None:
 
 def note_assignment(variable: Variable, read_before: Token | None) -> None:
     """`read_before` is what `early_read` was before the assigned value was checked."""
-    variable.assignments += 1
     variable.is_written |= variable.early_read is read_before
+
+
+def note_discarded(value: Expr) -> None:
+    """An assignment whose own value is dropped is no use of its target."""
+    if isinstance(value, Assign) and (variable := variable_of(value.target)):
+        variable.assignments += 1
 
 
 def check_scope(cx: Context, scope: Scope, parameters: int = 0) -> None:
@@ -48,14 +53,8 @@ def check_scope(cx: Context, scope: Scope, parameters: int = 0) -> None:
 
 
 def check_file(cx: Context) -> None:
-    targets = {symbol.alias for symbol in cx.linked.values()}
     for symbol in cx.linked.values():
-        if (
-            symbol.linkage != "internal"
-            or symbol.mentions
-            or not _is_suspect(symbol)
-            or symbol.name in targets
-        ):
+        if symbol.linkage != "internal" or symbol.mentions or not _is_suspect(symbol):
             continue
         if not isinstance(symbol, Function):
             if not (symbol.quals & CONST and symbol.at.source.included_at):

@@ -1,0 +1,92 @@
+"""`asm` statements with no instructions, which programs use to hide values and memory from the optimiser.
+
+They are spelt out in plain C: each operand passes through a volatile object, and a "memory" clobber is a call
+through a volatile pointer, of a function that does nothing.
+"""
+
+from toolchain.frontend.parse import syntax
+from toolchain.frontend.sema import folding, usage
+from toolchain.frontend.sema.assignments import modifiable
+from toolchain.frontend.sema.context import Context
+from toolchain.frontend.sema.conversions import cast, value_of
+from toolchain.frontend.sema.literals import plain_string
+from toolchain.frontend.sema.relations import storable
+from toolchain.frontend.sema.symbols import Function, Variable
+from toolchain.frontend.sema.typed import (
+    Assign,
+    Block,
+    Call,
+    Evaluate,
+    Expr,
+    Load,
+    Place,
+    Reference,
+    Saved,
+    Statement,
+    Update,
+)
+from toolchain.frontend.sema.types import VOID, VOLATILE, FloatType, FunctionType, Qualified
+from toolchain.support.reporter import CompileError
+from toolchain.support.tokens import Token
+
+
+def check_empty(cx: Context, node: syntax.Asm) -> None:
+    if plain_string(cx, node.template, "the text of an 'asm'").strip() or node.labels:
+        raise CompileError(node.token, "inline assembly is not supported; put the code in a .s file")
+
+
+def statement(cx: Context, node: syntax.Asm) -> Statement:
+    check_empty(cx, node)
+    outputs = [modifiable(cx.expression(each.value), each.token, "'asm' output") for each in node.outputs]
+    tied: dict[int, Expr] = {}
+    effects = []
+    for each in node.inputs:
+        constraint, operand = _constraint(cx, each), cx.expression(each.value)
+        is_memory = constraint == "m" and isinstance(operand, Place)
+        value = folding.saved(_hidden(value_of(cx, folding.for_effects(operand) if is_memory else operand)))
+        effects.append(value)
+        if constraint.isdecimal() and len(constraint) < 3:
+            tied[int(constraint)] = value
+    effects += [_output(cx, node.outputs[n], place, tied.get(n)) for n, place in enumerate(outputs)]
+    if "memory" in [plain_string(cx, each, "a clobber") for each in node.clobbers]:
+        effects.append(_opaque_call(cx, node.token))
+    return Block(node.token, [Evaluate(each) for each in effects])
+
+
+def _constraint(cx: Context, operand: syntax.AsmOperand) -> str:
+    text = plain_string(cx, operand.constraint, "a constraint")
+    if "[" in text:
+        raise CompileError(operand.token, "a constraint that names another operand is not supported")
+    return text
+
+
+def _output(cx: Context, node: syntax.AsmOperand, place: Place, tied: Expr | None) -> Expr:
+    """No instruction changes it, so it gets the input that shares its register, or stays as it is."""
+    at = node.token
+    if not _constraint(cx, node).startswith(("=", "+")):
+        raise CompileError(at, "the constraint of an output must start with '=' or '+'")
+    if variable := usage.variable_of(place):
+        variable.is_written = True
+    if tied is None:
+        previous = Saved(Load(place))
+        return Update(at, place, previous, _hidden(previous), gives_previous=False)
+    if isinstance(tied.type, FloatType) != isinstance(place.type, FloatType):
+        raise CompileError(at, "an integer and a floating operand that share a register are not supported")
+    return Assign(at, place, tied if tied.type is place.type else cast(cx, tied, place.type, at))
+
+
+def _hidden(value: Expr) -> Expr:
+    ctype, at = storable(value.type), value.at
+    if ctype is VOID:
+        raise CompileError(at, "an operand of 'asm' cannot have type 'void'")
+    box = Reference(ctype, at, Variable("", at, Qualified(ctype, VOLATILE)))
+    return folding.after([Assign(at, box, folding.convert(value, ctype))], Load(box))
+
+
+def _opaque_call(cx: Context, at: Token) -> Expr:
+    ctype = FunctionType(VOID, ())
+    if cx.empty_function is None:
+        cx.empty_function = Function(".barrier", at, ctype, None)
+        cx.empty_function.body, cx.empty_function.is_defined = Block(at, []), True
+        cx.statics.append(cx.empty_function)
+    return Call(at, ctype, _hidden(value_of(cx, Reference(ctype, at, cx.empty_function))), ())
