@@ -6,7 +6,7 @@ from tests.harness.commands import trax
 from tests.harness.programs import load_image, run_image
 
 SOURCES = {
-    "main.c": "int twice(int), plain(void); static int n = 3; int main(void) { return twice(n++) + plain(); }",
+    "main.c": "int twice(int), plain(); static int n = 3; int main(void) { return twice(n++) + plain(); }",
     "twice.c": "static int n = 2; int twice(int x) { return x * n++; }",
     "back.c": "int called_back(void) { return 30; }",
     "unused.c": "int missing(void); int main(void) { return missing(); }",

@@ -15,3 +15,8 @@ def test_case(path):
 def test_every_pass_has_a_case():
     lines = (re.search(r"^; passes: (.*)", path.read_text(), re.MULTILINE)[1] for path in CASES.glob("*.tir"))
     assert {name for line in lines for name in line.split(", ")} == set(PASSES)
+
+
+def test_the_manual_lists_every_pass():
+    manual = (Path(__file__).parents[2] / "docs" / "optimiser.md").read_text()
+    assert set(re.findall(r"^\| `([a-z][a-z-]*)` \|", manual, re.MULTILINE)) == set(PASSES)

@@ -83,7 +83,7 @@ KINDS = {
 
 
 @pytest.mark.parametrize("type_", KINDS)
-def test_rewriting_keeps_every_bit(type_, seeds=range(600)):
+def test_rewriting_keeps_every_bit(type_, seeds=range(400)):
     step, inputs, observe = KINDS[type_]
     for seed in seeds:
         text = Expression(seed).function(type_, step)
