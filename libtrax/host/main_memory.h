@@ -4,8 +4,6 @@
 #define __TRAX_HOST_MAIN_MEMORY_H
 
 #include "png_writer.h"
-#include <stdio.h>
-#include <stdlib.h>
 
 /* Every object has a copy, and the linker keeps one, so there is no library to build. */
 #define __TRAX_SHARED __attribute__((__weak__))
@@ -24,7 +22,7 @@ union __trax_word {
 struct __trax_machine {
     union __trax_word *words;
     unsigned size, width, height, frame_buffer;
-    int registers[__TRAX_GLOBAL_REGISTERS];
+    int is_saved, registers[__TRAX_GLOBAL_REGISTERS];
     unsigned long long random_state;
 };
 
@@ -32,61 +30,66 @@ __TRAX_SHARED struct __trax_machine __trax_host;
 
 __TRAX_SHARED void __trax_host_fail(const char *subject, const char *problem)
 {
-    fflush(stdout);
-    fprintf(stderr, "trax host: error: %s %s\n", subject, problem);
-    _Exit(1);
+    __trax_fflush(0);
+    __trax_dprintf(__TRAX_STDERR, "trax host: error: %s %s\n", subject, problem);
+    __trax_exit_now(1);
 }
 
 /* A mistake in the program, which aborts so that a debugger stops there. */
 __TRAX_SHARED void __trax_host_fault(const char *problem, int number)
 {
-    fflush(stdout);
-    fprintf(stderr, "trax host: error: %s %d\n", problem, number);
-    abort();
+    __trax_fflush(0);
+    __trax_dprintf(__TRAX_STDERR, "trax host: error: %s %d\n", problem, number);
+    __builtin_abort();
 }
 
 __TRAX_SHARED void __trax_host_save(const char *path, int as_png)
 {
     const float *pixels = &__trax_host.words[__trax_host.frame_buffer].real;
-    FILE *file = fopen(path, "wb");
+    __trax_file file = __trax_fopen(path, "wb");
     if (file && as_png)
         __trax_write_png(file, pixels, __trax_host.width, __trax_host.height);
     else if (file)
-        fwrite(pixels, 3 * sizeof *pixels * __trax_host.width, __trax_host.height, file);
-    if (!file || ferror(file) || fclose(file))
+        __trax_fwrite(pixels, 3 * sizeof *pixels * __trax_host.width, __trax_host.height, file);
+    if (!file || __trax_ferror(file) || __trax_fclose(file))
         __trax_host_fail(path, "cannot be written");
 }
 
-__TRAX_SHARED void __trax_host_finish(void)
+/* Every object asks for this to be run, and the first run does the work. */
+__attribute__((__destructor__)) static void __trax_host_finish(void)
 {
-    __trax_host_save(getenv("TRAX_OUTPUT") ? getenv("TRAX_OUTPUT") : "out.png", 1);
-    if (getenv("TRAX_FRAMEBUFFER"))
-        __trax_host_save(getenv("TRAX_FRAMEBUFFER"), 0);
+    const char *picture = __trax_getenv("TRAX_OUTPUT"), *floats = __trax_getenv("TRAX_FRAMEBUFFER");
+    if (!__trax_host.words || __trax_host.is_saved++)
+        return;
+    __trax_host_save(picture ? picture : "out.png", 1);
+    if (floats)
+        __trax_host_save(floats, 0);
 }
 
 /* Returns how many words the dump has, or 0 if its header and its length do not agree. */
-__TRAX_SHARED unsigned __trax_host_measure(FILE *file, union __trax_word *header)
+__TRAX_SHARED unsigned __trax_host_measure(__trax_file file, union __trax_word *header)
 {
     long bytes;
-    if (fread(header, sizeof *header, __TRAX_HEADER_WORDS, file) != __TRAX_HEADER_WORDS ||
-        fseek(file, 0, SEEK_END))
+    if (__trax_fread(header, sizeof *header, __TRAX_HEADER_WORDS, file) != __TRAX_HEADER_WORDS ||
+        __trax_fseek(file, 0, __TRAX_SEEK_END))
         return 0;
-    bytes = ftell(file);
-    rewind(file);
+    bytes = __trax_ftell(file);
+    __trax_rewind(file);
     __trax_host.width = header[TRAX_XRES].integer;
     __trax_host.height = header[TRAX_YRES].integer;
     __trax_host.frame_buffer = header[TRAX_START_FB].integer;
     if (bytes % 4 || bytes / 4 < header[TRAX_END_MEMORY].integer || !__trax_host.width || !__trax_host.height)
         return 0;
-    return __trax_host.frame_buffer + 3.0 * __trax_host.width * __trax_host.height > bytes / 4 ? 0
-                                                                                               : bytes / 4;
+    if (__trax_host.frame_buffer + 3.0 * __trax_host.width * __trax_host.height > bytes / 4)
+        return 0;
+    return bytes / 4;
 }
 
 __TRAX_SHARED void __trax_host_load(void)
 {
     union __trax_word header[__TRAX_HEADER_WORDS];
-    const char *path = getenv("TRAX_MEMORY");
-    FILE *file = path ? fopen(path, "rb") : NULL;
+    const char *path = __trax_getenv("TRAX_MEMORY");
+    __trax_file file = path ? __trax_fopen(path, "rb") : 0;
     unsigned used, size;
     if (!path)
         __trax_host_fail("TRAX_MEMORY",
@@ -98,13 +101,13 @@ __TRAX_SHARED void __trax_host_load(void)
 
     /* The free words cost nothing until they are used. A small address space gets fewer. */
     size = header[TRAX_MEM_SIZE].integer < (int)used ? used : header[TRAX_MEM_SIZE].integer + 1u;
-    while (size >= used && !(__trax_host.words = (union __trax_word *)calloc(size, sizeof *header)))
+    while (size >= used &&
+           !(__trax_host.words = (union __trax_word *)__builtin_calloc(size, sizeof *header)))
         size /= 2;
-    if (size < used || fread(__trax_host.words, sizeof *header, used, file) != used)
+    if (size < used || __trax_fread(__trax_host.words, sizeof *header, used, file) != used)
         __trax_host_fail(path, "cannot be loaded");
-    fclose(file);
+    __trax_fclose(file);
     __trax_host.size = size;
-    atexit(__trax_host_finish);
 }
 
 __TRAX_INLINE union __trax_word *__trax_host_word(int address)

@@ -2,10 +2,10 @@
 #ifndef __TRAX_HOST_PNG_WRITER_H
 #define __TRAX_HOST_PNG_WRITER_H
 
-#include <stdio.h>
+#include "system.h"
 
 struct __trax_png {
-    FILE *file;
+    __trax_file file;
     unsigned crc, sum, sum_of_sums; /* the chunk's checksum, and the two halves of the pixels' */
 };
 
@@ -13,7 +13,7 @@ static __inline__ void __trax_png_number(struct __trax_png *png, unsigned value,
 {
     while (bytes--) {
         unsigned byte = value >> 8 * bytes & 255, bit;
-        putc(byte, png->file);
+        __trax_fputc(byte, png->file);
         for (png->crc ^= byte, bit = 0; bit < 8; bit++)
             png->crc = png->crc >> 1 ^ (png->crc & 1 ? 0xedb88320 : 0);
     }
@@ -60,11 +60,12 @@ static __inline__ void __trax_png_pixels(struct __trax_png *png, const float *pi
     __trax_png_end(png);
 }
 
-static __inline__ void __trax_write_png(FILE *file, const float *pixels, unsigned width, unsigned height)
+static __inline__ void __trax_write_png(__trax_file file, const float *pixels, unsigned width,
+                                        unsigned height)
 {
-    struct __trax_png png = {NULL, 0, 1, 0};
+    struct __trax_png png = {0, 0, 1, 0};
     png.file = file;
-    fputs("\x89PNG\r\n\x1a\n", file);
+    __trax_fwrite("\x89PNG\r\n\x1a\n", 1, 8, file);
     __trax_png_begin(&png, "IHDR", 13);
     __trax_png_number(&png, width, 4);
     __trax_png_number(&png, height, 4);

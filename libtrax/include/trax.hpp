@@ -10,6 +10,8 @@
 template <class = void> inline float sqrt(float __value) { return __builtin_sqrtf(__value); }
 #else
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #endif
 
 // Old programs mark values as used with these.

@@ -7,6 +7,10 @@ pytestmark = pytest.mark.usefixtures("installed")
 
 SHADE = """
 #include <trax.h>
+#ifndef __cplusplus
+static float random(void) { return trax_rand(); } /* a name in the host's stdlib.h */
+#define trax_rand random
+#endif
 struct pixel { float red, green, blue; };
 void shade(int index)
 {
@@ -24,6 +28,15 @@ void trax_main(void)
     for (int index = atomicinc(0); index < GetXRes() * GetYRes(); index = atomicinc(0))
         shade(index);
     printf("%d pixels\\n", global_reg_read(0) - 1 + barrier());
+}
+"""
+WAVES = """
+#include <math.h>
+#include <trax.h>
+int main(void)
+{
+    for (float x = 0.1f; x < 1e4f; x *= 1.1f)
+        printf("%a %a %a %a %a\\n", sinf(x), cosf(x), powf(x, 0.45f), expf(-x), atan2f(logf(x), 3));
 }
 """
 # More than one block of the PNG's stream.
@@ -57,6 +70,21 @@ def test_host_build_writes_the_machines_picture(folder, compiler, flags):
     assert done.stdout == "22400 pixels\n"
     assert (folder / "host.f32").read_bytes() == (folder / "machine.f32").read_bytes()
     assert png_pixels((folder / "host.png").read_bytes()) == png_pixels((folder / "machine.png").read_bytes())
+
+
+def test_host_build_may_use_the_machines_float_functions(folder):
+    (folder / "maths.c").write_text("#include <trax_math.h>")
+    (folder / "waves.c").write_text(WAVES)
+    host = f"{require('gcc')} -O1 -fno-builtin waves.c maths.c {HOST_FLAGS} -o waves-host && ./waves-host"
+    machine = "trax-cc -O2 waves.c -o waves && trax-sim waves"
+    assert shell(host, folder).check().stdout == shell(machine, folder).check().stdout != ""
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_host_flags_suit_separate_steps_and_may_come_first(folder, compiler):
+    (folder / "steps.c").write_text(WAVES)
+    command = f"{require(compiler)} -Werror {HOST_FLAGS}"
+    assert shell(f"{command} -c steps.c && {command} steps.o -o steps && ./steps", folder).check().stdout
 
 
 def test_host_build_names_what_is_wrong(folder):

@@ -147,7 +147,9 @@ static int convert(struct sink *sink, struct conversion *how, va_list *arguments
     }
     case 'p': {
         u32 address = va_arg(*arguments, u32);
-        return address ? format_integer(sink, how, address, 16, "0x") : format_text(sink, how, "(nil)", 5);
+        if (!address)
+            return format_text(sink, how, "(nil)", 5);
+        return format_integer(sink, how, address, 16, (char[]){how->sign, '0', 'x', 0} + !how->sign);
     }
     case 'c': return format_character(sink, how, va_arg(*arguments, int));
     case 's': return format_string(sink, how, va_arg(*arguments, const char *));

@@ -22,7 +22,8 @@ static vec cross(vec a, vec b) {
 
 struct sphere { vec centre, colour; float radius; };
 
-struct sphere spheres[] = {
+/* Constant, so that start-up does not copy the vectors' padding. */
+const struct sphere spheres[] = {
     {{0, 0, 5}, {0.9f, 0.2f, 0.2f}, 1.5f},
     {{2, 1, 3}, {0.2f, 0.9f, 0.2f}, 1},
     {{0, -101, 0}, {0.5f, 0.5f, 0.6f}, 100},
@@ -43,9 +44,9 @@ __attribute__((noinline)) static vec sky(vec direction) {
 static vec trace(vec origin, vec direction) {
     vec weight = {1, 1, 1};
     for (int bounce = 0; bounce < 4; bounce++) {
-        struct sphere *nearest = 0;
+        const struct sphere *nearest = 0;
         float distance = 1e9f;
-        for (struct sphere *each = spheres; each < spheres + count; each++) {
+        for (const struct sphere *each = spheres; each < spheres + count; each++) {
             vec to = sub(each->centre, origin);
             float along = dot(to, direction), square = along * along - dot(to, to) + each->radius * each->radius;
             if (square > 0 && (along -= sqrtf(square)) > 0.01f && along < distance)

@@ -29,7 +29,7 @@ static void integers(void)
             printf(formats[f], values[v]);
     printf("%lld %llu %llo %" PRIx64 " %jd %zu %td %ld\n", LLONG_MIN, ULLONG_MAX, ULLONG_MAX,
            UINT64_C(1) << 40, (intmax_t)-5, (size_t)6, (ptrdiff_t)-7, -8L);
-    printf("[%*d] [%*d] [%.*d] [%.*d] %p %p\n", 5, 1, -5, 2, 3, 4, -3, 5, (void *)0, (void *)0x1234);
+    printf("[%*d] [%*d] [%.*d] [%.*d] %p %+p\n", 5, 1, -5, 2, 3, 4, -3, 5, (void *)0, (void *)0x1234);
 }
 
 static void floats(void)

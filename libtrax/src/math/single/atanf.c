@@ -6,7 +6,7 @@
 #define EIGHTH_LOW 0x1.5110b4p-23f
 
 /* eighths * pi/4 + t + tail, where the tail is small beside t. */
-INLINE float turned(int eighths, float t, float tail)
+INLINE float plus_eighths(int eighths, float t, float tail)
 {
     return eighths * EIGHTH_HIGH + (t + (eighths * EIGHTH_LOW + tail));
 }
@@ -30,10 +30,9 @@ static float angle(float y, float x, u32 x_sign)
     if (x_sign)
         eighths = 4 - eighths, above = -above;
     float t = above / below, z = t * t;
-    return turned(
-        eighths, t,
-        t * z *
-            polynomial5(z, -0x1.55555p-2f, 0x1.99903ap-3f, -0x1.235f86p-3f, 0x1.aaea1ap-4f, -0x1.c93ff4p-5f));
+    float tail =
+        polynomial5(z, -0x1.55555p-2f, 0x1.99903ap-3f, -0x1.235f86p-3f, 0x1.aaea1ap-4f, -0x1.c93ff4p-5f);
+    return plus_eighths(eighths, t, t * z * tail);
 }
 
 PUBLIC float atanf(float x) { return flipped(angle(absolute(x), 1, 0), sign_of(to_bits(x))); }
@@ -67,7 +66,7 @@ PUBLIC float acosf(float x)
 {
     float a = absolute(x);
     if (a <= 0.5f)
-        return turned(2, -x, arcsine_tail(-x, x * x));
+        return plus_eighths(2, -x, arcsine_tail(-x, x * x));
     float z = 0.5f - 0.5f * a, t = 2 * __builtin_sqrtf(z);
-    return x > 0 ? t + arcsine_tail(t, z) : turned(4, -t, -arcsine_tail(t, z));
+    return x > 0 ? t + arcsine_tail(t, z) : plus_eighths(4, -t, -arcsine_tail(t, z));
 }

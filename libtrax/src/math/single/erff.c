@@ -27,7 +27,8 @@ static const float exponents[][8] = {
 /* erf(x) - x, where |x| is under a half. */
 INLINE float inner_excess(float x)
 {
-    return x * polynomial5(x * x, 0x1.06eba8p-3f, -0x1.812732p-2f, 0x1.ce251p-4f, -0x1.b6661p-6f, 0x1.354512p-8f);
+    float z = x * x;
+    return x * polynomial5(z, 0x1.06eba8p-3f, -0x1.812732p-2f, 0x1.ce251p-4f, -0x1.b6661p-6f, 0x1.354512p-8f);
 }
 
 /* x is at least a half, or NaN. */
@@ -45,7 +46,9 @@ static float outer_erfc(float x)
 
 PUBLIC float erff(float x)
 {
-    return is_below(x, 0.5f) ? x + inner_excess(x) : flipped(1 - outer_erfc(absolute(x)), sign_of(to_bits(x)));
+    if (is_below(x, 0.5f))
+        return x + inner_excess(x);
+    return flipped(1 - outer_erfc(absolute(x)), sign_of(to_bits(x)));
 }
 
 PUBLIC float erfcf(float x)

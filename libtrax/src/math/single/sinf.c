@@ -57,7 +57,10 @@ APART float __trax_large_cosine(float x) { return cosine(reduce_large(x)); }
 APART float __trax_large_tangent(float x) { return tangent(reduce_large(x)); }
 APART u64 __trax_large_both(float x) { return both(reduce_large(x)); }
 
-PUBLIC float sinf(float x) { return RARELY(!is_moderate(x)) ? __trax_large_sine(x) : sine(reduce_moderate(x)); }
+PUBLIC float sinf(float x)
+{
+    return RARELY(!is_moderate(x)) ? __trax_large_sine(x) : sine(reduce_moderate(x));
+}
 
 PUBLIC float cosf(float x)
 {
@@ -72,7 +75,10 @@ PUBLIC float tanf(float x)
 }
 
 /* The compiler calls this for the sine, in the high word, and the cosine of one angle. */
-u64 __trax_sincosf(float x) { return RARELY(!is_moderate(x)) ? __trax_large_both(x) : both(reduce_moderate(x)); }
+u64 __trax_sincosf(float x)
+{
+    return RARELY(!is_moderate(x)) ? __trax_large_both(x) : both(reduce_moderate(x));
+}
 
 PUBLIC void sincosf(float x, float *sine, float *cosine)
 {
