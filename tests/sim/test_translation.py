@@ -69,3 +69,13 @@ def test_a_long_chain_of_branches_is_translated():
 def test_r0_may_be_an_ordinary_register():
     loop = "ADD r20, r20, r0; ADDI r4, r30, -1000; bneid r4, same; NOP; ADDI r0, r0, 1; same:"
     assert values(run(program(f"MOV r20, r0; {repeated(loop, 4000)}; PRINT r20")).stdout) == [999]
+
+
+@pytest.mark.parametrize(("gap", "keeps_time"), [(0, True), (16, False)])
+def test_only_recent_divides_make_a_region_keep_time(gap, keeps_time, monkeypatch):
+    divides = "".join(f"FPINV r{40 + n}, r1; " for n in range(8))
+    loads = "".join(f"LOAD r{50 + n}, r0, {n}; " for n in range(8))
+    uses = "; ".join(f"MOV r3, r{50 + n}" for n in range(8))
+    regions = translate_eagerly(monkeypatch)
+    assert run(program(repeated(f"{divides}{'NOP; ' * gap}{loads}{uses}", 200))).fault is None
+    assert any(region.may_trap for region in regions) == keeps_time

@@ -1,6 +1,8 @@
 """Finds out whether a region could meet a trap that depends on timing. If not, it can run without a clock.
 
-A result counts as pending until its register is read or written again, however long that takes.
+A result counts as pending until its register is read or written again, however long that takes. But the
+queue for the write port grows only in a cycle when no result is ready, so a divide that is past its latency
+no longer counts among those in flight.
 """
 
 from typing import NamedTuple
@@ -22,6 +24,7 @@ class _Pending(NamedTuple):
     slow: int = 0
     delayed: int = 0  # with a latency of more than one cycle
     unread: int = 0
+    divides: int = 0  # no set of registers: bit n is a divide that may be ready only after n instructions
 
 
 def may_trap(blocks: dict[int, Block], selectable: int) -> bool:
@@ -45,8 +48,9 @@ def may_trap(blocks: dict[int, Block], selectable: int) -> bool:
 
 def _after(ops: list[Op], pending: _Pending, selectable: int) -> _Pending | None:
     """What is pending after some instructions, or None if one of them may trap."""
-    loads, slow, delayed, unread = pending
+    loads, slow, delayed, unread, divides = pending
     for op in ops:
+        divides >>= 1
         if op.unawaited and mask(op.unawaited) & (delayed if "h" in op.row.operands else unread):
             return None
         kept = ~mask([*op.waits, op.dest])
@@ -59,10 +63,12 @@ def _after(ops: list[Op], pending: _Pending, selectable: int) -> _Pending | None
         unread |= result
         if op.name == "LOAD":
             loads |= result
+        elif op.latency > _QUICK_LATENCY:
+            divides |= divides + (1 << op.latency - 1)  # the first free bit from there
         if op.name == "LOAD" or op.latency > _QUICK_LATENCY:
             slow |= result
-            if slow.bit_count() > _SAFE_IN_FLIGHT:
+            if min(slow.bit_count(), loads.bit_count() + divides.bit_count()) > _SAFE_IN_FLIGHT:
                 return None
         if op.name == "LOAD" or op.latency > 1:
             delayed |= result
-    return _Pending(loads, slow, delayed, unread)
+    return _Pending(loads, slow, delayed, unread, divides)
