@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint libs bench record-cycles conformance clean
+.PHONY: demo test lint libs bench record-cycles conformance fuzz clean
 
 demo: $(VENV)/.product
 	$(MAKE) -C examples/raytracer CC=trax-cc
@@ -37,6 +37,10 @@ record-cycles: $(VENV)/.development
 
 conformance: $(VENV)/.development
 	"$(BIN)/python" -m tests.tools.conformance "$(SUITES)" $(ARGS)
+
+# ARGS="--minutes 60" or "--count 2000" says for how long. What fails is kept in build/fuzz.
+fuzz: $(VENV)/.development
+	"$(BIN)/python" -m tests.tools.fuzz $(ARGS)
 
 clean:
 	rm -rf build dist *.egg-info

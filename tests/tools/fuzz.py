@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.harness.commands import ROOT
+from tests.harness.clang import llvm_text
 from tests.harness.programs import load_image, run_image
 from tests.harness.random_ir import printed_by_evaluator, printed_in, random_module
 from tests.tools.conformance import Case, TookTooLong, build, first_error
@@ -55,23 +55,19 @@ def csmith_program(trial, folder):
     rng = random.Random(f"csmith {trial.seed}")
     options = " ".join([trial.settings.csmith_options, *(each for each in VARIATIONS if rng.random() < 0.25)])
     generate = ["csmith", "--seed", str(trial.seed), "--no-argc", "--no-hash-value-printf", *options.split()]
-    (folder / "program.c").write_text(execute(generate, folder, check=True).stdout)
-    c_flags = ["-w", "-fwrapv", f"-I{trial.settings.headers}", "program.c"]
-    execute(["gcc", "-m32", "-malign-double", *c_flags, "-o", "native"], folder, check=True)
+    source, headers = folder / "program.c", f"-I{trial.settings.headers}"
+    source.write_text(execute(generate, folder, check=True).stdout)
+    gcc = ["gcc", "-m32", "-malign-double", "-w", "-fwrapv", headers, source.name, "-o", "native"]
+    execute(gcc, folder, check=True)
     native = execute(
         ["./native"], folder, preexec_fn=lambda: signal.setitimer(signal.ITIMER_VIRTUAL, NATIVE_SECONDS)
     )
     if native.returncode:
         return None
     if not trial.settings.clang:
-        return folder / "program.c", native.stdout
-    target = ["--target=mipsel-unknown-elf", "-nostdinc", f"-I{ROOT / 'libtrax' / 'include'}"]
-    execute(
-        [trial.settings.clang, *target, trial.flags.split()[0], "-S", "-emit-llvm", *c_flags],
-        folder,
-        check=True,
-    )
-    return folder / "program.ll", native.stdout
+        return source, native.stdout
+    text = llvm_text(trial.settings.clang, source, folder / "program.ll", trial.flags.split()[0], headers)
+    return text, native.stdout
 
 
 def ir_program(trial, folder):
