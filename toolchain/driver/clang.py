@@ -35,6 +35,10 @@ _TUNING = ("-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops")
 
 _SEVERITIES: dict[str, Severity] = {"error": "error", "warning": "warning", "note": "note"}
 _MESSAGE = r"(?:(.+?):(\d+):(\d+): |[\w+.-]+: )?(?:fatal )?(error|warning|note): (.*)"
+_NO_LIBRARY = (
+    "of C++'s library, TRaX has <new>, <initializer_list> and the C headers, such as <cmath>; "
+    "put what only the host build needs under '#if !TRAX'"
+)
 
 
 def compile_cxx(path: str, options: Options, reporter: Reporter) -> tuple[Module, dict[str, bool]]:
@@ -85,7 +89,7 @@ def _run(path: str, options: Options, reporter: Reporter, task: list[str]) -> tu
         said = "".join(f": {line}" for line in lines[-1:])
         raise reporter.refusal(ToolError(f"{clang} failed on {path} with status {done.returncode}{said}"))
     headers = [*filter(os.path.isfile, options.forced_includes)]
-    headers += [match[1] for line in lines if (match := re.fullmatch(r"\.+ (.+)", line))]
+    headers += [match[1] for line in lines if (match := re.fullmatch(r"\.+ (?:\./)?(.+)", line))]
     system = tuple(os.path.join(folder, "") for folder in options.system_paths)
     return decode_text(done.stdout), {header: header.startswith(system) for header in headers}
 
@@ -128,6 +132,8 @@ def _diagnostics(lines: list[str]) -> list[Diagnostic]:
             position = Position(file, int(number), int(column)) if file else None
             diagnostic = Diagnostic(_SEVERITIES[severity], message, position, _source_line(position))
             found.append(diagnostic._replace(included_from=tuple(includers)))
+            if re.fullmatch(r"'[a-z_]+' file not found", message):
+                found.append(Diagnostic("note", _NO_LIBRARY))
             includers = []
     return found
 

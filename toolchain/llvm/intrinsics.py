@@ -26,8 +26,9 @@ _IDENTITIES = (
     "threadlocal.address", "arithmetic.fence", "canonicalize",
 )  # fmt: skip
 _MATHS = {
-    **dict.fromkeys(("floor", "ceil", "trunc", "rint", "nearbyint", "round", "exp", "exp2", "log", "log2"), 1),
-    **dict.fromkeys(("log10", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"), 1),
+    **dict.fromkeys(("floor", "ceil", "trunc", "rint", "nearbyint", "round"), 1),
+    **dict.fromkeys(("exp", "exp2", "log", "log2", "log10"), 1),
+    **dict.fromkeys(("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"), 1),
     "pow": 2, "atan2": 2, "fma": 3,
 }  # fmt: skip
 _EXTREMES = {"smin": ops.SLT, "smax": ops.SGT, "umin": ops.ULT, "umax": ops.UGT}

@@ -1,5 +1,7 @@
 """What we take from metadata: source positions, and which way a branch is likely to go."""
 
+from itertools import pairwise
+
 from toolchain.llvm.scanner import Scanner, text_of
 from toolchain.support.source import Position
 
@@ -63,7 +65,7 @@ class Metadata:
 
     def _fields(self, node: str) -> dict[str, str]:
         words = self._words(node)
-        return {name: value for name, value in zip(words, words[1:], strict=False) if name.endswith(":")}
+        return {name: value for name, value in pairwise(words) if name.endswith(":")}
 
 
 def _number(word: str) -> int:

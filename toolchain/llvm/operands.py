@@ -157,7 +157,7 @@ class OperandReader:
         return data
 
     def _members(self, type_: Type, read_member: Callable[[int, Type], None]) -> None:
-        """Read an array or a struct. `read_member` gets each member's offset and type, and reads its value."""
+        """Read an array or a struct. `read_member` reads each value, given its offset and type."""
         scanner = self.scanner
         if not isinstance(type_, (Array, Struct)):
             raise unsupported(f"the type '{type_.name}'")
@@ -177,7 +177,7 @@ class OperandReader:
             raise ReadError(f"a constant of type '{type_.name}' cannot have {count} members")
 
     def skip_flags(self) -> str:
-        """Step over flags such as `nsw`, `fast` and `inrange(0, 8)`. Returns the last: a comparison's predicate."""
+        """Step over flags such as `nsw` and `inrange(0, 8)`. Returns the last: a comparison's predicate."""
         scanner = self.scanner
         word = ""
         while scanner.token[:1].isalpha() and not starts_type(scanner.token):

@@ -16,14 +16,13 @@ from toolchain.llvm.scanner import ReadError, unsupported
 
 Compute: TypeAlias = Callable[..., Value]  # (op, type, *args)
 
-BINARY = {
-    name: ops.BY_NAME[name]
-    for name in "add sub mul sdiv udiv srem urem and or xor shl lshr ashr fadd fsub fmul fdiv".split()
-}
-CASTS = {
-    name: ops.BY_NAME[name]
-    for name in "trunc zext sext fptrunc fpext sitofp uitofp fptosi fptoui ptrtoint inttoptr bitcast".split()
-} | {"ptrtoaddr": ops.PTRTOINT}
+_ARITHMETIC = ("add", "sub", "mul", "sdiv", "udiv", "srem", "urem", "fadd", "fsub", "fmul", "fdiv")
+_BITWISE = ("and", "or", "xor", "shl", "lshr", "ashr")
+_RESIZES = ("trunc", "zext", "sext", "fptrunc", "fpext")
+_CONVERSIONS = ("sitofp", "uitofp", "fptosi", "fptoui", "ptrtoint", "inttoptr", "bitcast")
+
+BINARY = {name: ops.BY_NAME[name] for name in (*_ARITHMETIC, *_BITWISE)}
+CASTS = {name: ops.BY_NAME[name] for name in (*_RESIZES, *_CONVERSIONS)} | {"ptrtoaddr": ops.PTRTOINT}
 OPERATIONS = frozenset((*BINARY, *CASTS, "icmp", "fcmp", "fneg", "select", "getelementptr"))
 
 _INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")

@@ -1,4 +1,4 @@
-"""Cuts LLVM's text form into words, and reads them in any order: a module may use things before it defines them."""
+"""Cuts LLVM's text form into words, to be read in any order: a use may come before its definition."""
 
 import re
 from bisect import bisect_right

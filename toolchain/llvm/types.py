@@ -1,4 +1,4 @@
-"""LLVM's types and their layout. Our IR has no structs or arrays: a value of one is the list of its leaves."""
+"""LLVM's types and their layout. Our IR has no aggregates: a value of one is the list of its leaves."""
 
 import re
 from functools import cached_property
