@@ -72,7 +72,11 @@ def check_case(path):
     before, after = read(source), transform(source)
     if has_output:
         assert definitions(after).strip() == expected.strip()
-    for run in runs:
+    check_runs(source, before, after)
+
+
+def check_runs(source, before, after):
+    for run in _directives(source, "run"):
         _check_run(run, before, after)
 
 
