@@ -95,7 +95,7 @@ __TRAX_INLINE void trax_printf(float value)
 __attribute__((__weak__)) void __trax_main_in_c(void) __asm__("trax_main");
 __attribute__((__weak__)) void __trax_main_in_cpp(void) __asm__("_Z9trax_mainv");
 
-__TRAX_SHARED int __trax_host_main(void)
+__TRAX_SHARED __attribute__((__used__)) int __trax_host_main(void)
 {
     if (!__trax_main_in_c && !__trax_main_in_cpp)
         __trax_host_fail("the program", "defines neither main nor trax_main");

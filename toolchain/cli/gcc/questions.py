@@ -31,5 +31,6 @@ def answer(command: str, line: CommandLine, flag: str, value: str) -> str:
 def _host_flags() -> list[str]:
     host = bundled("libtrax", "host")
     same_meaning = ["-ffp-contract=off", "-fwrapv", "-fno-strict-aliasing", "-fsigned-char"]
-    entry = [f"-Wl,{os.path.join(host, 'main.ld')}"] if sys.platform == "linux" else []
-    return ["-DTRAX=0", "-isystem", host, *same_meaning, *entry, "-lm"]
+    gnu_linker = [f"-Wl,--no-as-needed,{os.path.join(host, 'main.ld')}"] if sys.platform == "linux" else []
+    linking = ["-Wno-unused-command-line-argument", *gnu_linker, "-lm"]  # harmless anywhere in any command
+    return ["-DTRAX=0", "-isystem", host, *same_meaning, *linking]
