@@ -63,7 +63,7 @@ class Conventions:
             function
             for function in self.order
             if function.linkage == "internal"
-            and not (function in exposed or function in recursive or "used" in function.attributes)
+            and not (function in exposed or function in recursive or function.attributes & {"used", "cold"})
             and not (function.signature.variadic or any(param.byval for param in function.signature.params))
         }
 

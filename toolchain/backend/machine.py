@@ -157,6 +157,7 @@ class MFunction:
         # A loose register holds a constant and has no definition: each move from it makes the value afresh.
         self.loose: dict[int, Immediate] = {}
         self.constants: dict[int, Immediate] = {}  # the registers that are defined as constants
+        self.intact = 0  # the caller's registers that are left as they were, without the prologue's help
         self.returns_twice = False  # whether a call in it may
 
         self.base = registers.STACK_POINTER  # what stack objects are addressed from

@@ -21,7 +21,7 @@ from toolchain.target.registers import ARGUMENT_AREA, STACK_ALIGNMENT, STACK_POI
 
 def build_frame(function: MFunction, preserved: int) -> int:
     """Saves what it destroys of `preserved`, and returns the mask of the registers left destroyed."""
-    written = _written(function)
+    written = _written(function) & ~function.intact
     saved = {register: function.new_object(4) for register in registers_in(written & preserved)}
     _lay_out(function)
 

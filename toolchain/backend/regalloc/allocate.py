@@ -1,26 +1,36 @@
 """Register allocation by priority, after Chow and Hennessy: what gains most for its length goes first.
 
 Each point keeps a mask of its busy registers, so one pass over a range finds every register that is free for
-it. A range that finds none lives on the stack, or if it is a constant is made again at each use.
+it. A range that finds none lives on the stack, or if it is a constant is made again at each use. One that
+meets only rare calls may be stored before each and loaded after, which spares the paths that make no call.
 """
 
-from toolchain.backend.convention import Conventions
-from toolchain.backend.machine import FIRST_VIRTUAL, MFunction, StackObject, mask_of
+from bisect import bisect_left
+from typing import NamedTuple
+
+from toolchain.backend.convention import STANDARD, Conventions
+from toolchain.backend.machine import FIRST_VIRTUAL, MFunction, MInst, StackObject, mask_of, registers_in
 from toolchain.backend.regalloc.coalesce import coalesce
 from toolchain.backend.regalloc.moves import Place, Remade
 from toolchain.backend.regalloc.occupancy import Occupancy
-from toolchain.backend.regalloc.ranges import Liveness, Range
+from toolchain.backend.regalloc.ranges import CallSite, Liveness, Range
 
 _SAVE_AND_RESTORE = 2.0
+_MOST_CALLS_MET = 6
 
 
-def allocate(function: MFunction, conventions: Conventions) -> list[Place]:
-    """The place of each register, by its number."""
+class Allocation(NamedTuple):
+    places: list[Place]  # of each register, by its number
+    shelters: dict[MInst, dict[int, Place]]  # where the registers that a call would destroy wait it out
+
+
+def allocate(function: MFunction, conventions: Conventions) -> Allocation:
     liveness = Liveness(function)
     coalesce(function, liveness.ranges)
     ranges = sorted(dict.fromkeys(liveness.ranges.values()), key=lambda each: -each.cost / each.length)
     allocator = _Allocator(function, conventions, liveness)
     spilled = [each for each in ranges if not allocator.assign(each)]
+    function.intact = allocator.shelter_the_callers()
 
     places: list[Place] = [*range(FIRST_VIRTUAL), *[0] * (function.register_count - FIRST_VIRTUAL)]
     for register, each in liveness.ranges.items():
@@ -29,39 +39,90 @@ def allocate(function: MFunction, conventions: Conventions) -> list[Place]:
     for register, value in function.loose.items():
         places[register] = Remade(value)
     _spill(function, spilled, places, liveness.points)
-    return places
+    return Allocation(places, allocator.shelters)
 
 
 class _Allocator:
     def __init__(self, function: MFunction, conventions: Conventions, liveness: Liveness) -> None:
+        self._function = function
         self._usable = conventions.allocatable & ~(1 << function.base)
         self._unsaved = self._usable & conventions.of(function.source).preserved
         self._occupancy = Occupancy(liveness.points)
-        for point, call in liveness.calls:
-            self._occupancy.take([(point, point + 1)], call.imm.clobbers)
-            self._unsaved &= ~call.imm.clobbers
+        self._calls = liveness.calls
+        self._destroyed = Occupancy(liveness.points)
+        for point, call, _ in liveness.calls:
+            self._destroyed.take([(point, point + 1)], call.imm.clobbers)
+        # Unless the calls that destroy our caller's registers are rare, the prologue will save those anyway.
+        costly = [site for site in liveness.calls if site.call.imm.clobbers & self._unsaved]
+        if (
+            function.returns_twice
+            or len(costly) > _MOST_CALLS_MET
+            or sum(site.frequency for site in costly) >= 1
+        ):
+            for site in costly:
+                self._unsaved &= ~site.call.imm.clobbers
         # A hint is lost once a neighbour takes its register, so the others keep clear of these if they can.
         ranges = dict.fromkeys(liveness.ranges.values())
         self._hinted = mask_of([register for each in ranges for _, register in each.hints])
+        self.shelters: dict[MInst, dict[int, Place]] = {}
 
     def assign(self, each: Range) -> bool:
-        free = self._usable & ~self._occupancy.during(each.spans)
-        bit = self._choose(each, free)
+        vacant = self._usable & ~self._occupancy.during(each.spans)
+        safe = vacant & ~self._destroyed.during(each.spans) if self._calls else vacant
+        bit = self._choose(each, safe & ~self._unsaved)
+        if not bit and safe != vacant:
+            bit = self._shelter(each, vacant & ~self._unsaved, _SAVE_AND_RESTORE if safe else each.cost)
+        if not bit and each.cost > _SAVE_AND_RESTORE:
+            bit = self._choose(each, safe)
         if bit:
             each.place = bit.bit_length() - 1
             self._occupancy.take(each.spans, bit)
             self._unsaved &= ~bit
         return bool(bit)
 
+    def shelter_the_callers(self) -> int:
+        """Those of the caller's registers that at most rare calls touch. The result is their mask."""
+        slots: dict[int, Place] = {}
+        for _, call, _ in self._calls:
+            for register in registers_in(call.imm.clobbers & self._unsaved):
+                slots[register] = slots.get(register) or self._function.new_object(4)
+                self.shelters.setdefault(call, {})[register] = slots[register]
+            call.imm = call.imm._replace(clobbers=call.imm.clobbers & ~self._unsaved)
+        return self._unsaved
+
     def _choose(self, each: Range, free: int) -> int:
         for _, register in each.hints:
             if free >> register & 1:
                 return 1 << register
-        cheap = free & ~self._unsaved
-        choices = cheap & ~self._hinted or cheap or (free if each.cost > _SAVE_AND_RESTORE else 0)
+        # A private function saves nothing, so what it takes of the saved registers some caller must save.
+        choices = free & ~STANDARD.preserved or free
+        choices = choices & ~self._hinted or choices
         # Ranges within a block count up and the others down. Then the register that a block's first
         # instructions write is seldom live on another path, and they can move into a delay slot.
         return choices and (1 << (choices.bit_length() - 1) if each.is_global else choices & -choices)
+
+    def _shelter(self, each: Range, free: int, other_cost: float) -> int:
+        """Take a register that calls destroy, if saving it around them is the cheapest way."""
+        met: list[CallSite] = []
+        for start, end in each.spans:
+            first = bisect_left(self._calls, start, key=lambda site: site.point)
+            met += [site for site in self._calls[first : first + _MOST_CALLS_MET + 1] if site.point < end]
+            if len(met) > _MOST_CALLS_MET:
+                return 0
+        cost = _SAVE_AND_RESTORE * sum(site.frequency for site in met)
+        if not free or self._function.returns_twice or cost >= min(each.cost, other_cost):
+            return 0
+        bit = self._choose(each, free)
+        shelter = _remade(self._function, each) or self._function.new_object(4)
+        for site in met:
+            if site.call.imm.clobbers & bit:
+                self.shelters.setdefault(site.call, {})[bit.bit_length() - 1] = shelter
+        return bit
+
+
+def _remade(function: MFunction, each: Range) -> Remade | None:
+    is_constant = len(each.members) == 1 and each.members[0] in function.constants
+    return Remade(function.constants[each.members[0]]) if is_constant else None
 
 
 def _spill(function: MFunction, spilled: list[Range], places: list[Place], points: int) -> None:
@@ -69,8 +130,8 @@ def _spill(function: MFunction, spilled: list[Range], places: list[Place], point
     occupancy = Occupancy(points)
     slots: list[StackObject] = []
     for each in spilled:
-        if len(each.members) == 1 and each.members[0] in function.constants:
-            places[each.members[0]] = Remade(function.constants[each.members[0]])
+        if constant := _remade(function, each):
+            places[each.members[0]] = constant
             continue
         busy = (1 << len(slots)) - 1 if function.returns_twice else occupancy.during(each.spans)
         bit = ~busy & (busy + 1)

@@ -5,6 +5,7 @@ appear, at which the registers that it destroys are busy.
 """
 
 from bisect import bisect_left
+from typing import NamedTuple
 
 from toolchain.backend.machine import CALL, FIRST_VIRTUAL, MBlock, MFunction, MInst
 
@@ -42,6 +43,12 @@ class Range:
         self.is_global |= other.is_global
 
 
+class CallSite(NamedTuple):
+    point: int
+    call: MInst
+    frequency: float
+
+
 class Liveness:
     def __init__(self, function: MFunction) -> None:
         self._function = function
@@ -51,7 +58,7 @@ class Liveness:
         self._definitions: dict[int, tuple[MBlock, int]] = {}
         self._last_uses: dict[int, dict[MBlock, int]] = {}
         self._costs = [0.0] * function.register_count
-        self.calls: list[tuple[int, MInst]] = []
+        self.calls: list[CallSite] = []
         self.points = 0
         for block in function.blocks:
             self._number(block)
@@ -78,7 +85,7 @@ class Liveness:
                     else:
                         last_uses[use] = {block: point}
             if inst.op == CALL:
-                self.calls.append((point, inst))
+                self.calls.append(CallSite(point, inst, frequency))
                 point += 1
             for dest in inst.defs:
                 if dest >= FIRST_VIRTUAL:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from toolchain.backend.convention import SCRATCH
 from toolchain.backend.machine import CALL, ENTER, RETURN, MBlock, MFunction, MInst, Transfer
+from toolchain.backend.regalloc.allocate import Allocation
 from toolchain.backend.regalloc.moves import Place, Remade, move, parallel_move
 from toolchain.target.registers import CALLEE_SAVED, LINK
 
 
-def rewrite(function: MFunction, places: list[Place]) -> None:
-    rewriter = _Rewriter(function, places)
+def rewrite(function: MFunction, allocation: Allocation) -> None:
+    rewriter = _Rewriter(function, allocation)
     for block in function.blocks:
         rewriter.rewrite_block(block)
     for block in list(function.blocks):
@@ -17,9 +18,9 @@ def rewrite(function: MFunction, places: list[Place]) -> None:
 
 
 class _Rewriter:
-    def __init__(self, function: MFunction, places: list[Place]) -> None:
+    def __init__(self, function: MFunction, allocation: Allocation) -> None:
         self._function = function
-        self._places = places
+        self._places, self._shelters = allocation
         self._out: list[MInst] = []
         self._held: dict[Place, int] = {}  # what the scratch registers hold, the latest used last
 
@@ -89,11 +90,14 @@ class _Rewriter:
             and at not in (*to, LINK)
         ):
             to[-1] = at
+        shelters = self._shelters.get(inst, {})
+        self._move_all(list(shelters.values()), list(shelters), inst)
         self._move_all(to, sources, inst)
         inst.uses, inst.defs = to, transfer.results
         if inst.op != ENTER:
             self._out.append(inst)
         self._move_all(dests, transfer.results, inst)
+        self._move_all(list(shelters), list(shelters.values()), inst)
 
     def _move_all(self, dests: Sequence[Place], sources: Sequence[Place], inst: MInst) -> None:
         self._out += parallel_move(self._function, zip(dests, sources, strict=True), inst.position)
