@@ -3,6 +3,7 @@
 import random
 import statistics
 
+from tests.bench.chart import ratio_chart
 from tests.bench.measure import cost, ours, print_table
 from tests.bench.suite import recorded_cycles
 from tests.harness.commands import trax
@@ -78,6 +79,18 @@ def threads_table(chosen, flags, folder):
         ratios = against_peers(benchmark, run.cycles, "stock_cycles_32", "tuned_cycles_32")
         rows.append([benchmark.name, run.cycles, *ratios])
     print_table("32 threads, on simtrax 2016", ["program", "cycles", "/ stock", "/ tuned"], summarised(rows))
+
+
+def chart(chosen, folder):
+    rows = []
+    for benchmark in (each for each in chosen if each.peer("tuned_cycles_1")):
+        program = benchmark.build(folder / "program", "-O2")
+        runs = {threads: benchmark.on_simtrax("2016", program, threads=threads) for threads in (1, 32)}
+        rows.append(
+            [benchmark.name, *(run.cycles / benchmark.peer(f"tuned_cycles_{n}") for n, run in runs.items())]
+        )
+    title = "Cycles on simtrax 2016, over tuned clang's (shorter is faster)"
+    return ratio_chart(title, ("one thread", "32 threads"), summarised(rows)[:-1])
 
 
 def registers_table(chosen, flags, folder):

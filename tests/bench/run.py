@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tests.bench import code_tables, speed_tables
 from tests.bench.suite import RECORDED_CYCLES, benchmarks
+from tests.harness.simtrax import find_simtrax
 
 TABLES = {
     "cycles": code_tables.cycles_table,
@@ -47,15 +48,21 @@ def main():
     parser.add_argument(
         "--record", action="store_true", help="record the cycles that the tests hold programs to"
     )
+    parser.add_argument("--chart", type=Path, help="draw the cycles in this SVG file; needs SIMTRAX_2016")
     arguments = parser.parse_intermixed_args()
     if unknown := [name for name in arguments.names if name not in (*TABLES, *programs)]:
         parser.error(f"no table or program is called '{unknown[0]}'")
+
+    if arguments.chart and not find_simtrax("2016"):
+        parser.error("--chart needs SIMTRAX_2016")
 
     everything = benchmarks(arguments.dumps and arguments.dumps.resolve())
     chosen = [each for each in everything if each.name in arguments.names] or everything
     with tempfile.TemporaryDirectory() as folder:
         if arguments.record:
             return record(Path(folder))
+        if arguments.chart:
+            return arguments.chart.write_text(code_tables.chart(chosen, Path(folder)))
         for name in [name for name in arguments.names if name in TABLES] or TABLES:
             TABLES[name](chosen, arguments.flags.split(), Path(folder))
 
