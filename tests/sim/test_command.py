@@ -145,7 +145,7 @@ def test_a_damaged_dump_gets_one_error_or_runs(sim, tmp_path):
 
 
 def test_a_trace_follows_one_thread(sim):
-    lines = sim(repeated("MULI r3, $TID, 21", 1000), "--num-thread-procs", 3, "--trace-thread", 2).stderr
+    lines = sim(repeated("MULI r3, $TID, 21", 1000), "--num-thread-procs", 3, "--trace", 2).stderr
     products = re.findall(r"main +MULI r3, \$TID, 21 += (\d+)", lines)
     assert products == ["42"] * 1000
 

@@ -2,7 +2,8 @@
 
 import argparse
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
 
 from toolchain.cli.arguments import Parser
 from toolchain.sim.config import Config, read_config
@@ -40,7 +41,7 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
         parser.add_argument(
             flag, nargs=count, action=_Ignore, dest="ignored", default=[], help=argparse.SUPPRESS
         )
-    options = parser.parse(arguments)
+    options = parser.parse(list(_with_traced_thread(arguments)))
     if options.image and options.load_assembly:
         parser.error("give an image or --load-assembly, not both")
     if not (options.image or options.load_assembly or options.write_mem_file):
@@ -50,6 +51,13 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
     if options.load_mem_file and options.write_mem_file:
         parser.error("--write-mem-file would overwrite the dump that --load-mem-file reads")
     return options
+
+
+def _with_traced_thread(arguments: list[str]) -> Iterator[str]:
+    """`--trace` may have a thread's number, but must not take the image for one."""
+    for word, following in zip_longest(arguments, arguments[1:], fillvalue=""):
+        has_number = word.startswith("--trace=") or (word == "--trace" and following.isdecimal())
+        yield word.replace("--trace", "--trace-thread") if has_number else word
 
 
 def settings(options: argparse.Namespace) -> Settings:
@@ -157,7 +165,7 @@ def _add_inspection_flags(group: argparse._ArgumentGroup) -> None:
     add("--max-instructions", type=_whole(0, 2**63), metavar="N", help="stop with a fault after so many")
     add("--check-pixels", action="store_true", help="stop at the first NaN or value outside 0 to 1")
     add("--trace", action="store_const", const=0, help="print each instruction of thread 0")
-    add("--trace-thread", type=_whole(0), metavar="N", help="the same for thread N")
+    add("--trace-thread", type=_whole(0), metavar="N", help="the same for thread N; also --trace N")
     add("--profile", action="store_true", help="print cycles and stalls by function and source line")
     add("--annotate", metavar="FILE", help="write executions and stalls for each instruction")
     add("--callgrind", metavar="FILE", help="write the profile for KCachegrind and the like")
