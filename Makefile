@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint libs bench record-cycles conformance fuzz clean
+.PHONY: demo test lint libs bench record-cycles conformance fuzz check-runtime check-maths clean
 
 demo: $(VENV)/.product
 	$(MAKE) -C examples/raytracer CC=trax-cc
@@ -41,6 +41,16 @@ conformance: $(VENV)/.development
 # ARGS="--minutes 60" or "--count 2000" says for how long. What fails is kept in build/fuzz.
 fuzz: $(VENV)/.development
 	"$(BIN)/python" -m tests.tools.fuzz $(ARGS)
+
+check-runtime: $(VENV)/.development
+	"$(BIN)/python" -m tests.tools.check_runtime $(ARGS)
+
+# Runs the float functions on the host. ARGS=101 tries every 101st float; see the program for more.
+check-maths:
+	mkdir -p build
+	cc -O2 -fno-builtin -ffp-contract=off -fwrapv tests/tools/float_errors.c -xc libtrax/host/trax_math.h \
+	  -lm -o build/float_errors
+	build/float_errors $(ARGS)
 
 clean:
 	rm -rf build dist *.egg-info

@@ -5,7 +5,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from tests.bench import code_tables, speed_tables
+from tests.bench import code_tables, library_tables, speed_tables
 from tests.bench.suite import RECORDED_CYCLES, benchmarks
 from tests.harness.simtrax import find_simtrax
 
@@ -16,6 +16,8 @@ TABLES = {
     "fast-math": code_tables.fast_math_table,
     "size": code_tables.size_table,
     "soft-float": code_tables.soft_float_table,
+    "features": library_tables.features_table,
+    "maths": library_tables.maths_table,
     "compile": speed_tables.compile_table,
     "scaling": speed_tables.scaling_table,
     "link": speed_tables.link_table,

@@ -4,11 +4,11 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from toolchain.sim.run import simulate
-from toolchain.sim.settings import Settings
-
 from tests.harness.commands import trax
 from toolchain.objects.image_file import read_image
+from toolchain.sim.run import simulate
+from toolchain.sim.settings import Settings
+from toolchain.target.instructions import INSTRUCTIONS
 
 MAX_INSTRUCTIONS = 200_000_000
 
@@ -34,6 +34,13 @@ def build(files, *flags):
 
 def load_image(path):
     return read_image(Path(path).read_bytes(), str(path))
+
+
+def missing_instructions(path, *flags):
+    """Those in an image's disassembly that a machine with these `-m` flags lacks."""
+    lacked = {{"-mno-barrel-shift": "barrel_shift", "-msoft-float": "hard_float"}[flag] for flag in flags}
+    words = trax("objdump", "-d", path).check().stdout.split()
+    return {row.name for row in INSTRUCTIONS if row.needs in lacked}.intersection(words)
 
 
 def run_image(image, memory=None, **settings):

@@ -1,16 +1,15 @@
 """C programs that need legalization, from source to simulator."""
 
-import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from tests.bench.suite import benchmarks
 from tests.harness.commands import require, trax
-from tests.harness.programs import build, run_c, run_image
+from tests.harness.programs import build, missing_instructions, run_c, run_image
 from tests.harness.random_ir import printed_in
 from tests.harness.simtrax import GENERATIONS, run_simtrax
-from toolchain.target import instructions
 
 PROGRAMS = Path(__file__).parent / "programs"
 MIXED = (PROGRAMS / "mixed.c").read_text(encoding="utf-8")
@@ -38,12 +37,18 @@ def test_doubles_shifts_and_vectors_on_simtrax(generation, level):
 
 
 def test_an_image_holds_no_missing_instruction(tmp_path):
-    trax(
-        "cc", "-O2", "-mno-barrel-shift", "-msoft-float", PROGRAMS / "mixed.c", "-o", "mixed", cwd=tmp_path
-    ).check()
-    words = set(re.findall(r"\w+", trax("objdump", "-d", "mixed", cwd=tmp_path).check().stdout))
-    assert "ADDKC" in words
-    assert not words & {row.name for row in instructions.INSTRUCTIONS if row.needs}
+    features = ("-mno-barrel-shift", "-msoft-float")
+    trax("cc", "-O2", PROGRAMS / "mixed.c", "-o", tmp_path / "whole").check()
+    assert all(missing_instructions(tmp_path / "whole", feature) for feature in features)
+    trax("cc", "-O2", *features, PROGRAMS / "mixed.c", "-o", tmp_path / "lacking").check()
+    assert not missing_instructions(tmp_path / "lacking", *features)
+
+
+@pytest.mark.parametrize(("name", "feature"), [("noise", "-mno-barrel-shift"), ("raster", "-msoft-float")])
+def test_benchmark_stays_exact(name, feature, tmp_path):
+    """`make bench ARGS=features` tries them all."""
+    (benchmark,) = (each for each in benchmarks() if each.name == name)
+    assert benchmark.is_exact(benchmark.render(benchmark.build(tmp_path / name, "-O2", feature)))
 
 
 def test_float3_is_as_fast_as_a_struct():
