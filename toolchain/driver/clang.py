@@ -132,10 +132,20 @@ def _diagnostics(lines: list[str]) -> list[Diagnostic]:
             position = Position(file, int(number), int(column)) if file else None
             diagnostic = Diagnostic(_SEVERITIES[severity], message, position, _source_line(position))
             found.append(diagnostic._replace(included_from=tuple(includers)))
-            if re.fullmatch(r"'[a-z_]+' file not found", message):
-                found.append(Diagnostic("note", _NO_LIBRARY))
+            if file and (missing := re.match(r"'(.+)' file not found", message)):
+                found += [Diagnostic("note", advice) for advice in _header_advice(missing[1], file)]
             includers = []
     return found
+
+
+def _header_advice(name: str, includer: str) -> list[str]:
+    """Old projects were often written where file names have no case, or for the host alone."""
+    folder, wanted = os.path.split(os.path.join(os.path.dirname(includer), name))
+    with suppress(OSError):
+        for each in sorted(os.listdir(folder or ".")):
+            if each != wanted and each.lower() == wanted.lower():
+                return [f"did you mean '{each}'? Here the case of a file's name matters"]
+    return [_NO_LIBRARY] if re.fullmatch("[a-z_]+", name) else []
 
 
 def _source_line(position: Position | None) -> str | None:
