@@ -18,6 +18,7 @@ from toolchain.backend.machine import (
     MInst,
 )
 from toolchain.backend.schedule.graph import Node, build_graph
+from toolchain.backend.schedule.repeats import Repeats
 from toolchain.backend.schedule.speculation import Candidate, Speculation
 from toolchain.backend.schedule.usage import Usage
 
@@ -41,8 +42,12 @@ class _Guests:
 
     def divides_worth(self, head_start: int) -> list[Candidate]:
         """Those that gain more by starting that many cycles early than they lose when they are not needed."""
-        gain = min(head_start, LONG_LATENCY)
-        return [each for each in self.divides if each.chance * gain >= (1 - each.chance) * _WASTED_DIVIDE]
+        return [
+            each
+            for each in self.divides
+            if each.chance * min(head_start, LONG_LATENCY - each.distance)
+            >= (1 - each.chance) * _WASTED_DIVIDE
+        ]
 
 
 class _Scheduler:
@@ -56,6 +61,8 @@ class _Scheduler:
         self._usage = Usage(function)
         self._runs = _build_runs(function)
         self._speculation = Speculation(function, {block: runs[0][0] for block, runs in self._runs.items()})
+        self._repeats = Repeats()
+        self._block = function.blocks[0]
         self._time = 0
         self._out: list[MInst] = []
         self._unread_loads: set[int] = set()
@@ -72,9 +79,11 @@ class _Scheduler:
                 self._ready[phi.dest] = self._ready[phi.sources[likeliest]] if likeliest else 0
             self._schedule_block(block)
             end_times[block] = self._time
+        self._repeats.rename(self._function)
 
     def _schedule_block(self, block: MBlock) -> None:
         self._out, self._unread_loads, self._divides_end = [], set(), 0
+        self._block = block
         self._usage.enter(block)
         for nodes, closer in self._runs[block]:
             guests = _Guests(self._speculation.candidates(block) if closer is block.end else [])
@@ -92,7 +101,7 @@ class _Scheduler:
         while left:
             node, soonest = self._choose(free)
             if guest := self._guest(guests, node, left):
-                self._take(guest)
+                self._take(guest, is_guest=True)
             elif node:
                 free.remove(node)
                 free += [each for each in self._take(node) if each.index <= horizon]
@@ -137,7 +146,7 @@ class _Scheduler:
     def _best_guest(self, guests: _Guests, candidates: list[Candidate]) -> Node | None:
         ready, time = self._ready, self._time
         best, best_worth = None, 0.0
-        for node, chance in candidates if guests.taken < self._window else ():
+        for node, chance, _ in candidates if guests.taken < self._window else ():
             worth = chance * chance * (node.height + 12)
             if worth > best_worth and not node.is_done:
                 for use in node.inst.uses:
@@ -156,7 +165,7 @@ class _Scheduler:
             divides = guests.divides_worth(max(until - self._time, 0) + 1)
             is_waiting = self._time < until
             if guest := self._best_guest(guests, divides + guests.others if is_waiting else divides):
-                self._take(guest)
+                self._take(guest, is_guest=True)
             elif is_waiting:
                 self._time += 1
             else:
@@ -165,12 +174,19 @@ class _Scheduler:
         if self._time < until:
             certain = [each for each in guests.others + guests.divides if each.chance >= _CERTAIN]
             while self._time < until and (guest := self._best_guest(guests, certain)):
-                self._take(guest)
+                self._take(guest, is_guest=True)
 
-    def _take(self, node: Node) -> list[Node]:
+    def _take(self, node: Node, is_guest: bool = False) -> list[Node]:
         """Issue it, and return the nodes that this frees."""
         node.is_done = True
-        self._issue(node.inst)
+        inst = node.inst
+        if original := self._repeats.original_of(inst, self._block):
+            self._ready[inst.defs[0]] = self._ready[original]
+            self._usage.issue(inst)
+        else:
+            self._issue(inst)
+            if is_guest:
+                self._repeats.note_hoisted(inst, self._block)
         freed = []
         for follower in node.followers:
             follower.unmet -= 1

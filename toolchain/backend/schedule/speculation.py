@@ -13,6 +13,7 @@ _LEAST_CHANCE = 0.1
 class Candidate(NamedTuple):
     node: Node
     chance: float  # that it would have run anyway
+    distance: int  # the instructions of the blocks in between, any of which could take it instead
 
 
 class Speculation:
@@ -27,16 +28,22 @@ class Speculation:
         """Pure instructions from the nearest blocks that this one dominates in its own loop."""
         found: list[Candidate] = []
         nearest = self._children[block][:_MOST_BLOCKS]
+        distances = dict.fromkeys(nearest, 0)
         for later in nearest:
             chance = min(later.frequency / block.frequency, 1.0)
             if chance < _LEAST_CHANCE:
                 continue
             nodes = self._first_runs[later][:_MOST_INSTRUCTIONS]
             found += [
-                Candidate(node, chance) for node in nodes if node.inst.effect == PURE and not node.is_done
+                Candidate(node, chance, distances[later])
+                for node in nodes
+                if node.inst.effect == PURE and not node.is_done
             ]
             if len(found) >= _MOST_INSTRUCTIONS:
                 break
             if len(self._first_runs[later]) == len(later.insts):  # no barrier, such as a call, is in the way
                 nearest += self._children[later][: _MOST_BLOCKS - len(nearest)]
+                distances |= dict.fromkeys(
+                    self._children[later][:_MOST_BLOCKS], distances[later] + len(later.insts) + 1
+                )
         return found
