@@ -9,6 +9,9 @@ from toolchain.objects.code import INSTRUCTION_BYTES, OPTIONAL_OPERANDS, REGISTE
 from toolchain.target import registers
 from toolchain.target.instructions import BY_NAME, BY_OPCODE, Instruction
 
+_NUMBER = re.compile(r"0|-?[1-9]\d{0,9}", re.ASCII)
+_NAME = re.compile(r"(?:\.L|[A-Za-z_])[\w.]*", re.ASCII)
+
 
 def add_plain_instruction(builder: Builder, line: str) -> bytes | None:
     """A short cut for a line as the compiler writes it. Returns None, having done nothing, for any other.
@@ -28,9 +31,9 @@ def add_plain_instruction(builder: Builder, line: str) -> bytes | None:
             if text not in names:
                 return None
             words[place] = names[text]
-        elif re.fullmatch(r"0|-?[1-9]\d{0,8}", text):
+        elif _NUMBER.fullmatch(text) and -(1 << 31) <= int(text) < 1 << 32:
             words[place] = int(text) & 0xFFFFFFFF
-        elif letter == "l" and re.fullmatch(r"\.L\w+", text) and text not in builder.symbols.values:
+        elif not label and _NAME.fullmatch(text) and text not in names and text not in builder.symbols.values:
             label = Fixup(builder.section, len(builder.section.data) + 4 * place, 4, [text], builder.line)
         else:
             return None
