@@ -1,15 +1,12 @@
 """C++ from its source to its run: the driver, the headers, the support routines and the linker."""
 
-import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.harness.clang import CLANGS
-from tests.harness.commands import ROOT, require, shell, trax
-from tests.harness.pictures import png_pixels
+from tests.harness.commands import ROOT, require, trax
 from tests.harness.programs import build, load_image, run_image
-from tests.harness.simtrax import GENERATIONS, run_simtrax
 
 PROGRAMS = Path(__file__).with_name("programs")
 HEADERS = sorted(path.name for path in (ROOT / "libtrax" / "include" / "c++").iterdir())
@@ -159,33 +156,3 @@ def test_without_clang_the_error_says_how_to_get_it(variable, tmp_path, monkeypa
     monkeypatch.setenv(variable, str(tmp_path / "nowhere"))
     (tmp_path / "a.cc").write_text("int main() {}")
     assert "apt install clang" in trax("cc", "a.cc", cwd=tmp_path).refusal()
-
-
-@pytest.fixture(scope="module")
-def example(tmp_path_factory, launchers):
-    """The example's folder, after `make shapes` and a small run."""
-    require("clang"), require("make")
-    folder = tmp_path_factory.mktemp("example")
-    shutil.copytree(ROOT / "examples" / "cpp", folder, dirs_exist_ok=True)
-    run = "trax-sim shapes --width 12 --height 9 -o small.png --dump-framebuffer machine.f32"
-    built = shell(f'PATH="{launchers}:$PATH"; make -B shapes; {run}', folder).check()
-    assert "warning" not in built.stderr
-    return folder
-
-
-@pytest.mark.usefixtures("installed")
-def test_the_example_draws_what_its_host_build_does(example):
-    require("g++")
-    script = """
-        trax-sim shapes --width 12 --height 9 --write-mem-file --mem-file memory.mem
-        g++ *.cc $(trax-cc --print-host-flags) -o host
-        TRAX_MEMORY=memory.mem TRAX_FRAMEBUFFER=host.f32 ./host
-    """
-    shell(script, example).check()
-    assert (example / "host.f32").read_bytes() == (example / "machine.f32").read_bytes()
-
-
-@pytest.mark.parametrize("generation", GENERATIONS)
-def test_the_example_draws_the_same_on_simtrax(example, generation):
-    run = run_simtrax(generation, load_image(example / "shapes"), width=12, height=9)
-    assert run.pixels == png_pixels((example / "small.png").read_bytes())

@@ -12,8 +12,13 @@ typedef struct { long long words[10]; } LargeAligned;
 typedef union { double real; int halves[2]; } Either;
 typedef struct { float only; } Single;
 typedef struct __attribute__((aligned(16))) { int words[4]; } Overaligned;
+typedef float Floats __attribute__((vector_size(16)));
+typedef int Ints __attribute__((vector_size(16)));
+typedef short Shorts __attribute__((vector_size(8)));
 
-#define EACH_TYPE(X) X(Tiny) X(Vector) X(Aligned) X(Odd) X(Large) X(LargeAligned) X(Either) X(Single) X(Overaligned)
+#define EACH_TYPE(X) \
+    X(Tiny) X(Vector) X(Aligned) X(Odd) X(Large) X(LargeAligned) X(Either) X(Single) X(Overaligned) \
+    X(Floats) X(Ints) X(Shorts)
 
 #ifdef __cplusplus
 #define OURS(name) name##_in_cxx
