@@ -1,4 +1,4 @@
-"""Adds to the package what is not Python: headers, library sources, and what the compiler builds for itself."""
+"""Adds to the package what is not Python: headers, library sources, and what the compiler builds."""
 
 import os
 import shutil

@@ -86,7 +86,8 @@ def test_cmake_builds_the_path_tracer(tmp_path):
         file.write("enable_testing()\n")
         file.write("add_test(NAME draw COMMAND pathtracer --width 4 --height 4 --model ../scene/yard.obj)\n")
     script = """
-        cmake -B build --toolchain "$(trax-cc --print-cmake-toolchain)" -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON
+        toolchain=$(trax-cc --print-cmake-toolchain)
+        cmake -B build --toolchain "$toolchain" -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON
         cmake --build build --parallel 2
         ctest --test-dir build
     """

@@ -1,4 +1,4 @@
-"""The linker, the inspectors, old assembly, scenes and damaged files, through the commands as people run them.
+"""The linker, the inspectors, old assembly, scenes and damaged files, through the real commands.
 
 The tutorial's test does the same for the stack, faults, the host build and profiles.
 """
@@ -18,8 +18,10 @@ SOURCES = {
         __attribute__((weak)) int replaced(void) { return 100; }
         int begin(void) { return outer() + replaced() + shared + (int)bonus; }
     """,
-    "outer.c": "int inner(void);\nint outer(void) { return inner() + 1; }\nint replaced(void) { return 2; }\n",
-    "inner.c": "int inner(void) { return 4; }\nint kept(void) { return 0; }\nint dropped(void) { return 0; }\n",
+    "outer.c": "int inner(void);\nint outer(void) { return inner() + 1; }\n"
+    "int replaced(void) { return 2; }\n",
+    "inner.c": "int inner(void) { return 4; }\nint kept(void) { return 0; }\n"
+    "int dropped(void) { return 0; }\n",
     "setup.c": "int shared;\n__attribute__((constructor)) static void set(void) { shared = 8; }\n",
 }
 LINK = "trax-ld -e begin -L. -linner main.o -louter --whole-archive libsetup.a --no-whole-archive"

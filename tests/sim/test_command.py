@@ -211,6 +211,11 @@ def test_profiles(sim, shader, tmp_path):
     assert all((level > 200) == (index % 8 >= 4) for index, level in enumerate(red))
 
 
+def test_the_maths_library_s_doubles_count_as_soft_float(sim):
+    image = build({"a.c": "#include <math.h>\nvolatile double x = 1; int main(void) { x = sin(x); }"})
+    assert float(re.search(r"soft-float: .* ([\d.]+)%", sim(image, "--profile").stderr)[1]) > 70
+
+
 def test_callgrind_annotate_reads_the_profile(sim, shader, tmp_path):
     sim(shader, "--callgrind", "calls", "--stats-json", "stats").check()
     command = [require("callgrind_annotate"), "--auto=no", "--inclusive=yes", "calls"]

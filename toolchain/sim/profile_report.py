@@ -10,8 +10,8 @@ from toolchain.support.source import Position
 _Key = TypeVar("_Key", bound=Hashable)
 
 _MAX_ROWS = 25
-# libgcc's names end in the machine modes that they work on.
-_SOFT_FLOAT = re.compile(r"__[a-z]+[sd]f(?:[23]|[sd]i|[sd]f2)?(?:\W.*)?")
+# libgcc's names end in the machine modes that they work on. The maths library has arithmetic of its own.
+_SOFT_FLOAT = re.compile(r"__[a-z]+[sd]f(?:[23]|[sd]i|[sd]f2)?(?:\W.*)?|__trax_(?:wide_.*|.*_double)")
 _HEADINGS = f"{'cycles':>12} {'share':>6} {'stalls':>11} {'instructions':>13}"
 
 
