@@ -1,6 +1,7 @@
-"""Runs the preprocessor and the parser alone, in this process."""
+"""Runs the front end, or its first steps alone, in this process."""
 
-from toolchain.frontend.options import Options
+from toolchain.frontend.compile import compile_c
+from toolchain.frontend.options import STANDARDS, Options
 from toolchain.frontend.parse.parser import parse
 from toolchain.frontend.preprocess.preprocessor import preprocess
 from toolchain.support.diagnostics import ToolError
@@ -28,6 +29,16 @@ def diagnostics(text, *flags, name="a.c", **options):
     reporter = Reporter(WarningPolicy(flags))
     try:
         parse(preprocess(text, name, Options(**options), reporter).tokens, Options(**options), reporter)
+    except ToolError as error:
+        return error.diagnostics
+    return reporter.diagnostics
+
+
+def checked(text, *flags, standard="gnu17"):
+    """The diagnostics of the whole front end."""
+    reporter = Reporter(WarningPolicy(flags))
+    try:
+        compile_c(text, "a.c", Options(STANDARDS[standard]), reporter)
     except ToolError as error:
         return error.diagnostics
     return reporter.diagnostics

@@ -11,7 +11,7 @@ from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import cast, value_of
 from toolchain.frontend.sema.literals import plain_string
 from toolchain.frontend.sema.relations import storable
-from toolchain.frontend.sema.symbols import Function, Variable
+from toolchain.frontend.sema.symbols import Function
 from toolchain.frontend.sema.typed import (
     Assign,
     Block,
@@ -25,7 +25,7 @@ from toolchain.frontend.sema.typed import (
     Statement,
     Update,
 )
-from toolchain.frontend.sema.types import VOID, VOLATILE, FloatType, FunctionType, Qualified
+from toolchain.frontend.sema.types import VOID, VOLATILE, FloatType, FunctionType
 from toolchain.support.reporter import CompileError
 from toolchain.support.tokens import Token
 
@@ -79,7 +79,7 @@ def _hidden(value: Expr) -> Expr:
     ctype, at = storable(value.type), value.at
     if ctype is VOID:
         raise CompileError(at, "an operand of 'asm' cannot have type 'void'")
-    box = Reference(ctype, at, Variable("", at, Qualified(ctype, VOLATILE)))
+    box = folding.temporary(ctype, at, VOLATILE)
     return folding.after([Assign(at, box, folding.convert(value, ctype))], Load(box))
 
 

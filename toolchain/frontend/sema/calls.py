@@ -19,7 +19,6 @@ from toolchain.frontend.sema.types import (
     Type,
 )
 from toolchain.support.reporter import CompileError, note
-from toolchain.support.spelling import did_you_mean
 from toolchain.support.tokens import Token
 
 
@@ -62,7 +61,7 @@ def _declare_implicitly(cx: Context, at: Token) -> None:
         raise CompileError(at, f"the built-in function '{name}' is not supported")
     if isinstance(earlier := cx.linked.get(name), Function):
         return _reuse_hidden(cx, at, earlier)
-    hint = library.header_hint(name) or did_you_mean(name, cx.visible_names())
+    hint = library.header_hint(name) or cx.suggestion(name)
     cx.obsolete(at, "implicit-function-declaration", f"implicit declaration of function '{name}'{hint}")
     known = library.known_functions().get(name) if cx.options.builtins else None
     function = linkage.declare(cx, at, Qualified(known.type if known else FunctionType(INT, None)), "extern")

@@ -80,7 +80,7 @@ def static_assertion(cx: Context, node: syntax.StaticAssert) -> None:
 def static_pieces(cx: Context, pieces: list[InitialValue]) -> list[InitialValue]:
     """The contents of a static object, as constants."""
     constants: list[InitialValue] = []
-    strict, lenient = Evaluator(reads_objects=False), Evaluator(reads_objects=True)
+    evaluator = Evaluator(reads_objects=True)
     for piece in pieces:
         value = piece.value
         if isinstance(value, (Constant, StringLiteral, Zeros)):
@@ -93,8 +93,7 @@ def static_pieces(cx: Context, pieces: list[InitialValue]) -> list[InitialValue]
             shifted = [each._replace(offset=piece.offset + each.offset) for each in inner]
             constants += static_pieces(cx, [piece._replace(value=Zeros(value.type, value.at)), *shifted])
         else:
-            if not (constant := strict.value(value)) and (constant := lenient.value(value)):
-                cx.extension(value.at, _NOT_IN_ISO_C)
+            constant = evaluator.value(value)
             if constant is None or (piece.bit_field and not isinstance(constant, Constant)):
                 cx.error(value.at, "initializer element is not constant")
             else:

@@ -15,12 +15,14 @@ from toolchain.frontend.sema.symbols import Entry, Function, Scope, Symbol, Vari
 from toolchain.frontend.sema.typed import Expr
 from toolchain.frontend.sema.types import INVALID, Qualified, Type
 from toolchain.support.reporter import CompileError, Reporter, note
+from toolchain.support.spelling import did_you_mean
 from toolchain.support.tokens import Token
 
 if TYPE_CHECKING:
     from toolchain.frontend.sema.jumps import Jumps
 
 _STANDARD_NAMES = {1999: "C99", 2011: "C11"}
+_MOST_NAMES_COMPARED = 30_000  # in one file, for suggestions, which are slow
 
 
 class Cascade(Exception):
@@ -98,6 +100,7 @@ class Context(ABC):
         self.inline_restrictions: list[tuple[Function, Token, str]] = []
         self.open_tags: list[object] = []  # the types whose definitions are being read
         self.reported: set[object] = set()  # what has had its one diagnostic
+        self._names_compared = 0
         self.range_elements = 0  # that `[first ... last]` designators have made
 
     @abstractmethod
@@ -135,8 +138,13 @@ class Context(ABC):
         if name.text not in self.scope.names:
             self.scope.names[name.text] = Variable("", name, Qualified(INVALID))
 
-    def visible_names(self) -> list[str]:
-        return [name for scope in self.scope.outwards() for name in scope.names]
+    def suggestion(self, name: str) -> str:
+        """The end of a message about an unknown name."""
+        if self._names_compared > _MOST_NAMES_COMPARED:
+            return ""
+        known = [each for scope in self.scope.outwards() for each in scope.names]
+        self._names_compared += len(known)
+        return did_you_mean(name, known)
 
     def extension(self, at: Token, message: str, name: str = "pedantic") -> None:
         if not self.under_extension:

@@ -11,7 +11,7 @@ from toolchain.frontend.sema.conversions import value_of
 from toolchain.frontend.sema.specifiers import Specified
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Scope, Variable
-from toolchain.frontend.sema.typed import NONSTANDARD, Assign, Expr, IntConstant, Load, Reference
+from toolchain.frontend.sema.typed import NONSTANDARD, Assign, Expr, IntConstant, Load
 from toolchain.frontend.sema.types import (
     GLOBAL,
     INVALID,
@@ -101,7 +101,7 @@ def _array_of(cx: Context, declared: Qualified, step: syntax.ArrayOf, will_decay
     if len(words) < len(step.qualifiers):
         if not cx.scope.is_prototype:
             raise CompileError(step.token, "'[*]' is allowed only in a function prototype")
-        length: Expr | None = Load(_size_variable(step.token))
+        length: Expr | None = Load(folding.temporary(SIZE, step.token))
     else:
         length = _length(cx, step.length) if step.length else None
     return declared._replace(type=array_type(cx, element, length, step.token))
@@ -113,14 +113,10 @@ def array_type(cx: Context, element: Type, length: Expr | None, at: Token) -> Ar
         raise CompileError(at, f"the size of the array is past the limit of {MAX_TYPE_SIZE} bytes")
     if length is None or (fixed is not None and element.runtime_size is None):
         return ArrayType(element, fixed)
-    size = _size_variable(at)
+    size = folding.temporary(SIZE, at)
     total = folding.arithmetic("*", folding.convert(length, SIZE), folding.size_of(element, at), at)
     cx.pending_sizes.append(Assign(at, size, total))
     return ArrayType(element, fixed, Load(size))
-
-
-def _size_variable(at: Token) -> Reference:
-    return Reference(SIZE, at, Variable("", at, Qualified(SIZE)))
 
 
 def _check_element(cx: Context, element: Type, at: Token) -> None:

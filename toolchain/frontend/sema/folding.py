@@ -10,14 +10,13 @@ from toolchain.frontend.sema.representation import (
     machine_constant,
     machine_type,
 )
+from toolchain.frontend.sema.symbols import Variable
 from toolchain.frontend.sema.typed import (
     IRREGULAR,
     NONSTANDARD,
     OVERFLOWED,
     AddressOf,
-    Assign,
     Binary,
-    Call,
     Comma,
     Compare,
     Conditional,
@@ -27,13 +26,12 @@ from toolchain.frontend.sema.typed import (
     Expr,
     FloatConstant,
     IntConstant,
-    Load,
     Logical,
     Not,
     Place,
     Primitive,
+    Reference,
     Saved,
-    Update,
     VectorLiteral,
 )
 from toolchain.frontend.sema.types import (
@@ -44,6 +42,7 @@ from toolchain.frontend.sema.types import (
     FloatType,
     IntegerType,
     PointerType,
+    Qualified,
     Type,
     VectorType,
     integer_of_size,
@@ -102,6 +101,11 @@ def size_of(ctype: Type, at: Token) -> Expr:
 
 def saved(value: Expr) -> Expr:
     return value if isinstance(value, (Constant, Saved)) else Saved(value)
+
+
+def temporary(ctype: Type, at: Token, quals: int = 0) -> Reference:
+    """A new automatic variable that has no name."""
+    return Reference(ctype, at, Variable("", at, Qualified(ctype, quals)))
 
 
 def after(effects: list[Expr], value: Expr) -> Expr:
@@ -237,8 +241,6 @@ def _chosen(condition: IntConstant, taken: Expr, skipped: Expr) -> Expr:
         return taken
     is_standard = isinstance(taken.type, IntegerType) and _has_constant_operands(skipped)
     flaws = condition.flaws | taken.flaws | (0 if is_standard else NONSTANDARD)
-    if isinstance(skipped, (Assign, Call, Load, Update)):
-        flaws |= IRREGULAR
     return type(taken)(taken.type, taken.at, taken.value, flaws)
 
 

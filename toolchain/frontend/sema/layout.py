@@ -1,7 +1,7 @@
 """Where the members of a struct or union go: the System V rules, as gcc and clang apply them."""
 
 from toolchain.frontend.sema import folding
-from toolchain.frontend.sema.typed import Expr, IntConstant
+from toolchain.frontend.sema.typed import Assign, Expr, IntConstant, Load
 from toolchain.frontend.sema.types import SIZE, WORD, Field, RecordType
 from toolchain.support.integers import align_up
 
@@ -86,4 +86,7 @@ def _aligned(size: Expr, alignment: int) -> Expr:
 
 
 def _larger(a: Expr, b: Expr) -> Expr:
-    return folding.conditional(folding.arithmetic(">", a, b, a.at), a, b, a.at)
+    """`a` stands in the result once, lest a union's size double in length with each member."""
+    at, first = a.at, Load(folding.temporary(SIZE, a.at))
+    larger = folding.conditional(folding.arithmetic(">", first, b, at), first, b, at)
+    return folding.after([Assign(at, first.place, a)], larger)

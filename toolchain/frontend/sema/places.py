@@ -78,7 +78,7 @@ def _predefined(cx: Context, at: Token) -> Symbol:
         return builtin
     if not cx.is_first_report((cx.function, at.text)):
         raise Cascade
-    hint = library.header_hint(at.text) or did_you_mean(at.text, cx.visible_names())
+    hint = library.header_hint(at.text) or cx.suggestion(at.text)
     raise CompileError(at, f"'{at.text}' undeclared{hint}")
 
 

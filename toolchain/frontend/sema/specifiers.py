@@ -121,8 +121,7 @@ def _named_type(cx: Context, node: syntax.Specifiers, is_alone: bool) -> Qualifi
     named = [_other_type(cx, each, is_alone and not (node.qualifiers or node.storage)) for each in node.types]
     if node.basic or len(named) > 1:
         last = max([*node.basic, *(each.token for each in node.types)], key=lambda token: token.offset)
-        hint = "" if isinstance(node.types[0], syntax.TypedefName) else "; is a ';' missing before it?"
-        raise CompileError(last, f"two or more data types in declaration specifiers{hint}")
+        raise CompileError(last, "two or more data types in declaration specifiers")
     return named[0]
 
 
