@@ -54,7 +54,7 @@ def may_import(module, imported):
         return is_inside(module, "frontend.parse")
     if top == "argparse":
         return is_inside(module, "cli")
-    return top in ("attr", "attrs", *sys.stdlib_module_names)
+    return top in sys.stdlib_module_names
 
 
 def test_imports_follow_the_architecture(modules):
