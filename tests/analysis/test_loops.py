@@ -42,7 +42,7 @@ def test_the_flow_is_shared_until_an_edge_changes():
     flow = flow_of(function)
     assert flow_of(function) is flow
     left, done = function.blocks[5], function.blocks[7]
-    left.terminator.set_targets([done])
+    left.terminator.replace_target(left.succs[0], done)
     assert flow_of(function) is not flow
 
 

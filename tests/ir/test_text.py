@@ -72,3 +72,11 @@ def test_mutated_text_is_refused_or_reads_back():
         accepted += 1
         assert print_module(read_module(printed, "a.tir")) == printed
     assert 0 < accepted < 1000
+
+
+@pytest.mark.parametrize("line", ["switch %x", "%y = intrinsic f32 sqrt(f32 2.0)\nreturn"])
+def test_the_verifier_refuses(line):
+    with pytest.raises(ToolError):
+        read_module(
+            f'trax-ir 1\nsource "a"\noptions O0\nfunction @f(i32 %x) {{\nentry:\n{line}\n}}\n', "a.tir"
+        )

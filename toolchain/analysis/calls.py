@@ -7,6 +7,7 @@ from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Alias, Function, Module, Symbol, Variable, symbols_in
 from toolchain.ir.values import Const, Constant
+from toolchain.support.graphs import postorder
 
 
 def symbols_used_by(symbol: Symbol) -> Iterator[Symbol]:
@@ -55,8 +56,8 @@ class CallGraph:
             elif symbol.blocks:
                 self._scan(symbol)
         self.recursive: set[Function] = set()
-        self.bottom_up: list[Function] = []
-        self._order()
+        self.bottom_up = postorder(self.calls, self.callees)
+        self._find_cycles()
 
     def _scan(self, function: Function) -> None:
         self.calls[function] = calls = []
@@ -83,19 +84,8 @@ class CallGraph:
         """Those with a body, once for each call."""
         return [callee for call in self.calls[function] if (callee := callee_of(call)) and callee.blocks]
 
-    def _order(self) -> None:
-        """Kosaraju's algorithm: a postorder puts callees first, and its reverse finds the cycles."""
-        seen = set()
-        stack: list[tuple[Function | None, Iterator[Function]]] = [(None, iter(self.calls))]
-        while stack:
-            for callee in stack[-1][1]:
-                if callee not in seen:
-                    seen.add(callee)
-                    stack.append((callee, iter(self.callees(callee))))
-                    break
-            else:
-                if finished := stack.pop()[0]:
-                    self.bottom_up.append(finished)
+    def _find_cycles(self) -> None:
+        """Kosaraju's algorithm: search the callers, in the reverse of a postorder of the callees."""
         leader: dict[Function, Function] = {}
         for first in reversed(self.bottom_up):
             pending = [] if first in leader else [first]

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from toolchain.assembler.sections import FLAGS, implied_kind
-from toolchain.assembler.syntax import quote, spell
 from toolchain.objects.code import (
     INSTRUCTION_BYTES,
     OPTIONAL_OPERANDS,
@@ -15,11 +14,12 @@ from toolchain.objects.code import (
 )
 from toolchain.objects.image import Encoded
 from toolchain.objects.object_file import ABSOLUTE, COMMON, ObjectFile, Relocation, Section, Symbol
-from toolchain.support.files import encode_text, printable
+from toolchain.support.files import printable
 from toolchain.support.integers import align_up, signed
 from toolchain.support.source import Position
 from toolchain.target import registers
 from toolchain.target.instructions import BY_OPCODE
+from toolchain.target.spelling import quote, spell
 
 # Gives the comment to put before the code of a source position, a line at a time.
 Annotator = Callable[[Position], list[str]]
@@ -48,13 +48,13 @@ class _Writer:
     def lines(self) -> Iterator[str]:
         file = self._file
         if file.source:
-            yield f"\t.file\t{quote(encode_text(file.source))}"
+            yield f"\t.file\t{quote(file.source)}"
         if words := file.features.words():
             yield f"\t.features\t{', '.join(words)}"
         if file.whole_program:
             yield "\t.whole_program"
         for name, number in self._file_numbers.items():
-            yield f"\t.file\t{number} {quote(encode_text(name))}"
+            yield f"\t.file\t{number} {quote(name)}"
         for symbol in file.symbols:
             if symbol.section < 0:
                 yield from _declaration(symbol)
@@ -154,7 +154,7 @@ def _declaration(symbol: Symbol) -> Iterator[str]:
     if symbol.size:
         yield f"\t.size\t{name}, {symbol.size}"
     if frame := symbol.frame:
-        variable = f", {quote(encode_text(frame.largest_variable))}, {frame.variable_size}"
+        variable = f", {quote(frame.largest_variable)}, {frame.variable_size}"
         kind = "dynamic" if frame.dynamic else "static"
         yield f"\t.stack_usage\t{name}, {frame.size}, {kind}{variable if any(frame[2:]) else ''}"
 

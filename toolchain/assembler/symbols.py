@@ -6,6 +6,7 @@ from toolchain.assembler.expressions import Expression, Value, evaluate
 from toolchain.assembler.sections import OpenSection
 from toolchain.assembler.syntax import AssemblyError
 from toolchain.objects.object_file import Frame
+from toolchain.target.spelling import PRIVATE_PREFIXES
 
 
 class Place(NamedTuple):
@@ -42,7 +43,7 @@ class Symbols:
 
     def is_private(self, name: str) -> bool:
         """Whether the name stays out of the object."""
-        return name.startswith((".L", "$")) and self.bindings.get(name, "local") == "local"
+        return name.startswith(PRIVATE_PREFIXES) and self.bindings.get(name, "local") == "local"
 
     def require_new(self, name: str) -> None:
         if self.is_defined(name):

@@ -1,10 +1,9 @@
-"""The words of assembly text: reading a line as tokens, and writing names and strings that read back."""
+"""The words of assembly text: reading a line as tokens."""
 
 import re
 from typing import NamedTuple
 
 from toolchain.support.files import encode_text
-from toolchain.target import registers
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _CHARACTER = r"'(?:[^'\\\n]|\\\w{1,3}|\\.)'"
@@ -134,14 +133,3 @@ def unescape(quoted: str) -> bytes:
         return bytes([int(octal, 8) & 255 if octal else int(hexadecimal, 16)])
 
     return re.sub(_ESCAPE, byte, encode_text(quoted[1:-1]))
-
-
-def quote(data: bytes) -> str:
-    plain = (chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:03o}" for byte in data)
-    return f'"{"".join(plain)}"'
-
-
-def spell(name: str) -> str:
-    """A symbol's or a section's name, in quotes where it needs them."""
-    is_plain = re.fullmatch(r"(?:[A-Za-z_$]|\.[A-Za-z_.$])[\w.$]*", name, re.ASCII)
-    return name if is_plain and name not in registers.BY_NAME else quote(encode_text(name))

@@ -10,12 +10,13 @@ from toolchain.backend.isel.constants import place_constants
 from toolchain.backend.isel.multiples import share_multiples
 from toolchain.backend.isel.select import select
 from toolchain.backend.lower.prepare import prepare
-from toolchain.backend.machine import MFunction, mask_of
+from toolchain.backend.machine import MFunction
 from toolchain.backend.regalloc.allocate import allocate
 from toolchain.backend.regalloc.rewrite import rewrite
 from toolchain.backend.schedule.scheduler import schedule
 from toolchain.ir.cfg import forget_history
 from toolchain.ir.module import Function, Module
+from toolchain.target.registers import mask_of
 
 
 def generate_assembly(module: Module) -> str:
@@ -28,14 +29,15 @@ def generate_assembly(module: Module) -> str:
 
 
 def _compile(function: Function, conventions: Conventions) -> MFunction:
-    level = function.module.options.opt_level
+    options = function.module.options
+    is_optimising = options.opt_level != "0"
     forget_history(function)
     prepare(function)
     machine = select(function, conventions)
-    place_constants(machine, share=level != "0")
-    if level in "23":
+    place_constants(machine, share=is_optimising)
+    if options.favours_speed:
         share_multiples(machine)
-    if level != "0":
+    if is_optimising:
         schedule(machine)
     rewrite(machine, allocate(machine, conventions))
 
@@ -44,14 +46,14 @@ def _compile(function: Function, conventions: Conventions) -> MFunction:
     conventions.record(function, clobbers)
 
     branches.fold_branches(machine)
-    if level in "23":
+    if options.favours_speed:
         branches.duplicate_returns(machine)
     if hazards.may_have_hazards(machine):
         hazards.add_waits(machine, live_in(machine, ~clobbers))
     if branches.absorb_short_arms(machine, live_in(machine, ~clobbers)):
         branches.fold_branches(machine)
     lay_out(machine)
-    if level in "23" and branches.duplicate_tails(machine):
+    if options.favours_speed and branches.duplicate_tails(machine):
         branches.fold_branches(machine)
         lay_out(machine)
     live = live_in(machine, ~clobbers)

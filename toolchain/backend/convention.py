@@ -1,14 +1,13 @@
 """Where a call's arguments and results go, and which registers it destroys."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from toolchain.backend.machine import mask_of
-from toolchain.ir import ops
-from toolchain.ir.module import Alias, Function, Module, symbols_in
+from toolchain.analysis.calls import CallGraph, matches
+from toolchain.ir.module import Function, Module
 from toolchain.ir.signature import Signature
 from toolchain.ir.values import Value
 from toolchain.target import registers
+from toolchain.target.registers import mask_of
 
 # Never allocated: spill code and parallel moves use them.
 SCRATCH = (registers.r(2), registers.r(18))
@@ -57,15 +56,9 @@ class Conventions:
             tuple(register for register in registers.RESULTS + _PRIVATE_ARGUMENTS if register < limit),
             1 << FRAME_POINTER,
         )
-        callees, exposed = _scan_calls(module)
-        self.order, recursive = _callees_first(callees)
-        self._private = {
-            function
-            for function in self.order
-            if function.linkage == "internal"
-            and not (function in exposed or function in recursive or function.attributes & {"used", "cold"})
-            and not (function.signature.variadic or any(param.byval for param in function.signature.params))
-        }
+        graph = CallGraph(module)
+        self.order = [function for function in graph.bottom_up if function.linkage != "available"]
+        self._private = {function for function in self.order if _may_be_private(function, graph)}
 
     def of(self, callee: Value) -> Convention:
         return self._private_convention if callee in self._private else STANDARD
@@ -81,46 +74,11 @@ class Conventions:
             self._clobbers[function] = clobbers
 
 
-def _scan_calls(module: Module) -> tuple[dict[Function, list[Function]], set[Value]]:
-    """Each function's direct callees, and the symbols that anything but a matching call refers to."""
-    callees: dict[Function, list[Function]] = {f: [] for f in module.functions if f.linkage != "available"}
-    exposed: set[Value] = {hook.function for hook in module.hooks}
-    exposed.update(symbol.target for symbol in module.symbols.values() if isinstance(symbol, Alias))
-    for variable in module.variables:
-        exposed.update(symbols_in(piece for _, piece in variable.contents or ()))
-    for function, called in callees.items():
-        for inst in function.instructions():
-            args = inst.args
-            if inst.op is ops.CALL and isinstance(callee := args[0], Function) and callee in callees:
-                called.append(callee)
-                if _shape(inst.attr) == _shape(callee.signature):
-                    args = args[1:]
-            exposed.update(args)
-    return callees, exposed
-
-
-def _shape(signature: Signature) -> object:
-    params = [(param.byval, param.low_half) for param in signature.params]
-    return params, len(signature.results), signature.variadic
-
-
-def _callees_first(callees: dict[Function, list[Function]]) -> tuple[list[Function], set[Function]]:
-    """A postorder, and the functions that are called before their turn in it."""
-    done: dict[Function, None] = {}
-    started: set[Function] = set()
-    recursive = set()
-    stack: list[tuple[Function | None, Iterator[Function]]] = [(None, iter(callees))]
-    while stack:
-        function, remaining = stack[-1]
-        for callee in remaining:
-            if callee not in started:
-                started.add(callee)
-                stack.append((callee, iter(callees[callee])))
-                break
-            if callee not in done:
-                recursive.add(callee)
-        else:
-            stack.pop()
-            if function:
-                done[function] = None
-    return list(done), recursive
+def _may_be_private(function: Function, graph: CallGraph) -> bool:
+    signature = function.signature
+    if function in graph.recursive or "cold" in function.attributes or not graph.is_private(function):
+        return False
+    is_plain = not (signature.variadic or any(param.byval for param in signature.params))
+    return is_plain and all(
+        matches(call, function) and not call.attr.variadic for _, call in graph.sites[function]
+    )

@@ -14,10 +14,10 @@ from toolchain.backend.machine import (
     MInst,
     StackObject,
 )
-from toolchain.backend.names import symbol_name, with_offset
 from toolchain.support.source import Position
 from toolchain.target import instructions
 from toolchain.target.registers import LINK, NAMES, RETURN_OFFSET, STACK_POINTER
+from toolchain.target.spelling import spell, with_offset
 
 
 def emit_code(function: MFunction, prefix: str, files: dict[str, int] | None) -> list[str]:
@@ -50,7 +50,7 @@ class _Emitter:
         op = inst.op
         if op == CALL:
             callee = inst.imm.callee
-            target = symbol_name(callee.name) if callee else NAMES[inst.uses[-1]]
+            target = spell(callee.name) if callee else NAMES[inst.uses[-1]]
             self._line(inst, "brlid" if callee else "brald", NAMES[LINK], target)
         elif op == WAIT:  # nothing reads $TAB
             self._line(inst, "BITOR", "$TAB", *(NAMES[use] for use in inst.uses))
@@ -75,7 +75,7 @@ class _Emitter:
         elif op == RETURN:
             self._delayed(block, "rtsd", uses[0], str(RETURN_OFFSET))
         elif op == TAIL_CALL:
-            self._delayed(block, "brid", symbol_name(end.imm.callee.name))
+            self._delayed(block, "brid", spell(end.imm.callee.name))
         elif op == TABLE:
             self._table(block)
         else:
@@ -118,5 +118,5 @@ class _Emitter:
             return str(value)
         if isinstance(value.base, StackObject):
             return str(value.base.offset + value.offset)
-        name = self._label(value.base) if isinstance(value.base, JumpTable) else symbol_name(value.base.name)
+        name = self._label(value.base) if isinstance(value.base, JumpTable) else spell(value.base.name)
         return with_offset(name, value.offset)

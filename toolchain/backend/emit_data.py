@@ -1,8 +1,8 @@
 """Writes a variable's contents as assembly."""
 
-from toolchain.backend.names import quoted, symbol_name, with_offset
 from toolchain.ir.module import Symbol, Variable
 from toolchain.ir.values import Const, Constant, ConstExpr, Undef
+from toolchain.target.spelling import quote, spell, with_offset
 
 _DIRECTIVES = {1: ".byte", 2: ".short", 4: ".long"}
 
@@ -22,7 +22,9 @@ def emit_data(variable: Variable) -> list[str]:
                 lines.append(f"\t.zero\t{offset - end}")
             lines.append(_directive(piece))
             end = offset + (len(piece) if isinstance(piece, bytes) else piece.type.size)
-    return lines + [f"\t.zero\t{variable.size - end}"] * (variable.size > end)
+    if variable.size > end:
+        lines.append(f"\t.zero\t{variable.size - end}")
+    return lines
 
 
 def _is_zero(piece: Constant | bytes) -> bool:
@@ -34,13 +36,13 @@ def _is_zero(piece: Constant | bytes) -> bool:
 def _directive(piece: Constant | bytes) -> str:
     match piece:
         case bytes():
-            return f"\t.ascii\t{quoted(piece)}"
+            return f"\t.ascii\t{quote(piece)}"
         case Const() if piece.type.size in _DIRECTIVES:
             return f"\t{_DIRECTIVES[piece.type.size]}\t{piece.bits}"
         case Const():
             return _directive(piece.bits.to_bytes(piece.type.size, "little"))
         case Symbol():
-            return f"\t.long\t{symbol_name(piece.name)}"
+            return f"\t.long\t{spell(piece.name)}"
         case ConstExpr(args=(Symbol() as symbol, Const() as offset)):
-            return f"\t.long\t{with_offset(symbol_name(symbol.name), offset.signed)}"
+            return f"\t.long\t{with_offset(spell(symbol.name), offset.signed)}"
     raise AssertionError("legalization leaves no other initialiser")

@@ -4,8 +4,8 @@ from toolchain.backend.convention import FRAME_POINTER
 from toolchain.backend.emit_code import emit_code
 from toolchain.backend.emit_data import emit_data, section_kind
 from toolchain.backend.machine import MFunction
-from toolchain.backend.names import quoted, section_name, symbol_name
-from toolchain.ir.module import Alias, Hook, Module, Symbol, Variable
+from toolchain.ir.module import LAST_PRIORITY, Alias, Hook, Module, Symbol, Variable
+from toolchain.target.spelling import PRIVATE_PREFIXES, quote, spell
 
 _BINDINGS = {"external": ".globl", "weak": ".weak", "linkonce": ".weak"}
 _HOOK_SECTIONS = {"constructor": ".init_array", "destructor": ".fini_array"}
@@ -22,31 +22,30 @@ class ModuleWriter:
         code = emit_code(
             machine, f".L{len(self._functions)}", self._files if self._module.options.debug else None
         )
-        usage = [symbol_name(function.name), str(machine.frame_size)]
+        usage = [spell(function.name), str(machine.frame_size)]
         usage.append("dynamic" if machine.base == FRAME_POINTER else "static")
         if named := [each for each in machine.objects if each.name]:
             largest = max(named, key=lambda each: each.size)
-            usage += [quoted(largest.name), str(largest.size)]
+            usage += [quote(largest.name), str(largest.size)]
         self._functions[function] = _definition(function, "text", f"\t.stack_usage\t{', '.join(usage)}", code)
 
     def finish(self) -> str:
         module = self._module
-        head = [f"\t.file\t{quoted(module.source_name)}"]
+        head = [f"\t.file\t{quote(module.source_name)}"]
         if words := module.options.features.words():
             head.append(f"\t.features\t{', '.join(words)}")
-        head += [f"\t.file\t{number} {quoted(name)}" for name, number in self._files.items()]
-        head += [f"\t.globl\t{symbol_name(name)}" for name in module.required if name not in module.symbols]
+        head += [f"\t.file\t{number} {quote(name)}" for name, number in self._files.items()]
+        head += [f"\t.globl\t{spell(name)}" for name in module.required if name not in module.symbols]
         parts = [head, *map(self._symbol, module.symbols.values()), *map(_hook, module.hooks)]
         return "\n\n".join("\n".join(part) for part in parts if part) + "\n"
 
     def _symbol(self, symbol: Symbol) -> list[str]:
-        name = symbol_name(symbol.name)
+        name = spell(symbol.name)
         if not symbol.is_defined or symbol.linkage == "available":
-            return (
-                _binding(symbol) if symbol.linkage == "weak" or symbol.name in self._module.required else []
-            )
+            is_implied = symbol.linkage != "weak" and not symbol.name.startswith(PRIVATE_PREFIXES)
+            return [] if is_implied and symbol.name not in self._module.required else _binding(symbol)
         if isinstance(symbol, Alias):
-            return [*_binding(symbol), f"\t.set\t{name}, {symbol_name(symbol.target.name)}"]
+            return [*_binding(symbol), f"\t.set\t{name}, {spell(symbol.target.name)}"]
         if not isinstance(symbol, Variable):
             return self._functions[symbol]
         if symbol.linkage == "common":
@@ -57,13 +56,13 @@ class ModuleWriter:
 
 def _binding(symbol: Symbol) -> list[str]:
     directive = _BINDINGS.get(symbol.linkage)
-    return [f"\t{directive}\t{symbol_name(symbol.name)}"] if directive else []
+    return [f"\t{directive}\t{spell(symbol.name)}"] if directive else []
 
 
 def _definition(symbol: Symbol, kind: str, preamble: str, body: list[str]) -> list[str]:
-    name = symbol_name(symbol.name)
+    name = spell(symbol.name)
     return [
-        f"\t.section\t{section_name(kind, symbol.name)}",
+        f"\t.section\t{spell(f'.{kind}.{symbol.name}')}",
         *_binding(symbol),
         f"\t.type\t{name}, {'@function' if kind == 'text' else '@object'}",
         preamble,
@@ -74,6 +73,6 @@ def _definition(symbol: Symbol, kind: str, preamble: str, body: list[str]) -> li
 
 
 def _hook(hook: Hook) -> list[str]:
-    suffix = "" if hook.priority == Hook._field_defaults["priority"] else f".{hook.priority:05}"
+    suffix = "" if hook.priority == LAST_PRIORITY else f".{hook.priority:05}"
     section = _HOOK_SECTIONS[hook.kind] + suffix
-    return [f"\t.section\t{section}", "\t.p2align\t2", f"\t.long\t{symbol_name(hook.function.name)}"]
+    return [f"\t.section\t{section}", "\t.p2align\t2", f"\t.long\t{spell(hook.function.name)}"]

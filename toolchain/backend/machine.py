@@ -26,15 +26,15 @@ JUMP = ".jump"
 TABLE = ".table"  # goes to an address in the JumpTable `imm`, which has an entry for each target
 WAIT = ".wait"  # reads one or two registers, only to wait for them
 
-# What holds an instruction in place.
+# What holds an instruction in place, from the least to the most.
 PURE = 0  # nothing, so it may run early
 TRAPS = 1  # it must not run on a path where it did not
-READS = 2  # it reads the local store
-WRITES = 3
-LOADS = 4  # it reads main memory
-ORDERED = 5  # it keeps its order with all but PURE and TRAPS instructions
+READS_LOCAL = 2
+WRITES_LOCAL = 3
+READS_MAIN = 4
+ORDERED = 5  # it keeps its order with every access to a memory that it may write
 CARRY = 6  # it reads or writes the carry flag
-BARRIER = 7  # nothing moves past it
+IMMOVABLE = 7  # nothing moves past it
 
 LATENCY = {row.name: row.latency for row in instructions.INSTRUCTIONS if row.latency > 1}
 LONG_LATENCY = instructions.LATENCIES["FPINV"]
@@ -193,14 +193,3 @@ class MFunction:
             for target in dict.fromkeys(block.targets):
                 preds[target].append(block)
         return preds
-
-
-def mask_of(physical: Sequence[int]) -> int:
-    mask = 0
-    for register in physical:
-        mask |= 1 << register
-    return mask
-
-
-def registers_in(mask: int) -> list[int]:
-    return [register for register in range(mask.bit_length()) if mask >> register & 1]

@@ -1,17 +1,15 @@
 """The IR text that an object built with `-flto` carries beside its code."""
 
-import re
-
 from toolchain.objects.object_file import ObjectFile
 from toolchain.support.files import decode_text, encode_text
+from toolchain.target.spelling import quote
 
 _SECTION = ".trax.ir"
 
 
 def as_assembly(ir_text: str) -> str:
     lines = encode_text(ir_text).splitlines(keepends=True)
-    escaped = (re.sub(rb"[^ !#-\[\]-~]", lambda found: b"\\%03o" % found[0][0], line) for line in lines)
-    return f"\t.section\t{_SECTION}\n" + "".join(f'\t.ascii\t"{line.decode()}"\n' for line in escaped)
+    return f"\t.section\t{_SECTION}\n" + "".join(f"\t.ascii\t{quote(line)}\n" for line in lines)
 
 
 def carried_by(file: ObjectFile) -> str | None:

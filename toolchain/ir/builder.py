@@ -10,13 +10,16 @@ from toolchain.ir.code import Block, Inst
 from toolchain.ir.fold import fold
 from toolchain.ir.ops import Op
 from toolchain.ir.signature import Signature
-from toolchain.ir.types import F32, GPTR, I1, I32, VOID, TupleType, Type, with_lane
+from toolchain.ir.types import F32, GPTR, I1, I32, PTR, VOID, TupleType, Type, with_lane
 from toolchain.ir.values import Const, Value, i32
 from toolchain.support.source import Position
 from toolchain.target.intrinsics import Intrinsic
+from toolchain.target.registers import STACK_ALIGNMENT
 
 INTRINSIC_TYPES: dict[str, Type] = {"i": I32, "f": F32, "": VOID}
 _OP_OF_INSTRUCTION = {"FPMIN": ops.FMIN, "FPMAX": ops.FMAX, "FPSQRT": ops.FSQRT, "FPINVSQRT": ops.FINVSQRT}
+# An intrinsic for one of these becomes an ordinary operation, and is never an `intrinsic`.
+ORDINARY_INSTRUCTIONS = frozenset({*_OP_OF_INSTRUCTION, "LOAD", "STORE"})
 
 
 class Builder:
@@ -73,6 +76,16 @@ class Builder:
         if isinstance(offset, int):
             offset = i32(offset)
         return pointer if offset is i32(0) else self.binary(ops.PTRADD, pointer, offset)
+
+    def align(self, pointer: Value, alignment: int) -> Value:
+        """The first address from this one on that is a multiple of a power of two."""
+        negated = self.binary(ops.SUB, i32(0), self.cast(ops.PTRTOINT, pointer, I32))
+        return self.ptradd(pointer, self.binary(ops.AND, negated, i32(alignment - 1)))
+
+    def stack_alloc(self, size: Value, alignment: int) -> Value:
+        if alignment <= STACK_ALIGNMENT:
+            return self.emit(ops.STACK_ALLOC, PTR, (size,))
+        return self.align(self.stack_alloc(self.binary(ops.ADD, size, i32(alignment)), 1), alignment)
 
     def load(self, type_: Type, address: Value, volatile: bool = False) -> Inst:
         return self.emit(ops.LOAD, type_, (address,), volatile)

@@ -5,25 +5,12 @@ from toolchain.ir.builder import Builder
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.values import undef
+from toolchain.support.graphs import postorder
 
 
 def reverse_postorder(function: Function) -> list[Block]:
     """The reachable blocks, each before its successors but for back edges, and a first target first."""
-    order = []
-    seen = {function.entry}
-    stack = [(function.entry, reversed(function.entry.succs))]
-    while stack:
-        block, succs = stack[-1]
-        for succ in succs:
-            if succ not in seen:
-                seen.add(succ)
-                stack.append((succ, reversed(succ.succs)))
-                break
-        else:
-            order.append(block)
-            stack.pop()
-    order.reverse()
-    return order
+    return postorder([function.entry], lambda block: reversed(block.succs))[::-1]
 
 
 def remove_unreachable(function: Function) -> bool:

@@ -138,13 +138,6 @@ class Inst(Local):
         del self.blocks[index]
         self._drop_use(self.args.pop(index))
 
-    def set_targets(self, targets: Iterable[Block]) -> None:
-        """Point a placed terminator elsewhere. Phis in the old and new targets are the caller's to mend."""
-        targets = list(targets)
-        self.block.count_edges(self.blocks, -1)
-        self.blocks = targets
-        self.block.count_edges(targets, 1)
-
     def replace_target(self, old: Block, new: Block) -> None:
         count = old.preds.pop(self.block)
         new.preds[self.block] = new.preds.get(self.block, 0) + count

@@ -33,6 +33,7 @@ Attribute = Literal[
     "used",
 ]
 OptLevel = Literal["0", "1", "2", "3", "s"]
+LAST_PRIORITY = 65535  # of a constructor or a destructor, and the default
 
 
 class Symbol(Constant):
@@ -123,6 +124,12 @@ class Options(NamedTuple):
     features: Features = Features()
     debug: bool = False
     fast_math: bool = False
+
+    @property
+    def favours_speed(self) -> bool:
+        """Whether code may grow to save cycles."""
+        return self.opt_level in ("2", "3")
+
     lto: bool = False  # the object carries the IR, and the link finishes optimising it
 
 
@@ -131,7 +138,7 @@ class Hook(NamedTuple):
 
     kind: Literal["constructor", "destructor"]
     function: Symbol
-    priority: int = 65535
+    priority: int = LAST_PRIORITY
 
 
 class Module:

@@ -140,6 +140,7 @@ SWITCH = Op("switch", "special", "terminator")  # blocks: default, *cases; attr:
 RETURN = Op("return", "special", "terminator")  # any number of values
 UNREACHABLE = Op("unreachable", "special", "terminator")
 
+SHIFTS = (SHL, LSHR, ASHR)
 LOADS = frozenset({LOAD, LOAD8, LOAD16})
 STORES = frozenset({STORE, STORE8, STORE16})
 BLOCK_WRITES = frozenset({MEMCPY, MEMMOVE, MEMSET})

@@ -110,7 +110,7 @@ class Printer:
                 return f"size {attr.size} align {attr.align}" + (f" {_quote(attr.name)}" if attr.name else "")
             case ops.SWITCH:
                 cases = (f"{bits}: {block}" for bits, block in zip(attr, blocks[1:], strict=False))
-                return ", ".join([*args, blocks[0], *cases])
+                return ", ".join([*args, *blocks[:1], *cases])
             case ops.EXTRACT:
                 return f"{args[0]} [{attr}]"
             case ops.SHUFFLE:

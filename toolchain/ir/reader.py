@@ -6,7 +6,18 @@ from typing import Any, cast, get_args
 from toolchain.ir import ops
 from toolchain.ir.cfg import forget_history
 from toolchain.ir.code import Block, Inst, Local, Slot
-from toolchain.ir.module import Alias, Attribute, Function, Hook, Linkage, Module, OptLevel, Symbol, Variable
+from toolchain.ir.module import (
+    LAST_PRIORITY,
+    Alias,
+    Attribute,
+    Function,
+    Hook,
+    Linkage,
+    Module,
+    OptLevel,
+    Symbol,
+    Variable,
+)
 from toolchain.ir.ops import Op
 from toolchain.ir.printer import FORMAT_VERSION
 from toolchain.ir.scanner import Scanner
@@ -54,7 +65,9 @@ class _ModuleReader:
                     body.append(inner)
                 inner.finish()
         for line in hooks:
-            self.module.hooks.append(Hook(cast(Any, line.take()), self._symbol(line), line.number(65535)))
+            self.module.hooks.append(
+                Hook(cast(Any, line.take()), self._symbol(line), line.number(LAST_PRIORITY))
+            )
             line.finish()
         for line, alias, target in self._aliases:
             alias.target = self.module.symbols.get(target) or line.fail(f"@{target} is not declared")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from toolchain.ir import ops
-from toolchain.ir.builder import INTRINSIC_TYPES
+from toolchain.ir.builder import INTRINSIC_TYPES, ORDINARY_INSTRUCTIONS
 from toolchain.ir.ops import Op
 from toolchain.ir.signature import Signature
 from toolchain.ir.types import (
@@ -136,7 +136,11 @@ def _is_special(op: Op, result: Type, args: list[Type], attr: Any) -> bool:
             return fits and is_well_formed(attr)
         case ops.INTRINSIC, _:
             fits = args == [INTRINSIC_TYPES[letter] for letter in attr.params]
-            return fits and result is INTRINSIC_TYPES[attr.result]
+            return (
+                fits
+                and result is INTRINSIC_TYPES[attr.result]
+                and attr.instruction not in ORDINARY_INSTRUCTIONS
+            )
         case ops.SWITCH, [IntType(bits=bits)]:
             return result is VOID and len(set(attr)) == len(attr) and all(0 <= n < 1 << bits for n in attr)
     return False

@@ -71,7 +71,6 @@ _MAIN_MEMORY = Condition("main memory", lambda inst: any(arg.type.name == "gptr"
 
 _MOVES = (ops.PHI, ops.SELECT, ops.LOAD, ops.STORE, ops.BITCAST, ops.CALL, ops.RETURN)
 _BITWISE = (ops.AND, ops.OR, ops.XOR)
-_SHIFTS = (ops.SHL, ops.LSHR, ops.ASHR)
 _COMPARISONS = _shaped("int-compare")
 DIVISIONS = (ops.SDIV, ops.SREM, ops.UDIV, ops.UREM)
 _RESIZES = (ops.TRUNC, ops.ZEXT, ops.SEXT, ops.PTRTOINT, ops.INTTOPTR)
@@ -100,8 +99,8 @@ RULES = (
     Rule(MEMORY, _BLOCK_WRITES, ("i32",), "custom", "loads and stores, looped if long", None, _MAIN_MEMORY),
     Rule(MEMORY, _BLOCK_WRITES, ("i32",), "library", "the C function; loads and stores if short"),
 
-    Rule(SHIFTS, _SHIFTS, _WIDE, "expand", "a loop", None, _RUN_TIME_COUNT),
-    Rule(SHIFTS, _SHIFTS, (NARROW, "i32"), "custom", "one-bit steps, a product or a quotient", "barrel_shift",
+    Rule(SHIFTS, ops.SHIFTS, _WIDE, "expand", "a loop", None, _RUN_TIME_COUNT),
+    Rule(SHIFTS, ops.SHIFTS, (NARROW, "i32"), "custom", "one-bit steps, a product or a quotient", "barrel_shift",
          _NOT_ONE_BIT_RIGHT),
 
     Rule(INTEGERS, (ops.ROTL, ops.ROTR), (*_SMALL, "i32", *_WIDE), "expand", "two shifts"),
@@ -110,9 +109,9 @@ RULES = (
     Rule(INTEGERS, (ops.MUL, *DIVISIONS), (LONG,), "library", "`__muldi3`, `__divdi3` and so on"),
     Rule(INTEGERS, DIVISIONS, (HUGE,), "expand", "a loop of shifts and subtractions"),
     Rule(INTEGERS, (ops.ADD, ops.SUB, ops.MUL, *_COMPARISONS), _WIDE, "expand", "words, with a carry chain"),
-    Rule(INTEGERS, (*_BITWISE, *_SHIFTS, *_RESIZES, ops.SWITCH), _WIDE, "expand", "words"),
+    Rule(INTEGERS, (*_BITWISE, *ops.SHIFTS, *_RESIZES, ops.SWITCH), _WIDE, "expand", "words"),
     Rule(INTEGERS, _MOVES, (*_WIDE, "f64"), "expand", "words"),
-    Rule(INTEGERS, (ops.ADD, ops.SUB, ops.MUL, *DIVISIONS, *_SHIFTS, *_COMPARISONS, ops.SWITCH), _SMALL,
+    Rule(INTEGERS, (ops.ADD, ops.SUB, ops.MUL, *DIVISIONS, *ops.SHIFTS, *_COMPARISONS, ops.SWITCH), _SMALL,
          "promote", "i32, extended only where the high bits matter"),
     Rule(INTEGERS, (*_BITWISE, *_RESIZES, *_MOVES), (NARROW,), "promote", "i32; `load8` and its kin"),
     Rule(INTEGERS, (ops.TRUNC, ops.PTRTOINT, ops.INTTOPTR, ops.BITCAST, ops.LOAD, ops.STORE, ops.CALL,

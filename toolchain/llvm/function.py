@@ -17,8 +17,8 @@ from toolchain.llvm.operands import Operand, OperandReader
 from toolchain.llvm.operations import OPERATIONS, CheckingBuilder
 from toolchain.llvm.scanner import ReadError, symbol_name, text_of, unsupported
 from toolchain.support.integers import align_up
+from toolchain.target.registers import STACK_ALIGNMENT
 
-_STACK_ALIGN = 8
 _EXCEPTIONS = ("invoke", "landingpad", "resume", "catchswitch", "catchpad", "cleanuppad")
 
 
@@ -239,8 +239,8 @@ class BodyReader:
         self._scanner.expect(",")
         type_ = self._types.read()
         address: Value = build.load(PTR, list_address)
-        if type_.align >= _STACK_ALIGN:
-            address = self._aligned(address, _STACK_ALIGN)
+        if type_.align >= STACK_ALIGNMENT:
+            address = self.build.align(address, STACK_ALIGNMENT)
         build.store(list_address, build.ptradd(address, align_up(type_.size, 4)))
         return [build.load(leaf, build.ptradd(address, offset)) for offset, leaf in type_.leaves]
 
@@ -262,15 +262,7 @@ class BodyReader:
             slot = Slot(llvm.Array(type_, count.bits).size, align, "" if name.isdecimal() else name)
             return [CheckingBuilder.before(self._function.entry.terminator).emit(ops.ALLOCA, PTR, attr=slot)]
         size = build.binary(ops.MUL, build.resize(count, I32), i32(type_.size))
-        if align <= _STACK_ALIGN:
-            return [build.emit(ops.STACK_ALLOC, PTR, (size,))]
-        padded = build.binary(ops.ADD, size, i32(align))
-        return [self._aligned(build.emit(ops.STACK_ALLOC, PTR, (padded,)), align)]
-
-    def _aligned(self, address: Value, align: int) -> Value:
-        build = self.build
-        negated = build.binary(ops.SUB, i32(0), build.cast(ops.PTRTOINT, address, I32))
-        return build.ptradd(address, build.binary(ops.AND, negated, i32(align - 1)))
+        return [build.stack_alloc(size, align)]
 
     def _load(self) -> list[Value]:
         words = self._operands.attributes.read().words

@@ -9,6 +9,7 @@ from functools import partial
 
 from toolchain.ir.cfg import remove_unreachable
 from toolchain.ir.module import (
+    LAST_PRIORITY,
     Alias,
     Attribute,
     Function,
@@ -241,7 +242,7 @@ class _ModuleReader:
         for offset, function in contents:
             if stride and offset % stride == 4 and isinstance(function, Symbol):
                 priority = pieces.get(offset - 4)
-                rank = min(priority.bits, 65535) if isinstance(priority, Const) else 0
+                rank = min(priority.bits, LAST_PRIORITY) if isinstance(priority, Const) else 0
                 self._module.hooks.append(
                     Hook("constructor" if "ctors" in name else "destructor", function, rank)
                 )

@@ -16,7 +16,7 @@ class Schedule:
         self._function = function
         self._run_on = run_on
         self._options = function.module.options
-        self._may_grow = self._options.opt_level in ("2", "3")
+        self._may_grow = self._options.favours_speed
 
     def run(self, *rows: Pass) -> bool:
         """Run them all. True if any changed the function."""

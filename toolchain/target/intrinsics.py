@@ -10,7 +10,7 @@ Effect = Literal["pure", "ordered", "fence", "reads-local"]
 class Intrinsic(NamedTuple):
     name: str
     result: str  # "i" for int, "f" for float, or empty
-    params: str  # a letter for each; they fill the instruction's source operands in order
+    params: str  # a letter for each; they fill the instruction's source operands in order, but for STORE's
     instruction: str
     effect: Effect
 

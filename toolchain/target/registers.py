@@ -1,5 +1,7 @@
 """The register file and the calling convention. A register is its raw index, in which `r0` is 4."""
 
+from collections.abc import Iterable
+
 COUNT = 128
 SPECIAL_NAMES = ("$TAB", "$TID", "$CID", "$L2ID")
 GLOBAL_REGISTERS = 8
@@ -30,3 +32,19 @@ STACK_ALIGNMENT = 8
 
 # `rtsd r15, RETURN_OFFSET` resumes after the call's delay slot.
 RETURN_OFFSET = 8
+
+
+def mask_of(registers: Iterable[int]) -> int:
+    mask = 0
+    for register in registers:
+        mask |= 1 << register
+    return mask
+
+
+def registers_in(mask: int) -> list[int]:
+    """Lowest first."""
+    found = []
+    while mask:
+        found.append((mask & -mask).bit_length() - 1)
+        mask &= mask - 1
+    return found

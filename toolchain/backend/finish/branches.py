@@ -1,6 +1,7 @@
 """Removes jumps: through empty blocks, between blocks that are one, and by copying small targets."""
 
 from toolchain.backend.machine import JUMP, PURE, RETURN, TABLE, MBlock, MFunction
+from toolchain.support.graphs import postorder
 
 # The branches that have an opposite.
 OPPOSITE = {
@@ -9,6 +10,7 @@ OPPOSITE = {
     for a, b in (pair, pair[::-1])
 }
 _MOST_COPIED = 6
+_EVEN_ODDS = 0.45  # or nearly
 _RARELY = 0.02
 
 
@@ -52,18 +54,7 @@ def _destination(block: MBlock, through: dict[MBlock, MBlock]) -> MBlock:
 
 
 def _reachable(entry: MBlock) -> list[MBlock]:
-    order = []
-    seen = {entry}
-    stack = [(entry, iter(entry.targets))]
-    while stack:
-        for target in stack[-1][1]:
-            if target not in seen:
-                seen.add(target)
-                stack.append((target, iter(target.targets)))
-                break
-        else:
-            order.append(stack.pop()[0])
-    return order[::-1]
+    return postorder([entry], lambda block: block.targets)[::-1]
 
 
 def duplicate_returns(function: MFunction) -> None:
@@ -94,7 +85,10 @@ def absorb_short_arms(function: MFunction, live: dict[MBlock, int]) -> bool:
         if arms:
             arm, _ = max(arms, key=lambda pair: block.edge_frequency(pair[0]))
             # A branch on a true value needs no slot, so there the arm's instruction costs the other path one.
-            if block.end.op not in ("beqid", "bneid") or block.edge_frequency(arm) > 0.45 * block.frequency:
+            if (
+                block.end.op not in ("beqid", "bneid")
+                or block.edge_frequency(arm) > _EVEN_ODDS * block.frequency
+            ):
                 block.slot = arm.insts.pop()
                 changed = True
     return changed

@@ -5,35 +5,34 @@ A branch on a non-zero value and a plain jump need none, since BNZ does both wit
 
 from toolchain.backend.finish.hazards import SYNCHRONISING
 from toolchain.backend.machine import (
-    BARRIER,
     CALL,
     CARRY,
+    IMMOVABLE,
     JUMP,
     LATENCY,
-    LOADS,
     ORDERED,
     PURE,
-    READS,
+    READS_LOCAL,
+    READS_MAIN,
     TRAPS,
-    WRITES,
+    WRITES_LOCAL,
     MBlock,
     MFunction,
     MInst,
-    mask_of,
 )
-from toolchain.target.registers import LINK
+from toolchain.target.registers import LINK, mask_of
 
 _REACH = 12
 # For each effect, those that an instruction with it must not pass.
 _CONFLICTS = {
     PURE: (),
     TRAPS: (),
-    READS: (WRITES, ORDERED),
-    WRITES: (READS, WRITES, ORDERED),
-    LOADS: (ORDERED,),
-    ORDERED: (READS, WRITES, LOADS, ORDERED),
+    READS_LOCAL: (WRITES_LOCAL, ORDERED),
+    WRITES_LOCAL: (READS_LOCAL, WRITES_LOCAL, ORDERED),
+    READS_MAIN: (ORDERED,),
+    ORDERED: (READS_LOCAL, WRITES_LOCAL, READS_MAIN, ORDERED),
     CARRY: (CARRY,),
-    BARRIER: (PURE, TRAPS, READS, WRITES, LOADS, ORDERED, CARRY),
+    IMMOVABLE: (PURE, TRAPS, READS_LOCAL, WRITES_LOCAL, READS_MAIN, ORDERED, CARRY),
 }
 
 
@@ -48,7 +47,7 @@ def fill_call_slots(function: MFunction) -> None:
             if inst.op == CALL:
                 index = _last_movable(run, _read_at_issue(inst) | 1 << LINK, 1 << LINK)
                 slot = MInst("NOP", position=inst.position) if index is None else run.pop(index)
-                slot.effect = BARRIER
+                slot.effect = IMMOVABLE
                 done += [*run, inst, slot]
                 run = []
             else:
@@ -81,9 +80,10 @@ class _Filler:
         insts = block.insts
         index = _last_movable(insts, _read_at_issue(block.end), 0)
         # An instruction that only covers a stall gains nothing in the slot.
-        if (
-            index is not None and (not block.is_conditional or not _covers_a_stall(insts, index, block.end))
-        ) or (not (block.is_conditional and self._fill_from_a_target(block)) and index is not None):
+        is_poor = index is None or (block.is_conditional and _covers_a_stall(insts, index, block.end))
+        if is_poor and block.is_conditional and self._fill_from_a_target(block):
+            return
+        if index is not None:
             block.slot = insts.pop(index)
 
     def _fill_from_a_target(self, block: MBlock) -> bool:
@@ -131,13 +131,13 @@ def _last_movable(insts: list[MInst], read: int, written: int) -> int | None:
     effects: set[int] = set()
     for index in range(len(insts) - 1, max(len(insts) - _REACH, 0) - 1, -1):
         inst = insts[index]
-        if inst.effect == BARRIER and (inst.op == "NOP" or (index and insts[index - 1].op == CALL)):
+        if inst.effect == IMMOVABLE and (inst.op == "NOP" or (index and insts[index - 1].op == CALL)):
             break
         defs, uses = mask_of(inst.defs), mask_of(inst.uses)
         if not (defs & (read | written) or uses & written or effects.intersection(_CONFLICTS[inst.effect])):
             return index
         # What comes before a store may be the wait for a load.
-        if inst.effect == BARRIER or inst.op in SYNCHRONISING:
+        if inst.effect == IMMOVABLE or inst.op in SYNCHRONISING:
             break
         read, written = read | uses, written | defs
         effects.add(inst.effect)
@@ -148,7 +148,7 @@ def _first_movable(insts: list[MInst], untouchable: int) -> int | None:
     """The first pure instruction that can go before all the rest, and writes nothing `untouchable`."""
     written = 0
     for index, inst in enumerate(insts):
-        if inst.effect == BARRIER:
+        if inst.effect == IMMOVABLE:
             break
         defs, uses = mask_of(inst.defs), mask_of(inst.uses)
         if inst.effect == PURE and not (defs & (untouchable | written) or uses & written):

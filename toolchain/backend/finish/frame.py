@@ -4,19 +4,10 @@ From the stack pointer up: an unused word and the outgoing arguments if there ar
 """
 
 from toolchain.backend.convention import FRAME_POINTER
-from toolchain.backend.machine import (
-    BARRIER,
-    CALL,
-    RETURN,
-    TAIL_CALL,
-    MFunction,
-    MInst,
-    mask_of,
-    registers_in,
-)
+from toolchain.backend.machine import CALL, IMMOVABLE, RETURN, TAIL_CALL, MFunction, MInst
 from toolchain.backend.regalloc.moves import move
 from toolchain.support.integers import align_up
-from toolchain.target.registers import ARGUMENT_AREA, STACK_ALIGNMENT, STACK_POINTER
+from toolchain.target.registers import ARGUMENT_AREA, STACK_ALIGNMENT, STACK_POINTER, mask_of, registers_in
 
 
 def build_frame(function: MFunction, preserved: int) -> int:
@@ -29,22 +20,24 @@ def build_frame(function: MFunction, preserved: int) -> int:
     base, function.base = function.base, STACK_POINTER  # the saves happen while the two are equal
     position = function.source.position
     size = function.frame_size
-    prologue = [MInst("ADDI", (STACK_POINTER,), (STACK_POINTER,), -size, BARRIER, position)] if size else []
+    prologue = [MInst("ADDI", (STACK_POINTER,), (STACK_POINTER,), -size, IMMOVABLE, position)] if size else []
     for register, slot in saved.items():
         prologue += move(function, slot, register, position)
     if dynamic:
-        prologue.append(MInst("MOV", (FRAME_POINTER,), (STACK_POINTER,), 0, BARRIER, position))
+        prologue.append(MInst("MOV", (FRAME_POINTER,), (STACK_POINTER,), 0, IMMOVABLE, position))
     function.blocks[0].insts[:0] = prologue
 
     for block in function.blocks:
         if block.end.op in (RETURN, TAIL_CALL):
             position = block.end.position
             if dynamic:
-                block.insts.append(MInst("MOV", (STACK_POINTER,), (FRAME_POINTER,), 0, BARRIER, position))
+                block.insts.append(MInst("MOV", (STACK_POINTER,), (FRAME_POINTER,), 0, IMMOVABLE, position))
             for register, slot in saved.items():
                 block.insts += move(function, register, slot, position)
             if size:
-                block.insts.append(MInst("ADDI", (STACK_POINTER,), (STACK_POINTER,), size, BARRIER, position))
+                block.insts.append(
+                    MInst("ADDI", (STACK_POINTER,), (STACK_POINTER,), size, IMMOVABLE, position)
+                )
     function.base = base
     return written & ~preserved
 

@@ -8,8 +8,8 @@
 from typing import NamedTuple
 
 from toolchain.backend.machine import (
-    BARRIER,
     CALL,
+    IMMOVABLE,
     LATENCY,
     LONG_LATENCY,
     ORDERED,
@@ -19,10 +19,9 @@ from toolchain.backend.machine import (
     MBlock,
     MFunction,
     MInst,
-    mask_of,
-    registers_in,
 )
 from toolchain.target import instructions
+from toolchain.target.registers import mask_of, registers_in
 
 MOST_IN_FLIGHT = 13
 SYNCHRONISING = frozenset(
@@ -90,8 +89,9 @@ def _run(block: MBlock, entering: _Pending) -> tuple[list[MInst], _Pending]:
         op = inst.op
         if loads:
             # A transfer only passes its registers on, and the global instructions wait for none of theirs.
-            for use in inst.uses if op == "STORE" or op not in SYNCHRONISING else ():
-                loads.pop(use, None)
+            if op == "STORE" or op not in SYNCHRONISING:
+                for use in inst.uses:
+                    loads.pop(use, None)
             if op in SYNCHRONISING:
                 wait_for(list(loads), inst)
             elif inst.defs and inst.defs[0] in loads:
@@ -100,7 +100,7 @@ def _run(block: MBlock, entering: _Pending) -> tuple[list[MInst], _Pending]:
             if loads:
                 wait_for(list(loads)[:2], inst)
             else:
-                out.append(MInst("NOP", effect=BARRIER, position=inst.position))
+                out.append(MInst("NOP", effect=IMMOVABLE, position=inst.position))
             divides = divides << 1 & _RECENT
         out.append(inst)
         divides = divides << 1 & _RECENT | (op in _DIVIDES)

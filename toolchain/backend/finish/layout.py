@@ -61,7 +61,8 @@ def _gains(block: MBlock) -> list[tuple[float, MBlock]]:
     if block.end.op not in OPPOSITE:
         # Inverted, it spares a jump at the price of its slot.
         inverted = 0 if block.slot else block.edge_frequency(other) - block.frequency * (1 - _SLOT_WASTE)
-        return [(block.edge_frequency(other), other), *[(inverted, taken)] * (inverted > 0)]
+        gains = [(block.edge_frequency(other), other), (inverted, taken)]
+        return gains if inverted > 0 else gains[:1]
     jump = block.frequency * min(block.chance, 1 - block.chance)
     slot = 0 if block.slot else block.frequency * _SLOT_WASTE
     return [

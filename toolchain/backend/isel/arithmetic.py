@@ -34,7 +34,6 @@ FLOAT = {
     ops.SITOFP: "FPCONV",
     ops.FPTOSI: "INTCONV",
 }
-_SHIFTS = (ops.SHL, ops.LSHR, ops.ASHR)
 _SHIFT_BY_ONE = {ops.LSHR: "srl", ops.ASHR: "sra"}
 _ONE = float_const(F32, 1.0)
 
@@ -45,7 +44,7 @@ def integer(context: Context, inst: Inst, dest: int) -> None:
     if op in _SHIFT_BY_ONE and not context.function.source.module.options.features.barrel_shift:
         context.emit(_SHIFT_BY_ONE[op], dest, (context.register(left),), effect=CARRY)
         return
-    if op in _SHIFTS and isinstance(right, Inst) and right.op is ops.AND and right.args[1] is i32(31):
+    if op in ops.SHIFTS and isinstance(right, Inst) and right.op is ops.AND and right.args[1] is i32(31):
         right = right if isinstance(right.args[0], Const) else right.args[0]  # counts are taken modulo 32
     # Only an addition can take a symbol, since that is all that a relocation does.
     known = context.operand if plain == "ADD" else context.number

@@ -4,19 +4,18 @@ from toolchain.backend.convention import SCRATCH
 from toolchain.backend.isel.context import Context, add_immediates
 from toolchain.backend.isel.memory import base_and_offset
 from toolchain.backend.machine import (
-    BARRIER,
     CALL,
     ENTER,
-    READS,
+    IMMOVABLE,
+    READS_LOCAL,
     RETURN,
     TAIL_CALL,
     UNDEFINED,
-    WRITES,
+    WRITES_LOCAL,
     Address,
     Immediate,
     MInst,
     Transfer,
-    mask_of,
 )
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
@@ -24,7 +23,7 @@ from toolchain.ir.module import Function, Symbol
 from toolchain.ir.signature import Signature
 from toolchain.ir.types import TupleType, results_of
 from toolchain.ir.values import Value
-from toolchain.target.registers import ARGUMENT_AREA, LINK, STACK_POINTER
+from toolchain.target.registers import ARGUMENT_AREA, LINK, STACK_POINTER, mask_of
 
 
 def declare_objects(context: Context) -> None:
@@ -57,17 +56,17 @@ def enter(context: Context, link: int) -> None:
             for index, place in enumerate(places[word : word + param.words]):
                 received[place] = part = machine.new_register()
                 context.emit(
-                    "SWI", None, (part, machine.base), Address(context.objects[arg], 4 * index), WRITES
+                    "SWI", None, (part, machine.base), Address(context.objects[arg], 4 * index), WRITES_LOCAL
                 )
         elif arg in context.wanted and word < len(places):
             received[places[word]] = context.wanted[arg]
         elif arg in context.wanted:
             context.emit(
-                "LWI", context.wanted[arg], (machine.base,), Address(machine.incoming_word(word)), READS
+                "LWI", context.wanted[arg], (machine.base,), Address(machine.incoming_word(word)), READS_LOCAL
             )
         word += param.words
     transfer = Transfer(results=tuple(received))
-    context.out.insert(0, MInst(ENTER, list(received.values()), (), transfer, BARRIER, context.position))
+    context.out.insert(0, MInst(ENTER, list(received.values()), (), transfer, IMMOVABLE, context.position))
 
 
 def call(context: Context, inst: Inst) -> None:
@@ -91,10 +90,10 @@ def call(context: Context, inst: Inst) -> None:
     direct = callee if isinstance(callee, Symbol) else None
     transfer = Transfer(tuple(passed), tuple(place for place, _ in received), direct, clobbers)
     dests = [dest for _, dest in received]
-    context.out.append(MInst(CALL, dests, list(passed.values()), transfer, BARRIER, context.position))
+    context.out.append(MInst(CALL, dests, list(passed.values()), transfer, IMMOVABLE, context.position))
     for index, dest in wanted:
         if (word := index - len(convention.results)) >= 0:
-            context.emit("LWI", dest, (STACK_POINTER,), ARGUMENT_AREA + 4 * word, READS)
+            context.emit("LWI", dest, (STACK_POINTER,), ARGUMENT_AREA + 4 * word, READS_LOCAL)
 
 
 def _pass_arguments(context: Context, inst: Inst) -> dict[int, int]:
@@ -109,7 +108,7 @@ def _pass_arguments(context: Context, inst: Inst) -> dict[int, int]:
             if word < len(places):
                 passed[places[word]] = value
             if (word >= len(places) or signature.variadic) and value != UNDEFINED:
-                context.emit("SWI", None, (value, STACK_POINTER), ARGUMENT_AREA + 4 * word, WRITES)
+                context.emit("SWI", None, (value, STACK_POINTER), ARGUMENT_AREA + 4 * word, WRITES_LOCAL)
             word += 1
     if word > len(places) or signature.variadic:
         _reserve(context, word)
@@ -120,7 +119,7 @@ def _load_word(context: Context, pointer: Value, index: int) -> int:
     base, offset = base_and_offset(context, pointer)
     moved: Immediate | None = add_immediates(offset, 4 * index)
     assert moved is not None
-    return context.compute("LWI", base, imm=moved, effect=READS)
+    return context.compute("LWI", base, imm=moved, effect=READS_LOCAL)
 
 
 def _reserve(context: Context, words: int) -> None:
@@ -132,9 +131,9 @@ def leave(context: Context, inst: Inst, link: int) -> MInst:
     places = context.conventions.of(machine.source).results
     for word, value in enumerate(inst.args[len(places) :]):
         place = Address(machine.incoming_word(word))
-        context.emit("SWI", None, (context.register(value), machine.base), place, WRITES)
+        context.emit("SWI", None, (context.register(value), machine.base), place, WRITES_LOCAL)
     uses = [link, *map(context.source, inst.args[: len(places)])]
-    return MInst(RETURN, (), uses, Transfer((LINK, *places[: len(inst.args)])), BARRIER, context.position)
+    return MInst(RETURN, (), uses, Transfer((LINK, *places[: len(inst.args)])), IMMOVABLE, context.position)
 
 
 def tail_call_before(context: Context, ret: Inst) -> Inst | None:
@@ -171,4 +170,4 @@ def tail_call(context: Context, inst: Inst, link: int) -> MInst:
     assert isinstance(callee, Symbol)
     passed = {LINK: link, **_pass_arguments(context, inst)}
     transfer = Transfer(tuple(passed), (), callee, context.conventions.clobbers(callee))
-    return MInst(TAIL_CALL, (), list(passed.values()), transfer, BARRIER, inst.position)
+    return MInst(TAIL_CALL, (), list(passed.values()), transfer, IMMOVABLE, inst.position)

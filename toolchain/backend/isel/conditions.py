@@ -79,8 +79,8 @@ def logic(context: Context, inst: Inst, dest: int) -> None:
     if inst.op is ops.XOR and right is TRUE:
         context.emit("XORI", dest, (operand(left),), -1 if mask else 1)
         return
-    for one, other in ((left, right), (right, left)) if inst.op is ops.AND else ():
-        inner = _negated(other)
+    for one, other in ((left, right), (right, left)):
+        inner = _negated(other) if inst.op is ops.AND else None
         if inner and (one not in context.masks or inner in context.masks):
             context.emit("ANDN", dest, (operand(one), context.register(inner)))
             return

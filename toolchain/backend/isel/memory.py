@@ -2,13 +2,13 @@
 
 from toolchain.backend.isel.context import ADDITIONS, Context
 from toolchain.backend.machine import (
-    BARRIER,
-    LOADS,
+    IMMOVABLE,
     ORDERED,
     PURE,
-    READS,
+    READS_LOCAL,
+    READS_MAIN,
     TRAPS,
-    WRITES,
+    WRITES_LOCAL,
     Address,
     Immediate,
 )
@@ -39,7 +39,7 @@ def load(context: Context, inst: Inst) -> None:
     dest = context.dest(inst)
     if inst.args[0].type is GPTR:
         base, offset = base_and_offset(context, inst.args[0])
-        context.emit("LOAD", dest, (base,), offset, ORDERED if inst.attr else LOADS)
+        context.emit("LOAD", dest, (base,), offset, ORDERED if inst.attr else READS_MAIN)
         return
     op, uses, offset = _local_access(context, inst)
     context.emit(op, dest, uses, offset, ORDERED if inst.attr else _load_effect(inst, uses, offset))
@@ -48,7 +48,7 @@ def load(context: Context, inst: Inst) -> None:
 def _load_effect(inst: Inst, uses: tuple[int, ...], offset: Immediate) -> int:
     """No store changes a constant, and a load at a fixed place in one cannot fail."""
     if not (isinstance(offset, Address) and isinstance(offset.base, Variable) and offset.base.readonly):
-        return READS
+        return READS_LOCAL
     fixed = uses == (ZERO,) and offset.base.is_final
     return PURE if fixed and 0 <= offset.offset <= offset.base.size - inst.access_size else TRAPS
 
@@ -60,7 +60,7 @@ def store(context: Context, inst: Inst) -> None:
         context.emit("STORE", None, (base, value), offset, ORDERED)
     else:
         op, uses, offset = _local_access(context, inst)
-        context.emit(op, None, (value, *uses), offset, ORDERED if inst.attr else WRITES)
+        context.emit(op, None, (value, *uses), offset, ORDERED if inst.attr else WRITES_LOCAL)
 
 
 def _local_access(context: Context, inst: Inst) -> tuple[str, tuple[int, ...], Immediate]:
@@ -82,13 +82,13 @@ def _is_only_an_address(inst: Inst) -> bool:
 def allocate(context: Context, inst: Inst) -> None:
     padded = context.compute("ADDI", context.register(inst.args[0]), imm=STACK_ALIGNMENT - 1)
     size = context.compute("ANDI", padded, imm=-STACK_ALIGNMENT)
-    context.emit("SUB", STACK_POINTER, (STACK_POINTER, size), effect=BARRIER)
-    context.emit("ADDI", context.dest(inst), (STACK_POINTER,), Address(context.function.allocated), BARRIER)
+    context.emit("SUB", STACK_POINTER, (STACK_POINTER, size), effect=IMMOVABLE)
+    context.emit("ADDI", context.dest(inst), (STACK_POINTER,), Address(context.function.allocated), IMMOVABLE)
 
 
 def save_stack(context: Context, inst: Inst) -> None:
-    context.emit("ADDI", context.dest(inst), (STACK_POINTER,), 0, BARRIER)
+    context.emit("ADDI", context.dest(inst), (STACK_POINTER,), 0, IMMOVABLE)
 
 
 def restore_stack(context: Context, inst: Inst) -> None:
-    context.emit("ADDI", STACK_POINTER, (context.register(inst.args[0]),), 0, BARRIER)
+    context.emit("ADDI", STACK_POINTER, (context.register(inst.args[0]),), 0, IMMOVABLE)

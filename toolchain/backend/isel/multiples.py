@@ -10,6 +10,7 @@ from toolchain.support.integers import exact_log2, signed
 
 _CROWDED = 1 / 8  # the share of products from which two other instructions are better than one
 _MOST_KNOWN = 16  # multiples of one register, which keeps the search short
+_MOST_BASES = 96  # that a block inherits, which keeps the time linear
 _FEWEST_REGISTERS = 96  # since each multiple lives longer
 
 
@@ -41,9 +42,7 @@ def share_multiples(function: MFunction) -> None:
     forms: dict[int, _Linear] = {}
     known: dict[MBlock | None, dict[int, tuple[_Linear, ...]]] = {None: {}}
     for block in function.blocks:
-        known[block] = multiples = (
-            dict(known[block.idom]) if len(known[block.idom]) < _FEWEST_REGISTERS else {}
-        )
+        known[block] = multiples = dict(known[block.idom]) if len(known[block.idom]) < _MOST_BASES else {}
         block.insts = [each for inst in block.insts for each in _rewrite(function, inst, forms, multiples)]
 
 

@@ -9,7 +9,7 @@ from toolchain.backend.isel import arithmetic, calls, conditions, memory
 from toolchain.backend.isel.context import Context
 from toolchain.backend.isel.intrinsics import intrinsic
 from toolchain.backend.machine import (
-    BARRIER,
+    IMMOVABLE,
     JUMP,
     TABLE,
     Address,
@@ -136,13 +136,13 @@ class _Selector:
         context = self._context
         block.targets = [self._blocks[target] for target in inst.blocks]
         if inst.op is ops.RETURN:
-            may_jump = self._function.module.options.opt_level not in "01"
+            may_jump = self._function.module.options.opt_level not in ("0", "1")
             if may_jump and (call := calls.tail_call_before(context, inst)):
                 block.end = calls.tail_call(context, call, self._link)
                 return call
             block.end = calls.leave(context, inst, self._link)
         elif inst.op is ops.UNREACHABLE:
-            block.end = MInst("HALT", (), (), HALT_ABORT, BARRIER, inst.position)
+            block.end = MInst("HALT", (), (), HALT_ABORT, IMMOVABLE, inst.position)
         elif len(set(block.targets)) == 1:
             block.end, block.targets = MInst(JUMP, position=inst.position), block.targets[:1]
         elif inst.op is ops.BRANCH:
@@ -154,7 +154,7 @@ class _Selector:
             entry = context.compute(
                 "ADDI", context.register(inst.args[0]), imm=Address(table, signed(-values[0]))
             )
-            block.end = MInst(TABLE, (), (entry,), table, BARRIER, inst.position)
+            block.end = MInst(TABLE, (), (entry,), table, IMMOVABLE, inst.position)
             block.targets = [cases.get(wrap(value), block.targets[0]) for value in values]
         return inst
 
@@ -163,7 +163,7 @@ class _Selector:
         if_true, if_false = inst.blocks
         prefer = self._is_shared(if_true, inst.block) >= self._is_shared(if_false, inst.block)
         branch = conditions.branch(self._context, inst.args[0], prefer, block.loop is not None)
-        block.end = MInst(branch.op, (), branch.uses, 0, BARRIER, inst.position)
+        block.end = MInst(branch.op, (), branch.uses, 0, IMMOVABLE, inst.position)
         block.chance = self._frequencies.chances[inst.block][if_true if branch.when else if_false]
         if not branch.when:
             block.targets.reverse()

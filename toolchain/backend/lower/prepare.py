@@ -8,7 +8,7 @@ from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import remove_unreachable, split_before
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
-from toolchain.ir.types import I32, PTR, VOID
+from toolchain.ir.types import PTR, VOID
 from toolchain.ir.values import Const, i32
 from toolchain.target import instructions, registers
 
@@ -58,5 +58,4 @@ def _align_at_run_time(alloca: Inst) -> None:
     slack = slot.align - registers.STACK_ALIGNMENT
     builder = Builder.before(alloca)
     room = builder.emit(ops.ALLOCA, PTR, attr=slot._replace(size=slot.size + slack, align=slot.align - slack))
-    end = builder.cast(ops.PTRTOINT, builder.ptradd(room, slack), I32)
-    alloca.replace_with(builder.cast(ops.INTTOPTR, builder.binary(ops.AND, end, i32(-slot.align)), PTR))
+    alloca.replace_with(builder.align(room, slot.align))

@@ -18,7 +18,9 @@ def rebase_on_step(phi: Inst) -> None:
     while earlier and len(before) < _FARTHEST:
         before.add(earlier)
         earlier = earlier.prev
-    for user in list(phi.users) if earlier is None else ():
+    if earlier:
+        return
+    for user in list(phi.users):
         if user is step or user in before:
             continue
         if (offset := _offset(user, phi)) is not None:

@@ -9,11 +9,12 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from toolchain.backend.convention import STANDARD, Conventions
-from toolchain.backend.machine import FIRST_VIRTUAL, MFunction, MInst, StackObject, mask_of, registers_in
+from toolchain.backend.machine import FIRST_VIRTUAL, MFunction, MInst, StackObject
 from toolchain.backend.regalloc.coalesce import coalesce
 from toolchain.backend.regalloc.moves import Place, Remade
 from toolchain.backend.regalloc.occupancy import Occupancy
 from toolchain.backend.regalloc.ranges import CallSite, Liveness, Range
+from toolchain.target.registers import mask_of, registers_in
 
 _SAVE_AND_RESTORE = 2.0
 _MOST_CALLS_MET = 6
@@ -63,7 +64,7 @@ class _Allocator:
                 self._unsaved &= ~site.call.imm.clobbers
         # A hint is lost once a neighbour takes its register, so the others keep clear of these if they can.
         ranges = dict.fromkeys(liveness.ranges.values())
-        self._hinted = mask_of([register for each in ranges for _, register in each.hints])
+        self._hinted = mask_of([register for each in ranges for register in each.hints])
         self.shelters: dict[MInst, dict[int, Place]] = {}
 
     def assign(self, each: Range) -> bool:
@@ -91,7 +92,7 @@ class _Allocator:
         return self._unsaved
 
     def _choose(self, each: Range, free: int) -> int:
-        for _, register in each.hints:
+        for register in each.hints:
             if free >> register & 1:
                 return 1 << register
         # A private function saves nothing, so what it takes of the saved registers some caller must save.

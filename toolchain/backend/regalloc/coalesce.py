@@ -8,9 +8,10 @@ def coalesce(function: MFunction, ranges: dict[int, Range]) -> None:
     """Ranges that overlap stay apart, as do physical registers, and get hints instead."""
     moves = sorted(_moves(function), key=lambda move: -move[0])
     # After a second return, a variable must still hold what it did at the first.
-    for _, a, b in () if function.returns_twice else moves:
+    may_join = not function.returns_twice
+    for _, a, b in moves:
         one, other = ranges.get(a), ranges.get(b)
-        if one and other and one is not other and not one.overlaps(other):
+        if may_join and one and other and one is not other and not one.overlaps(other):
             if len(one.members) < len(other.members):
                 one, other = other, one
             one.absorb(other)
@@ -19,7 +20,7 @@ def coalesce(function: MFunction, ranges: dict[int, Range]) -> None:
     for frequency, a, b in moves:
         for register, partner in ((a, b), (b, a)):
             if register in ranges and partner < FIRST_VIRTUAL:
-                ranges[register].hints.append((frequency, partner))
+                ranges[register].hints.append(partner)
             elif register in ranges and partner in function.loose:
                 ranges[register].cost += frequency
 

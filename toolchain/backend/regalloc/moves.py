@@ -6,9 +6,9 @@ from typing import NamedTuple
 from toolchain.backend.convention import SCRATCH
 from toolchain.backend.machine import (
     PURE,
-    READS,
+    READS_LOCAL,
     UNDEFINED,
-    WRITES,
+    WRITES_LOCAL,
     Address,
     Immediate,
     MFunction,
@@ -33,12 +33,12 @@ def move(function: MFunction, dest: Place, source: Place, position: Position | N
         if isinstance(source, Remade):
             return [function.materialize(dest, source.value, position)]
         if isinstance(source, StackObject):
-            return [MInst("LWI", (dest,), (function.base,), Address(source), READS, position)]
+            return [MInst("LWI", (dest,), (function.base,), Address(source), READS_LOCAL, position)]
         return [MInst("MOV", (dest,), (source,), 0, PURE, position)]
     if isinstance(dest, Remade):
         return []
     if isinstance(source, int):
-        return [MInst("SWI", (), (source, function.base), Address(dest), WRITES, position)]
+        return [MInst("SWI", (), (source, function.base), Address(dest), WRITES_LOCAL, position)]
     return move(function, SCRATCH[1], source, position) + move(function, dest, SCRATCH[1], position)
 
 

@@ -20,7 +20,7 @@ class Range:
         self.spans = spans
         self.cost = cost  # the cycles that spilling it would add
         self.is_global = is_global  # whether it outlives a block
-        self.hints: list[tuple[float, int]] = []  # (cycles saved, a register, virtual or physical)
+        self.hints: list[int] = []  # the physical registers that would spare a move, hottest first
         self.place: int | None = None
 
     @property

@@ -13,7 +13,7 @@ def rewrite(function: MFunction, allocation: Allocation) -> None:
     rewriter = _Rewriter(function, allocation)
     for block in function.blocks:
         rewriter.rewrite_block(block)
-    for block in list(function.blocks):
+    for block in [block for block in function.blocks if block.phis]:
         rewriter.resolve_phis(block)
 
 
@@ -105,7 +105,7 @@ class _Rewriter:
 
     def resolve_phis(self, block: MBlock) -> None:
         places = self._places
-        for pred in block.phis[0].sources if block.phis else ():
+        for pred in block.phis[0].sources:
             pairs = [(places[phi.dest], places[phi.sources[pred]]) for phi in block.phis]
             moves = parallel_move(self._function, pairs, pred.end.position)
             if moves and len(pred.targets) > 1:

@@ -3,10 +3,11 @@
 from toolchain.backend.machine import (
     CARRY,
     LATENCY,
-    LOADS,
     ORDERED,
-    READS,
-    WRITES,
+    READS_LOCAL,
+    READS_MAIN,
+    TRAPS,
+    WRITES_LOCAL,
     Address,
     MInst,
     StackObject,
@@ -34,11 +35,11 @@ def build_graph(insts: list[MInst], closer: MInst, wanted_later: set[int]) -> li
     """`closer` follows the run. `wanted_later` has the registers that later blocks read."""
     nodes = [Node(inst, index) for index, inst in enumerate(insts)]
     makers: dict[int, Node] = {}
-    orders = {READS: _LocalOrder(), LOADS: _Order(), CARRY: _Order()}
+    orders = {READS_LOCAL: _LocalOrder(), READS_MAIN: _Order(), CARRY: _Order()}
     for node in nodes:
         inst = node.inst
         before = [makers[use] for use in inst.uses if use in makers]
-        if inst.effect >= READS:
+        if inst.effect > TRAPS:
             before += _memory_order(node, orders)
         for earlier in before:
             earlier.followers.append(node)
@@ -53,7 +54,7 @@ def build_graph(insts: list[MInst], closer: MInst, wanted_later: set[int]) -> li
         for follower in node.followers:
             if follower.height > height:
                 height = follower.height
-        node.height = height + (_LOAD_URGENCY if node.inst.effect == LOADS else node.latency)
+        node.height = height + (_LOAD_URGENCY if node.inst.effect == READS_MAIN else node.latency)
     return nodes
 
 
@@ -86,7 +87,7 @@ class _LocalOrder(_Order):
 
     def write(self, node: Node) -> list[Node]:
         earlier = self._reads + self._stores
-        if node.inst.effect == WRITES and len(earlier) < _MOST_COMPARED:
+        if node.inst.effect == WRITES_LOCAL and len(earlier) < _MOST_COMPARED:
             self._stores.append(node)
             return self._write + [each for each in earlier if _may_overlap(each.inst, node.inst)]
         self._reads, self._stores = earlier, []
@@ -113,11 +114,11 @@ def _is_within_a_slot(access: MInst) -> bool:
 
 def _memory_order(node: Node, orders: dict[int, _Order]) -> list[Node]:
     effect = node.inst.effect
-    if effect in (READS, LOADS):
+    if effect in (READS_LOCAL, READS_MAIN):
         return orders[effect].read(node)
-    if effect == WRITES:
-        return orders[READS].write(node)
+    if effect == WRITES_LOCAL:
+        return orders[READS_LOCAL].write(node)
     if effect == ORDERED:
-        main = orders[LOADS].write(node)
-        return main if node.inst.op == "STORE" else main + orders[READS].write(node)
+        main = orders[READS_MAIN].write(node)
+        return main if node.inst.op == "STORE" else main + orders[READS_LOCAL].write(node)
     return orders[CARRY].write(node)

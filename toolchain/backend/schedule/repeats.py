@@ -26,7 +26,9 @@ class Repeats:
 
     def rename(self, function: MFunction) -> None:
         originals = self._originals
-        for block in function.blocks if originals else ():
+        if not originals:
+            return
+        for block in function.blocks:
             for phi in block.phis:
                 phi.sources.update({pred: originals.get(each, each) for pred, each in phi.sources.items()})
             for inst in (*block.insts, block.end):

@@ -7,12 +7,12 @@ stay pending from a block into its likeliest successor.
 
 from toolchain.backend.finish.hazards import MOST_IN_FLIGHT
 from toolchain.backend.machine import (
-    BARRIER,
     CALL,
     FIRST_VIRTUAL,
+    IMMOVABLE,
     LATENCY,
-    LOADS,
     LONG_LATENCY,
+    READS_MAIN,
     MBlock,
     MFunction,
     MInst,
@@ -23,12 +23,16 @@ from toolchain.backend.schedule.speculation import Candidate, Speculation
 from toolchain.backend.schedule.usage import Usage
 
 _NEVER = 1 << 60
+_PLACES = 4096  # more than a window holds, so that the order of the text only breaks ties
+_WORTH_OF_ANY = 12  # as a height: a likely guest beats an urgent one
 _CERTAIN = 0.95
 _WASTED_DIVIDE = 3  # in cycles: more than its own, since a whole core shares one divider
 
 
 def schedule(function: MFunction) -> None:
-    if any(inst.op in LATENCY for block in function.blocks for inst in block.insts):
+    if any(
+        inst.op in LATENCY or inst.effect == READS_MAIN for block in function.blocks for inst in block.insts
+    ):
         _Scheduler(function).run()
 
 
@@ -124,7 +128,7 @@ class _Scheduler:
             if start > time:
                 soonest = min(soonest, start)
                 continue
-            rank = node.height * 4096 - node.index
+            rank = node.height * _PLACES - node.index
             if rank > best_rank and self._had_better_wait(inst):
                 rank -= _NEVER // 2
             if rank > best_rank:
@@ -132,7 +136,7 @@ class _Scheduler:
         return best, soonest
 
     def _had_better_wait(self, inst: MInst) -> bool:
-        if inst.effect == LOADS and len(self._unread_loads) >= MOST_IN_FLIGHT - 3:
+        if inst.effect == READS_MAIN and len(self._unread_loads) >= MOST_IN_FLIGHT - 3:
             return True
         return self._usage.forces_a_copy(inst)
 
@@ -144,10 +148,12 @@ class _Scheduler:
         return self._best_guest(guests, divides if own else divides + guests.others)
 
     def _best_guest(self, guests: _Guests, candidates: list[Candidate]) -> Node | None:
+        if guests.taken >= self._window:
+            return None
         ready, time = self._ready, self._time
         best, best_worth = None, 0.0
-        for node, chance, _ in candidates if guests.taken < self._window else ():
-            worth = chance * chance * (node.height + 12)
+        for node, chance, _ in candidates:
+            worth = chance * chance * (node.height + _WORTH_OF_ANY)
             if worth > best_worth and not node.is_done:
                 for use in node.inst.uses:
                     if ready[use] > time:
@@ -205,7 +211,7 @@ class _Scheduler:
         if latency == LONG_LATENCY:
             self._divides_end = self._time + latency
         self._unread_loads.difference_update(inst.uses)
-        if inst.effect == LOADS:
+        if inst.effect == READS_MAIN:
             self._unread_loads.add(inst.defs[0])
         self._usage.issue(inst)
         self._out.append(inst)
@@ -220,7 +226,7 @@ def _build_runs(function: MFunction) -> dict[MBlock, list[tuple[list[Node], MIns
         runs[block] = []
         insts: list[MInst] = []
         for inst in (*block.insts, block.end):
-            if inst.effect == BARRIER or inst is block.end:
+            if inst.effect == IMMOVABLE or inst is block.end:
                 runs[block].append((build_graph(insts, inst, wanted), inst))
                 insts = []
             else:

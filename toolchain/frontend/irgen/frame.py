@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from toolchain.frontend.irgen.symbols import Symbols
 from toolchain.frontend.sema.symbols import Variable
 from toolchain.frontend.sema.typed import Expr, Label, Saved, Statement
-from toolchain.frontend.sema.types import BIGGEST_ALIGNMENT, Type
+from toolchain.frontend.sema.types import Type
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Block, Slot
 from toolchain.ir.module import Function
-from toolchain.ir.types import I32, PTR
-from toolchain.ir.values import Value, i32
+from toolchain.ir.types import PTR
+from toolchain.ir.values import Value
 
 if TYPE_CHECKING:
     from toolchain.frontend.irgen.memory import Location
@@ -62,16 +62,8 @@ class Frame(ABC):
     def slot(self, ctype: Type, alignment: int = 0, name: str = "") -> Value:
         alignment = alignment or ctype.alignment
         if ctype.runtime_size:
-            return self._allocate(self.value(ctype.runtime_size), alignment)
+            return self.build.stack_alloc(self.value(ctype.runtime_size), alignment)
         return self._slots.emit(ops.ALLOCA, PTR, attr=Slot(ctype.size, alignment, name))
-
-    def _allocate(self, size: Value, alignment: int) -> Value:
-        build = self.build
-        if alignment <= BIGGEST_ALIGNMENT:
-            return build.emit(ops.STACK_ALLOC, PTR, (size,))
-        room = build.emit(ops.STACK_ALLOC, PTR, (build.binary(ops.ADD, size, i32(alignment)),))
-        negated = build.binary(ops.SUB, i32(0), build.cast(ops.PTRTOINT, room, I32))
-        return build.ptradd(room, build.binary(ops.AND, negated, i32(alignment - 1)))
 
     def enter(self, block: Block) -> None:
         """Go on in that block, falling into it unless the current one has ended."""

@@ -23,6 +23,7 @@ from toolchain.frontend.sema.types import (
     VectorType,
     integer_of_size,
 )
+from toolchain.ir.module import LAST_PRIORITY
 from toolchain.ir.types import MAX_LANES
 from toolchain.support.integers import exact_log2
 from toolchain.support.reporter import CompileError
@@ -83,7 +84,6 @@ SUPPORTED = frozenset({*_WORDS, *_SYNONYMS, *_WITH_ARGUMENTS, *_HARMLESS})
 
 _INTEGER_MODES = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "word": 4, "pointer": 4, "DI": 8}
 _FLOAT_MODES = {"SF": FLOAT, "DF": DOUBLE}
-_LAST_PRIORITY = 65535
 
 
 class Attributes:
@@ -152,10 +152,10 @@ def alignment(cx: Context, node: syntax.Expression) -> int:
 
 def _priority(cx: Context, node: syntax.Attribute) -> int:
     if not node.arguments:
-        return _LAST_PRIORITY
+        return LAST_PRIORITY
     priority = integer_constant(cx, _only_argument(node), "a priority").value
-    if not 0 <= priority <= _LAST_PRIORITY:
-        raise CompileError(node.token, f"a {node.name}'s priority must be from 0 to {_LAST_PRIORITY}")
+    if not 0 <= priority <= LAST_PRIORITY:
+        raise CompileError(node.token, f"a {node.name}'s priority must be from 0 to {LAST_PRIORITY}")
     return priority
 
 

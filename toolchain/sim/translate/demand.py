@@ -8,6 +8,7 @@ from typing import NamedTuple
 from toolchain.sim.formulas import FORMULAS
 from toolchain.sim.op import CARRY, Op
 from toolchain.sim.translate.blocks import Block
+from toolchain.target.registers import mask_of
 
 _STORES_FIRST_OPERAND = ("SW", "SWI")
 _STORES_SECOND_OPERAND = ("STORE", "MOVINDWR", "ATOMIC_FPADD")
@@ -77,33 +78,18 @@ def _uses(op: Op) -> tuple[int, Demand]:
     """The registers that an instruction leaves alone, and what it reads."""
     kept = ~(1 << op.dest)
     if op.name in _STORES_FIRST_OPERAND:
-        return kept, Demand(mask(op.reads[1:]), 0, 1 << op.a)
+        return kept, Demand(mask_of(op.reads[1:]), 0, 1 << op.a)
     if op.name in _STORES_SECOND_OPERAND:
         addressing = op.c if op.name == "MOVINDWR" else op.a
         return kept, Demand(1 << addressing, 0, 1 << op.b)
     if op.name == "MOVINDRD":
         return kept, Demand(1 << op.c)
     if op.name == "MOV" or op.name == "PRINT":
-        return kept, Demand(copies=mask(op.reads))
+        return kept, Demand(copies=mask_of(op.reads))
     formula = FORMULAS.get(op.name)
     if formula and formula.sources == "float":
-        return kept, Demand(floats=mask(op.reads))
-    reads = mask(op.reads) | mask(op.unawaited)
+        return kept, Demand(floats=mask_of(op.reads))
+    reads = mask_of(op.reads) | mask_of(op.unawaited)
     if formula and formula.carry:
         return kept & ~(1 << CARRY), Demand(reads | (op.name == "ADDKC") << CARRY)
     return kept, Demand(reads)
-
-
-def mask(registers: list[int]) -> int:
-    bits = 0
-    for register in registers:
-        bits |= 1 << register
-    return bits
-
-
-def members(bits: int) -> list[int]:
-    found = []
-    while bits:
-        found.append(bits.bit_length() - 1)
-        bits ^= 1 << found[-1]
-    return found

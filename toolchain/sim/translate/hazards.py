@@ -10,7 +10,7 @@ from typing import NamedTuple
 from toolchain.sim.op import NOWHERE, Op
 from toolchain.sim.timing.pipeline import MAX_WRITE_DELAY
 from toolchain.sim.translate.blocks import Block
-from toolchain.sim.translate.demand import mask
+from toolchain.target.registers import mask_of
 
 # Quick results can add two to those in flight, since an instruction issues as another's result is written.
 _SAFE_IN_FLIGHT = MAX_WRITE_DELAY - 2
@@ -51,9 +51,9 @@ def _after(ops: list[Op], pending: _Pending, selectable: int) -> _Pending | None
     loads, slow, delayed, unread, divides = pending
     for op in ops:
         divides >>= 1
-        if op.unawaited and mask(op.unawaited) & (delayed if "h" in op.row.operands else unread):
+        if op.unawaited and mask_of(op.unawaited) & (delayed if "h" in op.row.operands else unread):
             return None
-        kept = ~mask([*op.waits, op.dest])
+        kept = ~mask_of([*op.waits, op.dest])
         loads, slow, delayed, unread = loads & kept, slow & kept, delayed & kept, unread & kept
         if (loads and op.name in ("STORE", "ATOMIC_FPADD")) or (
             op.name == "MOVINDRD" and delayed & selectable

@@ -12,10 +12,9 @@ from toolchain.sim.op import CALLS
 from toolchain.sim.program import Program
 from toolchain.sim.thread import Thread
 from toolchain.sim.translate.blocks import can_translate, successors
-from toolchain.sim.translate.demand import mask
 from toolchain.sim.translate.region import Region
 from toolchain.sim.translate.statements import Context
-from toolchain.target.registers import ZERO
+from toolchain.target.registers import ZERO, mask_of
 
 # Costs, in the time that it takes to interpret one instruction.
 _TRANSLATION_COST = 10
@@ -73,7 +72,7 @@ class Planner:
         context = Context(
             self._local_store,
             frozenset(self._irregular),
-            mask(list(self._selected)),
+            mask_of(list(self._selected)),
             keeps_zero and thread.words[ZERO] == 0,
             self._is_timed,
         )

@@ -11,12 +11,11 @@ from toolchain.sim.thread import Thread
 from toolchain.sim.timing.clock import Clock
 from toolchain.sim.timing.pipeline import Path
 from toolchain.sim.translate import blocks, hazards
-from toolchain.sim.translate.demand import members
 from toolchain.sim.translate.statements import Context
 from toolchain.sim.translate.writer import Site, Writer
 from toolchain.sim.traps import Blocked, Trap
 from toolchain.support.integers import divide, signed
-from toolchain.target.registers import ZERO
+from toolchain.target.registers import ZERO, registers_in
 
 
 class Region:
@@ -40,7 +39,7 @@ class Region:
             **formulas.helpers(),
             **shared,
             **translation.tables,
-            "pinned": {register: register for register in members(context.pinned)},
+            "pinned": {register: register for register in registers_in(context.pinned)},
             "divide_signed": _divide_signed,
             "unusual_cases": (LookupError, ArithmeticError, Trap, Blocked),
         }

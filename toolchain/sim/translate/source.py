@@ -7,8 +7,8 @@ register file, `R`; so no bit pattern is ever lost, and leaving a region needs n
 from typing import NamedTuple
 
 from toolchain.sim.formulas import WORD, Kind
-from toolchain.sim.translate.demand import Demand, members
-from toolchain.target.registers import ZERO
+from toolchain.sim.translate.demand import Demand
+from toolchain.target.registers import ZERO, registers_in
 
 _VIEWS = {"int": "R", "float": "F"}
 _LARGEST_QUICK = (1 << 30) - 1  # CPython compares integers up to this much faster than it masks them
@@ -116,7 +116,7 @@ class Source:
         return wrong & ~self.without_variables
 
     def convert(self, registers: int) -> None:
-        for register in members(registers):
+        for register in registers_in(registers):
             self.read(register, "int" if self.kind(register) == "float" else "float")
 
     def _assigned(self, register: int, kind: Kind) -> None:

@@ -11,9 +11,10 @@ from toolchain.sim.formulas import BRANCHES
 from toolchain.sim.op import CALLS, Op
 from toolchain.sim.timing.pipeline import Path
 from toolchain.sim.translate.blocks import Block, continuation, is_computed, is_jump_without_slot
-from toolchain.sim.translate.demand import Demand, Demands, members
+from toolchain.sim.translate.demand import Demand, Demands
 from toolchain.sim.translate.source import Source
 from toolchain.sim.translate.statements import Context, Statements
+from toolchain.target.registers import registers_in
 
 OUTSIDE = 1 << 32  # added to an address outside the region, which puts it after every label
 _GROUP_SIZE = 4
@@ -80,8 +81,8 @@ class Writer:
         labels = [pc for pc, block in self._blocks.items() if block.has_label]
         source.indentation = "   "
         self._group(labels)
-        variables = members((source.used | source.written) & ~source.without_variables)
-        results = members(source.written & ~source.without_variables)
+        variables = registers_in((source.used | source.written) & ~source.without_variables)
+        results = registers_in(source.written & ~source.without_variables)
         prologue, epilogue = (
             _PROLOGUE.format(variables=_names(variables)),
             _EPILOGUE.format(results=_names(results)),

@@ -1,0 +1,24 @@
+"""How names and strings are spelt in assembly, so that they read back."""
+
+import re
+
+from toolchain.support.files import encode_text
+from toolchain.target import registers
+
+# The assembler keeps names like these out of an object, unless they are declared global.
+PRIVATE_PREFIXES = (".L", "$")
+_PLAIN = re.compile(r"(?:[A-Za-z_$]|\.[A-Za-z_.$])[\w.$]*", re.ASCII)
+
+
+def spell(name: str) -> str:
+    """A symbol's or a section's name, in quotes where it needs them."""
+    return name if _PLAIN.fullmatch(name) and name not in registers.BY_NAME else quote(name)
+
+
+def quote(text: str | bytes) -> str:
+    data = encode_text(text) if isinstance(text, str) else text
+    return '"' + re.sub(rb'[^ -~]|["\\]', lambda found: b"\\%03o" % found[0][0], data).decode() + '"'
+
+
+def with_offset(name: str, offset: int) -> str:
+    return f"{name}{offset:+}" if offset else name
