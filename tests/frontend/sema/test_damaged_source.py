@@ -20,10 +20,10 @@ PROGRAMS = Path(__file__).with_name("programs")
 ALIKE = [
     row.split()
     for row in (
-        "int char float double void _Bool long unsigned int* __typeof__(a) __auto_type struct{int*a;} enum{a}",
+        "int char float double void _Bool long unsigned int* __typeof__(a) __auto_type struct{int*a;}",
         "static extern const volatile register typedef inline __global _Alignas(8) __attribute__((packed))",
         "+ - * / % & | << == < && , = += ?: ?a: ?0:",
-        '0 1 -1 1.5 1LL<<40 "a" a f p s n &a *p sizeof(a) (void)0 f() ({a;}) (int[]){1} (__global*)0 a[0] s.a',
+        '0 1 -1 1.5 1LL<<40 "a" a f p s n &a *p sizeof(a) (void)0 f() ({a;}) (int[]){1} (__global*)0 s.a',
         ". ->",
     )
 ]

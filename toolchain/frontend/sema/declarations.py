@@ -2,7 +2,7 @@
 
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import attributes, library, linkage, specifiers
-from toolchain.frontend.sema.context import Context
+from toolchain.frontend.sema.context import Cascade, Context
 from toolchain.frontend.sema.conversions import value_of
 from toolchain.frontend.sema.declarators import Derived, derived, refuse_global
 from toolchain.frontend.sema.initializers import initialise
@@ -211,7 +211,8 @@ def _declare_variable(cx: Context, what: Specified, node: syntax.Declared, resul
     if (ctype.is_variably_modified and is_linked) or (ctype.runtime_size and what.storage == "static"):
         raise CompileError(at, f"'{at.text}' is not automatic, so its size must be a constant")
     variable = (linkage.declare if is_linked else _local)(cx, at, declared, what.storage)
-    assert isinstance(variable, Variable)
+    if not isinstance(variable, Variable):
+        raise Cascade  # a function is redeclared with a type that has an error
     if variable.at is at:
         variable.is_thread_local = bool(what.thread_local)
     elif variable.is_thread_local != bool(what.thread_local):

@@ -138,14 +138,14 @@ def _loop(cx: Context, node: syntax.While | syntax.DoWhile | syntax.For) -> Stat
         jumps.loops += 1
         if loop.tests_first:
             loop.test = _test(cx, node.condition) if node.condition else folding.integer(1, node.token)
+        if isinstance(node, syntax.For) and node.step:
+            loop.step = _discarded(cx, node.step)
         jumps.breaks.append(Target(loop.end, jumps.innermost))
         jumps.continues.append(Target(loop.next, jumps.innermost))
         loop.body = _substatement(cx, node.body)
         del jumps.breaks[-1], jumps.continues[-1]
         if isinstance(node, syntax.DoWhile):
             loop.test = _test(cx, node.condition)
-        elif isinstance(node, syntax.For) and node.step:
-            loop.step = _discarded(cx, node.step)
         jumps.loops -= 1
         block.statements.append(loop)
     return block

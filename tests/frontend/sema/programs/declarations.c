@@ -39,6 +39,7 @@ static void scopes(void) {
         extern int shadowed;
         CHECK(shadowed == 1);
     }
+    for (int i = 0; !i; i = sizeof(enum { shadowed = 3 })) CHECK(shadowed == 3);
     CHECK(shadowed == 2 && where % 64 == 0 && (unsigned)&aligned % 32 == 0 && own == 4);
 }
 
