@@ -22,7 +22,7 @@ static struct {
 void __trax_print(const int *arguments, int hints);
 
 /* The two simtrax generations look for the arguments two words apart, so every word holds the same one. */
-static void send(int hints)
+__attribute__((noinline)) static void send(int hints)
 {
     int arguments[3 + MAX_ESCAPES];
     arguments[0] = (int)line.text;

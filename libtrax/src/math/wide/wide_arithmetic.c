@@ -77,12 +77,23 @@ wide __trax_wide_split_whole(wide x, int *whole)
     return make(x.sign ^ up << 31, up ? -fraction : fraction, -64);
 }
 
+/* At most 7 less than high_product, from ten of the sixteen products of 16-bit digits. */
+INLINE u64 rough_high_product(u64 a, u64 b)
+{
+    u32 a0 = a & 0xffff, a1 = (u32)a >> 16, a2 = high_word(a) & 0xffff, a3 = a >> 48;
+    u32 b0 = b & 0xffff, b1 = (u32)b >> 16, b2 = high_word(b) & 0xffff, b3 = b >> 48;
+    u32 carried = (a0 * b3 >> 16) + (a1 * b2 >> 16) + (a2 * b1 >> 16) + (a3 * b0 >> 16);
+    return join_words(a3 * b3, carried) + a1 * b3 + a2 * b2 + a3 * b1 + (((u64)(a2 * b3) + a3 * b2) << 16);
+}
+
 wide __trax_wide_series(wide x, const u64 *terms, int count, int stride)
 {
-    u64 factor = x.exponent < -64 ? 0 : x.significand >> (-1 - x.exponent), sum = terms[--count * stride];
-    while (count--) {
-        u64 product = high_product(sum, factor);
-        sum = x.sign ? terms[count * stride] - product : terms[count * stride] + product;
+    const u64 *term = terms + (count - 1) * stride;
+    u64 factor = x.exponent < -64 ? 0 : x.significand >> (-1 - x.exponent), sum = *term;
+    while (term != terms) {
+        u64 product = rough_high_product(sum, factor);
+        term -= stride;
+        sum = x.sign ? *term - product : *term + product;
     }
     return make(0, sum, -63);
 }
