@@ -11,7 +11,7 @@ from setuptools import setup
 from setuptools.command.build_py import build_py
 
 BUNDLED_FOLDERS = ("cmake", "libtrax", "runtime")
-LIBRARIES = ("libfp.a", "libtrax.a")
+LIBRARIES = ("libfp.a", "libtrax.a")  # as in toolchain/driver/libraries.py, which cannot be imported yet
 
 
 class BuildWithLibraries(build_py):

@@ -58,6 +58,8 @@ def test_outputs_are_named_as_gcc_names_them(folder, flags, made):
         ("src/a.c -msoft-flot", "did you mean '-msoft-float'?"),
         ("src/a.c -gibberish", "unrecognized command-line option"),
         ("src/a.c -funsigned-char", "is not supported"),
+        ("src/a.c -fno-signed-bitfields", "is not supported"),
+        ("-c src/a.c -emit-llvm", "--emit-ir"),
         ("src/a.c -mnum-regs=12", "from 36 to 128"),
         ("src/a.c -Oq", "optimisation level"),
         ("src/a.c -std=c98", "-std=c98"),

@@ -1,17 +1,15 @@
 """Builds programs from assembly text, with no compiler and no bundled library."""
 
-import re
-
 import pytest
 
+from tests.harness.machine_code import run, values
 from toolchain.assembler.assemble import assemble
 from toolchain.linker.inputs import ObjectInput, read_input
 from toolchain.linker.link import link
 from toolchain.linker.options import LinkOptions
+from toolchain.linker.resolve import resolve
 from toolchain.objects.archive import Member, write_archive
 from toolchain.objects.object_codec import write_object
-from toolchain.sim.run import simulate
-from toolchain.sim.settings import Settings
 from toolchain.support.diagnostics import ToolError
 
 
@@ -54,11 +52,12 @@ def linked(*inputs, **options):
         ObjectInput(next(names), assemble(each, "test.s")) if isinstance(each, str) else each
         for each in inputs
     ]
-    return link(files, LinkOptions(**options))
+    chosen = LinkOptions(**options)
+    return link(resolve(files, chosen), chosen)
 
 
 def outcome_of(image, **settings):
-    outcome = simulate(image, Settings(width=4, height=4, max_instructions=10**6, **settings))
+    outcome = run(image, **settings)
     assert not outcome.fault, outcome.fault.render("trax-sim")
     return outcome
 
@@ -69,7 +68,7 @@ def status_of(*inputs, **options):
 
 def printed(image, **settings):
     """The value of each PRINT, as a signed integer."""
-    return [int(value) for value in re.findall(rb"has value (-?\d+),", outcome_of(image, **settings).stdout)]
+    return values(outcome_of(image, **settings).stdout)
 
 
 def refusal(action, *arguments, **options):

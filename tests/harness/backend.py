@@ -1,14 +1,15 @@
 """Sends legal IR through the backend alone, so that no optimisation hides a case from it."""
 
+from tests.harness.ir_text_tests import read
+from tests.harness.machine_code import values
 from tests.harness.programs import build, run_image
 from toolchain.backend.compile import generate_assembly
-from toolchain.ir.reader import read_module
 
 OPTIONS = ("O0", "O2", "O2 num-regs=36")
 
 
 def assembly(text, options="O2"):
-    return generate_assembly(read_module(f"trax-ir 1\noptions {options}\n{text}", "test.tir"))
+    return generate_assembly(read(f"options {options}\n{text}"))
 
 
 def instructions(text, options="O2"):
@@ -27,7 +28,7 @@ def printed(text, options="O2", **settings):
     """The values of each `printi`, from a run that ends well."""
     run = run_image(image(text, options), **settings)
     assert (run.status, run.stderr) == (0, "")
-    return [int(line.split("has value ")[1].split(",")[0]) for line in run.stdout.splitlines()]
+    return values(run.stdout)
 
 
 def main(*lines):

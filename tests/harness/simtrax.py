@@ -10,6 +10,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.harness.commands import ROOT, trax
+from tests.harness.machine_code import values
 from tests.harness.pictures import png_pixels
 from toolchain.objects.image_file import write_image
 
@@ -67,5 +68,4 @@ def run_simtrax(generation, image, *flags, **machine):
         assert done.returncode == 0 and cycles, log[-3000:]
         (picture,) = (path for path in folder.iterdir() if path.name.startswith("out"))
         printed = re.findall(r"^<Thread: \w+> (.*)", log, re.MULTILINE)
-        values = [int(value) for value in re.findall(r"has value (-?\d+),", log)]
-        return SimtraxRun(log, printed, values, int(cycles[1]), png_pixels(picture.read_bytes()))
+        return SimtraxRun(log, printed, values(log), int(cycles[1]), png_pixels(picture.read_bytes()))

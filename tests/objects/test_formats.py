@@ -27,7 +27,8 @@ from toolchain.objects.archive import Member, read_archive, write_archive
 from toolchain.objects.export import FORMATS
 from toolchain.objects.image_file import read_image, write_image
 from toolchain.objects.object_codec import read_object
-from toolchain.objects.views import as_whole_program, views_of
+from toolchain.objects.views import views_of
+from toolchain.objects.whole_program import as_whole_program
 from toolchain.support.diagnostics import ToolError
 
 SAMPLE = (ROOT / "tests" / "assembler" / "sample.s").read_text(encoding="utf-8")

@@ -31,7 +31,8 @@ def assemble(
     lines = text.split("\n")
     errors: list[Diagnostic] = []
     seen: dict[str, bytes] = {}  # compiled code repeats many of its lines
-    for builder.line, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, 1):
+        builder.line = number
         if own_lines:
             builder.set_position(Position(name, builder.line))
         try:

@@ -14,7 +14,7 @@ from toolchain.objects.code import (
 )
 from toolchain.objects.image import Encoded
 from toolchain.objects.object_file import ABSOLUTE, COMMON, ObjectFile, Relocation, Section, Symbol
-from toolchain.support.files import printable
+from toolchain.support.diagnostics import printable
 from toolchain.support.integers import align_up, signed
 from toolchain.support.source import Position
 from toolchain.target import registers

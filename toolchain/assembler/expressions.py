@@ -126,8 +126,10 @@ def _sum(left: Value, right: Value, distance: Callable[[str, str], int | None]) 
 
 
 def _arithmetic(mark: str, left: Value, right: Value) -> Value:
-    for name in left.added + left.subtracted + right.added + right.subtracted:
-        raise AssemblyError(f"cannot apply '{mark}' to the address of '{name}', which only the linker knows")
+    if names := left.added + left.subtracted + right.added + right.subtracted:
+        raise AssemblyError(
+            f"cannot apply '{mark}' to the address of '{names[0]}', which only the linker knows"
+        )
     if mark in "/%" and not right.number:
         raise AssemblyError("division by zero")
     if mark in ("<<", ">>") and not 0 <= right.number < _BITS:

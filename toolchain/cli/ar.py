@@ -5,7 +5,7 @@ import os
 from toolchain.cli.common import note, run, unknown_option
 from toolchain.objects.archive import Member, read_archive, write_archive
 from toolchain.support import files
-from toolchain.support.diagnostics import ToolError
+from toolchain.support.diagnostics import ToolError, printable
 
 COMMAND = "trax-ar"
 _OPERATIONS = "rqdtxp"
@@ -38,6 +38,8 @@ def _archive(arguments: list[str]) -> None:
         print(_HELP)
         return
     operation, letters, (path, *names) = _parse(arguments)
+    if operation == "s" and names:
+        raise ToolError("'s' takes only the archive; 'r' adds files")
     is_new = operation in "rq" and not os.path.exists(path)
     if operation in "txp":
         _read(operation, "v" in letters, path, names)
@@ -50,7 +52,7 @@ def _archive(arguments: list[str]) -> None:
     if is_new and "c" not in letters:
         note(COMMAND, f"creating {path}")
     if "v" in letters:
-        print("".join(f"{files.printable(action)}\n" for action in actions), end="")
+        print("".join(f"{printable(action)}\n" for action in actions), end="")
 
 
 def _parse(arguments: list[str]) -> tuple[str, str, list[str]]:
@@ -100,7 +102,7 @@ def _named(members: list[Member], path: str) -> list[Member]:
 def _read(operation: str, verbose: bool, path: str, names: list[str]) -> None:
     members = read_archive(files.read_bytes(path), path)
     for member in [found for name in names for found in _named(members, name)] if names else members:
-        shown = files.printable(member.name)
+        shown = printable(member.name)
         if operation == "t":
             print(f"rw-r--r-- 0/0 {len(member.data):6} Jan  1 00:00 1970 {shown}" if verbose else shown)
         elif operation == "p":

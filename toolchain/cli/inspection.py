@@ -6,7 +6,7 @@ from toolchain.cli.common import report
 from toolchain.objects.views import View, views_of
 from toolchain.support import files
 from toolchain.support.demangle import demangle
-from toolchain.support.diagnostics import ToolError
+from toolchain.support.diagnostics import ToolError, printable
 
 
 def for_each_view(command: str, paths: list[str], show: Callable[[View], None]) -> int:
@@ -29,4 +29,4 @@ def shown_names(view: View, demangled: bool) -> dict[str, str]:
 
 def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
-        print(files.printable(line))
+        print(printable(line))

@@ -135,7 +135,7 @@ def help_text() -> str:
     return "\n".join(
         [
             "usage: trax-ld [options] FILE...\n",
-            "Link objects and archives, in any order, into an image. A FILE of - is standard output.\n",
+            "Link objects and archives, in any order, into an image.\n",
             "options:",
             *(f"  {usage:28}{text}" for usage, text in rows),
             "\nexample:\n  trax-ld main.o shade.o libfp.a -o prog -Map prog.map",

@@ -1,6 +1,5 @@
 """trax-objdump: disassemble, and list sections, symbols and relocations."""
 
-import os
 from argparse import Namespace
 from collections.abc import Iterator
 
@@ -9,9 +8,10 @@ from toolchain.cli.arguments import Parser
 from toolchain.cli.common import run, warn
 from toolchain.cli.inspection import for_each_view, print_lines, shown_names
 from toolchain.objects import listings
-from toolchain.objects.views import View, as_whole_program
+from toolchain.objects.views import View
+from toolchain.objects.whole_program import as_whole_program
 from toolchain.support import files
-from toolchain.support.diagnostics import ToolError
+from toolchain.support.diagnostics import printable
 from toolchain.support.source import Position
 
 COMMAND = "trax-objdump"
@@ -92,12 +92,9 @@ class _SourceLines:
 
     def _read(self, path: str) -> list[str]:
         if path not in self._files:
-            try:
-                self._files[path] = files.read_text(path).split("\n") if os.path.isfile(path) else []
-            except ToolError:
-                self._files[path] = []
+            self._files[path] = files.source_lines(path)
             if not self._files[path]:
-                warn(COMMAND, f"cannot read the source file {files.printable(path)} from this folder")
+                warn(COMMAND, f"cannot read the source file {printable(path)} from this folder")
         return self._files[path]
 
 

@@ -1,6 +1,7 @@
 """trax-sim: runs a program on the simulator."""
 
 import argparse
+import os
 
 from toolchain.cli.common import INTERRUPTED, Terminated, note, report, run
 from toolchain.cli.simulator import flags, results
@@ -11,6 +12,7 @@ from toolchain.sim.machine import Machine
 from toolchain.sim.memory import MainMemory
 from toolchain.sim.run import outcome
 from toolchain.sim.settings import Settings
+from toolchain.support.diagnostics import ToolError
 from toolchain.support.files import backdate, read_bytes, read_text, refuse_overwrite, write_bytes
 
 COMMAND = "trax-sim"
@@ -32,6 +34,8 @@ def _body(arguments: list[str]) -> int:
     inputs += [path for path in (options.image, options.load_assembly, options.config_file) if path]
     for path in results.paths(options):
         refuse_overwrite(path, inputs)
+        if not os.path.isdir(os.path.dirname(path) or "."):  # better known before a long run than after
+            raise ToolError(f"cannot write {path}: there is no such folder")
     if options.write_mem_file:
         write_bytes(options.mem_file, memory.initial)
         return 0

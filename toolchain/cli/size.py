@@ -7,7 +7,7 @@ from toolchain.cli.common import run
 from toolchain.cli.inspection import for_each_view
 from toolchain.objects.listings import Sizes, sizes_of
 from toolchain.objects.views import View
-from toolchain.support.files import printable
+from toolchain.support.diagnostics import printable
 
 COMMAND = "trax-size"
 

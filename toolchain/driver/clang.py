@@ -13,7 +13,7 @@ from toolchain.ir.module import Module
 from toolchain.llvm.reader import read_llvm
 from toolchain.llvm.target import TRIPLE
 from toolchain.support.diagnostics import Diagnostic, Severity, ToolError
-from toolchain.support.files import decode_text, read_text
+from toolchain.support.files import decode_text, source_line
 from toolchain.support.reporter import Reporter
 from toolchain.support.source import Position
 
@@ -50,7 +50,7 @@ def compile_cxx(path: str, options: Options, reporter: Reporter) -> tuple[Module
         # A line of text that the user never sees is no help.
         fault = error.diagnostics[0]
         position = fault.notes[0].position if fault.notes else Position(path)
-        raise reporter.refusal(ToolError(fault.message, position, _source_line(position))) from None
+        raise reporter.refusal(ToolError(fault.message, position, source_line(position))) from None
     module.options = module.options._replace(debug=options.debug)
     return module, headers
 
@@ -130,7 +130,7 @@ def _diagnostics(lines: list[str]) -> list[Diagnostic]:
         elif match := re.fullmatch(_MESSAGE, line):
             file, number, column, severity, message = match.groups()
             position = Position(file, int(number), int(column)) if file else None
-            diagnostic = Diagnostic(_SEVERITIES[severity], message, position, _source_line(position))
+            diagnostic = Diagnostic(_SEVERITIES[severity], message, position, source_line(position))
             found.append(diagnostic._replace(included_from=tuple(includers)))
             if file and (missing := re.match(r"'(.+)' file not found", message)):
                 found += [Diagnostic("note", advice) for advice in _header_advice(missing[1], file)]
@@ -146,10 +146,3 @@ def _header_advice(name: str, includer: str) -> list[str]:
             if each != wanted and each.lower() == wanted.lower():
                 return [f"did you mean '{each}'? Here the case of a file's name matters"]
     return [_NO_LIBRARY] if re.fullmatch("[a-z_]+", name) else []
-
-
-def _source_line(position: Position | None) -> str | None:
-    if position and position.line and os.path.isfile(position.file):
-        with suppress(ToolError, IndexError):
-            return read_text(position.file).split("\n")[position.line - 1]
-    return None

@@ -60,7 +60,7 @@ def _build(name: str, features: Features) -> bytes:
 
 def _member(name: str, features: Features, source: str) -> Member:
     member = os.path.splitext(os.path.basename(source))[0] + ".o"
-    entry = f"{_entry(name, features)}.members/{member}"
+    entry = f"{_entry(name, features)}.members/{os.path.relpath(source, bundled())}.o"
     return Member(member, cache.load(entry, partial(_compile, source, features)))
 
 

@@ -8,7 +8,6 @@ from toolchain.linker.inputs import Input, ObjectInput, archive_input, read_inpu
 from toolchain.linker.link import Linked, link
 from toolchain.linker.options import LinkOptions
 from toolchain.linker.resolve import Resolution, resolve
-from toolchain.objects.object_file import UNDEFINED
 from toolchain.support.files import read_bytes
 from toolchain.target.features import Features
 
@@ -16,41 +15,31 @@ from toolchain.target.features import Features
 def link_program(inputs: Sequence[Input], options: LinkOptions, bundled: Sequence[str]) -> Linked:
     """`bundled` names the libraries to search last."""
     names = [name for name in libraries.NAMES if name in bundled]
-    complete, resolution = _with_libraries(inputs, options, names)
+    resolution = _with_libraries(inputs, options, names)
     if any(carried_by(each.object) for each in resolution.objects):
-        complete, _ = _with_libraries(_optimised_as_one(inputs, resolution, options), options, names)
-    return link(complete, options)
+        resolution = _with_libraries(_optimised_as_one(inputs, resolution, options), options, names)
+    return link(resolution, options)
 
 
-def _with_libraries(
-    inputs: Sequence[Input], options: LinkOptions, names: Sequence[str]
-) -> tuple[list[Input], Resolution]:
+def _with_libraries(inputs: Sequence[Input], options: LinkOptions, names: Sequence[str]) -> Resolution:
     """Members bring new references and stricter features, so resolve until neither changes."""
     resolution = resolve(inputs, options)
     wanted: dict[str, None] = {}
     while True:
         features = resolution.features
-        wanted.update(dict.fromkeys(_wanted(resolution)))
+        wanted.update(dict.fromkeys(resolution.requested))
         paths = {name: libraries.finished_path(name, features) for name in names}
         complete = [*inputs, *(_library(name, paths[name], features, list(wanted)) for name in names)]
         resolution = resolve(complete, options)
-        has_all_members = all(paths.values()) or all(name in wanted for name in _wanted(resolution))
+        has_all_members = all(paths.values()) or all(name in wanted for name in resolution.requested)
         if has_all_members and libraries.variant(resolution.features) == libraries.variant(features):
-            return complete, resolution
+            return resolution
 
 
 def _library(name: str, path: str | None, features: Features, wanted: list[str]) -> Input:
     if path:
         return read_input(name, read_bytes(path))
     return archive_input(name, libraries.members_offering(name, features, wanted))
-
-
-def _wanted(resolution: Resolution) -> Iterator[str]:
-    yield from resolution.undefined
-    for each in resolution.objects:
-        yield from (s.name for s in each.object.symbols if s.section == UNDEFINED and s.binding == "global")
-        if any(section.kind == "fini" for section in each.object.sections):
-            yield "exit"
 
 
 def _optimised_as_one(inputs: Sequence[Input], resolution: Resolution, options: LinkOptions) -> list[Input]:

@@ -45,7 +45,7 @@ class Source(NamedTuple):
         return self.language.endswith("-header")
 
     @property
-    def is_preprocessed(self) -> bool:
+    def uses_preprocessor(self) -> bool:
         return self.language not in ("assembler", "trax-ir", "llvm-ir")
 
 

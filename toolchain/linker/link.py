@@ -1,20 +1,18 @@
-"""Objects and archives to an image: resolve, drop what is unused, lay out, relocate, and check."""
+"""Resolved objects to an image: drop what is unused, lay out, relocate, and check."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from toolchain.linker import capacity, startup
 from toolchain.linker.features import misfits
-from toolchain.linker.inputs import Input
 from toolchain.linker.layout import Layout, lay_out, place
-from toolchain.linker.options import ENTRIES, LinkOptions
-from toolchain.linker.program import Piece, Program
-from toolchain.linker.resolve import Definition, Resolution, resolve
+from toolchain.linker.options import LinkOptions
+from toolchain.linker.output import build_image, start_up_calls
+from toolchain.linker.program import Program
+from toolchain.linker.resolve import Definition, Resolution
 from toolchain.linker.stack import StackUse, stack_use
-from toolchain.linker.symbols import image_lines, image_symbols
 from toolchain.linker.undefined import refuse_undefined
-from toolchain.objects.code import unpack_code, unpack_words
-from toolchain.objects.image import Image, ImageSymbol
+from toolchain.objects.code import unpack_code
+from toolchain.objects.image import Image
 from toolchain.objects.object_file import COMMON
 from toolchain.support.demangle import demangle
 from toolchain.support.diagnostics import Diagnostic, ToolError
@@ -33,23 +31,22 @@ class Linked(NamedTuple):
     stack: StackUse
 
 
-def link(inputs: Sequence[Input], options: LinkOptions) -> Linked:
-    resolution = resolve(inputs, options)
+def link(resolution: Resolution, options: LinkOptions) -> Linked:
     program = Program(resolution)
     program.mark_live(options)
-    refuse_undefined(program, inputs, options, _PROVIDED)
+    refuse_undefined(program, resolution.offered, options, _PROVIDED)
     _refuse_wrong_start(program, options)
     _refuse_misfits(program, resolution.features)
     layout = lay_out(program, options.local_size)
     capacity.refuse_large_data(program, layout)
-    place(layout.code, len(startup.start_up(_calls(program, layout), layout.first_stack_pointer)))
+    place(layout.code, len(startup.start_up(start_up_calls(program, layout), layout.first_stack_pointer)))
     _provide_symbols(program, layout, resolution.undefined, stack_depth=0)
-    image = _image(program, layout, resolution.features)
+    image = build_image(program, layout, resolution.features)
     stack = _stack_use(program, layout, image)
     capacity.refuse_deep_stack(program, layout, stack)
     if _STACK_BOTTOM in resolution.undefined:
         _provide_symbols(program, layout, resolution.undefined, stack.depth)
-        image = _image(program, layout, resolution.features)
+        image = build_image(program, layout, resolution.features)
     return Linked(image, _warnings(resolution), resolution, program, layout, stack)
 
 
@@ -98,51 +95,8 @@ def _provide_symbols(program: Program, layout: Layout, wanted: list[str], stack_
 
 def _stack_use(program: Program, layout: Layout, image: Image) -> StackUse:
     frames = {each.address + s.value: s.frame for each in layout.code for s in each.symbols if s.frame}
-    calls = _calls(program, layout)
+    calls = start_up_calls(program, layout)
     return stack_use(image, frames, {calls.exit: calls.destructors} if calls.exit else {})
-
-
-def _calls(program: Program, layout: Layout) -> startup.Calls:
-    def listed(pieces: list[Piece]) -> list[int]:
-        return [address for piece in pieces for address in unpack_words(program.relocated(piece))]
-
-    code_end = layout.code[-1].address + layout.code[-1].section.extent
-    exit_function = program.exit_function()
-    return startup.Calls(
-        set_variables=code_end if layout.zeros_end > layout.constants_end else None,
-        constructors=listed(layout.constructors),
-        entry=program.address_of(program.definitions[program.entry]) if program.entry else None,
-        has_status=program.entry not in ENTRIES[2:],
-        destructors=listed(layout.destructors),
-        exit=program.address_of(exit_function) if exit_function else None,
-    )
-
-
-def _image(program: Program, layout: Layout, features: Features) -> Image:
-    symbols = list(image_symbols(program, layout))
-    code = startup.start_up(_calls(program, layout), layout.first_stack_pointer)
-    if code:
-        symbols.append(ImageSymbol(startup.START_SYMBOL, 0, len(code), ".text", "local"))
-    for piece in layout.code:
-        code += unpack_code(program.relocated(piece))
-    constants = _contents(program, layout.constants, 0, layout.constants_end)
-    variables = _contents(program, layout.variables, layout.constants_end, layout.variables_end)
-    if layout.zeros_end > layout.constants_end:
-        zeros = layout.zeros_end - layout.variables_end
-        routine = startup.set_variables(len(code), layout.constants_end, variables, zeros)
-        symbols.append(ImageSymbol(startup.VARIABLES_SYMBOL, len(code), len(routine), ".text", "local"))
-        code += routine
-    symbols.sort(key=ImageSymbol.order)
-    stack_limit = layout.zeros_end if program.entry else 0
-    lines = image_lines(layout.code)
-    return Image(code, constants, layout.local_size, features, symbols, lines, stack_limit, variables)
-
-
-def _contents(program: Program, pieces: list[Piece], start: int, end: int) -> bytes:
-    data = bytearray(end - start)
-    for piece in pieces:
-        data[piece.address - start : piece.address - start + piece.section.size] = program.relocated(piece)
-    return bytes(data)
 
 
 def _warnings(resolution: Resolution) -> list[Diagnostic]:

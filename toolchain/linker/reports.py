@@ -10,7 +10,7 @@ from toolchain.linker.symbols import output_sections, symbols_of
 from toolchain.objects.code import INSTRUCTION_BYTES
 from toolchain.objects.image import ImageSymbol
 from toolchain.support.demangle import demangle
-from toolchain.support.files import printable
+from toolchain.support.diagnostics import printable
 
 
 def why_extract(linked: Linked) -> str:

@@ -40,7 +40,9 @@ class Extraction(NamedTuple):
 class Resolution(NamedTuple):
     objects: list[ObjectInput]
     definitions: dict[str, Definition]
+    offered: list[str]  # by the archives, whether taken or not
     undefined: list[str]  # wanted, not weakly, and defined nowhere
+    requested: list[str]  # every name that a library could be asked for, defined or not
     entry: str  # empty if an object is a whole program
     extractions: list[Extraction]
     features: Features
@@ -63,7 +65,14 @@ def resolve(inputs: Sequence[Input], options: LinkOptions) -> Resolution:
     resolver.apply_defsyms()
     features = strictest_features(resolver.objects, options.features)
     return Resolution(
-        resolver.objects, resolver.definitions, undefined, entry, resolver.extractions, features
+        resolver.objects,
+        resolver.definitions,
+        [*resolver.providers],
+        undefined,
+        [*resolver.requested],
+        entry,
+        resolver.extractions,
+        features,
     )
 
 
@@ -78,8 +87,9 @@ class _Resolver:
         self.definitions: dict[str, Definition] = {}
         self.extractions: list[Extraction] = []
         self.wanted: deque[tuple[str, str]] = deque()  # a name, and who wants it
+        self.requested: dict[str, None] = {}
         self._assigned = {defsym.name for defsym in options.defsyms}
-        self._providers = {name: archive for archive in reversed(archives) for name in archive.providers}
+        self.providers = {name: archive for archive in reversed(archives) for name in archive.providers}
         self._origins: dict[int, ArchiveInput] = {}  # of the objects that are members
         self._extracted: set[tuple[int, int]] = set()
         self._duplicates: list[tuple[str, str, str]] = []
@@ -91,8 +101,10 @@ class _Resolver:
                 self._define(Definition(len(self.objects) - 1, symbol))
             elif symbol.section == UNDEFINED and symbol.binding == "global":
                 self.wanted.append((symbol.name, file.name))
-        if any(section.kind == "fini" for section in file.object.sections) and "exit" in self._providers:
-            self.wanted.append(("exit", START_UP))
+        if any(section.kind == "fini" for section in file.object.sections):
+            self.requested["exit"] = None
+            if "exit" in self.providers:
+                self.wanted.append(("exit", START_UP))
 
     def _define(self, new: Definition) -> None:
         name = new.symbol.name
@@ -119,7 +131,7 @@ class _Resolver:
             return ""
         candidates = [
             name
-            for known in (self.definitions, self._assigned, self._providers)
+            for known in (self.definitions, self._assigned, self.providers)
             for name in ENTRIES
             if name in known
         ]
@@ -130,7 +142,8 @@ class _Resolver:
         missing: dict[str, None] = {}
         while self.wanted:
             name, wanted_by = self.wanted.popleft()
-            archive = self._providers.get(name)
+            self.requested[name] = None
+            archive = self.providers.get(name)
             if name in self._assigned or self._is_settled(name, archive):
                 continue
             if archive:

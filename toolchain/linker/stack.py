@@ -79,7 +79,7 @@ class _Search:
                 path.pop()
 
     def _open(self, function: _Function) -> Iterator[tuple[_Function, bool]]:
-        name, start, size, _, _ = function.symbol
+        name, start, size = function.symbol.name, function.symbol.address, function.symbol.size
         function.is_open = True
         function.calls = {}
         if function.frame.dynamic:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from toolchain.linker.inputs import ArchiveInput, Input
 from toolchain.linker.options import LinkOptions
 from toolchain.linker.program import Piece, Program
 from toolchain.linker.resolve import MAX_ERRORS
@@ -24,7 +23,7 @@ class _Use(NamedTuple):
 
 
 def refuse_undefined(
-    program: Program, inputs: Sequence[Input], options: LinkOptions, provided: Iterable[str]
+    program: Program, offered: Sequence[str], options: LinkOptions, provided: Iterable[str]
 ) -> None:
     """`provided` are the names that the linker will define."""
     known = {*program.definitions, *provided}
@@ -37,13 +36,12 @@ def refuse_undefined(
     for piece in program.pieces():
         symbols = program.objects[piece.file].object.symbols
         for offset, index, _ in piece.section.relocations if piece.is_live else ():
-            name, section, _, _, binding, _, _ = symbols[index]
-            if section == UNDEFINED and binding != "weak" and name not in known:
-                found = uses.setdefault(name, [])
+            symbol = symbols[index]
+            if symbol.section == UNDEFINED and symbol.binding != "weak" and symbol.name not in known:
+                found = uses.setdefault(symbol.name, [])
                 if len(found) < _MAX_USES and len(uses) <= MAX_ERRORS:
                     found.append(_use(program, piece, offset))
     if uses:
-        offered = [name for each in inputs if isinstance(each, ArchiveInput) for name in each.providers]
         raise ToolError.of(_diagnostics(program, uses, [*program.definitions, *offered]))
 
 

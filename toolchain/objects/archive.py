@@ -30,7 +30,7 @@ class Member(NamedTuple):
 
 
 def is_archive(data: bytes) -> bool:
-    return data.startswith((MAGIC[:2], _THIN_MAGIC))
+    return data.startswith(MAGIC[:2])
 
 
 def write_archive(members: Sequence[Member]) -> bytes:

@@ -38,7 +38,8 @@ class _Constants:
         writers = [
             each for each in distinct if BY_OPCODE[each[0]].operands[0] == "d" and each[1] == registers.ZERO
         ]
-        self._has_zero = writers == [image.code[0]] == [instruction("LOADIMM", registers.ZERO, 0)]
+        clearing = instruction("LOADIMM", registers.ZERO, 0)
+        self._has_zero = image.code[0] == clearing and writers == [clearing]
         self.held: dict[int, int] = {}
 
     def register_for(self, value: int) -> int:
@@ -71,7 +72,7 @@ def _for_2016(image: Image, address: int, constants: _Constants) -> Encoded:
         )
     number, holder = row.operands.find("g"), row.operands.find("h")
     if number >= 0 and (holder < 0 or operands[holder] == registers.ZERO):
-        operands[max(number, holder)] = constants.register_for(operands[number])
+        operands[number if holder < 0 else holder] = constants.register_for(operands[number])
     return instruction(row.name, *operands)
 
 

@@ -1,21 +1,19 @@
 """Words a fault for people: the thread, the function, the source line and a backtrace."""
 
-import os
 from itertools import groupby
 
 from toolchain.sim.places import Places
 from toolchain.sim.settings import Settings
 from toolchain.sim.thread import Thread
-from toolchain.support.diagnostics import Diagnostic, ToolError
-from toolchain.support.files import read_text
-from toolchain.support.source import Position
+from toolchain.support.diagnostics import Diagnostic
+from toolchain.support.files import source_line
 
 FAULT_STATUS = 134
 _FRAMES_AT_EACH_END = 10
 _OTHER_WAITERS = 4
 
 
-class Reporter:
+class FaultReporter:
     def __init__(self, places: Places, settings: Settings) -> None:
         self._places = places
         self._settings = settings
@@ -28,7 +26,7 @@ class Reporter:
         # The libraries have no lines, so what is shown may be a call.
         for index, frame in enumerate(frames):
             if frame.position:
-                frames[index] = frame._replace(source_line=_source_line(frame.position))
+                frames[index] = frame._replace(source_line=source_line(frame.position))
                 break
         return frames[0]._replace(notes=tuple(frames[1:]))
 
@@ -81,13 +79,3 @@ class Reporter:
 
 def _count(waiting: int) -> str:
     return "1 thread waits" if waiting == 1 else f"{waiting} threads wait"
-
-
-def _source_line(position: Position) -> str | None:
-    if not position.line or not os.path.isfile(position.file):
-        return None
-    try:
-        lines = read_text(position.file).split("\n")
-    except ToolError:
-        return None
-    return lines[position.line - 1] if position.line <= len(lines) else None

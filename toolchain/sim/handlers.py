@@ -1,85 +1,14 @@
-"""Handlers for the instructions that touch nothing but a thread's registers and its flow of control."""
+"""Makes the interpreter's handlers from the rows of formulas.py."""
 
 from functools import cache
 from typing import cast
 
 from toolchain.sim import formulas
-from toolchain.sim.formulas import BRANCHES, FORMULAS, SIGN, WORD
-from toolchain.sim.op import CALLS, CARRY, Handler, Op
-from toolchain.sim.thread import Thread
-from toolchain.sim.traps import Strictness, Trap
-from toolchain.support.integers import divide, signed
-from toolchain.target import registers
-from toolchain.target.instructions import BY_NAME, HALT_ABORT, HALT_EXIT
+from toolchain.sim.formulas import BRANCHES, FORMULAS
+from toolchain.sim.op import CALLS, CARRY, Handler
+from toolchain.target.instructions import BY_NAME
 
 _VIEWS = {"int": "words", "float": "floats"}
-
-
-class Stopwatch:
-    """One of the counters that PROF toggles."""
-
-    def __init__(self) -> None:
-        self.cycles = 0
-        self.laps = 0
-        self.started: dict[int, int] = {}  # the cycle, by thread
-
-
-class ThreadUnit:
-    def __init__(self, strictness: Strictness) -> None:
-        self._strictness = strictness
-        self.selected: set[int] = set()  # the registers that indirect moves have reached
-        self.stopwatches: dict[int, Stopwatch] = {}
-
-    def handlers(self) -> dict[str, Handler]:
-        return {
-            "NOP": _take_hints,
-            "HALT": _halt,
-            "DIV": self._divide,
-            "MOVINDRD": self._read_indirectly,
-            "MOVINDWR": self._write_indirectly,
-            "PROF": self._toggle_stopwatch,
-        }
-
-    def _divide(self, thread: Thread, op: Op) -> None:
-        divisor, dividend = thread.words[op.b], thread.words[op.c]
-        if divisor == WORD and dividend == SIGN:
-            raise Trap("integer overflow in the division of INT_MIN by -1")
-        if divisor == 0:
-            self._strictness.survivable("integer division by zero", op.pc)
-        thread.words[op.a] = divide(signed(dividend), signed(divisor)) & WORD if divisor else SIGN - 1
-
-    def _read_indirectly(self, thread: Thread, op: Op) -> None:
-        thread.words[op.a] = thread.words[self._select(thread, op, op.b)]
-
-    def _write_indirectly(self, thread: Thread, op: Op) -> None:
-        thread.words[self._select(thread, op, op.a)] = thread.words[op.b]
-
-    def _select(self, thread: Thread, op: Op, base: int) -> int:
-        offset = signed(thread.words[op.c])
-        if not 0 <= base + offset < registers.COUNT:
-            raise Trap(f"{op.name} with index {offset} from {registers.NAMES[base]} is outside the registers")
-        self.selected.add(base + offset)
-        thread.clock.selected.append(base + offset)
-        return base + offset
-
-    def _toggle_stopwatch(self, thread: Thread, op: Op) -> None:
-        stopwatch = self.stopwatches.setdefault(signed(op.a), Stopwatch())
-        now = thread.clock.pipeline.now
-        if thread.number in stopwatch.started:
-            stopwatch.cycles += now - stopwatch.started.pop(thread.number)
-            stopwatch.laps += 1
-        else:
-            stopwatch.started[thread.number] = now
-
-
-def _take_hints(thread: Thread, op: Op) -> None:
-    thread.print_hints |= op.a
-
-
-def _halt(thread: Thread, op: Op) -> None:
-    if op.a == HALT_ABORT:
-        raise Trap("the program aborted")
-    thread.status = thread.words[registers.ARGUMENTS[0]] & 255 if op.a == HALT_EXIT else 0
 
 
 @cache

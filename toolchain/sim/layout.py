@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MAX_PIXELS = 1 << 24
 _FAR_DEPTH = 1e6
+_WORK_QUEUE_WORDS = 2  # just before the frame buffer
 _ADDRESSES = (
     Header.BVH, Header.MATERIALS, Header.CAMERA, Header.BACKGROUND, Header.LIGHT, Header.PERMUTATION,
     Header.HAMMERSLEY, Header.TRIANGLES, Header.TEXTURE_COORDINATES, Header.DEPTH_BUFFER, Header.NORMALS,
@@ -61,7 +62,8 @@ def reserved_names(memory: MainMemory) -> dict[str, int]:
         "start_light": Header.LIGHT,
         "start_permutation": Header.PERMUTATION,
     }
-    return {"start_wq": int(Header.WORK_QUEUE)} | {name: memory.words[word] for name, word in words.items()}
+    addresses = {name: memory.words[word] for name, word in words.items()}
+    return addresses | {"start_wq": memory.frame_buffer.start - _WORK_QUEUE_WORDS}
 
 
 def _describe_run(contents: Contents, settings: Settings) -> None:

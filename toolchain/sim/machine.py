@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, NamedTuple
 from toolchain.objects.image import Image
 from toolchain.sim.calls import CallStack
 from toolchain.sim.console import Console, Sink
-from toolchain.sim.faults import Reporter
-from toolchain.sim.handlers import ThreadUnit
+from toolchain.sim.faults import FaultReporter
 from toolchain.sim.interpreter import Interpreter
 from toolchain.sim.local_store import LocalStore
 from toolchain.sim.memory import MainMemory
 from toolchain.sim.op import Op
 from toolchain.sim.pixels import PixelWatch
 from toolchain.sim.places import Places
-from toolchain.sim.profile import CallGraph, ProfiledCallStack
+from toolchain.sim.profile import CallCosts, ProfiledCallStack
 from toolchain.sim.program import Program
 from toolchain.sim.settings import Settings
 from toolchain.sim.shared import GlobalUnit, MemoryUnit
 from toolchain.sim.thread import Thread
+from toolchain.sim.thread_unit import ThreadUnit
 from toolchain.sim.timing.clock import Clock, Timing
 from toolchain.sim.traps import Blocked, Strictness, Trap
 from toolchain.support.diagnostics import Diagnostic
@@ -53,9 +53,9 @@ class Machine:
         self.settings = settings
         self.memory = memory
         self.places = Places(image)
-        self.reporter = Reporter(self.places, settings)
+        self.reporter = FaultReporter(self.places, settings)
         self.pixels = PixelWatch(memory, settings)
-        self.call_graph = CallGraph()
+        self.call_costs = CallCosts()
         self.executed = 0
         self._channels = channels
         strictness = Strictness(settings.lenient, self._warn)
@@ -90,7 +90,7 @@ class Machine:
     def _new_thread(self, number: int, image: Image) -> Thread:
         clock = Clock(self.timing)
         profiled = self.settings.profile
-        calls = ProfiledCallStack(self.places, clock, self.call_graph) if profiled else CallStack(self.places)
+        calls = ProfiledCallStack(self.places, clock, self.call_costs) if profiled else CallStack(self.places)
         return Thread(number, image, self.settings, clock, calls)
 
     def _warn(self, cause: str, pc: int) -> None:
@@ -100,8 +100,9 @@ class Machine:
         turn = _FIRST_TURN if len(self.threads) > 1 else _LONGEST_TURN
         while running := [thread for thread in self.threads if thread.status is None]:
             before = self.executed
-            for self.current in running:
-                self._take_turn(self.current, turn)
+            for thread in running:
+                self.current = thread
+                self._take_turn(thread, turn)
                 self._channels.after_turn(self)
             if self.executed == before:
                 return self.reporter.deadlock([(each, self._waits[each.number]) for each in running])
@@ -119,7 +120,9 @@ class Machine:
         finally:
             self.executed += thread.executed - before
         thread.calls.limit_depth()
-        if limit is not None and self.executed + any(t.status is None for t in self.threads) > limit:
+        if limit is None or self.executed < limit:
+            return
+        if self.executed > limit or any(each.status is None for each in self.threads):
             raise Trap(f"the program is past the limit of {limit} instructions")
 
     def _advance(self, thread: Thread, end: int) -> None:

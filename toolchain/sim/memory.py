@@ -15,12 +15,8 @@ TRIANGLE_WORDS = 11
 class Header(IntEnum):
     """The words through which a program finds everything else."""
 
-    WIDTH = 1
-    INVERSE_WIDTH = 2
-    FLOAT_WIDTH = 3
-    HEIGHT = 4
-    INVERSE_HEIGHT = 5
-    FLOAT_HEIGHT = 6
+    WIDTH = 1  # then its inverse, and itself as a float
+    HEIGHT = 4  # likewise
     FRAME_BUFFER = 7
     BVH = 8
     MATERIALS = 9
@@ -43,7 +39,8 @@ class Header(IntEnum):
     DEPTH_BUFFER = 31
     CORES = 35
     NORMALS = 36
-    WORK_QUEUE = 39
+    MATERIAL_COUNT = 39  # as in 2016; in 2014 the work queue starts here
+    WORK_QUEUE = 40
 
 
 class Contents:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from toolchain.objects.code import REGISTER_OPERANDS
 from toolchain.objects.image import Encoded
 from toolchain.support.integers import signed
 from toolchain.target import registers
@@ -64,5 +65,8 @@ class Op:
 
     def __str__(self) -> str:
         pairs = zip(self.row.operands, (self.a, self.b, self.c), strict=False)
-        texts = [registers.NAMES[value] if letter in "drh" else str(signed(value)) for letter, value in pairs]
+        texts = [
+            registers.NAMES[value] if letter in REGISTER_OPERANDS else str(signed(value))
+            for letter, value in pairs
+        ]
         return f"{self.name} {', '.join(texts)}"

@@ -34,5 +34,4 @@ class Places:
     def _readable_names(self) -> dict[str, str]:
         from toolchain.support.demangle import demangle
 
-        names = [function.name for function in self._functions]
-        return {name: name for name in names} | demangle(names)
+        return demangle(function.name for function in self._functions)

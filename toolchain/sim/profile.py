@@ -29,7 +29,7 @@ class Call:
         self.count = self.cycles = 0
 
 
-class CallGraph(dict[tuple[int, int], Call]):
+class CallCosts(dict[tuple[int, int], Call]):
     """By site and target."""
 
     def __missing__(self, key: tuple[int, int]) -> Call:
@@ -39,13 +39,13 @@ class CallGraph(dict[tuple[int, int], Call]):
 
 class Profile(NamedTuple):
     costs: dict[int, Cost]  # by address, in that order
-    calls: CallGraph
+    calls: CallCosts
     places: Places
     program: Program
 
 
 class ProfiledCallStack(CallStack):
-    def __init__(self, places: Places, clock: Clock, graph: CallGraph) -> None:
+    def __init__(self, places: Places, clock: Clock, graph: CallCosts) -> None:
         super().__init__(places)
         self._pipeline = clock.pipeline
         self._graph = graph

@@ -40,10 +40,11 @@ def listing(profile: Profile) -> str:
         addresses = range(function.address, function.address + function.size) if function else range(0)
         if function and (addresses or function is not places.function(listed)):
             lines += ["", f"{places.name(start)}:"]
-        for listed in addresses or [start]:
-            cost = profile.costs.get(listed, Cost())
-            counts = f"{cost.executions or '':>11} {cost.stalls or '':>10} {listed:8}"
-            lines.append(f"{counts}  {profile.program[listed]!s:36} {_line(profile, listed) or ''}".rstrip())
+        for pc in addresses or [start]:
+            cost = profile.costs.get(pc, Cost())
+            counts = f"{cost.executions or '':>11} {cost.stalls or '':>10} {pc:8}"
+            lines.append(f"{counts}  {profile.program[pc]!s:36} {_line(profile, pc) or ''}".rstrip())
+        listed = max(addresses, default=start)
     return "\n".join([*lines, ""])
 
 
@@ -55,10 +56,11 @@ def callgrind(profile: Profile, command: str) -> str:
         calls_at.setdefault(site, []).append(target)
     function = file = None
     for pc, cost in profile.costs.items():
-        if function != (function := _plain(profile.places.name(pc))):
-            file = _home_file(profile, pc)
+        if (name := _plain(profile.places.name(pc))) != function:
+            function, file = name, _home_file(profile, pc)
             lines += ["", f"fl={file}", f"fn={function}"]
-        if (position := _line(profile, pc)) and file != (file := _plain(position.file)):
+        if (position := _line(profile, pc)) and _plain(position.file) != file:
+            file = _plain(position.file)
             lines.append(f"fi={file}")
         lines.append(f"{_coordinates(profile, pc)} {cost.cycles} {cost.stalls} {cost.executions}")
         for target in calls_at.get(pc, ()):

@@ -51,4 +51,4 @@ def _profile(machine: Machine) -> Profile:
         assert isinstance(thread.calls, ProfiledCallStack)
         thread.calls.finish()
     costs = {pc: Cost(count, ledger.stalls[pc]) for pc, count in enumerate(ledger.executions) if count}
-    return Profile(costs, machine.call_graph, machine.places, machine.program)
+    return Profile(costs, machine.call_costs, machine.places, machine.program)

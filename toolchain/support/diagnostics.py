@@ -40,6 +40,11 @@ class Diagnostic(NamedTuple):
         return "\n".join([*lines, *(note.render(command, colour) for note in self.notes)])
 
 
+def printable(text: str) -> str:
+    """Text with its control characters escaped, so that no name can break a line or command a terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def _excerpt(line: str, column: int, width: int) -> tuple[str, str, str]:
     """The line before, under and after the caret: safe for a terminal, and cut short if it is very long."""
     start = max(column - 1, 0)
@@ -49,10 +54,10 @@ def _excerpt(line: str, column: int, width: int) -> tuple[str, str, str]:
         margin = _WIDEST_EXCERPT // 4
         before = before if len(before) <= margin else "..." + before[-margin:]
         after = after if len(after) <= margin else after[:margin] + "..."
-    return _printable(before.expandtabs()), _printable(line[start:end]), _printable(after)
+    return _same_width(before.expandtabs()), _same_width(line[start:end]), _same_width(after)
 
 
-def _printable(text: str) -> str:
+def _same_width(text: str) -> str:
     return "".join(each if each.isprintable() else " " if each.isspace() else "?" for each in text)
 
 

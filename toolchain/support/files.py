@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from toolchain.support.diagnostics import ToolError
+from toolchain.support.source import Position
 
 STANDARD_STREAM = "-"
 MAX_FILE_BYTES = 1 << 30
@@ -40,6 +41,21 @@ def read_text(path: str) -> str:
     return decode_text(read_bytes(path))
 
 
+def source_lines(path: str) -> list[str]:
+    """The lines of a source file that a message would like to quote; none if it cannot be read."""
+    try:
+        return read_text(path).split("\n") if os.path.isfile(path) else []
+    except ToolError:
+        return []
+
+
+def source_line(position: Position | None) -> str | None:
+    if position is None:
+        return None
+    lines = source_lines(position.file)
+    return lines[position.line - 1] if 0 < position.line <= len(lines) else None
+
+
 def decode_text(data: bytes) -> str:
     """Text as people save it, with plain newlines. Bytes that are not UTF-8 survive `encode_text`."""
     if encoding := _wide_encoding(data):
@@ -51,11 +67,6 @@ def decode_text(data: bytes) -> str:
 
 def encode_text(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
-
-
-def printable(text: str) -> str:
-    """Text with its control characters escaped, so that no name can break a line or command a terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def _wide_encoding(data: bytes) -> str | None:

@@ -56,6 +56,7 @@ def test_the_records(tmp_path):
         ((0, 0, 0, 1.5, 1, 0, 0, 1, -0.25), 1, (0.5, 0.25, 0, 0.5, 0.25, 0, 1, 1, 0), (0, 0, 1) * 3),
         ((0, 1, -0.25, 1.5, 0, 0, 0, 0, 0), 0, (0,) * 9, (0,) * 9),
     ]
+    assert words[39] == 3
     glass, red, grey = (words[9] + 25 * index for index in range(3))
     assert (words[glass], list(floats[glass + 7 : glass + 10]), floats[glass + 16]) == (4, [0.5] * 3, 1.5)
     assert list(floats[red + 1 : red + 10]) == [0.25, 0, 0, 1, 0.125, 0, 0, 0, 0]

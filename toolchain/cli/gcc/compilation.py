@@ -106,7 +106,7 @@ class Compilation:
     def _after_front_end(self) -> None:
         line = self._line
         report(self._command, self._reporter.diagnostics, settings.colour(line))
-        if self._source.is_preprocessed and line.has("-M", "-MM", "-MD", "-MMD"):
+        if self._source.uses_preprocessor and line.has("-M", "-MM", "-MD", "-MMD"):
             from toolchain.driver.dependencies import make_rule
 
             headers = [

@@ -1,5 +1,6 @@
 """The compiler driver: compiles each source, then hands the objects and the linker's flags to trax-ld."""
 
+import errno
 import os
 import sys
 
@@ -13,7 +14,7 @@ from toolchain.driver.sources import LANGUAGES, Source, language_of
 from toolchain.driver.stages import timed
 from toolchain.objects.object_file import ObjectFile
 from toolchain.support.diagnostics import ToolError
-from toolchain.support.files import STANDARD_STREAM, read_bytes, refuse_overwrite
+from toolchain.support.files import STANDARD_STREAM, refuse_overwrite
 from toolchain.support.spelling import did_you_mean
 
 
@@ -86,9 +87,10 @@ def _sources_to_compile(
         if isinstance(each, Source) and _has_work(each, stop):
             sources.append(each)
         elif stop != "link" and (isinstance(each, Source) or len(each) == 1):
-            if not os.path.exists(each[0]):
-                read_bytes(each[0])
-            warn(command, f"{each[0]}: input file unused because of {stop}")
+            path = each.path if isinstance(each, Source) else each[0]
+            if not os.path.exists(path):
+                raise ToolError(f"cannot read {path}: {os.strerror(errno.ENOENT)}")
+            warn(command, f"{path}: input file unused because of {stop}")
     if (output := line.last("-o")) is not None:
         refuse_overwrite(output, line.values(OPERAND))
         if len(sources) > 1 and stop not in ("link", "-fsyntax-only"):
@@ -99,7 +101,7 @@ def _sources_to_compile(
 def _has_work(source: Source, stop: Stop) -> bool:
     """A header is passed over, as makefiles that list them with `$^` expect."""
     if stop == "-E":
-        return source.is_preprocessed
+        return source.uses_preprocessor
     if source.language.startswith("assembler"):
         return stop in ("-c", "link")
     return stop == "-fsyntax-only" or not source.is_header
@@ -110,7 +112,10 @@ def _link(line: CommandLine, inputs: list[Source | list[str]], objects: dict[str
 
     words = [*line.joined(*settings.MACHINE_FLAGS, "-nostdlib", "-s"), "-o", line.last("-o") or "a.out"]
     for each in inputs:
-        words += each if isinstance(each, list) else [] if each.is_header else [each.name]
+        if isinstance(each, list):
+            words += each
+        elif not each.is_header:
+            words.append(each.name)
     if line.has("-v"):
         print(" trax-ld", *words, file=sys.stderr)
     ld.run(words, objects)

@@ -71,6 +71,7 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
 _UNLISTED = (
     *("-fbuiltin", "-fno-common", "-fno-gnu89-inline", "-fno-fast-math", "-fno-lto", "-finline"),
     *("-mbarrel-shift", "-mhard-float", "-Wp,<A>", "-Wa,<A>", "--param NAME", "-flto=<JOBS>"),
+    "-fno-builtin-<NAME>",
 )
 _SYNONYMS = {
     "-h": "--help",
@@ -82,6 +83,7 @@ _SYNONYMS = {
     "-print-libgcc-file-name": "-print-file-name=libfp.a",
 }
 _LONG_FORMS = ("--std=", "--print-file-name=")
+_LOOKALIKES = ("-emit-llvm", "-undef")  # other compilers' flags, and not -e or -u with a value
 _DEBUG_LEVELS = ("", "0", "1", "2", "3", "gdb", "gdb1", "gdb2", "gdb3", "dwarf", "line-tables-only")
 OPERAND = ""
 QUESTIONS = tuple(spelling.partition("<")[0] for row in FLAGS["questions"] for spelling in row)
@@ -157,7 +159,8 @@ class _Splitter:
             return Argument(OPERAND, word)
         if word in self.switches:
             return Argument(word)
-        flag = max((name for name in self.takes_next if word.startswith(name)), key=len, default=None)
+        prefixes = [name for name in self.takes_next if word.startswith(name) and word not in _LOOKALIKES]
+        flag = max(prefixes, key=len, default=None)
         value = word[len(flag or "") :]
         if flag is None or (flag == "-g" and value.rstrip("2345").removesuffix("-") not in _DEBUG_LEVELS):
             from toolchain.cli.gcc.foreign import accept_flag

@@ -14,6 +14,7 @@ REFUSED = {
     "-funsigned-char": "plain 'char' is signed",
     "-fno-signed-char": "plain 'char' is signed",
     "-funsigned-bitfields": "plain bit-fields are signed",
+    "-fno-signed-bitfields": "plain bit-fields are signed",
     "-fshort-enums": _FIXED_LAYOUT,
     "-fshort-wchar": _FIXED_LAYOUT,
     "-fpack-struct*": "use __attribute__((packed))",
@@ -25,6 +26,8 @@ REFUSED = {
     "-fprofile-*": _PROFILER,
     "-pg": _PROFILER,
     "-m64": "TRaX is a 32-bit machine",
+    "-emit-llvm": "--emit-ir writes our own IR",
+    "-undef": "undefine each macro with -U",
     "-shared": "there are no shared libraries; make an archive with trax-ar",
     "-save-temps*": "-E, --emit-ir and -S each stop at a stage",
 }
@@ -39,7 +42,7 @@ _SWITCHES = """
 # Each follows -f or -fno-.
 _SETTINGS = """
     PIC PIE aggressive-loop-optimizations align-* analyzer asm associative-math asynchronous-unwind-tables
-    builtin-* caller-saves caret-diagnostics cf-protection* check-new code-hoisting color-diagnostics
+    caller-saves caret-diagnostics cf-protection* check-new code-hoisting color-diagnostics
     conserve-stack crossjumping cse-* cx-* data-sections dce debug-prefix-map=* defer-pop delayed-branch
     delete-null-pointer-checks devirtualize* diagnostics-* dollars-in-identifiers dse dwarf2-cfi-asm
     early-inlining elide-constructors eliminate-unused-debug-* error-limit=* exceptions excess-precision=*

@@ -20,13 +20,9 @@ def output_path(line: CommandLine, source: Source) -> str:
     stop, named = stop_of(line), line.last("-o")
     if named is not None:
         return named
-    return (
-        _stem(source) + _ENDINGS[stop]
-        if _ENDINGS.get(stop)
-        else "a.out"
-        if stop == "link"
-        else STANDARD_STREAM
-    )
+    if stop == "link":
+        return "a.out"
+    return _stem(source) + _ENDINGS[stop] if _ENDINGS[stop] else STANDARD_STREAM
 
 
 def side_path(line: CommandLine, source: Source, ending: str) -> str:

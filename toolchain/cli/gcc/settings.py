@@ -41,7 +41,7 @@ def front_end_options(line: CommandLine) -> Options:
         debug=code.debug,
         fast_math=code.fast_math,
         common=line.is_on(("-fcommon",), ("-fno-common",)),
-        builtins=not line.is_on(("-fno-builtin", "-ffreestanding"), ("-fbuiltin",)),
+        builtins=not line.is_on(("-fno-builtin", "-fno-builtin-", "-ffreestanding"), ("-fbuiltin",)),
         gnu89_inline=line.is_on(("-fgnu89-inline",), ("-fno-gnu89-inline",)),
         cxx_flags=(*(flag for flag in line.joined("-std=") if "++" in flag), *warning_flags(line)),
     )

@@ -26,6 +26,7 @@ def place(scene: Scene, contents: Contents, settings: Settings) -> None:
 
 def _place_materials(materials: list[Material], contents: Contents) -> None:
     contents[Header.MATERIALS] = contents.end
+    contents[Header.MATERIAL_COUNT] = len(materials)
     uses = []
     for material in materials:
         contents.add_ints([material.illumination])

@@ -72,7 +72,7 @@ class Planner:
         context = Context(
             self._local_store,
             frozenset(self._irregular),
-            mask_of(list(self._selected)),
+            mask_of(self._selected),
             keeps_zero and thread.words[ZERO] == 0,
             self._is_timed,
         )
