@@ -1,6 +1,6 @@
+#include <assert.h>
 #include <stdio.h>
-
-void abort(void) __attribute__((noreturn));
+#include <stdlib.h>
 
 void __assert_fail(const char *condition, const char *file, unsigned line, const char *function)
 {

@@ -1,5 +1,5 @@
 /* Comparisons. A caller tests the result against zero with the operator that the routine is named for. */
-#include "format.h"
+#include "ieee.h"
 
 INLINE int unordered(bits a, bits b)
 {

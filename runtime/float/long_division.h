@@ -1,7 +1,7 @@
 /* Long division of significands. Each digit comes from a reciprocal that errs low, so the remainder stays
    between zero and twice the divisor, as it must start. The quotient may be one too small. */
 #pragma once
-#include "format.h"
+#include "ieee.h"
 
 /* `top` is the place of the divisor's highest one. A digit has at most 12 bits. */
 INLINE bits long_divide(bits *remainder, bits divisor, int top, int digit_bits, int digits)

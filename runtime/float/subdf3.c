@@ -1,5 +1,5 @@
 #define WIDTH 64
-#include "format.h"
+#include "ieee.h"
 
 double __adddf3(double, double);
 

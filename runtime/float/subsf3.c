@@ -1,5 +1,5 @@
 #define WIDTH 32
-#include "format.h"
+#include "ieee.h"
 
 float __addsf3(float, float);
 

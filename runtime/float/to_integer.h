@@ -1,5 +1,5 @@
 /* Conversions to integers, towards zero. Out of range they give the sign bit alone, as INTCONV does. */
-#include "format.h"
+#include "ieee.h"
 
 /* The significand, with its hidden bit at the top. */
 INLINE u64 left_aligned(bits x) { return (u64)x << (63 - FRACTION_BITS) | 1ull << 63; }

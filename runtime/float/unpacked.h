@@ -1,6 +1,6 @@
 /* A magnitude between unpacking and rounding. */
 #pragma once
-#include "format.h"
+#include "ieee.h"
 
 typedef struct {
     int exponent;     /* biased, and of any size */

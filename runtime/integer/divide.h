@@ -1,4 +1,4 @@
-/* Unsigned division of words, from the machine's signed DIV. A zero divisor reaches DIV, which faults. */
+/* Unsigned division of words, from the machine's signed DIV. A zero divisor reaches DIV, as in signed code. */
 #include "../words.h"
 
 INLINE u32 divide_words(u32 a, u32 b)

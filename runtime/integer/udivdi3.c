@@ -7,7 +7,7 @@ INLINE int excess_bits(u64 x, int kept) { return x >> kept ? 64 - kept - __built
    never too large. That gives at least 13 bits of the quotient. */
 u64 __udivdi3(u64 remainder, u64 divisor)
 {
-    if (!high_word(remainder | divisor))
+    if (!high_word(remainder | divisor) || !divisor)
         return divide_words(remainder, divisor);
     int divisor_shift = excess_bits(divisor, 15);
     int divisor_top = (int)(divisor >> divisor_shift) + (divisor_shift > 0);

@@ -8,7 +8,7 @@ from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.values import TRUE, Value, const, i32
 from toolchain.legalize import table
-from toolchain.legalize.editing import repeat_before
+from toolchain.legalize.editing import negate_if, repeat_before
 from toolchain.support.integers import exact_log2
 
 
@@ -59,8 +59,3 @@ def _divide(function: Function, inst: Inst) -> Value:
     if inst.op in (ops.SREM, ops.UREM):
         return negate_if(build, signs[0], remainder)
     return negate_if(build, build.binary(ops.XOR, *signs), quotient)
-
-
-def negate_if(build: Builder, sign: Value, value: Value) -> Value:
-    """`sign` is all ones or zero."""
-    return build.binary(ops.SUB, build.binary(ops.XOR, value, sign), sign)

@@ -8,7 +8,7 @@ from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.types import F32, I32, I64, Type, integer
 from toolchain.ir.values import Value, const, float_const, i32
-from toolchain.legalize.compound import negate_if
+from toolchain.legalize.editing import negate_if
 from toolchain.legalize.table import Action
 from toolchain.support.floats import EXPONENT_BIAS, FRACTION_BITS, sign_bit
 from toolchain.support.integers import mask

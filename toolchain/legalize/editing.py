@@ -55,6 +55,11 @@ def call_routine(
     return builder.call(function.module.declare(name, shape), shape, args)
 
 
+def negate_if(build: Builder, sign: Value, value: Value) -> Value:
+    """`sign` is all ones or zero."""
+    return build.binary(ops.SUB, build.binary(ops.XOR, value, sign), sign)
+
+
 def sweep(function: Function) -> None:
     """Erase what a rewrite left unused, such as the high word of a sum that is truncated."""
     remove_unreachable(function)

@@ -10,19 +10,18 @@ from toolchain.ir import ops
 from toolchain.ir.code import Inst, Local
 from toolchain.ir.module import Function
 from toolchain.ir.signature import Param, signature
-from toolchain.ir.types import F64, GPTR, I1, I32, VOID, Type, integer
+from toolchain.ir.types import GPTR, I1, I32, I64, VOID, Type, integer
 from toolchain.ir.values import Const, Undef, Value, i32, undef
 from toolchain.legalize import bit_counts, multiword, table
 from toolchain.legalize.compound import expand_compounds
 from toolchain.legalize.division import divide_inline
 from toolchain.legalize.editing import favours_speed
+from toolchain.legalize.formatter import require_float_formatter
 from toolchain.legalize.multiword import Words
 from toolchain.legalize.splitting import Splitter
 from toolchain.legalize.words import ALL_ONES, ZERO, WordBuilder
 from toolchain.support import integers
 from toolchain.target.features import Features
-
-FLOAT_FORMATTER = "__trax_printf_float"
 
 _LOADS = {1: ops.LOAD8, 2: ops.LOAD16, 4: ops.LOAD}
 _STORES = {1: ops.STORE8, 2: ops.STORE16, 4: ops.STORE}
@@ -30,20 +29,10 @@ _PIECES = {1: ((0, 1),), 2: ((0, 2),), 3: ((0, 2), (2, 1)), 4: ((0, 4),)}  # a w
 
 
 def run(function: Function) -> bool:
-    _require_float_formatter(function)
+    require_float_formatter(function)
     expand_compounds(function)
     _WordSplitter(function, function.module.options.features).split(table.INTEGERS)
     return True
-
-
-def _require_float_formatter(function: Function) -> None:
-    """`printf` refers to it weakly, so only a program that passes a double to a variadic call links it."""
-    required = function.module.required
-    if FLOAT_FORMATTER not in required and any(
-        inst.op is ops.CALL and inst.attr.variadic and any(arg.type is F64 for arg in inst.args)
-        for inst in function.instructions()
-    ):
-        required.append(FLOAT_FORMATTER)
 
 
 def _word_count(type_: Type) -> int:
@@ -146,7 +135,7 @@ class _WordSplitter(Splitter):
     def _multiply(self, rule: table.Rule, a: Words, b: Words) -> Words:
         """A product is about twenty instructions, so it is a call only where size matters more than speed."""
         is_call = rule.action == "library" and not favours_speed(self.function)
-        if is_call and self.function.name != self._routine(ops.MUL, a):
+        if is_call and self.function.name != table.routine_for(ops.MUL, I64):
             return self._call(ops.MUL, a, b)
         return multiword.multiply(self.builder, a, b)
 
@@ -157,14 +146,10 @@ class _WordSplitter(Splitter):
             return [*self._divide(ops.UDIV if op in (ops.SDIV, ops.UDIV) else ops.UREM, a[:1], b[:1]), ZERO]
         return self._call(op, a, b)
 
-    @staticmethod
-    def _routine(op: ops.Op, operand: Words) -> str:
-        return table.ROUTINES[op].format(int="si" if len(operand) == 1 else "di")
-
     def _call(self, op: ops.Op, a: Words, b: Words) -> Words:
         type_ = integer(32 * len(a))
         shape, _ = self.split_signature(signature((type_, type_), type_))
-        callee = self.function.module.declare(self._routine(op, a), shape)
+        callee = self.function.module.declare(table.routine_for(op, type_), shape)
         return self.in_result_order(self.builder.results(self.builder.call(callee, shape, [*a, *b])))
 
     def _accesses(self, inst: Inst) -> list[list[tuple[Value, int, int]]]:

@@ -1,6 +1,7 @@
 """`lower-memory`: a block copy or fill becomes loads and stores if short, and otherwise a call or a loop.
 
 The C library reaches only the local store, so anything long that touches main memory is a loop over words.
+Main memory takes only whole words: another constant size is refused, and a run-time size is rounded down.
 """
 
 from collections.abc import Sequence
@@ -23,7 +24,7 @@ _LOADS_AT_ONCE = 8  # their latencies overlap, and they fit in the smallest regi
 def run(function: Function) -> bool:
     most_inline = _MOST_BYTES_INLINE[function.module.options.opt_level]
     for inst, rule in reversed(table.work_for(table.MEMORY, function)):
-        size, routine = inst.args[2], table.ROUTINES[inst.op]
+        size, routine = inst.args[2], table.routine_for(inst.op)
         if isinstance(size, Const) and size.bits % 4 and inst.args[0].type is GPTR:
             message = f"cannot write {size.bits} bytes to main memory: it is addressed in whole 4-byte words"
             raise ToolError(message, inst.position)
@@ -41,7 +42,7 @@ def run(function: Function) -> bool:
 def _pieces(size: int) -> list[tuple[int, int]]:
     """Offsets and sizes that cover a block."""
     pieces = [(offset, 4) for offset in range(0, size - 3, 4)]
-    return pieces + [(size & -2 * part, part) for part in (2, 1) if size & part]
+    return pieces + [(size - size % (2 * part), part) for part in (2, 1) if size & part]
 
 
 def _unroll(inst: Inst, size: int) -> None:

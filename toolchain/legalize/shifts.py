@@ -24,6 +24,7 @@ _MOST_UNROLLED_FOR_SIZE = 3
 
 
 def run(function: Function) -> bool:
+    """The pass alone, which always loops. The pipeline runs it in two halves, each with a shortcut."""
     return _expand(function, _shifts(function), divide=False)
 
 

@@ -1,5 +1,6 @@
 """`soft-float`: a floating-point operation that the machine lacks becomes a call, by libgcc's name for it.
 
+First it removes what it can: constants fold, and single precision or inline code takes a call's place.
 Values keep their types. `legalize-integers` later moves a double as two words.
 """
 
@@ -24,24 +25,24 @@ _VERDICTS = {
 
 def run(function: Function) -> bool:
     remove_unreachable(function)
-    for inst, _ in table.work_for(table.SOFT_FLOAT, function):
-        if cheaper := _cheaper(function, inst):
-            inst.replace_with(cheaper)
-    sweep(function)
-    if favours_speed(function) and function.module.options.features.hard_float:
-        maths.avoid_calls(function)
+    _cheapen(function)
     while work := table.work_for(table.SOFT_FLOAT, function):  # an expansion makes simpler operations
         for inst, rule in work:
             inst.replace_with(_lower(function, inst, rule))
     return True
 
 
-def _cheaper(function: Function, inst: Inst) -> Value | None:
-    return (
-        fold(inst.op, inst.type, inst.args)
-        or maths.simple_power(function, inst)
-        or single_precision.equivalent(function, inst)
-    )
+def _cheapen(function: Function) -> None:
+    for inst, _ in table.work_for(table.SOFT_FLOAT, function):
+        if cheaper := (
+            fold(inst.op, inst.type, inst.args)
+            or maths.simple_power(function, inst)
+            or single_precision.equivalent(function, inst)
+        ):
+            inst.replace_with(cheaper)
+    sweep(function)
+    if favours_speed(function) and function.module.options.features.hard_float:
+        maths.avoid_calls(function)
 
 
 def _lower(function: Function, inst: Inst, rule: table.Rule) -> Value:
@@ -58,28 +59,22 @@ def _call(function: Function, build: Builder, inst: Inst) -> Value:
     if op is ops.MATH:
         return call_routine(function, build, inst.attr + "f" * (inst.type is F32), args, inst.type)
     if op in (ops.SITOFP, ops.UITOFP):
-        whole = build.resize(args[0], _in_words(source), signed=op is ops.SITOFP)
-        return call_routine(function, build, _routine(op, inst.type, whole.type), [whole], inst.type)
+        whole = build.resize(args[0], _word_or_two(source), signed=op is ops.SITOFP)
+        return call_routine(function, build, table.routine_for(op, inst.type, whole.type), [whole], inst.type)
     if op in (ops.FPTOSI, ops.FPTOUI):
-        type_ = _in_words(inst.type)
+        type_ = _word_or_two(inst.type)
         return build.resize(
-            call_routine(function, build, _routine(op, source, type_), args, type_), inst.type
+            call_routine(function, build, table.routine_for(op, source, type_), args, type_), inst.type
         )
     if op in _VERDICTS:
         return build.compare(
-            _VERDICTS[op], call_routine(function, build, _routine(op, source), args, I32), i32(0)
+            _VERDICTS[op], call_routine(function, build, table.routine_for(op, source), args, I32), i32(0)
         )
-    return call_routine(function, build, _routine(op, source), args, inst.type)
+    return call_routine(function, build, table.routine_for(op, source), args, inst.type)
 
 
-def _in_words(type_: Type) -> Type:
+def _word_or_two(type_: Type) -> Type:
     return integer(32 if type_.bits <= 32 else 64)
-
-
-def _routine(op: ops.Op, float_type: Type, int_type: Type = I32) -> str:
-    return table.ROUTINES[op].format(
-        float="sf" if float_type is F32 else "df", int="si" if int_type is I32 else "di"
-    )
 
 
 def _expand(build: Builder, inst: Inst) -> Value:

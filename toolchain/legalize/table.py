@@ -13,7 +13,7 @@ from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.ops import Op
-from toolchain.ir.types import I8, I16, IntType, TupleType, Type, VectorType
+from toolchain.ir.types import F64, GPTR, I8, I16, I64, IntType, TupleType, Type, VectorType
 from toolchain.ir.values import Const, ConstExpr, Value, VectorConst
 from toolchain.target.features import Features
 
@@ -67,7 +67,7 @@ def _is_not_one_bit_right(shift: Inst) -> bool:
 
 _RUN_TIME_COUNT = Condition("run-time count", lambda shift: not isinstance(shift.args[1], Const))
 _NOT_ONE_BIT_RIGHT = Condition("any shift but right by 1", _is_not_one_bit_right)
-_MAIN_MEMORY = Condition("main memory", lambda inst: any(arg.type.name == "gptr" for arg in inst.args))
+_MAIN_MEMORY = Condition("main memory", lambda inst: any(arg.type is GPTR for arg in inst.args))
 
 _MOVES = (ops.PHI, ops.SELECT, ops.LOAD, ops.STORE, ops.BITCAST, ops.CALL, ops.RETURN)
 _BITWISE = (ops.AND, ops.OR, ops.XOR)
@@ -77,7 +77,7 @@ _RESIZES = (ops.TRUNC, ops.ZEXT, ops.SEXT, ops.PTRTOINT, ops.INTTOPTR)
 _FLOAT_ARITHMETIC = (ops.FADD, ops.FSUB, ops.FMUL, ops.FDIV, ops.FSQRT, *_shaped("float-compare"))
 _FLOAT_COMPOUNDS = (ops.FNEG, ops.FABS, ops.FMIN, ops.FMAX, ops.FINVSQRT)
 _CONVERSIONS = (ops.SITOFP, ops.UITOFP, ops.FPTOSI, ops.FPTOUI)
-_BLOCK_WRITES = (ops.MEMCPY, ops.MEMMOVE, ops.MEMSET)
+_BLOCK_WRITES = tuple(op for op in ops.BY_NAME.values() if op in ops.BLOCK_WRITES)
 ANY = tuple(op for op in ops.BY_NAME.values() if op is not ops.EXTRACT)  # an `extract` goes with its call
 
 RULES = (
@@ -119,7 +119,7 @@ RULES = (
 )  # fmt: skip
 
 # The runtime's routines, by libgcc's names. {float} is sf or df, and {int} is si or di.
-ROUTINES = {
+_ROUTINES = {
     ops.MUL: "__mul{int}3", ops.SDIV: "__div{int}3", ops.SREM: "__mod{int}3",
     ops.UDIV: "__udiv{int}3", ops.UREM: "__umod{int}3",
     ops.FADD: "__add{float}3", ops.FSUB: "__sub{float}3", ops.FMUL: "__mul{float}3",
@@ -131,6 +131,11 @@ ROUTINES = {
     ops.FPTOSI: "__fix{float}{int}", ops.FPTOUI: "__fixuns{float}{int}",
     ops.MEMCPY: "memcpy", ops.MEMMOVE: "memmove", ops.MEMSET: "memset",
 }  # fmt: skip
+
+
+def routine_for(op: Op, *types: Type) -> str:
+    """`types` are the integer and floating types that choose among the operation's routines."""
+    return _ROUTINES[op].format(int="di" if I64 in types else "si", float="df" if F64 in types else "sf")
 
 
 @cache

@@ -1,6 +1,6 @@
 /* The two streams. simtrax starts a new line for each PRINTF, so text waits here until its line is whole. */
-#include "../library.h"
-#include <stdio.h>
+#include "console.h"
+#include <stdlib.h>
 
 enum { NO_NEWLINE = 1, TO_STDERR = 2 }; /* hints to trax-sim, as in toolchain/target/instructions.py */
 enum { MAX_ESCAPES = 8 };
@@ -40,7 +40,6 @@ void __trax_flush(void)
 }
 
 /* The start-up code calls exit only if it is linked, and exit flushes the last line. */
-void exit(int);
 __attribute__((used)) static void (*const wants_exit)(int) = exit;
 
 void __trax_put(FILE *stream, char c)

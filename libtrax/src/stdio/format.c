@@ -1,6 +1,7 @@
 /* The interpreter of printf's formats. Each conversion's function returns the padding due after it. */
 #include "format.h"
 #include "../characters.h"
+#include "console.h"
 
 /* The compiler asks for the second in any object that passes a double to a variadic function. */
 IF_LINKED void __trax_put(FILE *stream, char c);

@@ -1,6 +1,6 @@
 /* printf's %a, %e, %f and %g, from the exact value, rounded to nearest with ties to even. */
 #define WIDTH 64
-#include "../../../runtime/float/format.h"
+#include "../../../runtime/float/ieee.h"
 #include "../decimal.h"
 #include "format.h"
 

@@ -1,8 +1,5 @@
 /* Unformatted output. */
-#include "../library.h"
-#include <stdio.h>
-
-void __trax_put(FILE *stream, char c);
+#include "console.h"
 
 static int put_character(int c, FILE *stream)
 {

@@ -1,4 +1,5 @@
-#include "../library.h"
+#include "../stdio/console.h"
+#include <stdlib.h>
 
 IF_LINKED void __trax_flush(void);
 void __trax_abort(void) __attribute__((noreturn));

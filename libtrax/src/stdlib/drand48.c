@@ -1,6 +1,6 @@
 /* POSIX's 48-bit generator, private to the thread. */
 #define WIDTH 64
-#include "../../../runtime/float/format.h"
+#include "../../../runtime/float/ieee.h"
 #include "../library.h"
 
 static u64 state;

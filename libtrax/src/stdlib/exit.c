@@ -1,8 +1,8 @@
-#include "../library.h"
+#include "../stdio/console.h"
+#include <stdlib.h>
 
 IF_LINKED void __trax_run_exit_handlers(void);
 IF_LINKED void __trax_flush(void);
-void _Exit(int status) __attribute__((noreturn));
 extern void (*const __fini_array_start[])(void), (*const __fini_array_end[])(void);
 
 void exit(int status)

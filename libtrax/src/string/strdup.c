@@ -1,7 +1,6 @@
 #include "../library.h"
+#include <stdlib.h>
 #include <string.h>
-
-void *malloc(size_t size);
 
 static char *duplicate(const char *s, size_t length)
 {

@@ -1,4 +1,4 @@
-float nextafterf(float x, float y);
+#include <math.h>
 
 float nexttowardf(float x, long double y)
 {

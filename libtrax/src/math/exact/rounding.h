@@ -1,5 +1,5 @@
 /* Rounding to whole numbers, in the format that WIDTH chooses. */
-#include "../../../../runtime/float/format.h"
+#include "../../../../runtime/float/ieee.h"
 #include "../../library.h"
 
 enum direction { TOWARDS_ZERO, DOWN, UP, NEAREST_AWAY, NEAREST_EVEN };

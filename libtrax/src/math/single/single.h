@@ -2,7 +2,7 @@
    split so that its halves overlap in the pipeline. tests/tools/math_constants.py derives the constants. */
 #pragma once
 #define WIDTH 32
-#include "../../../../runtime/float/format.h"
+#include "../../../../runtime/float/ieee.h"
 #include "../../library.h"
 
 /* For a rare path. It is not static, so it saves the registers that it needs, and the usual path does not. */
