@@ -103,7 +103,7 @@ __TRAX_INLINE float GetInvYRes(void) { return loadf(0, TRAX_INV_YRES); }
 __TRAX_INLINE int GetFrameBuffer(void) { return loadi(0, TRAX_START_FB); }
 __TRAX_INLINE int GetBVH(void) { return loadi(0, TRAX_START_SCENE); }
 __TRAX_INLINE int GetMaterials(void) { return loadi(0, TRAX_START_MATLS); }
-__TRAX_INLINE int GetNumMaterials(void) { return loadi(0, TRAX_NUM_MATLS); }
+__TRAX_INLINE int GetNumMaterials(void) { return loadi(0, TRAX_NUM_MATLS); } /* not in simtrax 2014 */
 __TRAX_INLINE int GetCamera(void) { return loadi(0, TRAX_START_CAMERA); }
 __TRAX_INLINE int GetBackground(void) { return loadi(0, TRAX_START_BG); }
 __TRAX_INLINE int GetLight(void) { return loadi(0, TRAX_START_LIGHT); }

@@ -100,8 +100,8 @@ RULES = (
     Rule(MEMORY, _BLOCK_WRITES, ("i32",), "library", "the C function; loads and stores if short"),
 
     Rule(SHIFTS, ops.SHIFTS, _WIDE, "expand", "a loop", None, _RUN_TIME_COUNT),
-    Rule(SHIFTS, ops.SHIFTS, (NARROW, "i32"), "custom", "one-bit steps, a product or a quotient", "barrel_shift",
-         _NOT_ONE_BIT_RIGHT),
+    Rule(SHIFTS, ops.SHIFTS, (NARROW, "i32"), "custom", "one-bit steps, a product or a quotient",
+         "barrel_shift", _NOT_ONE_BIT_RIGHT),
 
     Rule(INTEGERS, (ops.ROTL, ops.ROTR), (*_SMALL, "i32", *_WIDE), "expand", "two shifts"),
     Rule(INTEGERS, _shaped("int-unary"), (*_SMALL, "i32", *_WIDE), "custom", "branch-free word arithmetic"),
