@@ -14,6 +14,7 @@ GROUP_OF = {
     "parentheses": "all",
     "return-type": "all",
     "uninitialized": "all",
+    "maybe-uninitialized": "uninitialized",
     "unknown-pragmas": "all",
     "unused": "all",
     "unused-but-set-variable": "unused",

@@ -115,6 +115,11 @@ def test_c89_lacks_what_came_later(source):
     assert checked(source, "-pedantic-errors", standard="c89")[0].severity == "error"
 
 
+def test_a_library_name_may_be_taken_for_something_else():
+    found = checked("void f(void) { memcpy(0, 0, 0); } void memcpy(int); void g(void) { memcpy(1); }")
+    assert [each.severity for each in found] == ["warning", "warning"]
+
+
 def test_a_group_of_warnings_can_be_turned_off():
     assert not checked("long long a;", "-pedantic-errors", "-Wno-long-long", standard="c89")
     assert not checked("f(a) { return g(a); }", "-Wno-implicit")

@@ -7,6 +7,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from toolchain.frontend.irgen.symbols import Symbols
+from toolchain.frontend.irgen.uninitialized import Accesses
 from toolchain.frontend.sema.symbols import Variable
 from toolchain.frontend.sema.typed import Expr, Label, Saved, Statement
 from toolchain.frontend.sema.types import Type
@@ -34,6 +35,7 @@ class Frame(ABC):
         self._slots = Builder(function.add_block())
         self.build = Builder(function.add_block())
         self._slots.anchor = self._slots.jump(self.build.block)
+        self.accesses = Accesses(self.build)
         self.addresses: dict[Variable, Value] = {}
         self.stack_marks: dict[Variable, Value] = {}  # the stack pointer before each variable-length array
         self.saved: dict[Saved, Value] = {}

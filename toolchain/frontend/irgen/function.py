@@ -26,6 +26,8 @@ def generate_body(symbol: Function, function: ir.Function, symbols: Symbols, rep
     frame.build.position = symbol.body.at.position
     calls.give_result(frame, None)
     remove_unreachable(function)
+    if reporter.policy_at(symbol.body.at).is_enabled("uninitialized"):
+        frame.accesses.report(function.blocks, reporter)
     if frame.build.block not in function.blocks or symbol.is_main:
         return
     if "noreturn" in symbol.attributes:

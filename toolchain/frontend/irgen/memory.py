@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from toolchain.frontend.irgen.frame import Frame
 from toolchain.frontend.sema.representation import is_signed, machine_type
-from toolchain.frontend.sema.types import WORD, Field, RecordType, Type
+from toolchain.frontend.sema.types import SIZE, WORD, Field, RecordType, Type
 from toolchain.ir import ops
 from toolchain.ir import types as ir
 from toolchain.ir.builder import Builder
@@ -73,13 +73,30 @@ def store(frame: Frame, target: Location, ctype: Type, value: Value) -> Value:
 
 def copy(frame: Frame, target: Location, source: Location, ctype: Type) -> None:
     build = frame.build
+    size = frame.value(ctype.runtime_size) if ctype.runtime_size else i32(ctype.size)
+    if size is i32(0):
+        return
     if not source.starts_a_word:
-        for offset in range(ctype.size):
-            build.store(build.ptradd(target.pointer, offset), read(build, source.plus(build, offset), ir.I8))
-    elif ctype.size or ctype.runtime_size:
-        size = frame.value(ctype.runtime_size) if ctype.runtime_size else i32(ctype.size)
+        _copy_bytes(frame, target, source, size)
+    else:
         operands = target.address(build), source.address(build), size
         build.emit(ops.MEMCPY, ir.VOID, operands, target.is_volatile or source.is_volatile)
+
+
+def _copy_bytes(frame: Frame, target: Location, source: Location, size: Value) -> None:
+    """Out of main memory, from an object that may start inside a word."""
+    build = frame.build
+    build.store(counter := frame.slot(SIZE), i32(0))
+    frame.enter(top := frame.function.add_block())
+    body, end = frame.function.add_block(), frame.function.add_block()
+    index = build.load(ir.I32, counter)
+    build.branch(build.compare(ops.ULT, index, size), body, end)
+    build.block = body
+    byte = read(build, source.plus_any(build, index, 1), ir.I8)
+    build.store(build.ptradd(target.pointer, index), byte, target.is_volatile)
+    build.store(counter, build.binary(ops.ADD, index, i32(1)))
+    build.jump(top)
+    build.block = end
 
 
 def clear(build: Builder, target: Location, size: int) -> None:

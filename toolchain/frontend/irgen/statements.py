@@ -38,13 +38,14 @@ def _block(frame: Frame, block: typed.Block) -> None:
 
 def _define(frame: Frame, statement: typed.Define) -> None:
     variable = statement.variable
-    if statement.contents is None:
+    frame.accesses.declare(variable)
+    if variable.type.runtime_size:
         frame.stack_marks[variable] = frame.build.emit(ops.STACK_SAVE, PTR)
         frame.address_of(variable)
-    else:
-        initialise(
-            frame, Location(frame.address_of(variable), variable.is_volatile), variable, statement.contents
-        )
+    elif statement.contents is not None:
+        location = Location(frame.address_of(variable), variable.is_volatile)
+        initialise(frame, location, variable, statement.contents)
+        frame.accesses.write(variable)
 
 
 def _if(frame: Frame, statement: typed.If) -> None:

@@ -59,7 +59,7 @@ class Symbols:
         return name
 
     def _make(self, symbol: Symbol) -> ir.Symbol:
-        name = symbol.link_name if symbol.linkage or symbol.label else self._fresh(symbol.name or ".literal")
+        name = symbol.link_name if symbol.linkage else self._fresh(symbol.name or ".literal")
         made: ir.Symbol
         if symbol.alias:
             made = ir.Alias(name, self.address_of(self._aliased(symbol)))

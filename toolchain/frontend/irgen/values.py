@@ -12,6 +12,7 @@ from toolchain.frontend.irgen.memory import Location
 from toolchain.frontend.irgen.places import Access, gathered, locate
 from toolchain.frontend.sema import typed
 from toolchain.frontend.sema.representation import machine_constant, machine_type
+from toolchain.frontend.sema.symbols import variable_of
 from toolchain.frontend.sema.typed import Expr
 from toolchain.frontend.sema.types import VOID, RecordType, VectorType
 from toolchain.ir import ops
@@ -28,9 +29,20 @@ def store(frame: Frame, target: Location, expr: Expr) -> None:
     if is_record and isinstance(expr, typed.Call) and not target.is_volatile:
         calls.call(frame, expr, target.pointer)
     elif is_record and isinstance(expr, typed.Load):
+        frame.accesses.read(expr.place)
         memory.copy(frame, target, locate(frame, expr.place), expr.type)
     else:
         memory.store(frame, target, expr.type, value(frame, expr))
+
+
+def _load(frame: Frame, expr: typed.Load) -> Value:
+    frame.accesses.read(expr.place)
+    return Access(frame, expr.place).load()
+
+
+def _address_of(frame: Frame, expr: typed.AddressOf) -> Value:
+    frame.accesses.write(variable_of(expr.place))
+    return locate(frame, expr.place).address(frame.build)
 
 
 def _binary(frame: Frame, expr: typed.Binary) -> Value:
@@ -45,6 +57,9 @@ def _test(frame: Frame, expr: Expr) -> Value:
 
 
 def _convert(frame: Frame, expr: typed.Convert) -> Value:
+    if expr.type is VOID and isinstance(expr.operand, typed.Load):
+        Access(frame, expr.operand.place).load()  # `(void)x` is no use of an unset value
+        return NOTHING
     operand = value(frame, expr.operand)
     return NOTHING if expr.type is VOID else convert(frame.build, operand, expr.operand.type, expr.type)
 
@@ -104,11 +119,13 @@ def _saved(frame: Frame, expr: typed.Saved) -> Value:
 
 def _assign(frame: Frame, expr: typed.Assign) -> Value:
     given = value(frame, expr.value)  # first, so that no address is kept across a call in it
+    frame.accesses.write(variable_of(expr.target))
     return Access(frame, expr.target).store(given)
 
 
 def _update(frame: Frame, expr: typed.Update) -> Value:
     target = Access(frame, expr.target)
+    frame.accesses.read(expr.target)
     previous = frame.saved[expr.previous] = target.load()
     stored = target.store(value(frame, expr.value))
     return previous if expr.gives_previous else stored
@@ -130,8 +147,8 @@ def _statement_expression(frame: Frame, expr: typed.StatementExpression) -> Valu
 _EVALUATORS: dict[type, Callable[[Frame, Any], Value]] = {
     typed.IntConstant: lambda frame, expr: machine_constant(expr),
     typed.FloatConstant: lambda frame, expr: machine_constant(expr),
-    typed.Load: lambda frame, expr: Access(frame, expr.place).load(),
-    typed.AddressOf: lambda frame, expr: locate(frame, expr.place).address(frame.build),
+    typed.Load: _load,
+    typed.AddressOf: _address_of,
     typed.Binary: _binary,
     typed.Compare: _test,
     typed.Not: _test,

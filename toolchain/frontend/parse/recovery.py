@@ -7,6 +7,7 @@ Where no small change is convincing, the rest of the external declaration is dro
 from toolchain.frontend.parse.automaton import Automaton, Stuck
 from toolchain.frontend.parse.context import TYPEDEF_NAME, Context
 from toolchain.frontend.parse.keywords import BASIC_TYPES, QUALIFIERS, STORAGE_CLASSES
+from toolchain.frontend.standard_names import header_hint
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.reporter import note
 from toolchain.support.spelling import did_you_mean
@@ -23,11 +24,6 @@ _MISSING = {
     "string": "string literal", "int": "type name",
 }  # fmt: skip
 _OPENERS = {")": "(", "]": "[", "}": "{"}
-_HEADER_OF_TYPE = {
-    "bool": "stdbool.h", "size_t": "stddef.h", "ptrdiff_t": "stddef.h", "wchar_t": "stddef.h",
-    "FILE": "stdio.h", "va_list": "stdarg.h", "jmp_buf": "setjmp.h",
-    **{f"{sign}int{size}_t": "stdint.h" for sign in ("", "u") for size in (8, 16, 32, 64, "ptr", "max")},
-}  # fmt: skip
 
 
 class Recovery:
@@ -108,8 +104,8 @@ class Recovery:
                 tokens[later] = tokens[later].with_text(kind, name)
 
     def _hint(self, name: str, index: int) -> str:
-        if name in _HEADER_OF_TYPE:
-            return f"; did you forget to '#include <{_HEADER_OF_TYPE[name]}>'?"
+        if hint := header_hint(name):
+            return hint
         for before, token in zip(self._tokens[:index], self._tokens[1:], strict=False):
             if token.text == name and before.kind in ("struct", "union", "enum"):
                 return f"; did you mean '{before.kind} {name}'?"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
 from toolchain.frontend.preprocess.literals import character_value, integer_literal, prefix_of
+from toolchain.support.integers import divide, remainder, signed
 from toolchain.support.reporter import CompileError, Reporter
 from toolchain.support.tokens import Token
 
@@ -133,7 +134,7 @@ def _defined_name(defined: Token, rest: Iterator[Token]) -> str:
 
 
 def _result(number: int, unsigned: bool, token: Token, *evaluated: _Value) -> _Value:
-    wrapped = number % 2**64 if unsigned else (number + 2**63) % 2**64 - 2**63
+    wrapped = number % 2**64 if unsigned else signed(number, 64)
     divided, violation = None, (token, "integer overflow") if wrapped != number and not unsigned else None
     for operand in evaluated:
         divided, violation = divided or operand.divided_by_zero, violation or operand.violation
@@ -169,5 +170,4 @@ def _binary(token: Token, left: _Value, right: _Value) -> _Value:
         return _result(_ARITHMETIC[kind](a, b), unsigned, token, left, right)
     if b == 0:
         return _Value(0, unsigned, divided_by_zero=token)
-    quotient = abs(a) // abs(b) * (-1 if (a < 0) != (b < 0) else 1)
-    return _result(quotient if kind == "/" else a - quotient * b, unsigned, token, left, right)
+    return _result(divide(a, b) if kind == "/" else remainder(a, b), unsigned, token, left, right)

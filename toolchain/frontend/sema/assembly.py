@@ -5,7 +5,7 @@ through a volatile pointer, of a function that does nothing.
 """
 
 from toolchain.frontend.parse import syntax
-from toolchain.frontend.sema import folding, usage
+from toolchain.frontend.sema import folding
 from toolchain.frontend.sema.assignments import modifiable
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import cast, value_of
@@ -63,13 +63,16 @@ def _constraint(cx: Context, operand: syntax.AsmOperand) -> str:
 def _output(cx: Context, node: syntax.AsmOperand, place: Place, tied: Expr | None) -> Expr:
     """No instruction changes it, so it gets the input that shares its register, or stays as it is."""
     at = node.token
-    if not _constraint(cx, node).startswith(("=", "+")):
+    constraint = _constraint(cx, node)
+    if not constraint.startswith(("=", "+")):
         raise CompileError(at, "the constraint of an output must start with '=' or '+'")
-    if variable := usage.variable_of(place):
-        variable.is_written = True
     if tied is None:
         previous = Saved(Load(place))
-        return Update(at, place, previous, _hidden(previous), gives_previous=False)
+        update = Update(at, place, previous, _hidden(previous), gives_previous=False)
+        is_set = constraint[0] == "=" and isinstance(
+            place, Reference
+        )  # its address keeps -Wuninitialized quiet
+        return folding.after([folding.for_effects(place)] * is_set, update)
     if isinstance(tied.type, FloatType) != isinstance(place.type, FloatType):
         raise CompileError(at, "an integer and a floating operand that share a register are not supported")
     return Assign(at, place, tied if tied.type is place.type else cast(cx, tied, place.type, at))

@@ -1,7 +1,7 @@
 """Assignment, compound assignment, `++` and `--` (C11 6.5.16, 6.5.2.4, 6.5.3.1)."""
 
 from toolchain.frontend.parse import syntax
-from toolchain.frontend.sema import folding, main_memory, operators, usage, vectors
+from toolchain.frontend.sema import folding, main_memory, operators, vectors
 from toolchain.frontend.sema.context import Cascade, Context
 from toolchain.frontend.sema.conversions import as_read_from, assigned, value_of
 from toolchain.frontend.sema.spelling import quoted
@@ -26,13 +26,7 @@ from toolchain.support.tokens import Token
 
 def assignment(cx: Context, node: syntax.Assignment, target: Expr) -> Expr:
     at = node.token
-    variable = usage.variable_of(target) if isinstance(target, Place) else None
-    read_before = variable.early_read if variable else None
-    try:
-        value = value_of(cx, cx.expression(node.value))
-    finally:
-        if variable and at.kind == "=":
-            usage.note_assignment(variable, read_before)
+    value = value_of(cx, cx.expression(node.value))
     place = modifiable(target, at, "assignment")
     if at.kind == "=":
         return as_read_from(place, Assign(at, place, assigned(cx, value, place.type, "assignment", at)))
@@ -53,7 +47,6 @@ def step(cx: Context, at: Token, target: Expr, gives_previous: bool = False) -> 
 def _update(
     cx: Context, at: Token, place: Place, spelling: str, operand: Expr, gives_previous: bool = False
 ) -> Expr:
-    usage.note_read(cx, place)
     previous = Saved(Load(place))
     result = operators.apply(cx, spelling, as_read_from(place, previous), operand, at)
     value = assigned(cx, result, place.type, "assignment", at)

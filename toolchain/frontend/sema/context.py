@@ -29,7 +29,7 @@ class Cascade(Exception):
     """A check met something whose error has been reported already."""
 
 
-class Recovery:
+class ReportingErrors:
     """A `with` block that reports its error and lets the checker go on."""
 
     def __init__(self, reporter: Reporter) -> None:
@@ -86,9 +86,8 @@ class Context(ABC):
         self.options = options
         self.reporter = reporter
         self.error, self.warning, self.violation = reporter.error, reporter.warning, reporter.violation
-        self.recovering = Recovery(reporter)
+        self.recovering = ReportingErrors(reporter)
         self.unevaluated = Region()
-        self.value_ignored = Region()  # as in `(void)x`
         self.under_extension = Region()
         self.file_scope = self.scope = Scope()
         self.linked: dict[str, Symbol] = {}  # all that has linkage, whichever scope declared it

@@ -1,10 +1,10 @@
 """The conversions of C11 6.3: lvalues to values, assignment (6.5.16.1) and casts (6.5.4)."""
 
-from toolchain.frontend.sema import folding, main_memory, usage
+from toolchain.frontend.sema import folding, main_memory
 from toolchain.frontend.sema.context import Cascade, Context
 from toolchain.frontend.sema.relations import bit_field_value_type, compatible, promoted, without_enum
 from toolchain.frontend.sema.spelling import qualifier_words, quoted
-from toolchain.frontend.sema.symbols import Variable
+from toolchain.frontend.sema.symbols import Variable, variable_of
 from toolchain.frontend.sema.typed import (
     NONSTANDARD,
     OVERFLOWED,
@@ -18,10 +18,8 @@ from toolchain.frontend.sema.typed import (
     IntConstant,
     Load,
     Place,
-    Reference,
     bit_field_of,
     is_lvalue,
-    whole_object,
 )
 from toolchain.frontend.sema.types import (
     BOOL,
@@ -63,7 +61,6 @@ def value_of(cx: Context, expr: Expr) -> Expr:
         return Convert(VOID, expr.at, AddressOf(PointerType(VOID, expr.quals), expr.at, expr))
     if not ctype.is_complete:
         raise CompileError(expr.at, f"invalid use of incomplete type {quoted(ctype)}")
-    usage.note_read(cx, expr)
     return as_read_from(expr, Load(expr))
 
 
@@ -76,11 +73,8 @@ def as_read_from(place: Place, value: Expr) -> Expr:
 
 
 def address_of(place: Place, ctype: PointerType, at: Token) -> Expr:
-    whole = whole_object(place)
-    if isinstance(whole, Reference) and isinstance(whole.symbol, Variable):
-        if whole.symbol.storage == "register":
-            raise CompileError(at, f"cannot take the address of register variable '{whole.symbol.name}'")
-        whole.symbol.is_written = True
+    if (variable := variable_of(place)) and variable.storage == "register":
+        raise CompileError(at, f"cannot take the address of register variable '{variable.name}'")
     if place.quals & GLOBAL:
         main_memory.check_address(place, at)
     return AddressOf(ctype, at, place)

@@ -35,7 +35,7 @@ def declaration(cx: Context, node: syntax.Declaration) -> list[Statement]:
     statements: list[Statement] = []
     start = len(cx.pending_sizes)
     with cx.under_extension.when(node.extension):
-        what = specifiers.specified(cx, node.specifiers, is_alone=not node.declared)
+        what = specifiers.specified(cx, node.specifiers, is_alone=not node.declared, may_infer=True)
         if not node.declared:
             _check_empty(cx, what)
         elif not node.specifiers.has_keywords_or_types and cx.options.standard.year < 1999:
@@ -81,6 +81,8 @@ def _declare(cx: Context, what: Specified, node: syntax.Declared, result: Derive
     if cx.function is None and what.storage in ("auto", "register"):
         raise CompileError(what.node.storage[0], f"'{at.text}' cannot be '{what.storage}' outside a function")
     if what.is_inferred:
+        if what.storage == "typedef":
+            raise CompileError(at, "'__auto_type' needs a variable and its initializer")
         value = _inferred_from(cx, node)
         result = result._replace(declared=Qualified(storable(value.type), what.base.quals))
         return _initialise(cx, _declare_variable(cx, what, node, result), value)
@@ -173,6 +175,8 @@ def apply_attributes(symbol: Symbol, words: frozenset[str], alias: str | None, a
     if "weak" in words and symbol.linkage != "external":
         raise CompileError(at, f"weak symbol '{at.text}' must have external linkage")
     if alias:
+        if not symbol.linkage:
+            raise CompileError(at, f"'{at.text}' has no linkage, so it cannot be an alias")
         define(symbol, at)
         symbol.alias = alias
 
@@ -191,6 +195,8 @@ def _bind_label(cx: Context, symbol: Symbol, node: syntax.Declared) -> None:
     label = plain_string(cx, node.asm_label, "an 'asm' label")
     if isinstance(symbol, Variable) and symbol.storage != "static":
         raise CompileError(node.asm_label.token, "variables in named registers are not supported")
+    if not symbol.linkage:
+        raise CompileError(node.asm_label.token, "an 'asm' label on a local variable is not supported")
     if not label or "\0" in label:
         raise CompileError(node.asm_label.token, "an 'asm' label must be the name of a symbol")
     if symbol.label not in (None, label):
@@ -238,7 +244,6 @@ def _initialise(cx: Context, variable: Variable, given: syntax.Initializer | Exp
         check_storage(variable)
     contents = initialise(cx, variable, given)
     check_storage(variable)
-    variable.is_written = True
     if variable.storage != "static":
         return [Define(variable, contents)]
     variable.contents = contents
@@ -253,7 +258,6 @@ def _local(cx: Context, at: Token, declared: Qualified, storage: str | None) -> 
             note_inline_restriction(cx, at, f"'{at.text}' is static but declared")
     else:
         variable = Variable(at.text, at, declared, "register" if storage == "register" else "auto")
-        variable.is_written = variable.is_volatile or not declared.type.size
     hidden = cx.scope.find(at.text) if cx.wants("shadow") else None
     cx.bind(at.text, variable)
     if hidden and not isinstance(hidden, Function):
@@ -273,7 +277,7 @@ def _leave_uninitialised(cx: Context, variable: Variable, storage: str | None) -
         return []
     check_storage(variable)
     variable.is_defined = True
-    return [Define(variable, None)] if variable.type.runtime_size else []
+    return [] if variable.storage == "static" else [Define(variable, None)]
 
 
 def check_storage(variable: Variable) -> None:

@@ -73,8 +73,6 @@ def type_name(cx: Context, node: syntax.TypeName, is_of_object: bool = False) ->
     with cx.recovering:
         if not is_of_object:
             specifiers.refuse_alignas(what, "a type name")
-        if what.is_inferred:
-            raise CompileError(node.token, "'__auto_type' needs a name and an initializer")
         if alignment := specifiers.requested_alignment(what, declared.type, found):
             return declared._replace(alignment=alignment)
     return declared

@@ -42,15 +42,9 @@ class Jumps:
         self.breaks: list[Target] = []
         self.continues: list[Target] = []
         self.switches: list[tuple[Switch, Guard | None]] = []
-        self.loops = 0  # that are open, tests included
         self.name_scopes: list[dict[str, _Named]] = [{}]  # the function's, then each `__label__`'s
         self._defined: list[_Named] = []
         self._gotos: list[tuple[Goto, Guard | None, _Named]] = []
-
-    @property
-    def may_come_back(self) -> bool:
-        """Whether later code could run before this point."""
-        return bool(self.loops or self._defined or self._gotos)
 
     def guard(self, at: Token, array: Variable | None = None) -> None:
         self.innermost = Guard(self.innermost, at, array)

@@ -3,6 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
+from toolchain.frontend import standard_names
 from toolchain.frontend.sema import numerics, types
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.folding import after, integer, primitive, saved
@@ -55,18 +56,6 @@ _OTHER_MATHS = {
     "qx": "llrint llround",
     "ix": "ilogb",
 }
-_HEADERS = {
-    "stddef.h": "NULL size_t ptrdiff_t offsetof",
-    "stdbool.h": "bool true false",
-    "stdio.h": "EOF FILE fprintf fputs stderr stdout",
-    "stdlib.h": "EXIT_FAILURE EXIT_SUCCESS RAND_MAX atoi qsort rand srand strtod strtol",
-    "limits.h": "CHAR_BIT INT_MAX INT_MIN LONG_MAX UINT_MAX",
-    "float.h": "DBL_MAX FLT_EPSILON FLT_MAX FLT_MIN",
-    "math.h": "INFINITY M_PI NAN isinf isnan",
-    "assert.h": "assert",
-    "errno.h": "errno",
-    "trax.h": "atomicinc loadf loadi storef storei trax_rand GetBVH GetFrameBuffer GetXRes GetYRes",
-}
 _NEVER_RETURN = ("abort", "exit", "_Exit")
 _RETURN_TWICE = ("setjmp", "_setjmp", "sigsetjmp")
 _BLOCK_OPERATIONS = {"memcpy": ops.MEMCPY, "memmove": ops.MEMMOVE, "memset": ops.MEMSET}
@@ -101,11 +90,8 @@ def known_functions() -> dict[str, Known]:
 
 
 def header_hint(name: str) -> str:
-    """The end of a message about an undeclared name."""
-    header = next((each for each, names in _HEADERS.items() if name in names.split()), None)
-    if known := known_functions().get(name):
-        header = known.header
-    return f"; did you forget to '#include <{header}>'?" if header else ""
+    known = known_functions().get(name)
+    return standard_names.header_hint(name, known.header if known else None)
 
 
 def builtin_function(cx: Context, at: Token) -> Function | None:

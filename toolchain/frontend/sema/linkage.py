@@ -53,6 +53,8 @@ def _merge(cx: Context, symbol: Symbol, at: Token, declared: Qualified, linkage:
             raise CompileError(at, message, earlier)
         cx.violation(at, "", message, earlier)
         symbol.type = ctype
+        assert isinstance(symbol, Function)
+        symbol.library_name, symbol.format, symbol.attributes = "", None, frozenset()
     if linkage != symbol.linkage and not (isinstance(symbol, Function) and symbol.is_replaceable):
         new, old = ("static", "non-static") if linkage == "internal" else ("non-static", "static")
         raise CompileError(at, f"{new} declaration of '{symbol.name}' follows a {old} one", earlier)

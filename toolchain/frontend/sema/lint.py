@@ -6,7 +6,7 @@ from toolchain.frontend.sema.folding import COMPARISONS
 from toolchain.frontend.sema.relations import common_arithmetic, promoted
 from toolchain.frontend.sema.representation import is_signed
 from toolchain.frontend.sema.spelling import quoted
-from toolchain.frontend.sema.symbols import Function, named_function
+from toolchain.frontend.sema.symbols import Function, named_function, variable_of
 from toolchain.frontend.sema.typed import (
     AddressOf,
     Call,
@@ -21,7 +21,7 @@ from toolchain.frontend.sema.typed import (
     Primitive,
 )
 from toolchain.frontend.sema.types import DOUBLE, FLOAT, VOLATILE, IntegerType, PointerType
-from toolchain.frontend.sema.usage import note_discarded, variable_of
+from toolchain.frontend.sema.usage import note_discarded
 from toolchain.support.tokens import Token
 
 # Operators that people expect to bind more loosely than they do, by the operator that they stand under.

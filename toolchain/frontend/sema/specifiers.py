@@ -60,7 +60,7 @@ class Specified(NamedTuple):
 
     @property
     def is_inferred(self) -> bool:
-        return [token.kind for token in self.node.basic] == ["__auto_type"]
+        return _is_inferred(self.node)
 
     @property
     def thread_local(self) -> Token | None:
@@ -70,15 +70,23 @@ class Specified(NamedTuple):
         return next((token for token in self.node.function if token.kind == function_specifier), None)
 
 
-def specified(cx: Context, node: syntax.Specifiers, is_alone: bool = False) -> Specified:
+def specified(
+    cx: Context, node: syntax.Specifiers, is_alone: bool = False, may_infer: bool = False
+) -> Specified:
     """`is_alone` means that no declarator follows. It never raises."""
     with cx.recovering:
+        if _is_inferred(node) and not may_infer:
+            raise CompileError(node.basic[0], "'__auto_type' needs a variable and its initializer")
         base = _named_type(cx, node, is_alone)
         if node.qualifiers:
             base = base._replace(quals=qualifiers(cx, node.qualifiers, base.type, base.quals))
         alignment = max((_alignment(cx, each) for each in node.alignments), default=0)
         return Specified(node, base, _storage(cx, node.storage), alignment)
     return Specified(node, Qualified(INVALID), _storage(cx, node.storage))
+
+
+def _is_inferred(node: syntax.Specifiers) -> bool:
+    return len(node.basic) == 1 and node.basic[0].kind == "__auto_type"
 
 
 def qualifiers(cx: Context, tokens: Sequence[Token], ctype: Type, quals: int = 0) -> int:

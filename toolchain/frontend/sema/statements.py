@@ -135,7 +135,6 @@ def _loop(cx: Context, node: syntax.While | syntax.DoWhile | syntax.For) -> Stat
         if isinstance(node, syntax.For):
             block.statements = items(cx, [node.start])
             _check_loop_variables(cx, node)
-        jumps.loops += 1
         if loop.tests_first:
             loop.test = _test(cx, node.condition) if node.condition else folding.integer(1, node.token)
         if isinstance(node, syntax.For) and node.step:
@@ -146,7 +145,6 @@ def _loop(cx: Context, node: syntax.While | syntax.DoWhile | syntax.For) -> Stat
         del jumps.breaks[-1], jumps.continues[-1]
         if isinstance(node, syntax.DoWhile):
             loop.test = _test(cx, node.condition)
-        jumps.loops -= 1
         block.statements.append(loop)
     return block
 

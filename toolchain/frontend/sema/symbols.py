@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from toolchain.frontend.sema.typed import AddressOf, Block, Expr, InitialValue, Reference
+from toolchain.frontend.sema.typed import AddressOf, Block, Expr, InitialValue, Place, Reference, whole_object
 from toolchain.frontend.sema.types import VOLATILE, EnumType, Qualified, RecordType, Type
 from toolchain.support.tokens import Token
 from toolchain.target.intrinsics import Intrinsic
@@ -44,10 +44,7 @@ class Symbol:
 
 
 class Variable(Symbol):
-    __slots__ = (
-        *("assignments", "contents", "early_read", "is_tentative", "is_thread_local", "is_written"),
-        "storage",
-    )
+    __slots__ = ("assignments", "contents", "is_tentative", "is_thread_local", "storage")
 
     def __init__(
         self,
@@ -62,9 +59,7 @@ class Variable(Symbol):
         self.is_tentative = False
         self.is_thread_local = False
         self.contents: list[InitialValue] | None = None  # of a static one, as constants
-        self.is_written = True  # so far in the text. This and what follows serve warnings only
-        self.early_read: Token | None = None
-        self.assignments = 0
+        self.assignments = 0  # the mentions that only set it
 
     @property
     def is_emitted(self) -> bool:
@@ -169,3 +164,9 @@ def named_function(callee: Expr) -> Function | None:
         symbol = callee.place.symbol
         return symbol if isinstance(symbol, Function) else None
     return None
+
+
+def variable_of(place: Place) -> Variable | None:
+    """The variable that a place is, or is a part of."""
+    whole = whole_object(place)
+    return whole.symbol if isinstance(whole, Reference) and isinstance(whole.symbol, Variable) else None

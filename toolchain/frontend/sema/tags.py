@@ -211,7 +211,10 @@ def _define_enum(cx: Context, enum: EnumType, node: syntax.Enum) -> None:
 
 def _underlying(cx: Context, node: syntax.Enum, values: Sequence[int]) -> IntegerType:
     found = attributes.read(cx, node.attributes)
-    least_size = attributes.retyped(cx, INT, found).size
+    base = attributes.retyped(cx, INT, found)
+    if not isinstance(base, IntegerType):
+        raise CompileError(found.retyping[-1].token, "an enum cannot be a vector")
+    least_size = base.size
     holder = _holder(values, 1 if "packed" in found.words else least_size)
     if found.retyping and holder.size > least_size:
         cx.error(found.retyping[0].token, "this mode is too small for the enumerators")

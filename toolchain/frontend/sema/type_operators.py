@@ -19,7 +19,7 @@ from toolchain.frontend.sema.typed import (
     Reference,
     bit_field_of,
 )
-from toolchain.frontend.sema.types import INVALID, SIZE, VOID, ArrayType, IntegerType, Qualified, Type
+from toolchain.frontend.sema.types import INVALID, SIZE, ArrayType, IntegerType, Qualified, Type
 from toolchain.frontend.sema.variadics import next_argument
 from toolchain.support.reporter import CompileError, note
 
@@ -39,10 +39,7 @@ def _valid(ctype: Type) -> Type:
 
 def cast(cx: Context, node: syntax.Cast) -> Expr:
     target, sizes = _type_and_sizes(cx, node.type)
-    with cx.value_ignored.when(
-        target.type is VOID and isinstance(syntax.unparenthesized(node.operand), syntax.Name)
-    ):
-        value = value_of(cx, cx.expression(node.operand))
+    value = value_of(cx, cx.expression(node.operand))
     return folding.after(sizes, conversions.cast(cx, value, _valid(target.type), node.token))
 
 

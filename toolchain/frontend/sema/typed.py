@@ -323,8 +323,9 @@ class Block(Statement):
 
     __slots__ = ("releases", "statements")
 
-    def __init__(self, at: Token, statements: list[Statement], releases: Variable | None = None) -> None:
-        self.at, self.statements, self.releases = at, statements, releases
+    def __init__(self, at: Token, statements: list[Statement]) -> None:
+        self.at, self.statements = at, statements
+        self.releases: Variable | None = None
 
 
 class Evaluate(Statement):
@@ -335,7 +336,7 @@ class Evaluate(Statement):
 
 
 class Define(Statement):
-    """Where an automatic variable is initialised or, if its size is not a constant, allocated."""
+    """Where an automatic variable is declared and perhaps initialised."""
 
     __slots__ = ("contents", "variable")
 

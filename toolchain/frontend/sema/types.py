@@ -150,14 +150,12 @@ class Field:
         *("requested_alignment", "runtime_offset", "type", "unit_size"),
     )
 
-    def __init__(
-        self, name: str | None, declared: Qualified, at: Token, bit_width: int | None = None
-    ) -> None:
+    def __init__(self, name: str | None, declared: Qualified, at: Token) -> None:
         self.name = name
         self.type = declared.type
         self.quals = declared.quals
         self.at = at
-        self.bit_width = bit_width
+        self.bit_width: int | None = None
         self.alignment = declared.alignment or declared.type.alignment
         self.requested_alignment = 0  # by `aligned` or `_Alignas`, which hold even in a packed struct
         self.is_packed = False

@@ -1,6 +1,5 @@
 """What `stdarg.h` is made of. A `va_list` is a plain pointer to the next argument."""
 
-from toolchain.frontend.sema import usage
 from toolchain.frontend.sema.assignments import modifiable
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import value_of
@@ -21,8 +20,6 @@ def _cursor(operand: Expr, at: Token) -> Place:
 
 
 def _set(cursor: Place, value: Expr, at: Token) -> Expr:
-    if variable := usage.variable_of(cursor):
-        variable.is_written = True
     return Convert(VOID, at, Assign(at, cursor, value))
 
 

@@ -14,5 +14,7 @@ int main(void) {
     back = nodes[1];
     CHECK((int)(nodes + 1) == base + 4 && &nodes[2] - nodes == 2 && loadf(base, 4) == 3);
     CHECK(nodes[1].kind == 7 && nodes[1].sign == -2 && nodes[1].count == -300 && nodes[1].flags == -3);
+    struct triple { char bytes[3]; } triple = ((__global struct triple *)&nodes[1].kind)[one];
+    CHECK(triple.bytes[0] == (char)(-300 >> 8) && triple.bytes[2] == 'a');
     CHECK(nodes[1].tag[one] == 'b' && nodes[1].tag[one + 2] == 0 && back.bound == 3 && back.tag[2] == 'c');
 }
