@@ -28,7 +28,7 @@ class Convention(NamedTuple):
 
     def argument_registers(self, signature: Signature) -> list[int]:
         """The register of each argument word that has one."""
-        places = list(self.arguments[: sum(param.words for param in signature.params)])
+        places = list(self.arguments[: signature.words])
         word = 0
         for param in signature.params:
             if param.low_half and word + 1 < len(places):

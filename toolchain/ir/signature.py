@@ -33,6 +33,10 @@ class Signature(NamedTuple):
     variadic: bool = False
 
     @property
+    def words(self) -> int:
+        return sum([param.words for param in self.params])
+
+    @property
     def result_type(self) -> Type:
         return result_type(self.results)
 

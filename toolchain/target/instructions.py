@@ -4,7 +4,7 @@ An instruction has three operands, and `operands` has a letter for each that it 
 
     d  a register that is written        i  an immediate, a full word
     r  a register that is read           l  a code address
-    g  a global register's number        h  a register that holds that number, which simtrax 2016 reads instead
+    g  a global register's number        h  a register that holds that number, which simtrax 2016 reads
     n  a hint to our simulator, which simtrax ignores
 
 `h` and `n` may be left out of assembly text, and then are `r0` and 0.

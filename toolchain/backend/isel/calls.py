@@ -1,6 +1,6 @@
 """Selects a function's entry, its calls and its returns."""
 
-from toolchain.backend.convention import SCRATCH
+from toolchain.backend.convention import SCRATCH, STANDARD
 from toolchain.backend.isel.context import Context, add_immediates
 from toolchain.backend.isel.memory import base_and_offset
 from toolchain.backend.machine import (
@@ -78,6 +78,9 @@ def call(context: Context, inst: Inst) -> None:
     elif "returns_twice" in callee.attributes:
         context.function.returns_twice = True
 
+    # Code from the 2014 backend may store its register arguments in their places, so those are kept too.
+    if convention is STANDARD or inst.attr.words > len(convention.arguments):
+        _reserve(context, inst.attr.words)
     count = len(results_of(inst.type))
     _reserve(context, count - len(convention.results))
     users = [(user.attr, user) for user in inst.users] if isinstance(inst.type, TupleType) else [(0, inst)]
@@ -110,8 +113,6 @@ def _pass_arguments(context: Context, inst: Inst) -> dict[int, int]:
             if (word >= len(places) or signature.variadic) and value != UNDEFINED:
                 context.emit("SWI", None, (value, STACK_POINTER), ARGUMENT_AREA + 4 * word, WRITES_LOCAL)
             word += 1
-    if word > len(places) or signature.variadic:
-        _reserve(context, word)
     return passed
 
 
@@ -148,8 +149,10 @@ def tail_call_before(context: Context, ret: Inst) -> Inst | None:
     if not isinstance(callee, Function) or signature.variadic or "returns_twice" in callee.attributes:
         return None
     ours, theirs = conventions.of(machine.source), conventions.of(callee)
+    reserved_for_us = machine.source.signature.words if ours is STANDARD else 0
     fits = (
-        sum(param.words for param in signature.params) <= len(theirs.arguments)
+        signature.words <= len(theirs.arguments)
+        and (theirs is not STANDARD or signature.words <= reserved_for_us)
         and len(signature.results) <= min(len(ours.results), len(theirs.results))
         and not conventions.clobbers(callee) & ours.preserved
         and all(_is_result(value, inst, index) for index, value in enumerate(ret.args))

@@ -13,7 +13,7 @@ def rebase_on_step(phi: Inst) -> None:
     if step is None:
         return
     distance = _offset(step, phi) or 0
-    before = set()
+    before: set[Inst] = set()
     earlier = step.prev
     while earlier and len(before) < _FARTHEST:
         before.add(earlier)
