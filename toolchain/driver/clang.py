@@ -19,12 +19,15 @@ from toolchain.support.source import Position
 
 _CANDIDATES = ("clang", "clang++", *(f"clang-{version}" for version in range(30, 13, -1)))
 
-_LANGUAGE = (
-    f"--target={TRIPLE}", "-x", "c++", "-std=gnu++14", "-nostdinc", "-Umips", "-UMIPSEL",
-    "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-math-errno", "-ffp-contract=off",
+# What gives a program the meaning that it has in our C.
+TARGET_FLAGS = (
+    f"--target={TRIPLE}", "-nostdinc", "-Umips", "-UMIPSEL",
     "-mnan=2008",  # older MIPS has the quiet and the signalling NaNs the other way round
-    # What old programs count on, and what our C gives too.
-    "-fno-strict-return", "-Wno-c++11-narrowing", "-fwrapv", "-fno-strict-aliasing", "-fno-finite-loops",
+    "-fno-math-errno", "-ffp-contract=off", "-fwrapv", "-fno-strict-aliasing", "-fno-finite-loops",
+)  # fmt: skip
+_LANGUAGE = (
+    "-x", "c++", "-std=gnu++14", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics",
+    "-fno-strict-return", "-Wno-c++11-narrowing",  # old programs count on these
 )  # fmt: skip
 # -H lists the headers among the messages, which we show in our own way.
 _MESSAGES = ("-H", "-fno-caret-diagnostics", "-fno-color-diagnostics", "-Wno-unknown-warning-option")
@@ -74,7 +77,7 @@ def find_clang() -> str:
 
 def _run(path: str, options: Options, reporter: Reporter, task: list[str]) -> tuple[str, dict[str, bool]]:
     clang = find_clang()
-    words = [*_LANGUAGE, *_MESSAGES, *task, *_flags(options), *_search_path(options, reporter)]
+    words = [*TARGET_FLAGS, *_LANGUAGE, *_MESSAGES, *task, *_flags(options), *_search_path(options, reporter)]
     try:
         done = subprocess.run(
             [clang, *words, "-o", "-", "./" * path.startswith("@") + path], capture_output=True

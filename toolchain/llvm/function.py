@@ -82,7 +82,7 @@ class BodyReader:
         location = self._metadata.attached("!dbg", scanner.index)
         self.build.position = self._metadata.position(location) or self.build.position
         self._result_name = name = scanner.take() if scanner.following == "=" else None
-        scanner.index += name is not None
+        scanner.accept("=")
         word = scanner.take()
         if word not in self._readers:
             raise _unknown_instruction(word)
@@ -179,7 +179,8 @@ class BodyReader:
             scanner.expect(",")
             incoming[self._names.block(scanner.take())] = leaves
             scanner.expect("]")
-            scanner.index += scanner.token == "," and scanner.following == "["
+            if scanner.token == "," and scanner.following == "[":
+                scanner.take()
         return [
             self.build.emit(
                 ops.PHI, leaf, [leaves[index] for leaves in incoming.values()], blocks=[*incoming]
@@ -202,7 +203,8 @@ class BodyReader:
             raise unsupported("inline assembly ('asm')")
         name = symbol_name(scanner.token) if scanner.token[:1] == "@" else ""
         callee = None if name.startswith("llvm.") else operands.scalar(self._types.of(PTR))
-        scanner.index += callee is None
+        if callee is None:
+            scanner.take()
         formals, arguments = self._arguments()
         operands.attributes.read_trailing()
         if callee is None:

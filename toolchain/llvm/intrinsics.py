@@ -62,7 +62,7 @@ class Intrinsics:
             return [undef(type_) for type_ in results]
         count, lower, takes_result = self._rows[stem]
         if len(args) >= count and (results or not takes_result):
-            lowered = lower(build, *results[:takes_result], *args[:count])
+            lowered = lower(build, *(results[:1] if takes_result else ()), *args[:count])
             values = [
                 each
                 for each in (lowered if isinstance(lowered, list) else [lowered])

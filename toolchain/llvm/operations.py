@@ -53,12 +53,12 @@ class CheckingBuilder(Builder):
 
     def compute(self, op: Op, type_: Type, *args: Value) -> Value:
         _check(op, type_, args)
-        return (op is not ops.SELECT and fold(op, type_, args)) or super().emit(op, type_, args)
+        return fold(op, type_, args) or super().emit(op, type_, args)
 
 
 def compute_constant(op: Op, type_: Type, *args: Constant) -> Constant:
     _check(op, type_, args)
-    return (op is not ops.SELECT and fold(op, type_, args)) or const_expr(op, type_, args)
+    return fold(op, type_, args) or const_expr(op, type_, args)
 
 
 def _check(op: Op, type_: Type, args: Sequence[Value], attr: Any = None) -> None:

@@ -45,7 +45,8 @@ _LINKAGES: dict[str, Linkage] = {
 }  # fmt: skip
 _ATTRIBUTES: dict[str, Attribute] = {
     "alwaysinline": "always_inline", "inlinehint": "inline", "noinline": "noinline", "cold": "cold",
-    "noreturn": "noreturn", "returns_twice": "returns_twice", "weak_odr": "used",
+    "noreturn": "noreturn", "returns_twice": "returns_twice",
+    "weak_odr": "used",  # a linkonce symbol may be dropped, but an explicit instantiation must stay
 }  # fmt: skip
 
 
@@ -83,7 +84,8 @@ class _ModuleReader:
         scanner = self._scanner
         headings = [(start, step) for start in list(self._entities()) if (step := self._read_early(start))]
         for steps in (headings, self._data, self._code):
-            for scanner.index, step in steps:
+            for start, step in steps:
+                scanner.index = start
                 step()
         return self._module
 
