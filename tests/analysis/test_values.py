@@ -1,6 +1,11 @@
 """Every value that a random program computes must lie within what the analyses claim for it."""
 
+import itertools
+import operator
+import random
+
 from tests.harness.evaluator import Machine
+from tests.harness.ir_text_tests import transform
 from tests.opt.random_programs import random_program
 from toolchain.analysis.bits import possible_bits, sign_bits
 from toolchain.analysis.flow import flow_of
@@ -42,3 +47,29 @@ def test_bits_and_ranges_hold_at_run_time():
         module = random_program(seed, Options("2"))
         run_passes(module, ["promote", "simplify", "cfg", *["rotate", "simplify"] * (seed % 2)])
         CheckingMachine(module).run("main")
+
+
+def holds(test, a, b):
+    if test[0] == "s":
+        a, b = signed(a, 3), signed(b, 3)
+    return getattr(operator, test[-2:])(a, b)
+
+
+def test_two_comparisons_decide_a_third_only_as_every_number_does():
+    rng = random.Random(1)
+    tests = ["eq", "ne", *(sign + order for sign in "su" for order in ("lt", "le", "gt", "ge"))]
+    for chain in itertools.product(tests, repeat=3):
+        rights = [rng.choice(["%b", "%b", "%b", f"i3 {rng.randrange(8)}"]) for _ in chain]
+        steps = (
+            f"b{n}:\n%c{n} = {test} i1 %a, {right}\nbranch %c{n}, b{n + 1}, out{n}\nout{n}:\nreturn i32 {n}\n"
+            for n, (test, right) in enumerate(zip(chain, rights, strict=True))
+        )
+        text = f"function @f(i3 %a, i3 %b) -> i32 {{\n{''.join(steps)}b3:\nreturn i32 3\n}}"
+        module = transform(text, ["conditions"])
+        if sum(inst.op.shape == "int-compare" for inst in module.functions[0].instructions()) == 3:
+            continue
+        machine = Machine(module)
+        for a, b in itertools.product(range(8), repeat=2):
+            numbers = [b if right == "%b" else int(right[3:]) for right in rights]
+            truths = [holds(test, a, number) for test, number in zip(chain, numbers, strict=True)]
+            assert machine.run("f", a, b) == [*truths, False].index(False), (text, a, b)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness.commands import trax
-from tests.harness.programs import load_image, run_image
+from tests.harness.programs import build, load_image, run_image
 
 SOURCES = {
     "main.c": "int twice(int), plain(); static int n = 3; int main(void) { return twice(n++) + plain(); }",
@@ -27,3 +27,15 @@ def test_objects_and_members_are_optimised_as_one(tmp_path, monkeypatch, feature
     assert run_image(image).status == 42
     functions = [function.name for function in image.functions()]
     assert "called_back" in functions and "twice" not in functions
+
+
+@pytest.mark.parametrize(
+    ("other", "status"),
+    [
+        ("static volatile int expf; int g(void) { return expf++; }", 7),
+        ("float expf(float x) { return 42; } int g(void) { return 0; }", 42),
+    ],
+)
+def test_a_call_that_legalization_adds_finds_what_it_would_without_lto(other, status):
+    main = "#include <math.h>\nvolatile float v = 2; int g(void); int main(void) { return expf(v) + g(); }"
+    assert run_image(build({"main.c": main, "other.c": other}, "-O2", "-flto", "-w")).status == status

@@ -1,10 +1,11 @@
 """Taking addresses apart, and reading memory that never changes."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from operator import itemgetter
 
 from toolchain.ir import ops
-from toolchain.ir.code import Argument, Inst
+from toolchain.ir.code import Argument, Inst, Local
 from toolchain.ir.module import Alias, Function, Variable
 from toolchain.ir.types import GPTR, Type, VectorType
 from toolchain.ir.values import Const, Constant, ConstExpr, Value, VectorConst, const, vector_const
@@ -51,19 +52,39 @@ def is_read_only(address: Value) -> bool:
     return isinstance(root, Variable) and root.readonly
 
 
+def extent_of(base: Value) -> int:
+    """The size of the slot or the variable that certainly starts at this address, or else 0."""
+    if isinstance(base, Inst):
+        return base.attr.size if base.op is ops.ALLOCA else 0
+    return base.size if isinstance(base, Variable) and base.linkage != "weak" else 0
+
+
 def is_dereferenceable(address: Value, size: int, function: Function) -> bool:
     """Whether these bytes certainly exist, wherever in the function they are read."""
     base, offset = split_offset(address)
     if base.type is GPTR:
         return isinstance(base, Const) and 0 <= offset <= _HEADER_WORDS - size // 4
-    if isinstance(base, Inst):
-        extent = base.attr.size if base.op is ops.ALLOCA else 0
-    elif isinstance(base, Argument):
+    if isinstance(base, Argument):
         param = function.signature.params[function.args.index(base)]
-        extent = param.byval or param.sret
-    else:
-        extent = base.size if isinstance(base, Variable) and base.linkage != "weak" else 0
-    return 0 <= offset <= extent - size
+        return 0 <= offset <= (param.byval or param.sret) - size
+    return 0 <= offset <= extent_of(base) - size
+
+
+def uses_through(root: Local) -> Iterator[tuple[Inst, Local, int | None]]:
+    """Each use but a `ptradd` of a pointer or one derived from it: the user, that pointer, and its offset.
+
+    The offset is None if it is not a constant.
+    """
+    pending: list[tuple[Local, int | None]] = [(root, 0)]
+    while pending:
+        pointer, offset = pending.pop()
+        for user in pointer.users:
+            if user.op is not ops.PTRADD:
+                yield user, pointer, offset
+            elif offset is not None and isinstance(step := user.args[1], Const):
+                pending.append((user, offset + step.signed))
+            else:
+                pending.append((user, None))
 
 
 def read_constant(address: Value, type_: Type) -> Constant | None:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from toolchain.analysis.addresses import root_of, split_offset
+from toolchain.analysis.addresses import root_of, split_offset, uses_through
 from toolchain.analysis.patterns import call_effect
 from toolchain.ir import ops
 from toolchain.ir.code import Argument, Inst, Local
@@ -57,18 +57,10 @@ def clobber_of(inst: Inst) -> Clobber | None:
 
 def escapes(pointer: Local) -> bool:
     """Whether anything but an access or a comparison sees the pointer, or one derived from it."""
-    pending = [pointer]
-    while pending:
-        derived = pending.pop()
-        for user in derived.users:
-            op = user.op
-            if op is ops.PTRADD:
-                pending.append(user)
-            elif op in ops.STORES:
-                if user.args[1] is derived:
-                    return True
-            elif op not in ops.MEMORY_ACCESSES and op.shape != "int-compare":
-                return True
+    for user, derived, _ in uses_through(pointer):
+        is_stored = user.op in ops.STORES and user.args[1] is derived
+        if is_stored or (user.op not in ops.MEMORY_ACCESSES and user.op.shape != "int-compare"):
+            return True
     return False
 
 

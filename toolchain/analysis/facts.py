@@ -91,7 +91,8 @@ def possible_outcomes(left: Value, right: Value, order: str, known: Known) -> in
     outcomes = all_outcomes(order)
     for fact in known:
         if (fact[1] is right or fact[0] is right) and (turned := fact.about(left)) and turned.right is right:
-            if turned.order in (order, "") or not order:
+            # Ranges are signed, so a test for equality can use the direction of signed facts alone.
+            if turned.order in (order or "s", ""):
                 outcomes &= turned.outcomes
             elif not turned.outcomes & EQUAL:
                 outcomes &= ~EQUAL

@@ -15,7 +15,7 @@ class Flow:
 
     @cached_property
     def loops(self) -> Loops:
-        return find_loops(self.function, self.dominators)
+        return find_loops(self.dominators)
 
     @cached_property
     def frontiers(self) -> dict[Block, list[Block]]:
@@ -32,16 +32,6 @@ class Flow:
                         frontier.append(join)
                         block = parent[block]
         return frontiers
-
-    @cached_property
-    def spans(self) -> dict[Block, tuple[int, int]]:
-        """The range of preorder numbers that each block dominates."""
-        preorder, children = self.dominators.preorder, self.dominators.children
-        spans: dict[Block, tuple[int, int]] = {}
-        for start in range(len(preorder) - 1, -1, -1):
-            below = children[preorder[start]]
-            spans[preorder[start]] = (start, spans[below[-1]][1] if below else start + 1)
-        return spans
 
     def is_cycle_entry(self, block: Block) -> bool:
         """Whether an edge comes back to it: true of a loop's header, and of some block in any other cycle."""

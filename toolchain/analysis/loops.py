@@ -6,7 +6,6 @@ from functools import cached_property
 
 from toolchain.ir.code import Block
 from toolchain.ir.dominance import Dominators
-from toolchain.ir.module import Function
 
 
 class Loop:
@@ -60,7 +59,7 @@ class Loops:
         return loop.depth if loop else 0
 
 
-def find_loops(function: Function, dominators: Dominators) -> Loops:
+def find_loops(dominators: Dominators) -> Loops:
     number = dominators.number
     loops = Loops([], {})
     enclosing: dict[Loop, Loop] = {}

@@ -7,9 +7,10 @@ from toolchain.assembler.dialect import is_for_2016
 from toolchain.driver import libraries
 from toolchain.driver.link import link_program
 from toolchain.linker.inputs import ObjectInput
-from toolchain.linker.options import ENTRIES, Defsym, LinkOptions
+from toolchain.linker.options import Defsym, LinkOptions
 from toolchain.objects.export import LOCAL_SIZES
 from toolchain.objects.image import Image
+from toolchain.target.entries import ENTRIES
 
 
 def load_assembly(text: str, name: str, reserved: Mapping[str, int] | None = None) -> Image:

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Sequence
 
+from toolchain.ir import ops
 from toolchain.ir.module import Alias, Function, Module, Options, Symbol, Variable
 from toolchain.ir.values import Constant, ConstExpr, VectorConst, const_expr, vector_const
+from toolchain.legalize.table import ROUTINES
 from toolchain.support.diagnostics import ToolError
 
 _LEVELS = "01s23"
 _STRENGTH = {"available": 1, "weak": 2, "linkonce": 2, "common": 3, "external": 4}
-# Legalization may call these, and the runtime's `__` routines, after the optimiser has dropped the unused.
-_CALLED_LATE = ("memcpy", "memmove", "memset")
 
 
 def merge(modules: Sequence[Module], needed: Collection[str]) -> Module:
@@ -30,10 +30,12 @@ def merge(modules: Sequence[Module], needed: Collection[str]) -> Module:
                     private.append(symbol)
     for symbol in winners.values():
         merged.add(symbol)
-    _add_private(merged, private)
+    called_late = _called_late(modules)
+    _add_private(merged, private, called_late)
+    kept = {*needed, *merged.required, *called_late}
     for symbol in merged.symbols.values():
         _redirect(symbol, replacements)
-        if symbol.is_defined and symbol.linkage != "available" and not _is_needed(symbol, needed, merged):
+        if symbol.is_defined and symbol.linkage != "available" and not _is_among(symbol.name, kept):
             symbol.linkage = "internal"
     for hook in (hook for module in modules for hook in module.hooks):
         function = replacements.get(hook.function, hook.function)
@@ -71,24 +73,32 @@ def _resolve(modules: Sequence[Module]) -> dict[str, Symbol]:
 def _strength(symbol: Symbol) -> tuple[int, int]:
     if not symbol.is_defined:
         return 0, symbol.linkage != "weak"
-    is_common = isinstance(symbol, Variable) and symbol.linkage == "common"
-    return _STRENGTH[symbol.linkage], symbol.size if is_common and isinstance(symbol, Variable) else 0
+    common_size = symbol.size if isinstance(symbol, Variable) and symbol.linkage == "common" else 0
+    return _STRENGTH[symbol.linkage], common_size
 
 
-def _add_private(merged: Module, symbols: list[Symbol]) -> None:
+def _called_late(modules: Sequence[Module]) -> set[str]:
+    """The library functions that legalization may call, though nothing names them yet."""
+    insts = (inst for module in modules for function in module.functions for inst in function.instructions())
+    maths = {inst.attr for inst in insts if inst.op is ops.MATH}
+    return {*ROUTINES.values(), *maths, *(f"{name}f" for name in maths)}
+
+
+def _is_among(name: str, names: Collection[str]) -> bool:
+    """The runtime's routines always count, since legalization makes up their names."""
+    return name in names or name.startswith("__")
+
+
+def _add_private(merged: Module, symbols: list[Symbol], called_late: Collection[str]) -> None:
+    """Under names that neither clash nor would catch another file's call of the library."""
     suffixes: dict[str, int] = {}
     for symbol in symbols:
         stem = symbol.name
-        while symbol.name in merged.symbols:
+        while symbol.name in merged.symbols or (symbol.name == stem and _is_among(stem, called_late)):
             suffixes[stem] = suffixes.get(stem, 0) + 1
             symbol.name = f"{stem}.{suffixes[stem]}"
         symbol.linkage = "internal"
         merged.add(symbol)
-
-
-def _is_needed(symbol: Symbol, needed: Collection[str], merged: Module) -> bool:
-    name = symbol.name
-    return name in needed or name in merged.required or name in _CALLED_LATE or name.startswith("__")
 
 
 def _redirect(symbol: Symbol, replacements: dict[Constant, Constant]) -> None:

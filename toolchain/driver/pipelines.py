@@ -10,7 +10,6 @@ from toolchain.ir.passes import ModulePass, Pass
 from toolchain.legalize import pipeline as legalization
 from toolchain.opt import passes
 from toolchain.opt.schedule import Schedule
-from toolchain.support.diagnostics import ToolError
 
 _AFTER_LOWERING = (passes.SIMPLIFY, passes.CFG, passes.GVN, passes.DCE)
 
@@ -24,8 +23,6 @@ def run_passes(module: Module, names: Iterable[str], runner: Runner | None = Non
     runner = _start(module, runner)
     rows = all_passes()
     for name in names:
-        if name not in rows:
-            raise ToolError(f"unknown pass '{name}'")
         runner.run(rows[name], module)
 
 

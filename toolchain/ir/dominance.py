@@ -18,15 +18,15 @@ class Dominators:
             self.children[parent].append(block)
 
         # A subtree is a range of preorder numbers, which answers `dominates` at once.
-        self._size = dict.fromkeys(order, 1)
+        size = dict.fromkeys(order, 1)
         for block, parent in reversed(self.parent.items()):
-            self._size[parent] += self._size[block]
+            size[parent] += size[block]
         self.preorder: list[Block] = []
         pending = [order[0]]
         while pending:
             self.preorder.append(block := pending.pop())
             pending += reversed(self.children[block])
-        self._start = {block: n for n, block in enumerate(self.preorder)}
+        self.spans = {block: (n, n + size[block]) for n, block in enumerate(self.preorder)}
 
     def _solve(self) -> list[int]:
         number = self.number
@@ -56,4 +56,5 @@ class Dominators:
 
     def dominates(self, above: Block, below: Block) -> bool:
         """A block dominates itself."""
-        return 0 <= self._start[below] - self._start[above] < self._size[above]
+        start, end = self.spans[above]
+        return start <= self.spans[below][0] < end

@@ -6,10 +6,6 @@ from typing import NamedTuple
 from toolchain.objects.image import DEFAULT_LOCAL_SIZE
 from toolchain.target.features import Features
 
-VOID_ENTRIES = ("trax_main", "_Z9trax_mainv")  # these give no status
-# What the start-up code calls when no entry is named: the first of these that is defined.
-ENTRIES = ("_start", "main", *VOID_ENTRIES)
-
 
 class Defsym(NamedTuple):
     """`--defsym name=base+offset`. Without a base the symbol is a plain number."""

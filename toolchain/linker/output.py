@@ -2,11 +2,11 @@
 
 from toolchain.linker import startup
 from toolchain.linker.layout import Layout
-from toolchain.linker.options import VOID_ENTRIES
 from toolchain.linker.program import Piece, Program
 from toolchain.linker.symbols import image_lines, image_symbols
 from toolchain.objects.code import unpack_code, unpack_words
 from toolchain.objects.image import Image, ImageSymbol
+from toolchain.target.entries import VOID_ENTRIES
 from toolchain.target.features import Features
 
 

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from toolchain.linker.features import strictest_features
 from toolchain.linker.inputs import ArchiveInput, Input, ObjectInput
-from toolchain.linker.options import ENTRIES, LinkOptions
+from toolchain.linker.options import LinkOptions
 from toolchain.objects.object_file import ABSOLUTE, COMMON, UNDEFINED, Symbol
 from toolchain.support.demangle import demangle
 from toolchain.support.diagnostics import Diagnostic, ToolError
+from toolchain.target.entries import ENTRIES
 from toolchain.target.features import Features
 
 START_UP = "<start-up>"

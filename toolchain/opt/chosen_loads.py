@@ -3,14 +3,14 @@
 This is what `*(a < b ? &a : &b)` and C++'s `std::min` leave behind.
 """
 
-from toolchain.analysis.addresses import is_dereferenceable, split_offset
+from toolchain.analysis.addresses import is_dereferenceable, split_offset, uses_through
 from toolchain.analysis.aliases import clobber_of
 from toolchain.analysis.patterns import made_by
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
-from toolchain.ir.values import Const, Value
+from toolchain.ir.values import Value
 from toolchain.opt.editing import reachable_flow, replace_and_tidy
 
 _MOST_CHOICES = 8
@@ -43,16 +43,10 @@ def _is_among_slots(choice: Inst) -> bool:
 def _loads_through(choice: Inst, function: Function) -> list[tuple[Inst, int]]:
     """All its uses, with their offsets, if they are loads that could as well come just before it."""
     loads = []
-    pending = [(choice, 0)]
-    while pending:
-        pointer, offset = pending.pop()
-        for user in pointer.users:
-            if user.op is ops.PTRADD and isinstance(user.args[1], Const):
-                pending.append((user, offset + user.args[1].signed))
-            elif user.op is ops.LOAD and not user.attr and offset >= 0:
-                loads.append((user, offset))
-            else:
-                return []
+    for user, _, offset in uses_through(choice):
+        if user.op is not ops.LOAD or user.attr or offset is None or offset < 0:
+            return []
+        loads.append((user, offset))
     extent = max((offset + load.access_size for load, offset in loads), default=0)
     if not all(is_dereferenceable(option, extent, function) for option in _options(choice)):
         return []

@@ -3,7 +3,7 @@
 It does not matter whether the filling comes first on every path: before it, the table's bytes are undefined.
 """
 
-from toolchain.analysis.addresses import split_offset
+from toolchain.analysis.addresses import split_offset, uses_through
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function, Variable
@@ -29,22 +29,17 @@ def run(function: Function) -> bool:
 def _filling(slot: Inst) -> list[Inst] | None:
     """The slot's writes in order, if its address goes nowhere and no read comes between them."""
     writes: set[Inst] = set()
-    reads: set[Inst] = set()
-    pending = [slot]
-    while pending:
-        pointer = pending.pop()
-        for user in pointer.users:
-            if user.op is ops.PTRADD:
-                pending.append(user)
-            elif user.op not in ops.MEMORY_ACCESSES or user.attr:
-                return None
-            elif user.op in ops.LOADS or (user.op in ops.BLOCK_WRITES and user.args[1] is pointer):
-                reads.add(user)
-            elif all(isinstance(arg, Constant) for arg in user.args[1:]):
-                writes.add(user)
-            else:
-                return None
-    if not writes or not reads:
+    is_read = False
+    for user, pointer, _ in uses_through(slot):
+        if user.op not in ops.MEMORY_ACCESSES or user.attr:
+            return None
+        if user.op in ops.LOADS or (user.op in ops.BLOCK_WRITES and user.args[1] is pointer):
+            is_read = True
+        elif all(isinstance(arg, Constant) for arg in user.args[1:]):
+            writes.add(user)
+        else:
+            return None
+    if not writes or not is_read:
         return None
     # Grow the run both ways from any write, as far as the writes go.
     first = next(iter(writes))

@@ -1,5 +1,6 @@
 """Dead store elimination: writes to a slot that is never read, and those covered before any read."""
 
+from toolchain.analysis.addresses import uses_through
 from toolchain.analysis.aliases import Aliases, Location, location_of
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
@@ -24,16 +25,10 @@ def run(function: Function) -> bool:
 
 def _unread_writes(slot: Inst) -> list[Inst]:
     writes = []
-    pending = [slot]
-    while pending:
-        pointer = pending.pop()
-        for user in pointer.users:
-            if user.op is ops.PTRADD:
-                pending.append(user)
-            elif user.op.effect == "writes" and not user.attr and user.args[1] is not pointer:
-                writes.append(user)
-            else:
-                return []
+    for user, pointer, _ in uses_through(slot):
+        if user.op.effect != "writes" or user.attr or user.args[1] is pointer:
+            return []
+        writes.append(user)
     return writes
 
 

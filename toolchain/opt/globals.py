@@ -1,6 +1,6 @@
 """Finds the internal variables that are never written, which become constants, or never read."""
 
-from toolchain.analysis.addresses import split_offset
+from toolchain.analysis.addresses import split_offset, uses_through
 from toolchain.analysis.calls import symbols_used_by
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
@@ -59,13 +59,9 @@ def _expose(values: list[Value], uses: dict[Symbol, _Uses]) -> None:
 
 
 def _follow(first: Inst, address: Value, uses: _Uses) -> None:
-    pending = [(first, address)]
-    while pending:
-        user, pointer = pending.pop()
+    for user, pointer, _ in uses_through(first) if first.op is ops.PTRADD else [(first, address, 0)]:
         op = user.op
-        if op is ops.PTRADD:
-            pending += ((each, user) for each in user.users)
-        elif op not in ops.MEMORY_ACCESSES or user.attr or (op in ops.STORES and user.args[1] is pointer):
+        if op not in ops.MEMORY_ACCESSES or user.attr or (op in ops.STORES and user.args[1] is pointer):
             uses.is_exposed = True
         elif op in ops.LOADS or user.args[1] is pointer:
             uses.is_read = True

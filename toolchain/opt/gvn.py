@@ -11,7 +11,7 @@ _REVERSED = {op: ops.SWAPPED[op] for op in (ops.SGT, ops.SGE, ops.UGT, ops.UGE, 
 
 def run(function: Function) -> bool:
     flow = reachable_flow(function)
-    spans = flow.spans
+    spans = flow.dominators.spans
     # In preorder, one that fails to dominate a block dominates none after it: the latest is all we need.
     computed: dict[object, Inst] = {}
     changed = False

@@ -11,6 +11,7 @@ from toolchain.ir.module import Function, Module
 from toolchain.ir.values import Constant
 from toolchain.opt.editing import reachable_flow
 from toolchain.opt.splicing import Splicer
+from toolchain.target.entries import ENTRIES
 
 # The largest callee for a call in a loop or under one, and for any other. Code has a memory of its own and
 # no cache misses, so it is compile time that these bound.
@@ -139,7 +140,7 @@ class Inliner:
         graph = self.graph
         hot = set(graph.recursive)
         for function in reversed(graph.bottom_up):
-            if not self._vanishes(function) and function.name not in ("main", "trax_main", "_Z9trax_mainv"):
+            if not self._vanishes(function) and function.name not in ENTRIES:
                 hot.add(function)
             if callees := graph.callees(function):
                 if function not in hot:

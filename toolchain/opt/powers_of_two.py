@@ -4,9 +4,9 @@ The sizes of images, textures and tables usually are. Then an integer division i
 division is exactly a product. One branch chooses the version for a whole run of divisions.
 """
 
+from collections.abc import Container
 from functools import reduce
 
-from toolchain.analysis.counters import is_invariant
 from toolchain.analysis.loops import Loop
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -28,15 +28,16 @@ def run(function: Function) -> bool:
     runs = [
         (insts, outermost)
         for block, loop in reachable_flow(function).loops.innermost.items()
-        if (insts := _run_in(block, outermost := _outermost(loop)))
+        if (insts := _run_in(block, (outermost := _outermost(loop)).blocks))
     ][:_MOST_RUNS]
     if runs:
         parents = flow_with_preheaders(function).dominators.parent
+        insides = {loop: set(loop.blocks) for _, loop in runs}  # which grow by the blocks that are made
         for insts, loop, anchor in [(*each, parents[each[1].header].terminator) for each in runs]:
-            block_count = len(function.blocks)
-            if any(_divisor(inst, loop) for inst in insts):  # an earlier run may have hidden a conversion
-                _Versions(insts, loop, Builder.before(anchor)).make(function)
-            loop.blocks.update(dict.fromkeys(function.blocks[block_count:]))  # their values vary too
+            block_count, inside = len(function.blocks), insides[loop]
+            if any(_divisor(inst, inside) for inst in insts):  # an earlier run may have hidden a conversion
+                _Versions(insts, inside, Builder.before(anchor)).make(function)
+            inside.update(function.blocks[block_count:])
     return bool(runs)
 
 
@@ -46,7 +47,7 @@ def _outermost(loop: Loop) -> Loop:
     return loop
 
 
-def _divisor(inst: Inst, loop: Loop) -> Value | None:
+def _divisor(inst: Inst, inside: Container[Block]) -> Value | None:
     """The integer that this divides by, if it is the same all through the loop."""
     divisor = inst.args[-1] if inst.args else None
     if inst.op is ops.FDIV and inst.type is F32 and isinstance(divisor, Inst) and divisor.op is ops.SITOFP:
@@ -54,8 +55,8 @@ def _divisor(inst: Inst, loop: Loop) -> Value | None:
     elif inst.op is not ops.SDIV and inst.op is not ops.UDIV:
         return None
     assert divisor
-    is_fixed = divisor.type is I32 and not isinstance(divisor, Constant) and is_invariant(divisor, loop)
-    return divisor if is_fixed else None
+    is_fixed = divisor.block not in inside if isinstance(divisor, Inst) else not isinstance(divisor, Constant)
+    return divisor if is_fixed and divisor.type is I32 else None
 
 
 def _remainder_of(inst: Inst) -> Inst | None:
@@ -72,12 +73,12 @@ def _remainder_of(inst: Inst) -> Inst | None:
     return None
 
 
-def _run_in(block: Block, loop: Loop) -> list[Inst]:
+def _run_in(block: Block, inside: Container[Block]) -> list[Inst]:
     """From the block's first such division to the last one, or remainder, that is near it."""
     insts: list[Inst] = []
     length = 0
     for inst in block.insts:
-        if _divisor(inst, loop) or (insts and _remainder_of(inst) in insts):
+        if _divisor(inst, inside) or (insts and _remainder_of(inst) in insts):
             length = len(insts) + 1
         if length:
             if (
@@ -91,10 +92,10 @@ def _run_in(block: Block, loop: Loop) -> list[Inst]:
 
 
 class _Versions:
-    def __init__(self, insts: list[Inst], loop: Loop, ahead: Builder) -> None:
+    def __init__(self, insts: list[Inst], inside: Container[Block], ahead: Builder) -> None:
         self._insts = insts
         self._ahead = ahead  # before the loop
-        self._divisors = {inst: divisor for inst in insts if (divisor := _divisor(inst, loop))}
+        self._divisors = {inst: divisor for inst in insts if (divisor := _divisor(inst, inside))}
         # The branch that chooses can also see to it that one dividend is not negative.
         self._natural = insts[0].args[0] if insts[0].op is ops.SDIV else None
 

@@ -29,12 +29,12 @@ def run(module: Module) -> bool:
 
 
 def _infer(function: Function) -> Attribute | None:
-    """Recursion finds its own call not yet marked. As C allows, a loop that has an exit is taken to end."""
+    """Neither a loop nor a recursion is sure to end. The latter finds its own call not yet marked."""
     effects = {_effect(inst) for inst in function.instructions() if not inst.op.is_pure}
     if not effects <= {"pure", "traps", "reads", "terminator"}:
         return None
-    loops = reachable_flow(function).loops.inner_first
-    if any(loop.height > 8 or not loop.exits for loop in loops):
+    flow = reachable_flow(function)
+    if any(map(flow.is_cycle_entry, function.blocks)):
         return None
     return "pure" if "reads" in effects else "const"
 

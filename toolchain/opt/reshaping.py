@@ -2,14 +2,13 @@
 
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
-from toolchain.ir.types import Type, VectorType, integer
+from toolchain.ir.types import Type, VectorType, integer, lane_of
 from toolchain.ir.values import Value, const, i32
 from toolchain.support.integers import mask
 
 
 def fills_its_bytes(type_: Type) -> bool:
-    lane = type_.lane if isinstance(type_, VectorType) else type_
-    return lane.bits % 8 == 0
+    return lane_of(type_).bits % 8 == 0
 
 
 def extract_part(build: Builder, whole: Value, offset: int, type_: Type) -> Value:

@@ -25,7 +25,9 @@ def run(function: Function) -> bool:
         if len(terminator.blocks) > 1 and block in solver.reached and isinstance(terminator.args[0], Const):
             make_jump(block, target_for(terminator, terminator.args[0]))
             changed = True
-    return (changed and remove_unreachable(function)) or changed
+    if changed:
+        remove_unreachable(function)
+    return changed
 
 
 class _Solver:

@@ -9,12 +9,12 @@ from collections import deque
 from functools import cached_property
 from typing import NamedTuple
 
-from toolchain.analysis.addresses import split_offset
+from toolchain.analysis.addresses import split_offset, uses_through
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
-from toolchain.ir.types import GPTR, I32, IntType, Type, VectorType, integer
+from toolchain.ir.types import GPTR, I32, IntType, Type, VectorType, integer, lane_of
 from toolchain.ir.values import Const, Value, const, undef, vector_const
 from toolchain.opt.editing import erase_unused, reachable_flow
 from toolchain.opt.promote import promote_accesses
@@ -70,24 +70,14 @@ def run(function: Function) -> bool:
 def _accesses(slot: Inst) -> list[_Access] | None:
     """Every access to the slot, or None if it cannot be split."""
     accesses = []
-    pending = [(slot, 0)]
-    while pending:
-        pointer, start = pending.pop()
-        for user in pointer.users:
-            op, args = user.op, user.args
-            if op is ops.PTRADD and isinstance(args[1], Const):
-                pending.append((user, start + args[1].signed))
-                continue
-            if op is ops.LOAD or (op is ops.STORE and args[1] is not pointer):
-                type_ = user.type if op is ops.LOAD else args[1].type
-                access = _Access(start, start + type_.size, type_, user)
-            elif op in ops.BLOCK_WRITES and (size := _expandable_size(user)) is not None:
-                access = _Access(start, start + size, None, user)
-            else:
-                return None
-            if user.attr or start < 0 or access.end > slot.attr.size:
-                return None
-            accesses.append(access)
+    for user, pointer, start in uses_through(slot):
+        type_ = None
+        if user.op is ops.LOAD or (user.op is ops.STORE and user.args[1] is not pointer):
+            type_ = user.type if user.op is ops.LOAD else user.args[1].type
+        size = type_.size if type_ else _expandable_size(user) if user.op in ops.BLOCK_WRITES else None
+        if start is None or size is None or user.attr or not 0 <= start <= slot.attr.size - size:
+            return None
+        accesses.append(_Access(start, start + size, type_, user))
     return accesses
 
 
@@ -181,7 +171,7 @@ def _expand(inst: Inst, chunks: list[tuple[int, Type]]) -> None:
 
 
 def _filled(type_: Type, byte: int) -> Value:
-    lane = type_.lane if isinstance(type_, VectorType) else type_
+    lane = lane_of(type_)
     value = const(lane, int.from_bytes(bytes([byte]) * lane.size))
     return vector_const((value,) * type_.count) if isinstance(type_, VectorType) else value
 

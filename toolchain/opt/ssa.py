@@ -19,7 +19,7 @@ class SsaVariable:
     def __init__(self, flow: Flow, type_: Type, assigned: dict[Block, Value]) -> None:
         self._type = type_
         self._assigned = assigned
-        self._spans = flow.spans
+        self._spans = flow.dominators.spans
         self._parent = flow.dominators.parent
         self._joins = self._find_joins(flow.frontiers)
         self._unfilled: list[Inst] = []

@@ -6,7 +6,7 @@ If the web's only other uses are comparisons with constants, they are rewritten 
 
 from typing import NamedTuple
 
-from toolchain.analysis.addresses import split_offset
+from toolchain.analysis.addresses import extent_of, split_offset
 from toolchain.analysis.counters import counter_of, is_invariant, split_step
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.loops import Loop
@@ -132,14 +132,7 @@ def _is_object(pointer: Value | None) -> bool:
     if pointer is None or pointer.type is not PTR:
         return False
     base, offset = split_offset(pointer)
-    size = (
-        base.size
-        if isinstance(base, Variable)
-        else base.attr.size
-        if isinstance(base, Inst) and base.op is ops.ALLOCA
-        else 0
-    )
-    return 0 <= offset < size < _SMALL
+    return 0 <= offset < extent_of(base) < _SMALL
 
 
 def _common_base(web: _Web, loop: Loop, flow: Flow) -> Value | None:

@@ -67,7 +67,7 @@ class _Selector:
         self._context = Context(self._machine, conventions)
         self._link = self._machine.new_register()
         self._dominators = Dominators(function)
-        loops = find_loops(function, self._dominators)
+        loops = find_loops(self._dominators)
         self._frequencies = Frequencies(self._dominators, loops)
         self._blocks = {block: MBlock(self._frequencies.of[block]) for block in self._dominators.order}
         self._machine.blocks = list(self._blocks.values())

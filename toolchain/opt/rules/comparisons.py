@@ -1,13 +1,13 @@
 """Identities of integer and pointer comparisons. The machine branches most cheaply on a comparison with 0."""
 
-from toolchain.analysis.addresses import split_offset
+from toolchain.analysis.addresses import extent_of, split_offset
 from toolchain.analysis.bits import possible_bits
 from toolchain.analysis.patterns import is_single_use, made_by
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.fold import fold
-from toolchain.ir.module import Function, Options, Symbol, Variable
+from toolchain.ir.module import Function, Options, Variable
 from toolchain.ir.types import I1, I32, PTR
 from toolchain.ir.values import FALSE, TRUE, Const, Undef, Value, const
 from toolchain.opt.rules.rewriting import Rule, become, binary, negation
@@ -112,13 +112,9 @@ def _compare_addresses(inst: Inst) -> Value | None:
 
 def _is_inside(base: Value, offset: int, slack: int = 0) -> bool:
     """Whether the base is an object that certainly exists, and the offset is within it."""
-    if isinstance(base, Inst):
-        return base.op is ops.ALLOCA and 0 <= offset < base.attr.size + slack
-    if not isinstance(base, Symbol) or base.linkage == "weak":
-        return False
-    if isinstance(base, Variable):
-        return 0 <= offset < base.size + slack
-    return isinstance(base, Function) and offset == 0
+    if isinstance(base, Function):
+        return base.linkage != "weak" and offset == 0
+    return extent_of(base) > 0 and 0 <= offset < extent_of(base) + slack
 
 
 def _is_own_data(base: Value) -> bool:
