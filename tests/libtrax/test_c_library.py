@@ -6,14 +6,16 @@ from tests.harness.commands import require, shell
 from tests.harness.programs import build, run_c, run_image
 from tests.harness.simtrax import GENERATIONS, run_simtrax
 
-PROGRAMS = sorted(Path(__file__).with_name("programs").glob("*.c"))
+PROGRAMS = Path(__file__).with_name("programs")
+BUILDS = [*((path.stem, "-fno-builtin") for path in sorted(PROGRAMS.glob("*.c"))), ("extremes", "-O2")]
 
 
-@pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
-def test_program_does_what_it_does_on_the_host(program, tmp_path):
+@pytest.mark.parametrize(("name", "flag"), BUILDS)
+def test_program_does_what_it_does_on_the_host(name, flag, tmp_path):
+    program = PROGRAMS / f"{name}.c"
     (tmp_path / "test.c").write_text(program.read_text())
     shell(f"{require('gcc')} -w -fno-builtin -fsigned-char test.c -lm", tmp_path).check()
-    run = run_c(program.read_text(), "-fno-builtin")
+    run = run_c(program.read_text(), flag)
     assert (run.status, run.stdout, run.stderr) == shell("./a.out", tmp_path)
 
 

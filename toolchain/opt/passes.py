@@ -61,5 +61,6 @@ POWERS_OF_TWO = _on_functions("powers-of-two", "shift where a loop's divisors pr
 RECIPROCAL = _on_functions("reciprocal", "divide small integers by an invariant through its reciprocal")
 TAIL_RECURSION = _on_functions("tail-recursion", "turn a function's last call of itself into a loop")
 ZERO_SIGNS = _on_functions("zero-signs", "drop additions of 0.0 where the sign of a zero cannot matter")
+NAN_GUARDS = _on_functions("nan-guards", "drop the NaN test of fmin and fmax where an operand is a number")
 FAST_MATH = _on_functions("fast-math", "apply the inexact identities that -ffast-math allows")
 SINK = _on_functions("sink", "move code down to the branch that needs it")

@@ -45,7 +45,7 @@ class Schedule:
         if self.run(passes.CONDITIONS, passes.DIVIDE):
             self._tidy()
             self.run(passes.GVN)
-        if self.run(passes.FAST_MATH if self._options.fast_math else passes.ZERO_SIGNS):
+        if self.run(passes.NAN_GUARDS, passes.FAST_MATH if self._options.fast_math else passes.ZERO_SIGNS):
             self.run(passes.SIMPLIFY, passes.GVN)
         self.run(passes.PRE)
         if has_loops:

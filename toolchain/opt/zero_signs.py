@@ -21,7 +21,7 @@ def run(function: Function) -> bool:
     sums = [inst for inst in insts if (inst.op is ops.FADD or inst.op is ops.FSUB) and _has_zero(inst)]
     if not sums:
         return False
-    telling = _with_telling_signs(insts)
+    telling = with_telling_signs(insts)
     needless = [inst for inst in sums if inst not in telling]
     for inst in needless:
         x, y = inst.args
@@ -40,7 +40,7 @@ def _has_zero(inst: Inst) -> bool:
     return any(map(_is_zero, inst.args))
 
 
-def _with_telling_signs(insts: list[Inst]) -> set[Value]:
+def with_telling_signs(insts: list[Inst]) -> set[Value]:
     """The values for which -0.0 and 0.0 may lead to different behaviour."""
     pending: list[Value] = []
     for inst in insts:
