@@ -55,10 +55,11 @@ class Ranges:
         left, right, order, wanted = claim
         possible = possible_outcomes(left, right, order, known)
         if isinstance(left.type, IntType) and possible & wanted and possible & ~wanted:
-            (a_low, a_high), (b_low, b_high) = self.of(left, known), self.of(right, known)
-            if order != "u" or min(a_low, b_low) >= 0:
-                overlap = a_low <= b_high and b_low <= a_high
-                possible &= LESS * (a_low < b_high) | EQUAL * overlap | GREATER * (a_high > b_low)
+            a, b = self.of(left, known), self.of(right, known)
+            if order == "u":
+                a, b = _unsigned(a, left.type), _unsigned(b, left.type)
+            overlap = a[0] <= b[1] and b[0] <= a[1]
+            possible &= LESS * (a[0] < b[1]) | EQUAL * overlap | GREATER * (a[1] > b[0])
         elif order == "f" and isinstance(right, Const):
             possible &= outcomes_against(left, right, known, self.facts)
         elif order == "f" and isinstance(left, Const):
@@ -133,6 +134,11 @@ class Ranges:
                 bounds = self.of(arg, known, depth)
                 low, high = min(low, bounds[0]), max(high, bounds[1])
         return (low, high) if least <= low + min(steps) <= high + max(steps) <= most and low <= high else None
+
+
+def _unsigned(bounds: Range, type_: Type) -> Range:
+    (low, high), size = bounds, 1 << type_.bits
+    return (0, size - 1) if low < 0 <= high else (low % size, high % size)
 
 
 def _of_binary(inst: Inst, a: Range, b: Range) -> Range | None:
