@@ -25,7 +25,7 @@ from toolchain.frontend.sema.typed import (
     Statement,
     Update,
 )
-from toolchain.frontend.sema.types import VOID, VOLATILE, FloatType, FunctionType
+from toolchain.frontend.sema.types import INVALID, VOID, VOLATILE, FloatType, FunctionType
 from toolchain.support.reporter import CompileError
 from toolchain.support.tokens import Token
 
@@ -37,17 +37,13 @@ def check_empty(cx: Context, node: syntax.Asm) -> None:
 
 def statement(cx: Context, node: syntax.Asm) -> Statement:
     check_empty(cx, node)
-    outputs = [modifiable(cx.expression(each.value), each.token, "'asm' output") for each in node.outputs]
-    tied: dict[int, Expr] = {}
     effects = []
+    tied: dict[str, Expr] = {}  # an input, by the number of the output that shares its register
     for each in node.inputs:
         constraint, operand = _constraint(cx, each), cx.expression(each.value)
-        is_memory = constraint == "m" and isinstance(operand, Place)
-        value = folding.saved(_hidden(value_of(cx, folding.for_effects(operand) if is_memory else operand)))
-        effects.append(value)
-        if constraint.isdecimal() and len(constraint) < 3:
-            tied[int(constraint)] = value
-    effects += [_output(cx, node.outputs[n], place, tied.get(n)) for n, place in enumerate(outputs)]
+        tied[constraint] = folding.saved(_hidden(_passed(cx, constraint, operand)))
+        effects.append(tied[constraint])
+    effects += [_output(cx, each, tied.get(str(number))) for number, each in enumerate(node.outputs)]
     if "memory" in [plain_string(cx, each, "a clobber") for each in node.clobbers]:
         effects.append(_opaque_call(cx, node.token))
     return Block(node.token, [Evaluate(each) for each in effects])
@@ -60,22 +56,29 @@ def _constraint(cx: Context, operand: syntax.AsmOperand) -> str:
     return text
 
 
-def _output(cx: Context, node: syntax.AsmOperand, place: Place, tied: Expr | None) -> Expr:
+def _passed(cx: Context, constraint: str, operand: Expr) -> Expr:
+    if constraint.endswith("m") and isinstance(operand, Place) and operand.type is not INVALID:
+        return folding.for_effects(operand)
+    return value_of(cx, operand)
+
+
+def _output(cx: Context, node: syntax.AsmOperand, tied: Expr | None) -> Expr:
     """No instruction changes it, so it gets the input that shares its register, or stays as it is."""
-    at = node.token
-    constraint = _constraint(cx, node)
+    at, constraint, operand = node.token, _constraint(cx, node), cx.expression(node.value)
     if not constraint.startswith(("=", "+")):
         raise CompileError(at, "the constraint of an output must start with '=' or '+'")
-    if tied is None:
-        previous = Saved(Load(place))
-        update = Update(at, place, previous, _hidden(previous), gives_previous=False)
-        is_set = constraint[0] == "=" and isinstance(
-            place, Reference
-        )  # its address keeps -Wuninitialized quiet
-        return folding.after([folding.for_effects(place)] * is_set, update)
-    if isinstance(tied.type, FloatType) != isinstance(place.type, FloatType):
-        raise CompileError(at, "an integer and a floating operand that share a register are not supported")
-    return Assign(at, place, tied if tied.type is place.type else cast(cx, tied, place.type, at))
+    if tied is None and constraint[1:] == "m":
+        return _hidden(_passed(cx, constraint, operand))
+    place = modifiable(operand, at, "'asm' output")
+    if tied:
+        if isinstance(tied.type, FloatType) != isinstance(place.type, FloatType):
+            raise CompileError(at, "an integer and a float that share a register are not supported")
+        return Assign(at, place, tied if tied.type is place.type else cast(cx, tied, place.type, at))
+    previous = Saved(Load(place))
+    update = Update(at, place, previous, _hidden(previous), gives_previous=False)
+    if constraint[0] == "=" and isinstance(place, Reference):  # its address keeps -Wuninitialized quiet
+        return folding.after([folding.for_effects(place)], update)
+    return update
 
 
 def _hidden(value: Expr) -> Expr:

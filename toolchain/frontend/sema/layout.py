@@ -35,7 +35,8 @@ def lay_out(record: RecordType, least_alignment: int, pack: int | None) -> None:
 
 
 def _alignment(field: Field, pack: int | None) -> int:
-    alignment = max(1 if field.is_packed else field.alignment, field.requested_alignment)
+    is_packed = field.is_packed and not (pack and field.bit_width)  # for a bit-field, the pragma wins
+    alignment = max(1 if is_packed else field.alignment, field.requested_alignment)
     return min(alignment, pack or alignment)
 
 

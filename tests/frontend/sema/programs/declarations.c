@@ -6,6 +6,10 @@ enum wide { WIDE = 1LL << 40 };
 typedef int byte __attribute__((mode(QI)));
 _Static_assert(sizeof(enum small) == 1 && sizeof(enum half) == 2 && sizeof(enum wide) == 8, "");
 _Static_assert(sizeof(byte) == 1 && sizeof(struct {}) == 0, "");
+#pragma pack(2)
+struct both { int bits : 17; } __attribute__((packed));
+#pragma pack()
+_Static_assert(sizeof(struct both) == 4, "");
 
 old_style(c, f, n) char c; float f; { return c + f + n; }
 

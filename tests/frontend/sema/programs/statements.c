@@ -59,7 +59,7 @@ static int statement_expressions(void) {
 static void empty_assembly(void) {
     int a = 1, b, c = 3;
     __asm__ volatile("" : "+r"(a), "=r"(b) : "1"(a + 1), "m"(c) : "memory");
-    __asm__("");
+    __asm__("" : "+m"(*(int(*)[1]) &c));
     CHECK(a == 1 && b == 2 && c == 3);
 }
 
