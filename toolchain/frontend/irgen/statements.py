@@ -26,7 +26,7 @@ def run(frame: Frame, statement: typed.Statement) -> None:
 
 def release(frame: Frame, array: Variable | None) -> None:
     """Free a variable-length array and all that came after it."""
-    if array:
+    if array and not array.outlives_its_scope:
         frame.build.emit(ops.STACK_RESTORE, VOID, (frame.stack_marks[array],))
 
 

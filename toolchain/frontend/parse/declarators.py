@@ -30,14 +30,14 @@ def _declarators(context: Context) -> Rules:
         "declarator: '*' qualifiers declarator": _pointer,
         "direct: name": lambda name: s.Declarator(name, [], []),
         "direct: '(' declarator ')'": second,
-        "direct: '(' attributes declarator ')'": lambda *v: with_attributes(v[2], v[1]),
+        "direct: '(' attributes declarator ')'": lambda *v: _with_inner(v[2], v[1]),
         "direct: direct suffix": _derive,
         "direct: direct old_parameters": _derive,
         "abstract: direct_abstract": None,
         "abstract: '*' qualifiers %prec SHIFT": lambda *v: _pointer(v[0], v[1], _unnamed()),
         "abstract: '*' qualifiers abstract": _pointer,
         "direct_abstract: '(' abstract ')'": second,
-        "direct_abstract: '(' attributes abstract ')'": lambda *v: with_attributes(v[2], v[1]),
+        "direct_abstract: '(' attributes abstract ')'": lambda *v: _with_inner(v[2], v[1]),
         "direct_abstract: suffix": lambda suffix: _derive(_unnamed(), suffix),
         "direct_abstract: direct_abstract suffix": _derive,
         "qualifiers:": list,
@@ -105,6 +105,13 @@ def _parameters(context: Context) -> Rules:
     }
 
 
+def _with_inner(declarator: s.Declarator, attributes: Sequence[s.Attribute]) -> s.Declarator:
+    """Before a `*`, a promise about calls is made of what is pointed to, and not of the declared name."""
+    if declarator.derivations and isinstance(declarator.derivations[0], s.PointerTo):
+        attributes = [each for each in attributes if each.name not in ("noreturn", "const", "pure")]
+    return with_attributes(declarator, attributes)
+
+
 def _unnamed() -> s.Declarator:
     return s.Declarator(None, [], [])
 
@@ -122,5 +129,5 @@ def _pointer(token: Token, qualifiers: _Qualifiers, declarator: s.Declarator) ->
         if isinstance(qualifier, Token):
             words.append(qualifier)
         else:
-            declarator.attributes.extend(qualifier[1])
+            _with_inner(declarator, qualifier[1])
     return _derive(declarator, s.PointerTo(token, words))

@@ -49,6 +49,8 @@ def call(cx: Context, node: syntax.Call) -> Expr:
     if function:
         if function.format and cx.wants("format"):
             formats.check(cx, function.format, arguments)
+        if function.library_name == "alloca" and cx.function:
+            cx.jumps.keep_arrays()
         lint.check_double_call(cx, function, arguments, at)
         if ctype.parameters and (result := library.expanded(function, arguments, ctype.result, at)):
             return result

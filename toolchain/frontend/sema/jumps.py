@@ -49,6 +49,14 @@ class Jumps:
     def guard(self, at: Token, array: Variable | None = None) -> None:
         self.innermost = Guard(self.innermost, at, array)
 
+    def keep_arrays(self) -> None:
+        """What `alloca` gives lasts until the function returns, and so must the arrays below it."""
+        guard = self.innermost
+        while guard:
+            if guard.array:
+                guard.array.outlives_its_scope = True
+            guard = guard.outer
+
     def leave_to(self, guard: Guard | None) -> Variable | None:
         """End a block. The result is the first array that goes with it."""
         inner, self.innermost = self.innermost, guard

@@ -42,8 +42,8 @@ def _alignment(field: Field, pack: int | None) -> int:
 
 def _bit_field_position(field: Field, width: int, position: int, pack: int | None) -> int:
     unit = 8 * field.alignment
-    if field.requested_alignment:
-        position = align_up(position, 8 * min(field.requested_alignment, pack or field.requested_alignment))
+    if wanted := field.requested_alignment:
+        position = align_up(position, 8 * (min(wanted, pack) if pack and width else wanted))
     straddles = position % unit + width > 8 * field.type.size
     if width == 0 or (straddles and not field.is_packed and pack is None):
         return align_up(position, unit)

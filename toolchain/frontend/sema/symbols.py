@@ -44,7 +44,14 @@ class Symbol:
 
 
 class Variable(Symbol):
-    __slots__ = ("assignments", "contents", "is_tentative", "is_thread_local", "storage")
+    __slots__ = (
+        "assignments",
+        "contents",
+        "is_tentative",
+        "is_thread_local",
+        "outlives_its_scope",
+        "storage",
+    )
 
     def __init__(
         self,
@@ -58,6 +65,7 @@ class Variable(Symbol):
         self.storage = storage
         self.is_tentative = False
         self.is_thread_local = False
+        self.outlives_its_scope = False  # of a variable-length array
         self.contents: list[InitialValue] | None = None  # of a static one, as constants
         self.assignments = 0  # the mentions that only set it
 

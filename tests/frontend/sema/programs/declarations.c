@@ -27,6 +27,8 @@ extern int also_absent;
 int weak_name(void);
 #pragma weak weak_name = target
 
+void (__attribute__((noreturn)) *handler(void))(int) { return 0; }
+
 static int started;
 __attribute__((constructor(200))) static void second(void) { started *= 3; }
 __attribute__((constructor(101))) static void first(void) { started += 2; }
@@ -51,6 +53,7 @@ int main(void) {
     int (*volatile pointer)(int) = twice;
     CHECK(old_style(257, 2.5f, 3) == 6 && later(4) == 5 && pointer(2) == 4 && replaced() == 2);
     CHECK(same() == 3 && renamed() == 3 && weak_name() == 3 && !absent && !&also_absent && started == 6);
+    CHECK(!handler());
     scopes();
 }
 

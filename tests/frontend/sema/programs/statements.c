@@ -50,6 +50,16 @@ again:;
     if (three-- > 0) goto again;
 }
 
+static void alloca_outlives_arrays(int n) {
+    volatile char *kept;
+    {
+        char array[n];
+        *(kept = __builtin_alloca(8)) = 1;
+    }
+    __builtin_memset(__builtin_alloca(64), 0, 64);
+    CHECK(*kept == 1);
+}
+
 static int statement_expressions(void) {
     __auto_type total = ({ once:; static int start = 5; start; });
     for (int i = 0; i < 5; i++) total += ({ if (i == 1) continue; if (i == 3) break; i; });
@@ -66,5 +76,5 @@ static void empty_assembly(void) {
 int main(void) {
     CHECK(classify(-1) == 10 && classify(1) == 1 && classify(5) == 2 && classify(3LL << 31) == 3 && !classify(6));
     CHECK(into_a_loop(three) == 3 && into_a_loop(4) == 4 && statement_expressions() == 8);
-    variable_lengths(three), arrays_are_freed(three), empty_assembly();
+    alloca_outlives_arrays(three), variable_lengths(three), arrays_are_freed(three), empty_assembly();
 }
