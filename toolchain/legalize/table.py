@@ -119,7 +119,7 @@ RULES = (
 )  # fmt: skip
 
 # The runtime's routines, by libgcc's names. {float} is sf or df, and {int} is si or di.
-_ROUTINES = {
+ROUTINES = {
     ops.MUL: "__mul{int}3", ops.SDIV: "__div{int}3", ops.SREM: "__mod{int}3",
     ops.UDIV: "__udiv{int}3", ops.UREM: "__umod{int}3",
     ops.FADD: "__add{float}3", ops.FSUB: "__sub{float}3", ops.FMUL: "__mul{float}3",
@@ -135,7 +135,7 @@ _ROUTINES = {
 
 def routine_for(op: Op, *types: Type) -> str:
     """`types` are the integer and floating types that choose among the operation's routines."""
-    return _ROUTINES[op].format(int="di" if I64 in types else "si", float="df" if F64 in types else "sf")
+    return ROUTINES[op].format(int="di" if I64 in types else "si", float="df" if F64 in types else "sf")
 
 
 @cache
