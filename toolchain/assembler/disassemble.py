@@ -5,20 +5,11 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from toolchain.assembler.sections import FLAGS, implied_kind
-from toolchain.objects.code import (
-    INSTRUCTION_BYTES,
-    OPTIONAL_OPERANDS,
-    REGISTER_OPERANDS,
-    unpack_code,
-    unpack_words,
-)
-from toolchain.objects.image import Encoded
+from toolchain.objects.code import INSTRUCTION_BYTES, instruction_text, unpack_code, unpack_words
 from toolchain.objects.object_file import ABSOLUTE, COMMON, ObjectFile, Relocation, Section, Symbol
 from toolchain.support.diagnostics import printable
 from toolchain.support.integers import align_up, signed
 from toolchain.support.source import Position
-from toolchain.target import registers
-from toolchain.target.instructions import BY_OPCODE
 from toolchain.target.spelling import quote, spell
 
 # Gives the comment to put before the code of a source position, a line at a time.
@@ -128,7 +119,7 @@ class _Writer:
             if address in positions:
                 yield from self._location(positions[address])
             start = address * INSTRUCTION_BYTES
-            text = _instruction(encoded, [references.get(start + offset) for offset in (4, 8, 12)])
+            text = instruction_text(encoded, [references.get(start + offset) for offset in (4, 8, 12)])
             yield f"\t{text}{' ' * max(44 - len(text.expandtabs()), 1)}# {address}"
 
     def _location(self, position: Position | None) -> Iterator[str]:
@@ -157,16 +148,6 @@ def _declaration(symbol: Symbol) -> Iterator[str]:
         variable = f", {quote(frame.largest_variable)}, {frame.variable_size}"
         kind = "dynamic" if frame.dynamic else "static"
         yield f"\t.stack_usage\t{name}, {frame.size}, {kind}{variable if any(frame[2:]) else ''}"
-
-
-def _instruction(encoded: Encoded, references: list[str | None]) -> str:
-    row = BY_OPCODE[encoded[0]]
-    operands = [
-        reference or (registers.NAMES[value] if letter in REGISTER_OPERANDS else str(signed(value)))
-        for letter, value, reference in zip(row.operands, encoded[1:], references, strict=False)
-        if reference or value != OPTIONAL_OPERANDS.get(letter)
-    ]
-    return f"{row.name}\t{', '.join(operands)}".rstrip()
 
 
 def _bytes(data: bytes, size: int) -> Iterator[str]:

@@ -45,7 +45,7 @@ def _archive(arguments: list[str]) -> None:
         _read(operation, "v" in letters, path, names)
         return
     files.refuse_overwrite(path, names)
-    with files.locked(path):
+    with files.locked(os.path.dirname(os.path.realpath(path))):
         members = read_archive(files.read_bytes(path), path) if os.path.exists(path) or not is_new else []
         actions = _delete(members, names) if operation == "d" else _add(members, names, operation == "r")
         files.write_bytes(path, write_archive(members))

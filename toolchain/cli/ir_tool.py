@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from toolchain.cli.arguments import Parser
-from toolchain.cli.feature_flags import FEATURE_HELP, with_machine_flags
-from toolchain.cli.passes import optimisation_level
+from toolchain.cli.feature_flags import FEATURE_HELP
+from toolchain.cli.module_options import overridden
 from toolchain.driver.sources import read_ir
 from toolchain.ir.module import Module
 from toolchain.support.files import refuse_overwrite
@@ -40,11 +40,6 @@ def add_ir_arguments(parser: Parser) -> None:
 def load_module(arguments: Namespace) -> Module:
     refuse_overwrite(arguments.output, [arguments.input])
     module = read_ir(arguments.input)
-    recorded = module.options
-    module.options = recorded._replace(
-        opt_level=recorded.opt_level if arguments.level is None else optimisation_level(arguments.level),
-        features=with_machine_flags(recorded.features, arguments.features),
-        fast_math=recorded.fast_math or arguments.ffast_math or arguments.level == "fast",
-        lto=recorded.lto or arguments.flto,
-    )
+    flags = (arguments.level, arguments.features, arguments.ffast_math or None, arguments.flto or None)
+    module.options = overridden(module.options, *flags)
     return module

@@ -5,21 +5,8 @@ from collections.abc import Sequence
 from time import process_time
 
 from toolchain.driver.pass_runner import Runner
-from toolchain.ir.module import OptLevel
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.spelling import did_you_mean
-
-_LEVELS: dict[str, OptLevel] = {
-    **{"0": "0", "1": "1", "2": "2", "3": "3", "s": "s"},
-    **{"": "1", "g": "1", "z": "s", "fast": "3"},
-}
-
-
-def optimisation_level(value: str) -> OptLevel:
-    """The level that `-OVALUE` asks for."""
-    if value in _LEVELS or value.isdecimal():
-        return _LEVELS.get(value, "3")
-    raise ToolError(f"unknown optimisation level '-O{value}'; the levels are 0, 1, 2, 3, s, g, z and fast")
 
 
 def pass_names(lists: Sequence[str], also: Sequence[str] = ()) -> list[str]:

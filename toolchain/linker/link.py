@@ -10,6 +10,7 @@ from toolchain.linker.output import build_image, start_up_calls
 from toolchain.linker.program import Program
 from toolchain.linker.resolve import Definition, Resolution
 from toolchain.linker.stack import StackUse, stack_use
+from toolchain.linker.symbols import name_at
 from toolchain.linker.undefined import refuse_undefined
 from toolchain.objects.code import unpack_code
 from toolchain.objects.image import Image
@@ -68,7 +69,7 @@ def _refuse_wrong_start(program: Program, options: LinkOptions) -> None:
 def _refuse_misfits(program: Program, features: Features) -> None:
     for piece in program.live("code") if features != Features() else ():
         for address, used, word in misfits(unpack_code(piece.section.data), features):
-            function = piece.function_at(address)
+            function = name_at(piece, address)
             user = f"'{demangle([function])[function]}'" if function else "its code"
             askers = [each.name for each in program.objects if word in each.object.features.words()]
             reason = f"{askers[0]} was built with" if askers else "the link was given"

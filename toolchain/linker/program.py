@@ -19,12 +19,6 @@ class Piece:
         self.is_live = False
         self.address = 0
 
-    def function_at(self, address: int) -> str:
-        """The symbol that covers an address within the section; a function in preference to a mere label."""
-        before = [each for each in self.symbols if each.value <= address]
-        chief = [each for each in before if each.type != "none" or each.binding != "local"]
-        return max(chief or before, key=lambda each: each.value).name if before else ""
-
 
 class Program:
     def __init__(self, resolution: Resolution) -> None:

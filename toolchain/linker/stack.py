@@ -3,12 +3,11 @@
 Recursion, indirect calls and frames of run-time size only add to that depth, so they are left out and listed.
 """
 
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from toolchain.objects.code import branch_target
-from toolchain.objects.image import Encoded, Image, ImageSymbol
+from toolchain.objects.image import Encoded, Image, ImageSymbol, symbol_in
 from toolchain.objects.object_file import Frame
 from toolchain.target.instructions import BY_NAME, INSTRUCTIONS
 
@@ -37,8 +36,7 @@ class _Function:
 
 def stack_use(image: Image, frames: Mapping[int, Frame], known: Mapping[int, Sequence[int]]) -> StackUse:
     """Both tables are keyed by a function's address. `known` has all the targets of its indirect calls."""
-    by_address = {symbol.address: symbol for symbol in reversed(image.functions())}
-    functions = [_Function(by_address[start], frames.get(start, _NO_FRAME)) for start in sorted(by_address)]
+    functions = [_Function(symbol, frames.get(symbol.address, _NO_FRAME)) for symbol in image.functions()]
     if not functions or functions[0].symbol.address:
         return StackUse(0, [], [])
     search = _Search(image.code, functions, known)
@@ -62,8 +60,8 @@ class _Search:
     ) -> None:
         self._code = code
         self._known = known
-        self._functions = functions
-        self._starts = [function.symbol.address for function in functions]
+        self._functions = {function.symbol: function for function in functions}
+        self._symbols = list(self._functions)
         self.unbounded: dict[tuple[str, str], None] = {}
 
     def run(self, root: _Function) -> None:
@@ -96,10 +94,9 @@ class _Search:
         return iter(function.calls)
 
     def _function_at(self, address: int | None) -> _Function | None:
-        if not address:  # a computed branch, or a weak function that nothing defines
-            return None
-        function = self._functions[bisect_right(self._starts, address) - 1]
-        return function if address < function.symbol.address + function.symbol.size else None
+        """There is no address for a computed branch, and 0 for a weak function that nothing defines."""
+        symbol = symbol_in(self._symbols, address) if address else None
+        return self._functions[symbol] if symbol else None
 
     def _close(self, function: _Function) -> None:
         for callee, is_tail_call in function.calls or ():

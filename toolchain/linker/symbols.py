@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from toolchain.linker.layout import Layout
 from toolchain.linker.program import Piece, Program
-from toolchain.objects.image import ImageSymbol, Line
+from toolchain.objects.image import ImageSymbol, Line, symbol_in
 from toolchain.objects.object_file import ABSOLUTE
 
 
@@ -35,6 +35,13 @@ def symbols_of(piece: Piece, section: str) -> Iterator[ImageSymbol]:
         yield ImageSymbol(
             symbol.name, (piece.address + symbol.value) & 0xFFFFFFFF, size, section, symbol.binding
         )
+
+
+def name_at(piece: Piece, offset: int) -> str:
+    """The function or variable that covers an address within a section; empty if none does."""
+    sized = sorted((each for each in symbols_of(piece, "") if each.size), key=ImageSymbol.order)
+    symbol = symbol_in(sized, piece.address + offset)
+    return symbol.name if symbol else ""
 
 
 def _implied_sizes(piece: Piece) -> dict[int, int]:

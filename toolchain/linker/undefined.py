@@ -6,6 +6,7 @@ from typing import NamedTuple
 from toolchain.linker.options import LinkOptions
 from toolchain.linker.program import Piece, Program
 from toolchain.linker.resolve import MAX_ERRORS
+from toolchain.linker.symbols import name_at
 from toolchain.objects.image import position_in
 from toolchain.objects.object_file import UNDEFINED
 from toolchain.support.demangle import demangle
@@ -48,7 +49,7 @@ def refuse_undefined(
 def _use(program: Program, piece: Piece, offset: int) -> _Use:
     file = program.objects[piece.file]
     address = offset // piece.section.unit
-    user = piece.function_at(address)
+    user = name_at(piece, address)
     what = "function '{}'" if piece.section.kind == "code" else "'{}'"
     position = position_in(piece.section.lines, address)
     source = "" if position or file.object.source in ("", file.name) else f" (from {file.object.source})"
@@ -82,7 +83,7 @@ def _advice(program: Program, name: str, defined: list[str], readable: dict[str,
         if other.startswith(f"_Z{len(name)}{name}") or name.startswith(f"_Z{len(other)}{other}"):
             return f"; did you mean '{readable[other]}'? C and C++ share a name only through extern \"C\""
     if name == program.entry:
-        files = [file.name for file in program.objects]
+        files = [file.name for file in program.objects if not file.is_member]
         searched = f"; it is not in {', '.join(files[:_MAX_USES])}{'...' * (len(files) > _MAX_USES)}"
         own = [readable[other] for other in program.definitions]
         return did_you_mean(readable[name], own) or (searched if files else "")

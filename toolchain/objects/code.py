@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterable, Sequence
 
 from toolchain.objects.image import Encoded
+from toolchain.support.integers import signed
 from toolchain.target import registers
 from toolchain.target.instructions import BY_NAME, BY_OPCODE
 
@@ -28,6 +29,26 @@ def unpack_code(data: bytes) -> list[Encoded]:
 def unpack_words(data: bytes) -> tuple[int, ...]:
     """A last partial word is filled with zeros."""
     return struct.unpack_from(f"<{(len(data) + 3) // 4}I", data + bytes(3))
+
+
+def operand_texts(encoded: Encoded) -> list[str]:
+    """Every operand as assembly spells it, the optional ones too."""
+    return [
+        registers.NAMES[value] if letter in REGISTER_OPERANDS else str(signed(value))
+        for letter, value in zip(BY_OPCODE[encoded[0]].operands, encoded[1:], strict=False)
+    ]
+
+
+def instruction_text(encoded: Encoded, references: Sequence[str | None] = (None, None, None)) -> str:
+    """One line of assembly. A reference is shown in place of its operand's number."""
+    row = BY_OPCODE[encoded[0]]
+    columns = zip(row.operands, encoded[1:], operand_texts(encoded), references, strict=False)
+    operands = [
+        reference or text
+        for letter, value, text, reference in columns
+        if reference or value != OPTIONAL_OPERANDS.get(letter)
+    ]
+    return f"{row.name}\t{', '.join(operands)}".rstrip()
 
 
 def registers_of(encoded: Encoded) -> list[int]:

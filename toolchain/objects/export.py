@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
-from toolchain.objects.code import REGISTER_OPERANDS, pack_code, registers_needed, unpack_words
+from toolchain.objects.code import instruction_text, operand_texts, pack_code, registers_needed, unpack_words
 from toolchain.objects.image import Encoded, Image
 from toolchain.objects.simtrax_code import adapted_code
 from toolchain.support.diagnostics import ToolError
@@ -62,18 +62,16 @@ def export_simtrax(year: int, image: Image) -> Exported:
 
 def _instruction(encoded: Encoded, year: int) -> str:
     row = BY_OPCODE[encoded[0]]
-    operands = [
-        registers.NAMES[value] if letter in REGISTER_OPERANDS else str(signed(value))
-        for letter, value in zip(row.operands, encoded[1:], strict=False)
-        if letter != "n" or value
-    ]
+    if "g" not in row.operands:
+        return f"\t{instruction_text(encoded)}"
+    operands = operand_texts(encoded)
     if "h" in row.operands:
         # 2016 reads the register and ignores what follows, where the number stays for our own assembler.
         number, holder = operands[-2:]
         operands[-2:] = [number] if year == 2014 else [holder, number]
-    elif "g" in row.operands and year == 2016:
+    elif year == 2016:
         operands[1] = registers.NAMES[encoded[2]]
-    return f"\t{row.name}\t{', '.join(operands)}".rstrip()
+    return f"\t{row.name}\t{', '.join(operands)}"
 
 
 def _text(lines: Iterable[str]) -> str:

@@ -1,7 +1,8 @@
 """A linked program, as the simulator runs it. Every thread starts at instruction 0."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from toolchain.support.source import Position
@@ -30,6 +31,15 @@ class ImageSymbol(NamedTuple):
     def order(self) -> tuple[str, int, bool, str]:
         """By section and address. Of two names for one place, the exported one comes first."""
         return self.section, self.address, self.binding == "local", self.name
+
+
+def symbol_in(symbols: Sequence[ImageSymbol], address: int) -> ImageSymbol | None:
+    """The one that covers an address, of symbols in their `order`. Of two names for it, the first."""
+    start = attrgetter("address")
+    if not (after := bisect_right(symbols, address, key=start)):
+        return None
+    symbol = symbols[bisect_left(symbols, symbols[after - 1].address, key=start)]
+    return symbol if address < symbol.address + symbol.size else None
 
 
 class Line(NamedTuple):
@@ -61,9 +71,6 @@ class Image(NamedTuple):
 
     def functions(self) -> list[ImageSymbol]:
         return [symbol for symbol in self.symbols if symbol.section == ".text" and symbol.size]
-
-    def function_at(self, address: int) -> ImageSymbol | None:
-        return next((f for f in self.functions() if f.address <= address < f.address + f.size), None)
 
     def position_at(self, address: int) -> Position | None:
         return position_in(self.lines, address)

@@ -5,7 +5,7 @@ are taken from the ones that the program never names, and set by a detour from i
 """
 
 from toolchain.objects.code import branch_target, instruction, registers_of
-from toolchain.objects.image import Encoded, Image
+from toolchain.objects.image import Encoded, Image, symbol_in
 from toolchain.support.diagnostics import ToolError
 from toolchain.target import registers
 from toolchain.target.instructions import BY_NAME, BY_OPCODE
@@ -65,7 +65,7 @@ def _for_2016(image: Image, address: int, constants: _Constants) -> Encoded:
     opcode, *operands = image.code[address]
     row = BY_OPCODE[opcode]
     if row.name in _MIPS_IN_2016:
-        function = image.function_at(address)
+        function = symbol_in(image.functions(), address)
         raise ToolError(
             f"instruction {address}{f' (in {function.name})' if function else ''} is '{row.name}', "
             f"which means something else in simtrax 2016; use '{row.name}i', or export for simtrax 2014"

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from toolchain.objects.code import REGISTER_OPERANDS
+from toolchain.objects.code import instruction_text
 from toolchain.objects.image import Encoded
-from toolchain.support.integers import signed
 from toolchain.target import registers
 from toolchain.target.instructions import Instruction
 
@@ -64,9 +63,4 @@ class Op:
         return [values[index] for index, each in enumerate(self.row.operands) if each == letter]
 
     def __str__(self) -> str:
-        pairs = zip(self.row.operands, (self.a, self.b, self.c), strict=False)
-        texts = [
-            registers.NAMES[value] if letter in REGISTER_OPERANDS else str(signed(value))
-            for letter, value in pairs
-        ]
-        return f"{self.name} {', '.join(texts)}"
+        return instruction_text((self.row.opcode, self.a, self.b, self.c)).replace("\t", " ")

@@ -6,9 +6,10 @@ the usual ones into the package; others are built on first use into the user's c
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from toolchain.support.diagnostics import ToolError
-from toolchain.support.files import read_bytes, write_bytes
+from toolchain.support.files import locked, read_bytes, write_bytes
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 PREBUILT = os.path.join(PACKAGE, "prebuilt")
@@ -54,23 +55,18 @@ def _user_folder() -> str:
 
 def _store(name: str, build: Callable[[], bytes]) -> str | None:
     """Build an entry under a lock, so that the jobs of a parallel make share the work."""
-    import fcntl
-    from contextlib import suppress
-
     path = os.path.join(_user_folder(), name)
-    try:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        lock = os.open(f"{path}.lock", os.O_CREAT | os.O_RDWR, 0o666)
-    except OSError:
+    folder, lock = os.path.dirname(path), f"{path}.lock"
+    with suppress(OSError):
+        os.makedirs(folder, exist_ok=True)
+    if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
         return None
-    try:
-        # The write is atomic, so a file system without locks costs only repeated work.
-        with suppress(OSError):
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        if not os.path.isfile(path):
-            write_bytes(path, build())
-    finally:
-        with suppress(OSError):
-            os.unlink(f"{path}.lock")
-        os.close(lock)
+    # The write is atomic, so a file system without locks costs only repeated work.
+    with locked(lock):
+        try:
+            if not os.path.isfile(path):
+                write_bytes(path, build())
+        finally:
+            with suppress(OSError):
+                os.unlink(lock)
     return path

@@ -143,14 +143,14 @@ def _replace(path: str, data: bytes, mode: int) -> None:
 
 @contextlib.contextmanager
 def locked(path: str) -> Iterator[None]:
-    """Makes processes take turns to update a file. Its folder is locked, since writing replaces it."""
+    """Makes processes take turns, by a lock on a file or a folder that no write will replace."""
     with contextlib.ExitStack() as held:
         with contextlib.suppress(ImportError, OSError):  # some systems have no locks
             import fcntl
 
-            folder = os.open(os.path.dirname(os.path.realpath(path)), os.O_RDONLY)
-            held.callback(os.close, folder)
-            fcntl.flock(folder, fcntl.LOCK_EX)
+            lock = os.open(path, os.O_RDONLY if os.path.isdir(path) else os.O_RDWR | os.O_CREAT, 0o666)
+            held.callback(os.close, lock)
+            fcntl.flock(lock, fcntl.LOCK_EX)
         yield
 
 

@@ -116,10 +116,13 @@ class CommandLine:
         values = self.values(flag)
         return values[-1] if values else None
 
-    def is_on(self, on: tuple[str, ...], off: tuple[str, ...], default: bool = False) -> bool:
-        """Whether the last flag of either kind is one of `on`."""
+    def choice(self, on: tuple[str, ...], off: tuple[str, ...]) -> bool | None:
+        """Whether the last flag of either kind is one of `on`; None if there is neither."""
         found = self.matching(*on, *off)
-        return found[-1].flag in on if found else default
+        return found[-1].flag in on if found else None
+
+    def is_on(self, on: tuple[str, ...], off: tuple[str, ...]) -> bool:
+        return bool(self.choice(on, off))
 
 
 class _Splitter:

@@ -1,8 +1,7 @@
 """What a command line asks of the front end, and of IR that was made earlier."""
 
-from toolchain.cli.feature_flags import with_machine_flags
 from toolchain.cli.gcc.flags import CommandLine
-from toolchain.cli.passes import optimisation_level
+from toolchain.cli.module_options import overridden
 from toolchain.driver.locations import include_folder
 from toolchain.frontend.options import STANDARDS, Options, Standard
 from toolchain.ir import module
@@ -15,14 +14,14 @@ MACHINE_FLAGS = ("-mno-barrel-shift", "-mbarrel-shift", "-msoft-float", "-mhard-
 
 def module_options(line: CommandLine, recorded: module.Options) -> module.Options:
     """What the flags say, and what was recorded where they are silent."""
-    level, debug = line.last("-O"), line.last("-g")
-    fast_math = line.is_on(("-ffast-math",), ("-fno-fast-math",), recorded.fast_math or level == "fast")
-    return recorded._replace(
-        opt_level=recorded.opt_level if level is None else optimisation_level(level),
-        features=with_machine_flags(recorded.features, line.joined(*MACHINE_FLAGS)),
-        debug=recorded.debug if debug is None else debug != "0",
-        fast_math=fast_math,
-        lto=line.is_on(("-flto", "-flto="), ("-fno-lto",), recorded.lto),
+    debug = line.last("-g")
+    return overridden(
+        recorded,
+        line.last("-O"),
+        line.joined(*MACHINE_FLAGS),
+        fast_math=line.choice(("-ffast-math",), ("-fno-fast-math",)),
+        lto=line.choice(("-flto", "-flto="), ("-fno-lto",)),
+        debug=None if debug is None else not debug.endswith("0"),
     )
 
 
