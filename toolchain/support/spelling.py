@@ -7,8 +7,13 @@ _LONGEST_NAME = 100  # comparing takes quadratic time
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """The end of a message that names the closest of `known`, or nothing if none is close."""
+    match = closest(name, known)
+    return f"; did you mean '{match}'?" if match else ""
+
+
+def closest(name: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     by_lower_case = {each.lower(): each for each in known if each != name}
     matches = get_close_matches(name.lower()[:_LONGEST_NAME], by_lower_case, n=1, cutoff=0.72)
-    return f"; did you mean '{by_lower_case[matches[0]]}'?" if matches else ""
+    return by_lower_case[matches[0]] if matches else None

@@ -115,6 +115,10 @@ def test_c89_lacks_what_came_later(source):
     assert checked(source, "-pedantic-errors", standard="c89")[0].severity == "error"
 
 
+def test_an_unknown_type_hides_no_other_error():
+    assert [each.position.line for each in checked("bool a;\nint b = c;")] == [1, 2]
+
+
 def test_a_library_name_may_be_taken_for_something_else():
     found = checked("void f(void) { memcpy(0, 0, 0); } void memcpy(int); void g(void) { memcpy(1); }")
     assert [each.severity for each in found] == ["warning", "warning"]

@@ -10,7 +10,7 @@ from toolchain.frontend.parse.keywords import BASIC_TYPES, QUALIFIERS, STORAGE_C
 from toolchain.frontend.standard_names import header_hint
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.reporter import note
-from toolchain.support.spelling import did_you_mean
+from toolchain.support.spelling import closest, did_you_mean
 from toolchain.support.tokens import Token
 
 _LOOK_AHEAD = 8
@@ -23,6 +23,10 @@ _MISSING = {
     "identifier": "identifier", "(": "'('", "{": "'{'", "=": "'='", "while": "'while'",
     "string": "string literal", "int": "type name",
 }  # fmt: skip
+_KEYWORDS = (
+    *STORAGE_CLASSES, *QUALIFIERS, "inline", "struct", "union", "enum",
+    "return", "goto", "else", "case", "switch", "while", "for",
+)  # fmt: skip
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -43,9 +47,11 @@ class Recovery:
             raise self._context.reporter.refusal(
                 ToolError(f"stopping at the limit of {_MOST_ERRORS} syntax errors")
             )
+        if self._mend_keyword(start, stuck.at):
+            self.has_guessed = True
+            return start
         if (place := self._unknown_type(start, stuck.at)) is not None:
             self._assume_type(place)
-            self.has_guessed = True
             return start
         is_consequence = stuck.at < self._last_error + _CONVINCING - 1
         self._last_error = stuck.at
@@ -67,6 +73,23 @@ class Recovery:
             if is_end and tokens[index + 1].position.column == 1 and tokens[index + 1].kind not in ("{", "}"):
                 return index + 1
         return len(tokens) - 1
+
+    def _mend_keyword(self, start: int, at: int) -> bool:
+        """Report and replace an undeclared name near `at`, if it is close to a keyword that fits there."""
+        tokens = self._tokens
+        for index in range(max(start, at - 2), at + 1):
+            token = tokens[index]
+            if token.kind != "identifier" or token.text in self._context.scopes.kinds:
+                continue
+            if keyword := closest(token.text, _KEYWORDS):
+                kinds = [self._automaton.kind_of(each) for each in tokens[start : at + 2]]
+                kinds[index - start] = keyword
+                if self._automaton.try_out([0], kinds) == len(kinds):
+                    message = f"unknown name '{token.text}'; did you mean '{keyword}'?"
+                    self._context.reporter.error(token, message)
+                    tokens[index] = token.with_text(keyword, keyword)
+                    return True
+        return False
 
     def _unknown_type(self, start: int, at: int) -> int | None:
         """The index of an undeclared name that is used as a type: `T x`, `T *x`, `(T *)` or `(T) x`."""
@@ -99,6 +122,7 @@ class Recovery:
         if name not in self._excused:
             self._context.reporter.error(token, f"unknown type name '{name}'{self._hint(name, index)}")
         kind = self._kind_as_type(index)
+        self.has_guessed |= kind != TYPEDEF_NAME
         for later in range(index, len(tokens)):
             if tokens[later].text == name and tokens[later].kind == "identifier":
                 tokens[later] = tokens[later].with_text(kind, name)
@@ -110,9 +134,7 @@ class Recovery:
             if token.text == name and before.kind in ("struct", "union", "enum"):
                 return f"; did you mean '{before.kind} {name}'?"
         types = [each for each, kind in self._context.scopes.kinds.items() if kind == TYPEDEF_NAME]
-        return did_you_mean(
-            name, [*types, *BASIC_TYPES, *QUALIFIERS, *STORAGE_CLASSES, "struct", "return", "inline"]
-        )
+        return did_you_mean(name, [*types, *BASIC_TYPES])
 
     def _explain(self, start: int, stuck: Stuck) -> bool:
         """Report the error. Returns whether a missing token has been put in."""

@@ -435,3 +435,9 @@ def unparenthesized(node: Expression) -> Expression:
     while isinstance(node, Parenthesized):
         node = node.inner
     return node
+
+
+def first_operand(node: Expression) -> Expression:
+    """Of an operator that has an expression as its first field after `token`."""
+    operand: Expression = node[1]  # type: ignore[index]
+    return operand

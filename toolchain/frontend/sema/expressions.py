@@ -23,7 +23,7 @@ def expression(cx: Context, node: syntax.Expression) -> Expr:
     chain = []
     while type(node) in _AFTER_FIRST_OPERAND:
         chain.append(node)
-        node = node[1]  # type: ignore[index]
+        node = syntax.first_operand(node)
     result = _attempt(cx, node, None)
     for link in reversed(chain):
         result = _attempt(cx, link, result)

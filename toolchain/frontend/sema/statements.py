@@ -7,7 +7,7 @@ from typing import Any
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import assembly, attributes, folding, lint, usage
 from toolchain.frontend.sema.constants import integer_constant, static_assertion
-from toolchain.frontend.sema.context import Context
+from toolchain.frontend.sema.context import Cascade, Context
 from toolchain.frontend.sema.conversions import assigned, condition, promote, value_of
 from toolchain.frontend.sema.declarations import declaration
 from toolchain.frontend.sema.jumps import Target
@@ -28,7 +28,8 @@ from toolchain.frontend.sema.typed import (
     StatementExpression,
     Switch,
 )
-from toolchain.frontend.sema.types import VOID, FunctionType, IntegerType
+from toolchain.frontend.sema.types import INVALID, VOID, FunctionType, IntegerType
+from toolchain.frontend.standard_names import header_hint
 from toolchain.support.reporter import CompileError, note
 
 
@@ -109,6 +110,36 @@ def _discarded(cx: Context, node: syntax.Expression) -> Expr:
         lint.check_discarded(cx, node, value)
         return value
     return Invalid(node.token)
+
+
+def _expression_statement(cx: Context, node: syntax.ExpressionStatement) -> Statement | None:
+    if node.value is None:
+        return None
+    _refuse_unknown_pointer_type(cx, node.value)
+    return Evaluate(_discarded(cx, node.value))
+
+
+def _refuse_unknown_pointer_type(cx: Context, node: syntax.Expression) -> None:
+    """With `T` undeclared, `T *a, *b;` has been parsed as a product."""
+    declarators = []
+    while isinstance(node, syntax.Binary) and node.token.kind == ",":
+        declarators.append(node.right)
+        node = node.left
+    node = node.target if isinstance(node, syntax.Assignment) else node
+    if not (
+        isinstance(node, syntax.Binary) and node.token.kind == "*" and isinstance(node.left, syntax.Name)
+    ):
+        return
+    at = node.left.token
+    if cx.scope.find(at.text):
+        return
+    for each in (node.right, *declarators):
+        while isinstance(each, (syntax.Assignment, syntax.Subscript, syntax.Unary)):
+            each = syntax.first_operand(each)
+        cx.excuse(each.token)
+    if not cx.is_first_report(at.text):
+        raise Cascade
+    raise CompileError(at, f"unknown type name '{at.text}'{header_hint(at.text) or cx.suggestion(at.text)}")
 
 
 def _test(cx: Context, node: syntax.Expression) -> Expr:
@@ -221,7 +252,7 @@ def _return(cx: Context, node: syntax.Return) -> Statement:
     if "noreturn" in function.attributes:
         cx.warning(at, "", f"'{function.name}' is declared 'noreturn' but has a 'return' statement")
     if node.value is None:
-        if result is not VOID:
+        if result not in (VOID, INVALID):
             cx.obsolete(at, "", f"'return' with no value, in a function returning {quoted(result)}")
         return Return(at, None)
     value = value_of(cx, cx.expression(node.value))
@@ -242,7 +273,7 @@ def _nested_function(cx: Context, node: syntax.FunctionDefinition) -> None:
 
 _CHECKS: dict[type, Callable[[Context, Any], Statement | None]] = {
     syntax.Block: _block,
-    syntax.ExpressionStatement: lambda cx, node: node.value and Evaluate(_discarded(cx, node.value)),
+    syntax.ExpressionStatement: _expression_statement,
     syntax.If: _if,
     syntax.While: _loop,
     syntax.DoWhile: _loop,
