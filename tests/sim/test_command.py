@@ -180,6 +180,27 @@ def test_the_first_bad_pixel_is_reported_with_its_line(sim, shader):
     assert stopped.status == 134
 
 
+INLINED = """\
+#include <assert.h>
+volatile int zero;
+static int quotient(int a) { return a / zero; }
+static int checked(int a) { assert(zero); return a; }
+static int middle(int a) { return INNER(a) + 1; }
+int main(void) {
+    return middle(7) * 3;
+}
+"""
+
+
+@pytest.mark.parametrize("flags", ["-O0", "-O2", "-O2 -flto"])
+@pytest.mark.parametrize(("inner", "line"), [("quotient", "3"), ("checked", "4")])
+def test_a_backtrace_has_the_same_calls_when_they_are_inlined(tmp_path, flags, inner, line):
+    (tmp_path / "a.c").write_text(INLINED)
+    trax("cc", "-g", *flags.split(), f"-DINNER={inner}", "a.c", cwd=tmp_path).check()
+    frames = re.findall(r"a\.c:(\d+):\d+: .*?(?:in|from) (\w+)", trax("sim", "a.out", cwd=tmp_path).stderr)
+    assert frames == [(line, inner), ("5", "middle"), ("7", "main")]
+
+
 def test_profiles(sim, shader, tmp_path):
     flags = (
         "--profile",

@@ -9,7 +9,7 @@ from toolchain.assembler.symbols import Common, Deferred, Place
 from toolchain.assembler.syntax import AssemblyError, Token, Tokens
 from toolchain.objects import properties
 from toolchain.objects.object_file import Frame
-from toolchain.support.source import Position
+from toolchain.support.source import InlinedCall, Position
 from toolchain.support.spelling import did_you_mean
 
 MAX_ALIGNMENT_BITS = 28
@@ -196,15 +196,20 @@ def _file(builder: Builder, tokens: Tokens) -> None:
 
 
 def _location(builder: Builder, tokens: Tokens) -> None:
+    place, calls = _place(builder, tokens), []
+    while tokens.accept("inlined"):
+        calls.append(InlinedCall(tokens.name(), _place(builder, tokens)))
+    tokens.skip_statement()
+    builder.set_position(place._replace(inlined=tuple(calls)) if place.line and place.file else None)
+
+
+def _place(builder: Builder, tokens: Tokens) -> Position:
     number = builder.number(tokens, "a file's number")
     if number not in builder.files:
         raise AssemblyError(f"no '.file {number} \"NAME\"' comes before this")
     line = builder.number(tokens, "the line")
     column = builder.number(tokens, "the column") if tokens.current.kind == "number" else 0
-    tokens.skip_statement()
-    builder.set_position(
-        Position(builder.files[number], line, column) if line and builder.files[number] else None
-    )
+    return Position(builder.files[number], line, column)
 
 
 def _features(builder: Builder, tokens: Tokens) -> None:

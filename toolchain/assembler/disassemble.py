@@ -10,7 +10,7 @@ from toolchain.objects.object_file import ABSOLUTE, COMMON, ObjectFile, Relocati
 from toolchain.support.diagnostics import printable
 from toolchain.support.integers import align_up, signed
 from toolchain.support.source import Position
-from toolchain.target.spelling import quote, spell
+from toolchain.target.spelling import location, quote, spell
 
 # Gives the comment to put before the code of a source position, a line at a time.
 Annotator = Callable[[Position], list[str]]
@@ -26,7 +26,9 @@ class _Writer:
     def __init__(self, file: ObjectFile, annotate: Annotator | None) -> None:
         self._file = file
         self._annotate = annotate
-        names = dict.fromkeys(at.file for section in file.sections for _, at in section.lines if at)
+        positions = [at for section in file.sections for _, at in section.lines if at]
+        sites = [call.site for position in positions for call in position.inlined]
+        names = dict.fromkeys(place.file for place in [*positions, *sites])
         self._file_numbers = {name: number for number, name in enumerate(names, 1)}
         self._declarations = {each.name: list(_declaration(each)) for each in file.symbols}
         self._labels: dict[int, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -128,7 +130,7 @@ class _Writer:
             return
         if self._annotate:
             yield from (f"# {printable(line.expandtabs())}" for line in self._annotate(position))
-        yield f"\t.loc\t{self._file_numbers[position.file]} {position.line} {position.column}"
+        yield location(position, self._file_numbers)
 
 
 def _declaration(symbol: Symbol) -> Iterator[str]:

@@ -17,7 +17,7 @@ from toolchain.backend.machine import (
 from toolchain.support.source import Position
 from toolchain.target import instructions
 from toolchain.target.registers import LINK, NAMES, RETURN_OFFSET, STACK_POINTER
-from toolchain.target.spelling import spell, with_offset
+from toolchain.target.spelling import location, spell, with_offset
 
 
 def emit_code(function: MFunction, prefix: str, files: dict[str, int] | None) -> list[str]:
@@ -109,8 +109,7 @@ class _Emitter:
         position = inst.position
         if self._files is not None and position and position != self._position:
             self._position = position
-            file = self._files.setdefault(position.file, len(self._files) + 1)
-            self._lines.append(f"\t.loc\t{file} {position.line} {position.column}")
+            self._lines.append(location(position, self._files))
         self._lines.append(f"\t{op}\t{', '.join(operands)}" if operands else f"\t{op}")
 
     def _immediate(self, value: Immediate) -> str:

@@ -152,7 +152,11 @@ class Printer:
     def _position(self, position: Position | None) -> str:
         if position is None or not self._positions:
             return ""
-        return f"  !{self.files.setdefault(position.file, len(self.files))}:{position.line}:{position.column}"
+        calls = (f" in {_name(function)} {self._place(site)}" for function, site in position.inlined)
+        return f"  {self._place(position)}{''.join(calls)}"
+
+    def _place(self, position: Position) -> str:
+        return f"!{self.files.setdefault(position.file, len(self.files))}:{position.line}:{position.column}"
 
 
 def _param(param: Param) -> str:

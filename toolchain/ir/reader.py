@@ -26,7 +26,7 @@ from toolchain.ir.types import VOID, TupleType, Type, VectorType, results_of
 from toolchain.ir.values import Constant, Value, const_expr, undef, vector_const
 from toolchain.ir.verifier import verify
 from toolchain.support.diagnostics import ToolError
-from toolchain.support.source import Position
+from toolchain.support.source import InlinedCall, Position
 from toolchain.target import intrinsics
 
 
@@ -167,8 +167,15 @@ class _ModuleReader:
         return self.module.symbols.get(name) or line.fail(f"@{name} is not declared", back=1)
 
     def position(self, line: Scanner) -> Position | None:
-        if not line.accept("!"):
+        if line.next != "!":
             return None
+        place, calls = self._place(line), []
+        while line.accept("in"):
+            calls.append(InlinedCall(line.symbol_name(), self._place(line)))
+        return place._replace(inlined=tuple(calls)) if calls else place
+
+    def _place(self, line: Scanner) -> Position:
+        line.expect("!")
         file = self._files.get(line.number())
         if file is None:
             line.fail("no 'file' line has this number", back=1)

@@ -49,9 +49,9 @@ def refuse_undefined(
 def _use(program: Program, piece: Piece, offset: int) -> _Use:
     file = program.objects[piece.file]
     address = offset // piece.section.unit
-    user = name_at(piece, address)
     what = "function '{}'" if piece.section.kind == "code" else "'{}'"
     position = position_in(piece.section.lines, address)
+    user = position.inlined[0].function if position and position.inlined else name_at(piece, address)
     source = "" if position or file.object.source in ("", file.name) else f" (from {file.object.source})"
     place = f"{file.name}{source}".replace("{", "{{").replace("}", "}}")
     return _Use(user, f"in {what} of {place}" if user else f"in {place}", position)

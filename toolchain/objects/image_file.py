@@ -4,6 +4,7 @@ from toolchain.objects import dwarf, elf, properties
 from toolchain.objects.code import is_valid, pack_code, unpack_code
 from toolchain.objects.elf import ElfSection, ElfSymbol, require
 from toolchain.objects.image import MAX_LOCAL_SIZE, Image, ImageSymbol
+from toolchain.objects.inlined_calls import inlined_sections, read_inlined, with_inlined
 
 _SECTION_INDICES = {".text": 1, ".rodata": 2, ".data": 3, ".bss": 4, "": elf.SHN_ABS}
 _SECTION_NAMES = {index: name for name, index in _SECTION_INDICES.items()}
@@ -13,6 +14,7 @@ def write_image(image: Image) -> bytes:
     writable = elf.ALLOC | elf.WRITE
     zeros_start = len(image.data) + len(image.variables)
     numbers = {"local-size": image.local_size, "stack-limit": image.stack_limit}
+    strings = elf.StringTable()
     sections = [
         ElfSection(".text", elf.PROGBITS, pack_code(image.code), elf.ALLOC | elf.EXECINSTR),
         ElfSection(".rodata", elf.PROGBITS, image.data, elf.ALLOC),
@@ -20,9 +22,10 @@ def write_image(image: Image) -> bytes:
         ElfSection(".bss", elf.NOBITS, b"", writable, zeros_start, zeros=image.zeros),
         properties.properties_section(image.features, numbers),
         *dwarf.debug_sections(image.lines, len(image.code)),
+        *inlined_sections([image.lines], strings),
     ]
     symbols = sorted(map(_elf_symbol, image.symbols), key=lambda symbol: symbol.binding != "local")
-    sections += elf.symbol_sections(symbols, elf.StringTable(), len(sections) + 1)
+    sections += elf.symbol_sections(symbols, strings, len(sections) + 1)
     return elf.write_elf(elf.EXECUTABLE, sections, loaded=2)
 
 
@@ -39,9 +42,10 @@ def read_image(data: bytes, name: str) -> Image:
         local_size, stack_limit = numbers["local-size"], numbers["stack-limit"]
         require(code and is_valid(code))
         require(len(constants) <= local_size <= MAX_LOCAL_SIZE and 0 <= stack_limit <= local_size)
+        stored, strings = elf.read_symbols(sections)
         symbols = [
             ImageSymbol(each.name, each.value, each.size, _SECTION_NAMES[each.section], each.binding)
-            for each in elf.read_symbols(sections)[0]
+            for each in stored
         ]
         require(
             all(
@@ -53,5 +57,6 @@ def read_image(data: bytes, name: str) -> Image:
         lines = [
             row for each in sections if each.name == dwarf.LINE_SECTION for row in dwarf.read_lines(each.data)
         ]
+        lines = with_inlined(lines, 0, read_inlined(sections, strings))
         symbols.sort(key=ImageSymbol.order)
         return Image(code, constants, local_size, features, symbols, lines, stack_limit, variables)

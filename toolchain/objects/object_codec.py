@@ -7,6 +7,7 @@ from toolchain.objects import elf, properties
 from toolchain.objects.code import INSTRUCTION_BYTES, REGISTER_OPERANDS, is_valid, unpack_code
 from toolchain.objects.elf import ElfSection, ElfSymbol, StringTable, require, string_at
 from toolchain.objects.image import Line
+from toolchain.objects.inlined_calls import inlined_sections, read_inlined, with_inlined
 from toolchain.objects.object_file import (
     ABSOLUTE,
     COMMON,
@@ -48,6 +49,7 @@ def write_object(file: ObjectFile) -> bytes:
         properties.properties_section(file.features, {"whole-program": int(file.whole_program)}),
         ElfSection(".trax.lines", elf.PROGBITS, _pack_lines(file.sections, strings)),
         ElfSection(".trax.frames", elf.PROGBITS, _pack_frames(file.symbols, strings)),
+        *inlined_sections((section.lines for section in file.sections), strings),
     ]
     symbols = [ElfSymbol(file.source, 0, 0, "local", "file", elf.SHN_ABS), *map(_elf_symbol, file.symbols)]
     table = len(sections) + 1
@@ -109,10 +111,10 @@ def read_object(data: bytes, name: str) -> ObjectFile:
         end = [section.name for section in stored].index(properties.SECTION)
         (source, *elf_symbols), strings = elf.read_symbols(stored)
         symbols = _read_symbols(elf_symbols, stored[end + 2].data, strings)
-        lines = _read_lines(stored[end + 1].data, strings)
+        lines, calls = _read_lines(stored[end + 1].data, strings), read_inlined(stored[end:], strings)
         relocations = {each.info - 1: _read_relocations(each.data) for each in stored if each.type == elf.REL}
         sections = [
-            _section(section, relocations.get(index, []), lines.get(index, []))
+            _section(section, relocations.get(index, []), with_inlined(lines.get(index, []), index, calls))
             for index, section in enumerate(stored[1:end])
         ]
         file = ObjectFile(sections, symbols, features, source.name, bool(numbers["whole-program"]))

@@ -10,9 +10,11 @@ from toolchain.ir.module import Function
 from toolchain.ir.types import PTR, VOID, TupleType, results_of
 from toolchain.ir.values import Value, i32, undef
 from toolchain.opt.cloning import ValueMap, copy_blocks, copy_instructions
+from toolchain.support.source import InlinedCall
 
 # A smaller slot will probably become registers, unless it is shared with a body that lets its address escape.
 _SMALLEST_SHARED = 64
+_MOST_INLINED_CALLS = 32  # that a position records
 
 
 class Splicer:
@@ -33,7 +35,7 @@ class Splicer:
         if len(callee.blocks) == 1 and insts[-1].op is ops.RETURN:
             body = [inst for inst in insts[:-1] if inst not in values]
             copy_instructions(body, call.block, call, values)
-            _place_artificial(callee, (values[inst] for inst in body), call)
+            self._place(callee, (values[inst] for inst in body), call)
             results = [values.get(arg, arg) for arg in insts[-1].args]
         else:
             results = self._splice_blocks(call, callee, values)
@@ -67,7 +69,7 @@ class Splicer:
         head = call.block
         tail = split_before(self._caller, call)
         copies = copy_blocks(self._caller, reverse_postorder(callee), values)
-        _place_artificial(callee, (inst for block in copies.values() for inst in block.insts), call)
+        self._place(callee, (inst for block in copies.values() for inst in block.insts), call)
         Builder(head, position=call.position).jump(copies[callee.entry])
         returned: list[tuple[Block, list[Value]]] = []
         for block in copies.values():
@@ -82,12 +84,17 @@ class Splicer:
             for n, type_ in enumerate(results_of(call.type))
         ]
 
-
-def _place_artificial(callee: Function, copies: Iterable[Value], call: Inst) -> None:
-    """A fault or a profile then names the user's line, and not one in a header's small wrapper."""
-    for copy in copies if "artificial" in callee.attributes else ():
-        if isinstance(copy, Inst):
-            copy.position = call.position
+    def _place(self, callee: Function, copies: Iterable[Value], call: Inst) -> None:
+        """Give the copies the positions that a backtrace or a profile should show."""
+        insts, site = (copy for copy in copies if isinstance(copy, Inst)), call.position
+        if "artificial" in callee.attributes:  # the user's line, and not one in a header's small wrapper
+            for inst in insts:
+                inst.position = site
+        elif site and self._caller.module.options.debug:
+            outer = (InlinedCall(callee.name, site._replace(inlined=())), *site.inlined)
+            for inst in insts:
+                if own := inst.position:
+                    inst.position = own._replace(inlined=(own.inlined + outer)[:_MOST_INLINED_CALLS])
 
 
 def replace_results(call: Inst, results: list[Value]) -> None:

@@ -22,7 +22,7 @@ class FaultReporter:
         pc = thread.pc if pc is None else pc
         position = self._places.position(pc)
         message = f"{self._who(thread.number, pc)}: {cause}"
-        frames = [Diagnostic("error", message, position), *self._backtrace(thread)]
+        frames = [Diagnostic("error", message, position), *self._inliners(pc), *self._backtrace(thread)]
         # The libraries have no lines, so what is shown may be a call.
         for index, frame in enumerate(frames):
             if frame.position:
@@ -60,21 +60,31 @@ class FaultReporter:
 
     def _where(self, pc: int) -> str:
         at = f"at instruction {pc}"
-        return f"in {self._places.name(pc)} {at}" if self._places.function(pc) else at
+        function = self._places.frames(pc)[0].function
+        return f"in {function} {at}" if function else at
 
-    def _backtrace(self, thread: Thread) -> tuple[Diagnostic, ...]:
-        frames = [(site, len(list(repeats))) for site, repeats in groupby(reversed(thread.calls.sites))]
-        omitted = len(frames) - 2 * _FRAMES_AT_EACH_END
+    def _backtrace(self, thread: Thread) -> list[Diagnostic]:
+        calls = [(site, len(list(repeats))) for site, repeats in groupby(reversed(thread.calls.sites))]
+        omitted = len(calls) - 2 * _FRAMES_AT_EACH_END
         if omitted <= 1:
-            return tuple(self._frame(*frame) for frame in frames)
-        inner, outer = frames[:_FRAMES_AT_EACH_END], frames[-_FRAMES_AT_EACH_END:]
+            return self._callers(calls)
+        inner, outer = calls[:_FRAMES_AT_EACH_END], calls[-_FRAMES_AT_EACH_END:]
         gap = Diagnostic("note", f"... {omitted} more calls ...")
-        return (*(self._frame(*frame) for frame in inner), gap, *(self._frame(*frame) for frame in outer))
+        return [*self._callers(inner), gap, *self._callers(outer)]
 
-    def _frame(self, site: int, repeats: int) -> Diagnostic:
-        times = f", {repeats} times" if repeats > 1 else ""
-        message = f"called from {self._where(site).removeprefix('in ')}{times}"
-        return Diagnostic("note", message, self._places.position(site))
+    def _callers(self, calls: list[tuple[int, int]]) -> list[Diagnostic]:
+        notes = []
+        for site, repeats in calls:
+            times = f", {repeats} times" if repeats > 1 else ""
+            message = f"called from {self._where(site).removeprefix('in ')}{times}"
+            notes += [Diagnostic("note", message, self._places.position(site)), *self._inliners(site)]
+        return notes
+
+    def _inliners(self, pc: int) -> list[Diagnostic]:
+        return [
+            Diagnostic("note", f"called from {function or '??'}, which has it inlined", position)
+            for function, position in self._places.frames(pc)[1:]
+        ]
 
 
 def _count(waiting: int) -> str:

@@ -1,9 +1,15 @@
 """Names code addresses for people: by function and by source line."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from toolchain.objects.image import Image, ImageSymbol, symbol_in
 from toolchain.support.source import Position
+
+
+class Frame(NamedTuple):
+    function: str  # empty if it is not known
+    position: Position | None
 
 
 class Places:
@@ -21,8 +27,16 @@ class Places:
         function = self.function(pc)
         return self._readable_names[function.name] if function else "??"
 
+    def frames(self, pc: int) -> list[Frame]:
+        """The calls that were inlined at an address, innermost first, and then the function that holds it."""
+        position, function = self.position(pc), self.function(pc)
+        calls = position.inlined if position else ()
+        names = [self._readable_names[call.function] for call in calls] + [self.name(pc) if function else ""]
+        return list(map(Frame, names, [position, *(call.site for call in calls)]))
+
     @cached_property
     def _readable_names(self) -> dict[str, str]:
         from toolchain.support.demangle import demangle
 
-        return demangle(function.name for function in self._functions)
+        inlined = (call.function for _, at in self._image.lines if at for call in at.inlined)
+        return demangle([*(function.name for function in self._functions), *inlined])

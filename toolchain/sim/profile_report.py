@@ -131,7 +131,7 @@ def _shortened(rows: list[str]) -> list[str]:
 
 def _line(profile: Profile, pc: int) -> Position | None:
     position = profile.places.position(pc)
-    return position._replace(column=0) if position and position.line else None
+    return Position(position.file, position.line) if position and position.line else None
 
 
 def _coordinates(profile: Profile, pc: int) -> str:

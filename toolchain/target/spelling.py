@@ -3,6 +3,7 @@
 import re
 
 from toolchain.support.files import encode_text
+from toolchain.support.source import Position
 from toolchain.target import registers
 
 # The assembler keeps names like these out of an object, unless they are declared global.
@@ -18,6 +19,16 @@ def spell(name: str) -> str:
 def quote(text: str | bytes) -> str:
     data = encode_text(text) if isinstance(text, str) else text
     return '"' + re.sub(rb'[^ -~]|["\\]', lambda found: b"\\%03o" % found[0][0], data).decode() + '"'
+
+
+def location(position: Position, files: dict[str, int]) -> str:
+    """A `.loc` line. `files` has the numbers for `.file`, and gains any that it lacks."""
+
+    def numbers(place: Position) -> str:
+        return f"{files.setdefault(place.file, len(files) + 1)} {place.line} {place.column}"
+
+    calls = (f" inlined {spell(function)} {numbers(site)}" for function, site in position.inlined)
+    return f"\t.loc\t{numbers(position)}{''.join(calls)}"
 
 
 def with_offset(name: str, offset: int) -> str:

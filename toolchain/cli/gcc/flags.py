@@ -38,7 +38,7 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
         ("-O<LEVEL>",): "-O0 (the default), -O1, -O2, -O3, -Os; -Ofast is -O3 -ffast-math",
         ("-g<LEVEL>",): "record source lines; the code stays the same",
         ("-ffast-math",): "allow reciprocals and reassociation, which change results",
-        ("-fno-inline",): "keep every call, for full backtraces and profiles",
+        ("-fno-inline",): "keep every call, for a profile of each function",
         ("-flto",): "optimise all files as one when linking",
         ("-mno-barrel-shift", "-msoft-float"): "use no barrel shift, or no floating-point instruction",
         ("-mnum-regs=<N>",): "use N registers (36 to 128), counted as simtrax's --num-regs does",
