@@ -118,3 +118,12 @@ def test_wrong_declarations(text, message):
 
 def test_an_empty_program_is_refused():
     assert "no instructions" in refusal(load_assembly, "# nothing\n", "t.s")
+
+
+def test_microblaze_names_that_take_two_instructions():
+    body = """
+        addi r5, r0, 0x18001; sext16 r3, r5; PRINT r3
+        swi r5, r1, -8; addi r6, r0, -8; lhu r6, r1, r6; PRINT r6
+        pcmpeq r3, r5, r5; PRINT r3; pcmpne r3, r5, r5; PRINT r3; pcmpne r3, r5, r6; PRINT r3
+    """
+    assert printed(linked(function("main", body)).image) == [-0x7FFF, 0x8001, 1, 0, 1]

@@ -37,6 +37,9 @@ def status_of(*arguments):
         ("-c -Wp,-MMD,deps", "a.o deps"),
         ("-MMD -fstack-usage -oprog", "prog prog-a.su prog.d"),
         ("-MM -MF deps", "deps"),
+        ("-c -save-temps", "a.o a.s"),
+        ("-save-temps --output=prog", "prog prog-a.o prog-a.s"),
+        ("-c -Xpreprocessor -MMD -Xassembler -al -z now", "a.d a.o"),
     ],
 )
 def test_outputs_are_named_as_gcc_names_them(folder, flags, made):
@@ -57,6 +60,8 @@ def test_outputs_are_named_as_gcc_names_them(folder, flags, made):
         ("src/a.c -Werror=shadw", "did you mean '-Werror=shadow'?"),
         ("src/a.c -msoft-flot", "did you mean '-msoft-float'?"),
         ("src/a.c -gibberish", "unrecognized command-line option"),
+        ("src/a.c -c -MMD -MF ./a.o", "two outputs"),
+        ("src/a.c -Tlink.ld", "no linker scripts"),
         ("src/a.c -funsigned-char", "is not supported"),
         ("src/a.c -fno-signed-bitfields", "is not supported"),
         ("-c src/a.c -emit-llvm", "--emit-ir"),

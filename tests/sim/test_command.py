@@ -245,6 +245,28 @@ def test_callgrind_annotate_reads_the_profile(sim, shader, tmp_path):
     assert "shade.c:slow" in shown.stdout and not shown.stderr
 
 
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("-o x.jpg", "PNG"),
+        ("-o .", "is a folder"),
+        ("--stats-json x --dump-framebuffer ./x", "two outputs"),
+        ("--heat-map out.png", "two outputs"),
+        ("--light-file light --stats-json light", "same as output"),
+    ],
+)
+def test_a_wrong_output_is_refused_before_the_run(sim, tmp_path, flags, message):
+    (tmp_path / "light").write_text("1 2 3")
+    done = sim("PRINT r0", *flags.split())
+    assert message in done.refusal() and not done.stdout
+
+
+def test_print_names_a_register_as_its_text_does(tmp_path):
+    (tmp_path / "a.s").write_text("  REG r1\n  REG sum\n  LOADIMM sum 3\n  PRINT sum\n  HALT\n")
+    shown = trax("sim", "--load-assembly", "a.s", cwd=tmp_path).stdout
+    assert 'Register 5 ("sum") has value 3, 3, 0.000000' in shown
+
+
 def test_what_a_fault_leaves_is_older_than_the_program(sim, tmp_path):
     assert sim(f"{drawing(1)}; HALT 2", "--stats-json", "stats").status == 134
     times = {path.name: path.stat().st_mtime for path in tmp_path.iterdir()}

@@ -21,9 +21,16 @@ _UNDELAYED = {
     "beqi": "beqid", "bnei": "bneid", "blti": "bltid", "blei": "bleid", "bgti": "bgtid", "bgei": "bgeid",
 }  # fmt: skip
 
-# FPCMPLT is FPLT, but for true it gives the bits of the float 2 to the 32nd.
-_OLD_COMPARISON = "FPCMPLT"
-_OLD_TRUE = 0x4F800000
+# Names for an instruction and a second, with a constant, that works on the first one's result.
+_PAIRS = {
+    "FPCMPLT": ("FPLT", "MULI", 0x4F800000),  # for true it gives the bits of the float 2 to the 32nd
+    "lhu": ("ADD", "lhui", 0),
+    "pcmpeq": ("EQ", "ANDI", 1),
+    "pcmpne": ("NE", "ANDI", 1),
+    "sext16": ("bslli", "bsrai", 16),
+}
+# The last operand of the first instruction, where the name leaves it out.
+IMPLIED_OPERANDS = {"sext16": 16}
 
 _NEVER_RAN = """
     JAL brk brki brld COS SIN MULH MULHU ANDNI ADDC ADDIC ADDIK ADDIKC RSUBC RSUBK RSUBKC RSUBIC RSUBIK
@@ -35,7 +42,7 @@ _MIPS = "addiu addu subu lui jal jr beq bne lwc1 swc1 mtc1 sll slt move"
 
 def instruction_for(mnemonic: Token) -> Instruction:
     text = mnemonic.text
-    name = _RENAMED.get(text) or _UNDELAYED.get(text) or ("FPLT" if text == _OLD_COMPARISON else text)
+    name = _RENAMED.get(text) or _UNDELAYED.get(text) or (_PAIRS[text][0] if text in _PAIRS else text)
     # MicroBlaze's `blt` is not our BLT.
     if row := BY_NAME.get(name) or (text.islower() and text != "blt" and BY_NAME.get(text.upper())):
         return row
@@ -46,8 +53,9 @@ def sequel_of(mnemonic: str, first_operand: int) -> tuple[Instruction, list[int]
     """The second instruction, where a name stands for two."""
     if mnemonic in _UNDELAYED:
         return BY_NAME["NOP"], []
-    if mnemonic == _OLD_COMPARISON:
-        return BY_NAME["MULI"], [first_operand, first_operand, _OLD_TRUE]
+    if mnemonic in _PAIRS:
+        _, second, constant = _PAIRS[mnemonic]
+        return BY_NAME[second], [first_operand, first_operand, constant]
     return None
 
 

@@ -1,7 +1,7 @@
 """Expressions, with the GNU assembler's operators. They wait in postfix order for their labels."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from toolchain.assembler.syntax import AssemblyError, Token, Tokens, unescape
@@ -17,12 +17,14 @@ class Operator(NamedTuple):
 Term = int | str | Operator  # a string is a symbol's name
 Expression = list[Term]
 
-_BINARY = {
-    mark: Operator(mark, precedence)
-    for precedence, marks in enumerate(["+ -", "| & ^", "* / % << >>"], 1)
-    for mark in marks.split()
-}
-_UNARY = {mark: Operator(mark, 4, unary=True) for mark in "+-~"}
+
+def _ranked(*levels: str) -> dict[str, Operator]:
+    return {mark: Operator(mark, rank) for rank, marks in enumerate(levels, 1) for mark in marks.split()}
+
+
+_ASSEMBLER_OPERATORS = _ranked("+ -", "| & ^", "* / % << >>")
+C_OPERATORS = _ranked("|", "^", "&", "<< >>", "+ -", "* / %")  # as ld has them
+_UNARY = {mark: Operator(mark, 7, unary=True) for mark in "+-~"}
 _OPEN = Operator("(", 0)
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "|": operator.or_,
@@ -49,7 +51,11 @@ class Value(NamedTuple):
         return not self.added and not self.subtracted
 
 
-def parse_expression(tokens: Tokens, operand: Callable[[Tokens], int | str]) -> Expression:
+def parse_expression(
+    tokens: Tokens,
+    operand: Callable[[Tokens], int | str],
+    operators: Mapping[str, Operator] = _ASSEMBLER_OPERATORS,
+) -> Expression:
     """Reads as far as the expression goes. `operand` reads a number or a name."""
     output: Expression = []
     waiting: list[Operator] = []
@@ -63,7 +69,7 @@ def parse_expression(tokens: Tokens, operand: Callable[[Tokens], int | str]) -> 
             while (last := waiting.pop()) is not _OPEN:
                 output.append(last)
             depth -= 1
-        if not (binary := _BINARY.get(tokens.current.text)):
+        if not (binary := operators.get(tokens.current.text)):
             break
         tokens.take()
         while waiting and waiting[-1].precedence >= binary.precedence:

@@ -51,7 +51,11 @@ def add_instruction(builder: Builder, mnemonic: Token, tokens: Tokens) -> None:
         raise AssemblyError(f"section '{builder.section.name}' cannot hold code; put '.text' before this")
     if mnemonic.text == "JMP":
         _skip_unused_operands(tokens)
-    operands = _operands(builder, row, tokens)
+    if (implied := aliases.IMPLIED_OPERANDS.get(mnemonic.text)) is None:
+        operands = _operands(builder, row, tokens)
+    else:
+        written = row._replace(name=mnemonic.text, operands=row.operands[:-1])
+        operands = [*_operands(builder, written, tokens), implied]
     sequel = aliases.sequel_of(mnemonic.text, operands[0])
     if sequel and _is_in_delay_slot(builder):
         raise AssemblyError(f"'{mnemonic.text}' becomes two instructions, so it cannot fill a delay slot")

@@ -45,7 +45,10 @@ def _link(arguments: Arguments, objects: Mapping[str, ObjectFile]) -> None:
     options = arguments.link_options()
     output = arguments.last("-o", "a.out")
     inputs, bundled = _gather(arguments, objects, options.features)
-    _refuse_overwrites([output, *arguments.values("-Map", "--why-extract")], [each.name for each in inputs])
+    outputs = [output, *filter(None, map(arguments.last, ("-Map", "--why-extract")))]
+    files.refuse_collisions(outputs)
+    for path in outputs:
+        files.refuse_overwrite(path, [each.name for each in inputs])
     linked = link_program(inputs, options, bundled)
     if linked.warnings and arguments.values("--fatal-warnings"):
         raise ToolError.of([warning._replace(severity="error") for warning in linked.warnings])
@@ -91,14 +94,6 @@ def _find_library(name: str, folders: list[str]) -> str:
         f"there is no {file} in {', '.join(folders)}" if folders else f"name the folder of {file} with -L"
     )
     raise ToolError(f"cannot find -l{name}: {searched}")
-
-
-def _refuse_overwrites(outputs: list[str], inputs: list[str]) -> None:
-    for output in outputs:
-        files.refuse_overwrite(output, inputs)
-    image, *others = map(os.path.realpath, outputs)
-    if image in others and (os.path.isfile(image) or not os.path.exists(image)):
-        raise ToolError(f"'{outputs[0]}' is named for both the image and a report")
 
 
 def _write_reports(arguments: Arguments, linked: Linked) -> None:

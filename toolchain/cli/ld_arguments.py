@@ -112,20 +112,27 @@ def _local_size(text: str) -> int:
 
 
 def _defsym(text: str) -> Defsym:
-    name, _, expression = text.replace(" ", "").partition("=")
-    offset, bases = 0, []
-    terms = re.findall(r"([-+]?)([\w.$]+)", expression)
-    for sign, term in terms:
-        if (number := _number(term)) is None:
-            bases.append(sign.strip("+") + term)
-        else:
-            offset += -number if sign == "-" else number
-    is_whole = terms and "".join(map("".join, terms)) == expression
-    if not (name and is_whole) or len(bases) > 1 or any(base[0] in "-0123456789" for base in bases):
-        raise ToolError(f"--defsym takes NAME=NUMBER, NAME=SYMBOL or NAME=SYMBOL+NUMBER, not '{text}'")
-    if not -(1 << 31) <= offset < 1 << 32:
-        raise ToolError(f"--defsym: the value of '{name}' does not fit in 32 bits")
-    return Defsym(name, offset, *bases)
+    from toolchain.assembler import expressions
+    from toolchain.assembler.syntax import AssemblyError, Tokens
+
+    def operand(tokens: Tokens) -> int | str:
+        if (number := _number(tokens.current.text)) is None:
+            return tokens.name()
+        tokens.take()
+        return number
+
+    name, _, rest = (part.strip() for part in text.partition("="))
+    wrong = f"--defsym takes NAME=NUMBER, NAME=SYMBOL or NAME=SYMBOL+NUMBER, not '{text}'"
+    try:
+        tokens = Tokens(rest)
+        terms = expressions.parse_expression(tokens, operand, expressions.C_OPERATORS)
+        value = expressions.evaluate(terms, lambda symbol: expressions.Value(0, (symbol,)), lambda *_: None)
+        expressions.fitted(value.number, 4)
+    except AssemblyError as error:
+        raise ToolError(f"{wrong}: {error.message}") from None
+    if not name or tokens.current.text or value.subtracted or len(value.added) > 1:
+        raise ToolError(wrong)
+    return Defsym(name, value.number, *value.added)
 
 
 def help_text() -> str:

@@ -49,7 +49,7 @@ def _show(view: View, options: Namespace) -> None:
     name = f"{view.archive}({view.name})" if view.archive else view.name
     tables = list(_tables(view, options))
     lines = [f"{name}:     file format elf32-trax", *tables]
-    only_tables = options.reloc or tables
+    only_tables = options.reloc or options.full_contents or tables
     if only_tables and not (options.disassemble or options.source or options.line_numbers):
         print_lines([*lines, ""])
         return

@@ -1,7 +1,6 @@
 """trax-sim: runs a program on the simulator."""
 
 import argparse
-import os
 
 from toolchain.cli.common import INTERRUPTED, Terminated, note, report, run
 from toolchain.cli.simulator import flags, results
@@ -12,8 +11,7 @@ from toolchain.sim.machine import Machine
 from toolchain.sim.memory import MainMemory
 from toolchain.sim.run import outcome
 from toolchain.sim.settings import Settings
-from toolchain.support.diagnostics import ToolError
-from toolchain.support.files import backdate, read_bytes, read_text, refuse_overwrite, write_bytes
+from toolchain.support.files import backdate, read_bytes, read_text, write_bytes
 
 COMMAND = "trax-sim"
 
@@ -31,11 +29,8 @@ def _body(arguments: list[str]) -> int:
             f"ignoring {', '.join(dict.fromkeys(options.ignored))}: that part of simtrax is not modelled",
         )
     memory, inputs = _memory(options, settings)
-    inputs += [path for path in (options.image, options.load_assembly, options.config_file) if path]
-    for path in results.paths(options):
-        refuse_overwrite(path, inputs)
-        if not os.path.isdir(os.path.dirname(path) or "."):  # better known before a long run than after
-            raise ToolError(f"cannot write {path}: there is no such folder")
+    named = (options.image, options.load_assembly, options.config_file)
+    results.check_paths(options, [*inputs, *filter(None, named)])
     if options.write_mem_file:
         write_bytes(options.mem_file, memory.initial)
         return 0
@@ -50,12 +45,13 @@ def _memory(options: argparse.Namespace, settings: Settings) -> tuple[MainMemory
             note(COMMAND, f"the picture is {memory.width} by {memory.height}, as in {options.mem_file}")
         return memory, [options.mem_file]
     if options.no_scene or not options.model:
-        if unused := options.model or options.view_file or options.light_file:
+        unused = [path for path in (options.model, options.view_file, options.light_file) if path]
+        if unused:
             note(
                 COMMAND,
-                f"ignoring {unused}: {'--no-scene is given' if options.no_scene else 'there is no --model'}",
+                f"ignoring {unused[0]}: {'--no-scene is given' if options.no_scene else 'there is no --model'}",
             )
-        return layout.lay_out(settings), [path for path in (options.model, options.view_file) if path]
+        return layout.lay_out(settings), unused
     from toolchain.sim.scene.load import load_scene
 
     files, aspect = (options.model, options.view_file, options.light_file), settings.width / settings.height

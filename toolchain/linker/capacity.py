@@ -21,7 +21,8 @@ def refuse_deep_stack(program: Program, layout: Layout, stack: StackUse) -> None
     if program.entry and layout.zeros_end + stack.depth > layout.first_stack_pointer:
         need = f"the stack needs {layout.stack_bytes(stack.depth)} bytes and the data {layout.zeros_end}"
         data = _largest_data(program, layout) if layout.zeros_end > layout.local_size // 16 else []
-        raise _too_large(need, [*describe_chain(stack), *data], layout)
+        start = f"the start-up code keeps {layout.stack_bytes(0)} bytes above the first frame"
+        raise _too_large(need, [*describe_chain(stack), start, *data], layout)
 
 
 def _too_large(need: str, notes: list[str], layout: Layout) -> ToolError:

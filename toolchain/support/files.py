@@ -163,5 +163,15 @@ def refuse_overwrite(output: str, inputs: Iterable[str]) -> None:
             raise ToolError(f"input file '{path}' is the same as output file '{output}'")
 
 
+def refuse_collisions(outputs: Iterable[str]) -> None:
+    """Refuse two outputs that are one file. A device may be shared."""
+    seen = set()
+    for path in outputs:
+        if path != STANDARD_STREAM and (os.path.isfile(path) or not os.path.exists(path)):
+            if (real := os.path.realpath(path)) in seen:
+                raise ToolError(f"two outputs would both be written to '{path}'")
+            seen.add(real)
+
+
 def _reason(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)

@@ -115,6 +115,7 @@ SAME = {
     "view in lines": edited("scene.view", "  ", "  # and then\n"),
     "CRLF": {name: text.replace("\n", "\r\n") for name, text in CLEAN.items()},
     "BOM": {name: text.rstrip().encode("utf-8-sig") for name, text in CLEAN.items()},
+    "joined with a BOM": {"scene.obj": CLEAN["scene.obj"].replace("v 1.5", "\ufeffv 1.5").encode()},
     "UTF-16": {name: text.encode("utf-16") for name, text in CLEAN.items()},
     "Latin-1": {name: f"# caf\xe9\n{text}".encode("latin-1") for name, text in CLEAN.items()},
 }
@@ -136,6 +137,7 @@ def test_another_spelling_gives_the_same_memory(variant, tmp_path):
         (edited("scene.obj", "f 4 2 1", "f 4/1/1/1 2 1"), "scene.obj:13: expected a corner"),
         (edited("scene.obj", "1.5", "1,5"), "scene.obj:3: .*decimal point"),
         (edited("scene.obj", "1.5", "nan"), "scene.obj:3: 'nan' is not a number"),
+        (edited("scene.obj", "1.5", "-1.#IND"), "scene.obj:3: expected a number, not '-1.#IND'"),
         (edited("scene.obj", "1.5", "1e39"), "scene.obj:3: .*single precision"),
         (edited("scene.obj", "v 0 0 0", "v 0 0"), "scene.obj:2: a vertex needs 3"),
         ({"scene.obj": ""}, "scene.obj: the model has no faces"),

@@ -1,6 +1,5 @@
 """Takes one source file as far as the command line asks."""
 
-import os
 import sys
 from collections.abc import Mapping
 
@@ -14,8 +13,12 @@ from toolchain.driver.sources import Source, preprocessed, translate
 from toolchain.driver.stages import timed, to_assembly
 from toolchain.ir.module import Module
 from toolchain.objects.object_file import ObjectFile
-from toolchain.support.diagnostics import ToolError
-from toolchain.support.files import STANDARD_STREAM, encode_text, refuse_overwrite, write_bytes
+from toolchain.support.files import (
+    encode_text,
+    refuse_collisions,
+    refuse_overwrite,
+    write_bytes,
+)
 from toolchain.support.reporter import Reporter
 
 
@@ -94,6 +97,10 @@ class Compilation:
                 compiled = assemble(assembly, self._source.name)
             else:
                 compiled = assemble(assembly, self._source.name, self._options.features, self._options.debug)
+        if module and self._stop != "-S" and self._line.has("-save-temps"):
+            self._output(assembly, side_path(self._line, self._source, ".s"))
+            if self._stop == "link":
+                self._output(write_object(compiled), side_path(self._line, self._source, ".o"))
         if module and wants_usage:
             from toolchain.driver.stack_usage import stack_usage_report
 
@@ -118,8 +125,7 @@ class Compilation:
 
     def _output(self, content: str | bytes, path: str | None = None) -> None:
         path = path or output_path(self._line, self._source)
-        if path in self._files and path not in (STANDARD_STREAM, os.devnull):
-            raise ToolError(f"two outputs would both be written to '{path}'")
+        refuse_collisions([*self._files, path])
         data = encode_text(content) if isinstance(content, str) else content
         self._files[path] = self._files.get(path, b"") + data
 

@@ -49,6 +49,7 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
         ("-MF FILE", "-MT TARGET", "-MQ TARGET"): "name that file, or the rule's target (-MQ quotes it)",
         ("-MP",): "add an empty rule for each header",
         ("-fstack-usage",): "write each function's frame size to a .su file",
+        ("-save-temps",): "keep the assembly and the object of each source",
         ("-ftime-report",): "show what each step and pass cost",
         ("--print-after=<PASS>",): "show the IR after a pass (see trax-opt --list-passes), or after 'all'",
         ("--verify-each",): "check the IR after every pass",
@@ -62,6 +63,7 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
     },
     "questions": {
         ("-print-file-name=<NAME>",): "where libfp.a, libtrax.a or include is",
+        ("-print-prog-name=<NAME>",): "the command that stands for as, ar, ld, nm and the like",
         ("--print-cmake-toolchain",): "where the toolchain file for CMake is",
         ("--print-host-flags",): "what the host's compiler needs to build a TRaX program",
         ("--help", "--version", "-dumpversion", "-dumpmachine"): "",
@@ -71,20 +73,34 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
 _UNLISTED = (
     *("-fbuiltin", "-fno-common", "-fno-gnu89-inline", "-fno-fast-math", "-fno-lto", "-finline"),
     *("-mbarrel-shift", "-mhard-float", "-Wp,<A>", "-Wa,<A>", "--param NAME", "-flto=<JOBS>"),
-    "-fno-builtin-<NAME>",
+    *("-fno-builtin-<NAME>", "-Xassembler A", "-Xpreprocessor A", "-z KEYWORD"),
 )
 _SYNONYMS = {
     "-h": "--help",
     "-emit-ir": "--emit-ir",
     "--pedantic": "-pedantic",
     "--verbose": "-v",
+    "--all-warnings": "-Wall",
+    "--no-warnings": "-w",
+    "--include": "-include",
+    "--output": "-o",
+    "--save-temps": "-save-temps",
+    "-save-temps=obj": "-save-temps",
+    "-dumpfullversion": "-dumpversion",
     "-nodefaultlibs": "-nostdlib",
     "-fno-diagnostics-color": "-fdiagnostics-color=never",
     "-print-libgcc-file-name": "-print-file-name=libfp.a",
 }
-_LONG_FORMS = ("--std=", "--print-file-name=")
+# Each takes `=VALUE`.
+_LONG_FORMS = {
+    "--std": "-std=",
+    "--include": "-include",
+    "--output": "-o",
+    "--print-file-name": "-print-file-name=",
+    "--print-prog-name": "-print-prog-name=",
+}
 _LOOKALIKES = ("-emit-llvm", "-undef")  # other compilers' flags, and not -e or -u with a value
-_DEBUG_LEVELS = ("", "0", "1", "2", "3", "gdb", "gdb1", "gdb2", "gdb3", "dwarf", "line-tables-only")
+_DEBUG_LEVELS = ("", "0", "1", "2", "3", "gdb", "gdb0", "gdb1", "gdb2", "gdb3", "dwarf", "line-tables-only")
 OPERAND = ""
 QUESTIONS = tuple(spelling.partition("<")[0] for row in FLAGS["questions"] for spelling in row)
 
@@ -151,13 +167,16 @@ class _Splitter:
                 argument = Argument(flag, pending.pop())
             if flag == "-Wp,":
                 pending.extend(reversed(_preprocessor_words(value)))
+            elif flag == "-Xpreprocessor":
+                pending.append(argument.value)
             else:
                 arguments.append(argument)
         return arguments
 
     def _classify(self, word: str) -> Argument | None:
         """None is a flag that is accepted and ignored."""
-        word = _SYNONYMS.get(word, word[1:] if word.startswith(_LONG_FORMS) else word)
+        name, equals, rest = word.partition("=")
+        word = _LONG_FORMS[name] + rest if equals and name in _LONG_FORMS else _SYNONYMS.get(word, word)
         if word == "-" or not word.startswith("-"):
             return Argument(OPERAND, word)
         if word in self.switches:

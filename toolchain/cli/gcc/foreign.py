@@ -29,36 +29,41 @@ REFUSED = {
     "-emit-llvm": "--emit-ir writes our own IR",
     "-undef": "undefine each macro with -U",
     "-shared": "there are no shared libraries; make an archive with trax-ar",
-    "-save-temps*": "-E, --emit-ir and -S each stop at a stage",
+    "-r": "there is no partial link; make an archive with trax-ar",
+    "-T*": "there are no linker scripts; -Wl,--local-size=BYTES sets the size of the local store",
+    "-nostartfiles": "the linker writes the start-up code; it calls _start if you define one",
+    "-imacros*": "use -include",
+    "-ftest-coverage": _ON_THE_HOST,
+    "-p": _PROFILER,
 }
 
 _SWITCHES = """
     --param=* -Qunused-arguments -fuse-ld=* -gcolumn-info -gno-* -grecord-gcc-switches -gsplit-dwarf
     -gstrict-dwarf -gz* -m32 -march=* -mavx* -mcpu=* -mfma -mfpmath=* -mlittle-endian -mno-red-zone -msse*
     -mtune=* -no-pie -nostdinc++ -pie -pipe -pthread -rdynamic -static -static-libgcc -static-libstdc++
-    -trigraphs
+    -trigraphs -EL -Qn -gstabs* -pass-exit-codes -stdlib=*
 """
 
 # Each follows -f or -fno-.
 _SETTINGS = """
     PIC PIE aggressive-loop-optimizations align-* analyzer asm associative-math asynchronous-unwind-tables
-    caller-saves caret-diagnostics cf-protection* check-new code-hoisting color-diagnostics
-    conserve-stack crossjumping cse-* cx-* data-sections dce debug-prefix-map=* defer-pop delayed-branch
-    delete-null-pointer-checks devirtualize* diagnostics-* dollars-in-identifiers dse dwarf2-cfi-asm
-    early-inlining elide-constructors eliminate-unused-debug-* error-limit=* exceptions excess-precision=*
-    exec-charset=UTF-8 expensive-optimizations fat-lto-objects file-prefix-map=* finite-loops
-    finite-math-only float-store fp-contract=* function-sections gcse* graphite* guess-branch-probability
-    hosted ident if-conversion* inline* input-charset=* ipa-* ira-* ivopts jump-tables keep-inline-functions
-    lax-vector-conversions loop-* lto-* macro-prefix-map=* math-errno max-errors=* merge-* message-length=*
-    modulo-sched* move-loop-* omit-frame-pointer opt-info* optimize-* peel-loops peephole* permissive pic
-    pie plt predictive-commoning prefetch-loop-arrays random-seed=* reciprocal-math record-gcc-switches
-    rename-registers reorder-* rounding-math rtti sched* semantic-interposition show-column shrink-wrap*
-    signaling-nans signed-bitfields signed-char signed-zeros slp-vectorize split-* stack-check
-    stack-clash-protection stack-protector* strict-aliasing strict-enums strict-overflow
-    strict-volatile-bitfields tabstop=* template-* thread-jumps threadsafe-statics toplevel-reorder tracer
-    trapping-math tree-* unit-at-a-time unroll-* unsafe-math-optimizations unswitch-loops unwind-tables
-    use-cxa-atexit use-linker-plugin var-tracking* vect-cost-model* vectorize verbose-asm visibility* web
-    whole-program working-directory wrapv* zero-initialized-in-bss
+    caller-saves canonical-system-headers caret-diagnostics cf-protection* check-new code-hoisting
+    color-diagnostics conserve-stack constexpr-* crossjumping cse-* cx-* data-sections dce
+    debug-prefix-map=* defer-pop delayed-branch delete-null-pointer-checks devirtualize* diagnostics-*
+    dollars-in-identifiers dse dwarf2-cfi-asm early-inlining elide-constructors eliminate-unused-debug-*
+    error-limit=* exceptions excess-precision=* exec-charset=UTF-8 expensive-optimizations fat-lto-objects
+    file-prefix-map=* finite-loops finite-math-only float-store fp-contract=* function-sections gcse*
+    graphite* guess-branch-probability hosted ident if-conversion* inline* input-charset=* ipa-* ira-*
+    ivopts jump-tables keep-inline-functions lax-vector-conversions loop-* lto-* macro-prefix-map=*
+    math-errno max-errors=* merge-* message-length=* modulo-sched* move-loop-* omit-frame-pointer opt-info*
+    optimize-* peel-loops peephole* permissive pic pie plt predictive-commoning prefetch-loop-arrays
+    random-seed=* reciprocal-math record-gcc-switches rename-registers reorder-* rounding-math rtti sched*
+    semantic-interposition show-column shrink-wrap* signaling-nans signed-bitfields signed-char signed-zeros
+    slp-vectorize split-* stack-check stack-clash-protection stack-protector* strict-aliasing strict-enums
+    strict-overflow strict-volatile-bitfields tabstop=* template-* thread-jumps threadsafe-statics
+    toplevel-reorder tracer trapping-math tree-* unit-at-a-time unroll-* unsafe-math-optimizations
+    unswitch-loops unwind-tables use-cxa-atexit use-linker-plugin var-tracking* vect-cost-model* vectorize
+    verbose-asm visibility* web whole-program working-directory wrapv* zero-initialized-in-bss
 """
 
 # Each follows -W or -Werror=.

@@ -10,6 +10,8 @@ from toolchain.driver import libraries
 from toolchain.driver.locations import bundled, include_folder
 from toolchain.support.version import VERSION
 
+_PROGRAMS = ("ar", "as", "ld", "nm", "objcopy", "objdump", "size")
+
 
 def answer(command: str, line: CommandLine, flag: str, value: str) -> str:
     match flag:
@@ -19,6 +21,8 @@ def answer(command: str, line: CommandLine, flag: str, value: str) -> str:
             return VERSION
         case "-dumpmachine":
             return "trax-unknown-elf"
+        case "-print-prog-name=":
+            return f"trax-{value}" if value in _PROGRAMS else value
         case "--print-cmake-toolchain":
             return bundled("cmake", "trax.cmake")
         case "--print-host-flags":

@@ -18,7 +18,8 @@ _IGNORED = {
     "--threads-per-proc": 1, "--scheduling": 1, "--dcacheparams": 1, "--icacheparams": 1, "--usimm-config": 1,
     "--vi-file": 1, "--tile-width": 1, "--tile-height": 1, "--issue-verbosity": 1, "--atominc-report": 1,
     "--wait-usimm": 0, "--no-cpi": 0, "--verbose": 0, "--serial-execution": 0, "--ignore-dcache-area": 0,
-    "--simd-width": 1, "--cache-snoop": 0, "--l1-read-copy": 0, "--use-png-ext": 0,
+    "--simd-width": 1, "--cache-snoop": 0, "--l1-read-copy": 0, "--use-png-ext": 0, "--with-per-cycle": 0,
+    "--print-instructions": 0, "--print-symbols": 0, "--incremental-output": 1,
 }  # fmt: skip
 
 _EXAMPLE = """\

@@ -1,6 +1,7 @@
 """The files and the messages that a run of trax-sim leaves behind."""
 
 import argparse
+import os
 import sys
 
 from toolchain.cli.common import note, report
@@ -8,19 +9,31 @@ from toolchain.sim import picture
 from toolchain.sim.machine import Machine
 from toolchain.sim.profile import Profile
 from toolchain.sim.run import Outcome
-from toolchain.support.diagnostics import Diagnostic
-from toolchain.support.files import write_bytes, write_text
+from toolchain.support.diagnostics import Diagnostic, ToolError
+from toolchain.support.files import refuse_collisions, refuse_overwrite, write_bytes, write_text
+
+_OTHER_PICTURES = (".bmp", ".exr", ".gif", ".hdr", ".jpeg", ".jpg", ".pfm", ".tga", ".tif", ".tiff", ".webp")
 
 
 def picture_path(options: argparse.Namespace) -> str | None:
     return options.output or (None if options.no_png else f"{options.output_prefix}.{options.image_type}")
 
 
-def paths(options: argparse.Namespace) -> list[str]:
-    """Every file that may be written."""
-    if options.write_mem_file:
-        return [options.mem_file]
-    return list(filter(None, [picture_path(options), *measurement_paths(options)]))
+def check_paths(options: argparse.Namespace, inputs: list[str]) -> None:
+    """Refuse an output that cannot be right, which is better known before a long run than after."""
+    written = (
+        [options.mem_file] if options.write_mem_file else [picture_path(options), *measurement_paths(options)]
+    )
+    paths = list(filter(None, written))
+    refuse_collisions(paths)
+    for path in paths:
+        refuse_overwrite(path, inputs)
+        if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+            reason = "it is a folder" if os.path.isdir(path) else "there is no such folder"
+            raise ToolError(f"cannot write {path}: {reason}")
+    for path in filter(None, (options.output, options.heat_map)):
+        if path.lower().endswith(_OTHER_PICTURES):
+            raise ToolError(f"cannot write {path}: a picture is PNG, or PPM if its name ends in .ppm")
 
 
 def measurement_paths(options: argparse.Namespace) -> list[str | None]:

@@ -12,6 +12,7 @@ from toolchain.support.source import Position
 
 _MAX_WARNINGS = 10
 _LARGEST_FLOAT = 3.4028235e38
+_COMMENT = re.compile(r"#(?!IND|INF|QNAN|SNAN)")  # Microsoft's C library prints NaN as 1.#IND
 # Exporters put '#' into names, as in "Material #25", so there it starts a comment only when it stands alone.
 _COMMENT_AFTER_NAME = re.compile(r"\s#(?:\s|$)")
 
@@ -31,7 +32,7 @@ class TextFile:
         """Those that say something. A backslash at the end of a line continues it."""
         pieces: list[str] = []
         for number, raw in enumerate([*self._text.split("\n"), ""], 1):
-            line = raw.strip()
+            line = raw.lstrip("\ufeff").strip()  # files that were joined keep their byte-order marks
             if not pieces:
                 if not line or line[0] == "#":
                     continue
@@ -75,7 +76,7 @@ class TextFile:
 
 
 def words_of(line: str) -> list[str]:
-    return (line.partition("#")[0] if "#" in line else line).split()
+    return (_COMMENT.split(line, maxsplit=1)[0] if "#" in line else line).split()
 
 
 def name_in(line: str) -> str:
