@@ -49,6 +49,7 @@ def definition(cx: Context, node: syntax.FunctionDefinition) -> None:
         is_extern_inline = what.says("inline") and what.storage == "extern"
         if isinstance(known, Function) and known.is_replaceable and not is_extern_inline:
             known.is_defined = known.is_inline = False
+            known.linkage = "internal" if what.storage == "static" else known.linkage
         declared = declare_function(cx, what, at, result)
         define(declared, at)
         function = declared

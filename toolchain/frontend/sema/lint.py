@@ -9,6 +9,7 @@ from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Function, named_function, variable_of
 from toolchain.frontend.sema.typed import (
     AddressOf,
+    Binary,
     Call,
     Compare,
     Convert,
@@ -18,7 +19,6 @@ from toolchain.frontend.sema.typed import (
     Load,
     Logical,
     Not,
-    Primitive,
 )
 from toolchain.frontend.sema.types import DOUBLE, FLOAT, VOLATILE, IntegerType, PointerType
 from toolchain.frontend.sema.usage import note_discarded
@@ -34,6 +34,7 @@ _SURPRISES = {
     "||": frozenset({"&&"}),
     **dict.fromkeys(("<", "<=", ">", ">="), COMPARISONS),
 }
+_DEEPEST_ORIGIN = 8
 _WITHOUT_EFFECTS = (
     syntax.Name,
     syntax.Number,
@@ -106,13 +107,22 @@ def check_double_promotion(cx: Context, left: Expr, right: Expr) -> None:
     """One of the two is a double. If the other is a float, point at what made the double."""
     if FLOAT not in (left.type, right.type) or cx.unevaluated:
         return
-    cause = right if left.type is FLOAT else left
-    if isinstance(cause, Primitive) and cause.at in cx.reported:
+    cause = _origin(right if left.type is FLOAT else left)
+    if not cx.is_first_report(cause.at):
         return
     message = f"implicit conversion from 'float' to {quoted(cause.type)}, which this machine does in software"
     if isinstance(cause, FloatConstant) and cause.at.kind == "number" and not cause.at.source.is_system:
         message += f"; write '{cause.at.text}f'" if cause.type is DOUBLE else ""
     cx.warning(cause.at, "double-promotion", message)
+
+
+def _origin(double: Expr) -> Expr:
+    """The operand that made a double of an expression such as `n * 0.5`."""
+    for _ in range(_DEEPEST_ORIGIN):
+        if isinstance(double, Binary):
+            is_converted = isinstance(double.left, Convert) or double.left.at.text.isdecimal()
+            double = double.right if is_converted else double.left
+    return double
 
 
 def check_double_call(cx: Context, function: Function, arguments: list[Expr], at: Token) -> None:
