@@ -26,6 +26,7 @@ from toolchain.ir.module import Options
 from toolchain.ir.printer import print_module
 
 LEVELS = ("-O0", "-O1", "-O2", "-O2", "-O3", "-Os", "-O2 -flto")
+OPTIMISED = ("-O2", "-O3", "-Os", "-O2 -flto")
 FEATURES = ("-mno-barrel-shift", "-msoft-float", "-mnum-regs=36")
 SMALL_PROGRAMS = "--max-funcs 4 --max-block-depth 3 --max-array-dim 2 --max-array-len-per-dim 5"
 # Each of these is given to some programs, since leaving a feature out makes the others denser.
@@ -41,9 +42,9 @@ class Trial(NamedTuple):
     settings: argparse.Namespace
 
 
-def choose_flags(seed):
+def choose_flags(seed, levels):
     rng = random.Random(seed)
-    return " ".join([LEVELS[seed % len(LEVELS)], *(flag for flag in FEATURES if rng.random() < 0.25)])
+    return " ".join([levels[seed % len(levels)], *(flag for flag in FEATURES if rng.random() < 0.25)])
 
 
 def execute(command, folder, **options):
@@ -113,9 +114,9 @@ def judge(trial):
 
 def outcomes(settings):
     """In the order of the seeds, with only a few trials started ahead."""
-    trials = (
-        Trial(seed, settings.flags or choose_flags(seed), settings) for seed in itertools.count(settings.seed)
-    )
+    levels = OPTIMISED if settings.optimised else LEVELS
+    seeds = itertools.count(settings.seed)
+    trials = (Trial(seed, settings.flags or choose_flags(seed, levels), settings) for seed in seeds)
     with multiprocessing.Pool(settings.jobs) as pool:
         running = collections.deque()
         for trial in trials:
@@ -130,6 +131,7 @@ def parse_arguments():
     parser.add_argument("--minutes", type=float, help="stop after this long")
     parser.add_argument("--seed", type=int, default=1, help="the first seed")
     parser.add_argument("--flags", help="as --flags='-O2 -flto', for every program (default: a spread)")
+    parser.add_argument("--optimised", action="store_true", help=f"spread over {', '.join(OPTIMISED)} alone")
     route = parser.add_mutually_exclusive_group()
     route.add_argument(
         "--clang", nargs="?", const="clang", help="compile through this clang and the LLVM reader"
