@@ -201,6 +201,14 @@ def test_a_backtrace_has_the_same_calls_when_they_are_inlined(tmp_path, flags, i
     assert frames == [(line, inner), ("5", "middle"), ("7", "main")]
 
 
+def test_a_long_chain_of_inlined_calls_keeps_both_ends(sim):
+    chain = "".join(f"static int f{n + 1}(int a) {{ return f{n}(a) + 1; }}\n" for n in range(40))
+    source = f"static int f0(int a) {{ return 7 / a; }}\n{chain}int z; int main() {{ return f40(z); }}"
+    shown = sim(build({"a.c": source}, "-O2", "-g")).stderr
+    frames = re.findall(r"a\.c:(\d+):\d+: .*?(?:in|from) ([\w.]+)", shown)
+    assert frames[:2] + frames[-2:] == [("1", "f0"), ("2", "f1"), ("32", "..."), ("42", "main")]
+
+
 def test_profiles(sim, shader, tmp_path):
     flags = (
         "--profile",
@@ -259,12 +267,6 @@ def test_a_wrong_output_is_refused_before_the_run(sim, tmp_path, flags, message)
     (tmp_path / "light").write_text("1 2 3")
     done = sim("PRINT r0", *flags.split())
     assert message in done.refusal() and not done.stdout
-
-
-def test_print_names_a_register_as_its_text_does(tmp_path):
-    (tmp_path / "a.s").write_text("  REG r1\n  REG sum\n  LOADIMM sum 3\n  PRINT sum\n  HALT\n")
-    shown = trax("sim", "--load-assembly", "a.s", cwd=tmp_path).stdout
-    assert 'Register 5 ("sum") has value 3, 3, 0.000000' in shown
 
 
 def test_what_a_fault_leaves_is_older_than_the_program(sim, tmp_path):

@@ -16,11 +16,6 @@ class Dialect(NamedTuple):
     is_lenient: bool = False  # as simtrax is: a number may stand for a register, and a missing operand is 0
     is_2016: bool = False
 
-    def register_names(self) -> tuple[str, ...]:
-        """By index. One that the text does not name keeps our name."""
-        own = {index: name for name, index in self.registers.items()}
-        return tuple(own.get(index, name) for index, name in enumerate(registers.NAMES))
-
 
 def dialect_of(text: str, name: str) -> Dialect:
     declarations = list(re.finditer(_DECLARATION, text)) if "REG" in text else []

@@ -47,10 +47,8 @@ def _memory(options: argparse.Namespace, settings: Settings) -> tuple[MainMemory
     if options.no_scene or not options.model:
         unused = [path for path in (options.model, options.view_file, options.light_file) if path]
         if unused:
-            note(
-                COMMAND,
-                f"ignoring {unused[0]}: {'--no-scene is given' if options.no_scene else 'there is no --model'}",
-            )
+            reason = "--no-scene is given" if options.no_scene else "there is no --model"
+            note(COMMAND, f"ignoring {unused[0]}: {reason}")
         return layout.lay_out(settings), unused
     from toolchain.sim.scene.load import load_scene
 

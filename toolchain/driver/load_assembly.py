@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from toolchain.assembler.assemble import assemble
-from toolchain.assembler.dialect import dialect_of, is_for_2016
+from toolchain.assembler.dialect import is_for_2016
 from toolchain.driver import libraries
 from toolchain.driver.link import link_program
 from toolchain.linker.inputs import ObjectInput
@@ -26,5 +26,4 @@ def load_assembly(text: str, name: str, reserved: Mapping[str, int] | None = Non
         defsyms=[Defsym(*pair) for pair in (reserved or {}).items() if pair[0] not in defined],
         local_size=LOCAL_SIZES[2016 if is_for_2016(text) else 2014],
     )
-    image = link_program([ObjectInput(name, program)], options, libraries.NAMES).image
-    return image._replace(register_names=dialect_of(text, name).register_names())
+    return link_program([ObjectInput(name, program)], options, libraries.NAMES).image

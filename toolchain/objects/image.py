@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from toolchain.support.source import Position
 from toolchain.target.features import Features
-from toolchain.target.registers import NAMES
 
 DEFAULT_LOCAL_SIZE = 16384
 MAX_LOCAL_SIZE = 1 << 28
@@ -64,7 +63,6 @@ class Image(NamedTuple):
     lines: Sequence[Line] = ()  # in the order of their addresses
     stack_limit: int = 0  # the end of all static data: a stack that grows below it has overflowed
     variables: bytes = b""  # what the start-up code stores right after `data`; no loader needs it
-    register_names: Sequence[str] = NAMES  # as loaded assembly declares them; no file records these
 
     @property
     def zeros(self) -> int:

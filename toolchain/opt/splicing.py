@@ -94,7 +94,14 @@ class Splicer:
             outer = (InlinedCall(callee.name, site._replace(inlined=())), *site.inlined)
             for inst in insts:
                 if own := inst.position:
-                    inst.position = own._replace(inlined=(own.inlined + outer)[:_MOST_INLINED_CALLS])
+                    inst.position = own._replace(inlined=_abridged(own.inlined + outer))
+
+
+def _abridged(calls: tuple[InlinedCall, ...]) -> tuple[InlinedCall, ...]:
+    """Past the limit, one call of "..." at the outermost site stands for the rest."""
+    if len(calls) <= _MOST_INLINED_CALLS:
+        return calls
+    return (*calls[: _MOST_INLINED_CALLS - 1], InlinedCall("...", calls[-1].site))
 
 
 def replace_results(call: Inst, results: list[Value]) -> None:

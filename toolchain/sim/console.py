@@ -1,7 +1,7 @@
 """The instructions that print."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from toolchain.sim.local_store import LocalStore
 from toolchain.sim.op import Handler, Op
@@ -9,6 +9,7 @@ from toolchain.sim.thread import Thread
 from toolchain.sim.traps import Strictness, Trap
 from toolchain.support.floats import to_float
 from toolchain.support.integers import signed
+from toolchain.target import registers
 from toolchain.target.instructions import PRINTF_NO_NEWLINE, PRINTF_TO_STDERR
 
 Sink = Callable[[bytes], object]
@@ -17,15 +18,7 @@ _MAX_NUMBER_LENGTH = 31  # what simtrax's buffer holds
 
 
 class Console:
-    def __init__(
-        self,
-        stdout: Sink,
-        stderr: Sink,
-        local_store: LocalStore,
-        strictness: Strictness,
-        register_names: Sequence[str],
-    ) -> None:
-        self._register_names = register_names
+    def __init__(self, stdout: Sink, stderr: Sink, local_store: LocalStore, strictness: Strictness) -> None:
         self._stdout, self._stderr = stdout, stderr
         self._local_store = local_store
         self._strictness = strictness
@@ -35,7 +28,7 @@ class Console:
 
     def _print_register(self, thread: Thread, op: Op) -> None:
         bits = thread.words[op.a]
-        register = f'Register {op.a} ("{self._register_names[op.a]}")'
+        register = f'Register {op.a} ("{registers.NAMES[op.a]}")'
         line = f"<Thread: {thread.number}> {register} has value {signed(bits)}, {bits}, {_fixed(bits)}"
         self._stdout(f"{line if op.a else ''}\n".encode())
 

@@ -67,7 +67,7 @@ class Machine:
             self._local_store,
             MemoryUnit(memory, self.pixels, strictness, settings),
             GlobalUnit(settings.all_threads, strictness),
-            Console(channels.stdout, channels.stderr, self._local_store, strictness, image.register_names),
+            Console(channels.stdout, channels.stderr, self._local_store, strictness),
         )
         handlers = {name: handler for unit in units for name, handler in unit.handlers().items()}
         self.program = Program(image, settings, self._local_store, handlers)
