@@ -21,6 +21,8 @@ from toolchain.frontend.sema.types import (
 from toolchain.support.reporter import CompileError, note
 from toolchain.support.tokens import Token
 
+MAX_ARGUMENT_SIZE = 1 << 20  # each word of an argument takes instructions of its own
+
 
 def call(cx: Context, node: syntax.Call) -> Expr:
     at = node.token
@@ -114,6 +116,8 @@ def _arguments(
 def _passed(cx: Context, value: Expr, wanted: Type, action: str) -> Expr:
     if not wanted.is_complete and value.type is not VOID:
         raise CompileError(value.at, f"{action} has the incomplete type {quoted(wanted)}")
+    if wanted.size > MAX_ARGUMENT_SIZE:
+        raise CompileError(value.at, f"the size of {action} is past the limit of {MAX_ARGUMENT_SIZE} bytes")
     if isinstance(wanted, RecordType) and wanted.is_transparent and value.type is not wanted:
         if isinstance(value.type, PointerType) or is_null_pointer_constant(value):
             pointers = [field.type for field in wanted.fields if isinstance(field.type, PointerType)]
