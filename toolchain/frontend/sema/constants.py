@@ -93,6 +93,8 @@ def static_pieces(cx: Context, pieces: list[InitialValue]) -> list[InitialValue]
             shifted = [each._replace(offset=piece.offset + each.offset) for each in inner]
             constants += static_pieces(cx, [piece._replace(value=Zeros(value.type, value.at)), *shifted])
         else:
+            if isinstance(value, Load) and isinstance(value.place, CompoundLiteral):
+                cx.extension(value.at, _NOT_IN_ISO_C)
             constant = evaluator.value(value)
             if constant is None or (piece.bit_field and not isinstance(constant, Constant)):
                 cx.error(value.at, "initializer element is not constant")

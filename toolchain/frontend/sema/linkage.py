@@ -29,6 +29,8 @@ def declare(cx: Context, at: Token, declared: Qualified, storage: str | None) ->
         cx.linked[name] = symbol
         cx.statics.append(symbol)
     elif ctype is not INVALID:
+        if cx.file_scope.names.get(name) is symbol:  # what a block adds to the type must stay in the block
+            cx.file_scope.names[name] = Redeclared(symbol.at, symbol.type, symbol)
         _merge(cx, symbol, at, declared, linkage)
     if cx.scope is cx.file_scope:
         cx.scope.names[name] = symbol
