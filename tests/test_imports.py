@@ -12,7 +12,10 @@ STAGES = {
     "support": [],
     "target": [],
     "ir": [],
-    **{step: ["ir", "frontend.options", "frontend.standard_names", *FRONT_END[:index]] for index, step in enumerate(FRONT_END)},
+    **{
+        step: ["ir", "frontend.options", "frontend.standard_names", *FRONT_END[:index]]
+        for index, step in enumerate(FRONT_END)
+    },
     "frontend": ["ir"],
     "llvm": ["ir"],
     "analysis": ["ir"],
