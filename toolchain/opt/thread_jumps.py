@@ -16,6 +16,7 @@ from toolchain.opt.evaluation import evaluate_with
 _LARGEST_BLOCK = {"s": 3, "1": 4, "2": 10, "3": 20}  # counting the comparison and the branch
 _LONGEST_BLOCK = 48
 _MOST_PREDS = 128
+_MOST_BLOCKS = 200  # threading a chain of tests makes a ladder, whose dominance frontiers are quadratic
 
 
 def run(function: Function) -> bool:
@@ -25,7 +26,7 @@ def run(function: Function) -> bool:
     if not joins:
         return False
     ranges = Ranges(flow)
-    plans = [(block, _decided_preds(block, ranges)) for block in joins]
+    plans = [(block, ways) for block in joins if (ways := _decided_preds(block, ranges))][:_MOST_BLOCKS]
     duplicator = Duplicator(function)
     # In this order a block is copied before its successors are, so its targets are still those planned for.
     for block, preds_by_target in plans:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.syntax import diagnostics, messages
+from tests.harness.syntax import checked, diagnostics, messages
 
 CASES = {
     "int x\nint y;": ["1:6: expected ';' before 'int'"],
@@ -74,3 +74,13 @@ def test_damaged_source_gets_diagnostics_that_render():
         found = diagnostics(text[:start] + junk + text[start + rng.choice([0, 1, 5, 40, len(text)]) :])
         refused += any("error:" in each.render("cc") for each in found)
     assert refused > 100
+
+
+def test_type_errors_are_found_on_both_sides_of_a_syntax_error():
+    source = """static int before(void) { return one; }
+        static int broken(int a) { if (a { return before(); } }
+        int after(void) { return broken(1) + two }
+        struct lost { int ) ( x; };
+        int silent(struct lost *p) { return p->x; }"""
+    found = checked(source, "-Wall", "-Wextra")
+    assert sorted(each.position.line for each in found) == [1, 2, 3, 3, 4]

@@ -17,7 +17,7 @@ def grammar(context: Context) -> Rules:
 
 
 def parse(tokens: list[Token], options: Options, reporter: Reporter) -> list[ExternalDeclaration]:
-    """Raises the reporter's refusal unless the tree is sound, as it is after a missing `;` is reported."""
+    """After a syntax error, which is in the reporter, only the sound parts of the tree are left."""
     terminals, packed = prepare(tokens, options.standard, reporter)
     reporter.stop_if_errors()
     if len(terminals) == 1:
@@ -29,7 +29,7 @@ def parse(tokens: list[Token], options: Options, reporter: Reporter) -> list[Ext
 
 
 def _externals(tokens: list[Token], context: Context) -> list[ExternalDeclaration]:
-    reporter, scopes = context.reporter, context.scopes
+    scopes = context.scopes
     automaton = Automaton(grammar(context), scopes)
     recovery = Recovery(tokens, automaton, context)
     items = []
@@ -38,13 +38,11 @@ def _externals(tokens: list[Token], context: Context) -> list[ExternalDeclaratio
         scope = scopes.open()
         outcome = automaton.run(tokens, index)
         if isinstance(outcome, Parsed):
+            if item := outcome.item and recovery.vouched_for(outcome.item, index):
+                items.append(item)
             index = outcome.end
-            if outcome.item:
-                items.append(outcome.item)
         else:
             index = recovery.recover(index, outcome)
             scopes.close(scope)
             context.extension_depth = 0
-    if recovery.has_guessed:
-        raise reporter.refusal()
     return items

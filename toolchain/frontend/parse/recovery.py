@@ -7,6 +7,7 @@ Where no small change is convincing, the rest of the external declaration is dro
 from toolchain.frontend.parse.automaton import Automaton, Stuck
 from toolchain.frontend.parse.context import TYPEDEF_NAME, Context
 from toolchain.frontend.parse.keywords import BASIC_TYPES, QUALIFIERS, STORAGE_CLASSES
+from toolchain.frontend.parse.syntax import ExternalDeclaration, FunctionDefinition
 from toolchain.frontend.standard_names import header_hint
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.reporter import note
@@ -38,7 +39,8 @@ class Recovery:
         self._excused: set[str] = set()  # names that an earlier error may have left undeclared
         self._last_error = -_CONVINCING
         self._errors = 0
-        self.has_guessed = False  # so that the tree may not be what the user meant
+        self._guesses: list[Token] = []  # in this declaration, whose tree may then not be what the user meant
+        self._is_lost = False  # so that later declarations may lack the names that they use
 
     def recover(self, start: int, stuck: Stuck) -> int:
         """Report an error in the external declaration at `start`. Returns where to parse from next."""
@@ -48,7 +50,6 @@ class Recovery:
                 ToolError(f"stopping at the limit of {_MOST_ERRORS} syntax errors")
             )
         if self._mend_keyword(start, stuck.at):
-            self.has_guessed = True
             return start
         if (place := self._unknown_type(start, stuck.at)) is not None:
             self._assume_type(place)
@@ -57,8 +58,18 @@ class Recovery:
         self._last_error = stuck.at
         if not is_consequence and self._explain(start, stuck):
             return start
-        self.has_guessed = True
+        self._is_lost = True
         return self._skip(start, stuck.at)
+
+    def vouched_for(self, item: ExternalDeclaration, start: int) -> ExternalDeclaration | None:
+        """As much of a parsed declaration as can be type-checked without a cascade."""
+        guesses, self._guesses = self._guesses, []
+        if guesses and isinstance(item, FunctionDefinition):
+            head = self._tokens[start : self._tokens.index(item.body.token, start) + 1]
+            if not any(guess in head or guess.kind in ("{", "}") for guess in guesses):
+                item, guesses = item._replace(body=item.body._replace(items=())), []
+        self._is_lost |= bool(guesses)
+        return None if self._is_lost else item
 
     def _skip(self, start: int, at: int) -> int:
         """The index of the token after the external declaration that has an error at `at`."""
@@ -88,6 +99,7 @@ class Recovery:
                     message = f"unknown name '{token.text}'; did you mean '{keyword}'?"
                     self._context.reporter.error(token, message)
                     tokens[index] = token.with_text(keyword, keyword)
+                    self._guesses.append(tokens[index])
                     return True
         return False
 
@@ -122,7 +134,7 @@ class Recovery:
         if name not in self._excused:
             self._context.reporter.error(token, f"unknown type name '{name}'{self._hint(name, index)}")
         kind = self._kind_as_type(index)
-        self.has_guessed |= kind != TYPEDEF_NAME
+        self._is_lost |= kind != TYPEDEF_NAME
         for later in range(index, len(tokens)):
             if tokens[later].text == name and tokens[later].kind == "identifier":
                 tokens[later] = tokens[later].with_text(kind, name)
@@ -154,8 +166,9 @@ class Recovery:
             self._report_missing(self._wanted_instead(stuck, ahead, reach), start, at)
             return False
         self._report_missing(missing, start, at)
-        self.has_guessed |= missing != ";" or token.position.line == previous.position.line
         tokens.insert(at, previous.with_text(missing, "0" if missing == "number" else missing))
+        if missing != ";" or (token.position.line == previous.position.line and token.kind != "}"):
+            self._guesses.append(tokens[at])
         return True
 
     def _wanted_instead(self, stuck: Stuck, ahead: list[str], reach: dict[str, int]) -> str:

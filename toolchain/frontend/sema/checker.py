@@ -38,6 +38,7 @@ def check(
 ) -> list[Symbol]:
     """The symbols come in the source's order. Raises the reporter's refusal if there are errors."""
     cx = _Checker(options, reporter)
+    is_whole = not reporter.errors  # after a syntax error, parts are missing
     if unit:
         cx.scope.names["__builtin_va_list"] = Typedef(unit[0].token, Qualified(VA_LIST))
     for node in unit:
@@ -50,8 +51,9 @@ def check(
                 static_assertion(cx, node)
             else:
                 assembly.check_empty(cx, node)
-    file_end.finish(cx, pragmas)
-    usage.check_file(cx)
+    if is_whole:
+        file_end.finish(cx, pragmas)
+        usage.check_file(cx)
     reporter.stop_if_errors()
     return cx.statics
 

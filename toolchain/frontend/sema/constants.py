@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from toolchain.frontend.parse import syntax
-from toolchain.frontend.sema import folding, literals
+from toolchain.frontend.sema import folding, known_maths, literals
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import value_of
 from toolchain.frontend.sema.spelling import quoted
@@ -122,7 +122,7 @@ def check_overflow(cx: Context, constant: Expr) -> None:
 class Evaluator:
     """Reduces an expression to a number, an address or a vector of numbers, or else gives None.
 
-    With `reads_objects` it takes the values of `const` variables too, as gcc does in initialisers.
+    With `reads_objects` it also takes `const` variables and maths calls, as gcc does in initialisers.
     """
 
     def __init__(self, reads_objects: bool) -> None:
@@ -149,7 +149,10 @@ class Evaluator:
             case Not() | Logical() | Conditional():
                 return self._decided(expr)
             case Primitive():
-                if operands := self._values(expr.operands):
+                operands = self._values(expr.operands)
+                if operands and expr.function:
+                    return known_maths.value_of_call(expr, operands) if self._reads_objects else None
+                if operands:
                     return _finished(folding.primitive(expr.op, expr.type, expr.at, *operands))
             case VectorLiteral():
                 lanes = self._values(expr.lanes)

@@ -155,7 +155,8 @@ def _check_body(cx: Context, function: Function, prototype: Prototype, node: syn
         with cx.inside(prototype.scope):
             body: list[Statement] = [Evaluate(size) for size in prototype.sizes]
             body += statements.items(cx, node.items)
-            usage.check_scope(cx, prototype.scope, parameter_count)
+            if node.items or not cx.reporter.errors:  # a body with a syntax error has been emptied
+                usage.check_scope(cx, prototype.scope, parameter_count)
         cx.jumps.finish()
     finally:
         cx.function = None
