@@ -115,6 +115,8 @@ def _on_conditions(inst: Inst) -> Value | None:
 
 def _shift(inst: Inst, options: Options) -> Value | None:
     x, count = inst.args
+    if inst.op is ops.ASHR and isinstance(x, Const) and x.signed == -1:
+        return x
     if isinstance(x, Undef) or (isinstance(x, Const) and not x.bits):
         return const(x.type, 0)
     if not isinstance(count, Const) or count.bits >= x.type.bits:

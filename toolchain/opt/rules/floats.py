@@ -109,6 +109,8 @@ def _compare(inst: Inst, _: Options) -> Value | None:
         return const(I1, inst.op in (ops.FNE, ops.FUNO))
     if x is y and inst.op in (ops.FLT, ops.FGT):
         return const(I1, 0)
+    if inst.op is ops.FLT and made_by(x, ops.FABS) and isinstance(y, Const) and y.as_float <= 0:
+        return const(I1, 0)
     if (negated := made_by(x, ops.FNEG)) and (other := _negated(inst, y)):
         return become(inst, ops.SWAPPED[inst.op], negated.args[0], other)
     return None
