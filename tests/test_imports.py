@@ -23,7 +23,8 @@ STAGES = {
     "objects": [],
     "assembler": ["objects"],
     "linker": ["objects"],
-    "sim": ["objects", "assembler"],
+    "scene": [],
+    "sim": ["objects", "scene", "assembler"],
 }
 MAY_IMPORT = {**STAGES, "driver": [*STAGES], "cli": [*STAGES, "driver"]}
 FILES = sorted((ROOT / "toolchain").rglob("*.py"))

@@ -7,8 +7,8 @@ import struct
 from array import array
 
 from tests.harness.programs import build
-from toolchain.sim.layout import lay_out
-from toolchain.sim.memory import Header
+from toolchain.scene.layout import lay_out
+from toolchain.scene.memory import Header
 from toolchain.sim.run import simulate
 from toolchain.sim.settings import Settings
 
@@ -91,7 +91,7 @@ class Routines:
     def _run(self, name, operands, profile):
         shape = self._signatures[name]
         settings = Settings(width=1, height=1, profile=profile)
-        memory = lay_out(settings)
+        memory = lay_out(settings.parameters)
         task = memory.words[Header.FIRST_FREE]
         cells = array("I", array("Q", [bits for row in operands for bits in row]).tobytes())
         start, end = task + 4, task + 4 + len(cells)

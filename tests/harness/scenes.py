@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from toolchain.sim.layout import lay_out
-from toolchain.sim.scene.load import load_scene
+from toolchain.scene.layout import lay_out
+from toolchain.scene.load import load_scene
 from toolchain.sim.settings import Settings
 
 VIEW = "1 2 9  0 0 -2  0 1 0  0.5  -2 2 -1 1  4\n"
@@ -45,6 +45,6 @@ def load(folder, files):
         for name in ("scene.obj", "scene.view", "scene.light")
     ]
     diagnostics = []
-    memory = lay_out(Settings(width=2, height=2), load_scene(*paths, diagnostics.append))
+    memory = lay_out(Settings(width=2, height=2).parameters, load_scene(*paths, diagnostics.append))
     messages = [each.render("").replace(f"{folder}/", "") for each in diagnostics]
     return Loaded(memory.words, memory.floats, memory.initial, messages)

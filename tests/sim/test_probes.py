@@ -9,7 +9,7 @@ from tests.harness.commands import trax
 from tests.harness.machine_code import values
 from tests.harness.simtrax import CONFIGS
 from toolchain.driver.load_assembly import load_assembly
-from toolchain.sim.layout import lay_out
+from toolchain.scene.layout import lay_out
 from toolchain.sim.machine import Channels, Machine
 from toolchain.sim.settings import Settings
 
@@ -35,6 +35,6 @@ def test_values_and_cycles(name, tmp_path):
 def test_the_pipeline_that_finds_the_traps_of_2014_keeps_its_time(name):
     settings = Settings(width=4, height=4, lenient=True)
     image = load_assembly((PROBES / f"{name}.s").read_text(), name)
-    machine = Machine(image, settings, lay_out(settings), Channels())
+    machine = Machine(image, settings, lay_out(settings.parameters), Channels())
     assert machine.run() is None
     assert machine.threads[0].clock.pipeline_2014.now == EXPECTED[name]["cycles_2014"]

@@ -6,9 +6,9 @@ from toolchain.cli.common import INTERRUPTED, Terminated, note, report, run
 from toolchain.cli.simulator import flags, results
 from toolchain.cli.simulator.terminal import Terminal
 from toolchain.objects.image import Image
-from toolchain.sim import layout
+from toolchain.scene import layout
+from toolchain.scene.memory import MainMemory
 from toolchain.sim.machine import Machine
-from toolchain.sim.memory import MainMemory
 from toolchain.sim.run import outcome
 from toolchain.sim.settings import Settings
 from toolchain.support.files import backdate, read_bytes, read_text, write_bytes
@@ -40,7 +40,7 @@ def _body(arguments: list[str]) -> int:
 def _memory(options: argparse.Namespace, settings: Settings) -> tuple[MainMemory, list[str]]:
     """Also returns the files that it comes from."""
     if options.load_mem_file:
-        memory = layout.load_dump(options.mem_file, settings)
+        memory = layout.load_dump(options.mem_file, settings.parameters)
         if (options.width or memory.width, options.height or memory.height) != (memory.width, memory.height):
             note(COMMAND, f"the picture is {memory.width} by {memory.height}, as in {options.mem_file}")
         return memory, [options.mem_file]
@@ -49,12 +49,12 @@ def _memory(options: argparse.Namespace, settings: Settings) -> tuple[MainMemory
         if unused:
             reason = "--no-scene is given" if options.no_scene else "there is no --model"
             note(COMMAND, f"ignoring {unused[0]}: {reason}")
-        return layout.lay_out(settings), unused
-    from toolchain.sim.scene.load import load_scene
+        return layout.lay_out(settings.parameters), unused
+    from toolchain.scene.load import load_scene
 
     files, aspect = (options.model, options.view_file, options.light_file), settings.width / settings.height
     scene = load_scene(*files, lambda diagnostic: report(COMMAND, [diagnostic]), aspect)
-    return layout.lay_out(settings, scene), list(scene.files)
+    return layout.lay_out(settings.parameters, scene), list(scene.files)
 
 
 def _image(options: argparse.Namespace, memory: MainMemory) -> Image:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from toolchain.objects.image import Image
+from toolchain.scene.memory import MainMemory
 from toolchain.sim.calls import CallStack
 from toolchain.sim.console import Console, Sink
 from toolchain.sim.faults import FaultReporter
 from toolchain.sim.interpreter import Interpreter
 from toolchain.sim.local_store import LocalStore
-from toolchain.sim.memory import MainMemory
 from toolchain.sim.op import Op
 from toolchain.sim.pixels import PixelWatch
 from toolchain.sim.places import Places

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from toolchain.sim.memory import CHANNELS
+from toolchain.scene.memory import CHANNELS
 
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from toolchain.scene.memory import CHANNELS, MainMemory
 from toolchain.sim.formulas import SIGN
-from toolchain.sim.memory import CHANNELS, MainMemory
 from toolchain.sim.settings import Settings
 from toolchain.sim.thread import Thread
 from toolchain.sim.traps import Trap

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from toolchain.objects.image import Image
+from toolchain.scene.layout import lay_out
+from toolchain.scene.memory import MainMemory
 from toolchain.sim.faults import FAULT_STATUS
-from toolchain.sim.layout import lay_out
 from toolchain.sim.machine import Channels, Machine
-from toolchain.sim.memory import MainMemory
 from toolchain.sim.profile import Cost, Profile, ProfiledCallStack
 from toolchain.sim.settings import Settings
 from toolchain.support.diagnostics import Diagnostic
@@ -30,7 +30,7 @@ def simulate(image: Image, settings: Settings | None = None, memory: MainMemory 
     stdout, stderr = bytearray(), bytearray()
     warnings: list[Diagnostic] = []
     channels = Channels(stdout.extend, stderr.extend, warnings.append)
-    machine = Machine(image, settings, memory or lay_out(settings), channels)
+    machine = Machine(image, settings, memory or lay_out(settings.parameters), channels)
     result = outcome(machine, machine.run())
     return result._replace(stdout=bytes(stdout), stderr=bytes(stderr), warnings=tuple(warnings))
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from toolchain.scene.parameters import Parameters
 from toolchain.sim.config import Config
 
 
@@ -36,3 +37,18 @@ class Settings(NamedTuple):
     @property
     def counts_cycles(self) -> bool:
         return self.cycles or self.profile or self.heat_map
+
+    @property
+    def parameters(self) -> Parameters:
+        return Parameters(
+            width=self.width,
+            height=self.height,
+            ray_depth=self.ray_depth,
+            samples=self.samples,
+            epsilon=self.epsilon,
+            background=self.background,
+            far=self.far,
+            threads=self.threads,
+            cores=self.cores,
+            memory_words=self.config.memory_words,
+        )

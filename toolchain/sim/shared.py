@@ -1,7 +1,7 @@
 """The instructions that reach what threads share: main memory, the global registers and the random stream."""
 
+from toolchain.scene.memory import MainMemory
 from toolchain.sim.formulas import WORD
-from toolchain.sim.memory import MainMemory
 from toolchain.sim.op import Handler, Op
 from toolchain.sim.pixels import PixelWatch
 from toolchain.sim.settings import Settings

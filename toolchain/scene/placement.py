@@ -2,12 +2,12 @@
 
 import struct
 
-from toolchain.sim.memory import NODE_WORDS, TRIANGLE_WORDS, Contents, Header
-from toolchain.sim.scene import bvh
-from toolchain.sim.scene.model import Material, Scene, Triangle
-from toolchain.sim.scene.vectors import add
-from toolchain.sim.scene.view import camera_words
-from toolchain.sim.settings import Settings
+from toolchain.scene import bvh
+from toolchain.scene.memory import NODE_WORDS, TRIANGLE_WORDS, Contents, Header
+from toolchain.scene.model import Material, Scene, Triangle
+from toolchain.scene.parameters import Parameters
+from toolchain.scene.vectors import add
+from toolchain.scene.view import camera_words
 
 _NODE = struct.Struct("<6f2i")
 _TRIANGLE = struct.Struct("<9f2i")
@@ -16,11 +16,11 @@ _INNER_NODE = -1
 _NO_TEXTURE = -1
 
 
-def place(scene: Scene, contents: Contents, settings: Settings) -> None:
+def place(scene: Scene, contents: Contents, parameters: Parameters) -> None:
     _place_materials(scene.materials, contents)
     _place_triangles(_place_nodes(scene.triangles, contents), contents)
-    contents[Header.CAMERA] = contents.add_floats(camera_words(scene.view, settings.far))
-    contents[Header.BACKGROUND] = contents.add_floats(settings.background)
+    contents[Header.CAMERA] = contents.add_floats(camera_words(scene.view, parameters.far))
+    contents[Header.BACKGROUND] = contents.add_floats(parameters.background)
     contents[Header.LIGHT] = contents.add_floats(scene.light)
 
 

@@ -2,9 +2,9 @@
 
 import os
 
-from toolchain.sim.scene.model import Scene, Vector, Warn
-from toolchain.sim.scene.obj import read_obj
-from toolchain.sim.scene.view import read_light, read_view, view_of
+from toolchain.scene.model import Scene, Vector, Warn
+from toolchain.scene.obj import read_obj
+from toolchain.scene.view import read_light, read_view, view_of
 from toolchain.support.diagnostics import Diagnostic, ToolError
 
 _OTHER_FORMATS = (".objl", ".iw", ".ply", ".stl", ".fbx", ".gltf", ".glb", ".3ds", ".dae", ".blend", ".off")

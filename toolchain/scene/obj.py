@@ -3,10 +3,10 @@
 import os
 from typing import NamedTuple
 
-from toolchain.sim.scene.model import ORIGIN, Corner, Material, Triangle, Vector, Warn
-from toolchain.sim.scene.mtl import Library
-from toolchain.sim.scene.polygons import triangulate
-from toolchain.sim.scene.text import TextFile, name_in, quoted, words_of
+from toolchain.scene.model import ORIGIN, Corner, Material, Triangle, Vector, Warn
+from toolchain.scene.mtl import Library
+from toolchain.scene.polygons import triangulate
+from toolchain.scene.text import TextFile, name_in, quoted, words_of
 from toolchain.support.diagnostics import ToolError
 
 MAX_TRIANGLES = 1 << 23

@@ -2,8 +2,8 @@
 
 import re
 
-from toolchain.sim.scene.model import Texture
-from toolchain.sim.scene.textures.raster import TRUNCATED, check_size, pieces, texture
+from toolchain.scene.model import Texture
+from toolchain.scene.textures.raster import TRUNCATED, check_size, pieces, texture
 
 SIGNATURES = (b"P2", b"P3", b"P5", b"P6")
 

@@ -2,9 +2,8 @@
 
 import os
 
-from toolchain.sim.picture import PNG_SIGNATURE
-from toolchain.sim.scene.model import Texture
-from toolchain.sim.scene.textures import png, ppm, tga
+from toolchain.scene.model import Texture
+from toolchain.scene.textures import png, ppm, tga
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.files import read_bytes
 
@@ -27,7 +26,7 @@ def read_texture(path: str) -> Texture:
     suffix = os.path.splitext(path)[1].lower()
     other = next((name for signature, name in _OTHER_FORMATS.items() if data.startswith(signature)), None)
     try:
-        if data.startswith(PNG_SIGNATURE):
+        if data.startswith(png.SIGNATURE):
             return png.decode(data)
         if data.startswith(ppm.SIGNATURES):
             return ppm.decode(data)

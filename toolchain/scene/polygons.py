@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from toolchain.sim.scene.model import ORIGIN, Vector
-from toolchain.sim.scene.vectors import add, cross, subtract
+from toolchain.scene.model import ORIGIN, Vector
+from toolchain.scene.vectors import add, cross, subtract
 
 MAX_CONCAVE_CORNERS = 2000
 

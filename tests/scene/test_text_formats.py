@@ -9,7 +9,7 @@ import pytest
 
 from tests.harness.scenes import LIGHT, VIEW, Loaded, load
 from tests.harness.simtrax import GENERATIONS, find_simtrax, simtrax_command
-from toolchain.sim.scene.load import load_scene
+from toolchain.scene.load import load_scene
 from toolchain.support.diagnostics import ToolError
 
 OBJ = """mtllib paints.mtl

@@ -4,9 +4,10 @@ import struct
 import zlib
 from typing import NamedTuple
 
-from toolchain.sim.picture import PNG_SIGNATURE
-from toolchain.sim.scene.model import Texture
-from toolchain.sim.scene.textures.raster import TRUNCATED, check_size, pieces, texture, through_palette
+from toolchain.scene.model import Texture
+from toolchain.scene.textures.raster import TRUNCATED, check_size, pieces, texture, through_palette
+
+SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 _PALETTE = 3
 # By colour type: the samples in a texel, and their depths.
@@ -46,7 +47,7 @@ def decode(data: bytes) -> Texture:
 def _chunks(data: bytes) -> dict[bytes, bytes]:
     """Those of one kind are joined."""
     bodies: dict[bytes, list[bytes]] = {}
-    start = len(PNG_SIGNATURE)
+    start = len(SIGNATURE)
     while b"IEND" not in bodies:
         end = start + 8 + int.from_bytes(data[start : start + 4], "big")
         if end + 4 > len(data):

@@ -2,8 +2,8 @@
 
 import struct
 
-from toolchain.sim.scene.model import Texture
-from toolchain.sim.scene.textures.raster import TRUNCATED, check_size, pieces, texture, through_palette
+from toolchain.scene.model import Texture
+from toolchain.scene.textures.raster import TRUNCATED, check_size, pieces, texture, through_palette
 
 _HEADER = struct.Struct("<BBBHHB4xHHBB")
 _MAPPED, _COLOUR, _GREY = 1, 2, 3

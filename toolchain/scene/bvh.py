@@ -11,7 +11,7 @@ from heapq import nlargest
 from itertools import accumulate
 from typing import NamedTuple
 
-from toolchain.sim.scene.model import Triangle
+from toolchain.scene.model import Triangle
 
 MAX_DEPTH = 30  # below the root; programs walk the tree with a stack of 32 entries
 

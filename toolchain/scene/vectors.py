@@ -2,7 +2,7 @@
 
 import math
 
-from toolchain.sim.scene.model import Vector
+from toolchain.scene.model import Vector
 
 
 def add(a: Vector, b: Vector) -> Vector:

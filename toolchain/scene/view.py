@@ -3,9 +3,9 @@
 import math
 from array import array
 
-from toolchain.sim.scene.model import Triangle, Vector, View, Warn
-from toolchain.sim.scene.text import TextFile, words_of
-from toolchain.sim.scene.vectors import add, cross, scale, unit
+from toolchain.scene.model import Triangle, Vector, View, Warn
+from toolchain.scene.text import TextFile, words_of
+from toolchain.scene.vectors import add, cross, scale, unit
 
 _FROM_FRONT_RIGHT_ABOVE = unit((0.25, 0.3, 1.0))
 _DISTANCE = 2.5  # of the picture plane, whose shorter side is 2

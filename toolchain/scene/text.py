@@ -5,7 +5,7 @@ import re
 from array import array
 from collections.abc import Iterator, Sequence
 
-from toolchain.sim.scene.model import Warn
+from toolchain.scene.model import Warn
 from toolchain.support.diagnostics import Diagnostic, ToolError
 from toolchain.support.files import read_text
 from toolchain.support.source import Position

@@ -2,9 +2,9 @@
 
 import re
 
-from toolchain.sim.scene.model import Map, Material, Texture, Warn
-from toolchain.sim.scene.text import TextFile, name_in, quoted, words_of
-from toolchain.sim.scene.textures.read import read_texture
+from toolchain.scene.model import Map, Material, Texture, Warn
+from toolchain.scene.text import TextFile, name_in, quoted, words_of
+from toolchain.scene.textures.read import read_texture
 from toolchain.support.diagnostics import ToolError
 
 _COLOURS = ("ka", "kd", "ks")

@@ -3,15 +3,15 @@
 import struct
 from typing import TYPE_CHECKING
 
-from toolchain.sim.memory import CHANNELS, NODE_WORDS, TRIANGLE_WORDS, Contents, Header, MainMemory
-from toolchain.sim.settings import Settings
-from toolchain.sim.tables import PERLIN_PERMUTATION, hammersley_points
+from toolchain.scene.memory import CHANNELS, NODE_WORDS, TRIANGLE_WORDS, Contents, Header, MainMemory
+from toolchain.scene.parameters import Parameters
+from toolchain.scene.tables import PERLIN_PERMUTATION, hammersley_points
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.files import read_bytes
 from toolchain.support.floats import from_float
 
 if TYPE_CHECKING:
-    from toolchain.sim.scene.model import Scene
+    from toolchain.scene.model import Scene
 
 MAX_PIXELS = 1 << 24
 _FAR_DEPTH = 1e6
@@ -22,33 +22,33 @@ _ADDRESSES = (
 )  # fmt: skip
 
 
-def lay_out(settings: Settings, scene: "Scene | None" = None) -> MainMemory:
-    pixels = settings.width * settings.height
+def lay_out(parameters: Parameters, scene: "Scene | None" = None) -> MainMemory:
+    pixels = parameters.width * parameters.height
     if pixels > MAX_PIXELS:
         raise ToolError(
-            f"a picture of {settings.width} by {settings.height} is past the limit of {MAX_PIXELS} pixels"
+            f"a picture of {parameters.width} by {parameters.height} is past the limit of {MAX_PIXELS} pixels"
         )
     contents = Contents()
     contents.add_ints([0] * Header.WORK_QUEUE + [pixels, 0])
-    _describe_run(contents, settings)
+    _describe_run(contents, parameters)
     contents[Header.FRAME_BUFFER] = contents.add_repeated(0.0, CHANNELS * pixels)
     contents[Header.DEPTH_BUFFER] = contents.add_repeated(_FAR_DEPTH, pixels)
     if scene:
-        from toolchain.sim.scene.placement import place
+        from toolchain.scene.placement import place
 
-        place(scene, contents, settings)
+        place(scene, contents, parameters)
     contents[Header.PERMUTATION] = contents.add_ints(list(PERLIN_PERMUTATION) * 2)
     contents[Header.HAMMERSLEY] = contents.add_floats(hammersley_points())
     contents[Header.FIRST_FREE] = contents.end
-    contents[Header.LAST_FREE] = settings.config.memory_words - 1
-    return _memory(contents.to_bytes(), settings, "the picture and the scene need")
+    contents[Header.LAST_FREE] = parameters.memory_words - 1
+    return _memory(contents.to_bytes(), parameters, "the picture and the scene need")
 
 
-def load_dump(path: str, settings: Settings) -> MainMemory:
+def load_dump(path: str, parameters: Parameters) -> MainMemory:
     data = read_bytes(path)
     if flaw := _flaw(data):
         raise ToolError(f"{path}: not a whole memory dump: {flaw}")
-    return _memory(data, settings, f"{path} holds")
+    return _memory(data, parameters, f"{path} holds")
 
 
 def reserved_names(memory: MainMemory) -> dict[str, int]:
@@ -66,23 +66,23 @@ def reserved_names(memory: MainMemory) -> dict[str, int]:
     return addresses | {"start_wq": memory.frame_buffer.start - _WORK_QUEUE_WORDS}
 
 
-def _describe_run(contents: Contents, settings: Settings) -> None:
-    for word, size in ((Header.WIDTH, settings.width), (Header.HEIGHT, settings.height)):
+def _describe_run(contents: Contents, parameters: Parameters) -> None:
+    for word, size in ((Header.WIDTH, parameters.width), (Header.HEIGHT, parameters.height)):
         contents[word], contents[word + 1], contents[word + 2] = _dimension(size)
-    contents[Header.RAY_DEPTH] = settings.ray_depth
-    contents[Header.SAMPLES] = settings.samples
-    contents[Header.EPSILON] = from_float(settings.epsilon, 32)
-    contents[Header.THREADS] = settings.threads * settings.cores
-    contents[Header.LOG_THREADS] = (settings.threads * settings.cores).bit_length() - 1
-    contents[Header.CORES] = settings.cores
+    contents[Header.RAY_DEPTH] = parameters.ray_depth
+    contents[Header.SAMPLES] = parameters.samples
+    contents[Header.EPSILON] = from_float(parameters.epsilon, 32)
+    contents[Header.THREADS] = parameters.threads * parameters.cores
+    contents[Header.LOG_THREADS] = (parameters.threads * parameters.cores).bit_length() - 1
+    contents[Header.CORES] = parameters.cores
 
 
 def _dimension(size: int) -> tuple[int, int, int]:
     return size, from_float(1 / size, 32), from_float(size, 32)
 
 
-def _memory(data: bytes, settings: Settings, subject: str) -> MainMemory:
-    words, limit = len(data) // 4, settings.config.memory_words
+def _memory(data: bytes, parameters: Parameters, subject: str) -> MainMemory:
+    words, limit = len(data) // 4, parameters.memory_words
     if words > limit:
         raise ToolError(
             f"{subject} {words} words, past the limit of {limit} that the configuration gives main memory"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from toolchain.sim.scene.model import Texture
+from toolchain.scene.model import Texture
 
 MAX_TEXELS = 1 << 24
 
