@@ -58,7 +58,9 @@ def may_import(module, imported):
         return is_inside(module, "frontend.parse")
     if top == "argparse":
         return is_inside(module, "cli")
-    return top in sys.stdlib_module_names
+    if top == "PIL":
+        return is_inside(module, "scene") or is_inside(module, "sim")
+    return top == "attrs" or top in sys.stdlib_module_names
 
 
 def test_imports_follow_the_architecture(modules):
