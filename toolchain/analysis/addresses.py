@@ -7,13 +7,11 @@ from operator import itemgetter
 from toolchain.ir import ops
 from toolchain.ir.code import Argument, Inst, Local
 from toolchain.ir.module import Alias, Function, Variable
-from toolchain.ir.types import GPTR, Type, VectorType
+from toolchain.ir.types import Type, VectorType
 from toolchain.ir.values import Const, Constant, ConstExpr, Value, VectorConst, const, vector_const
 from toolchain.support.integers import signed
 
 _LONGEST_CHAIN = 12
-# Every main memory starts with the loader's header, so these words can always be read.
-_HEADER_WORDS = 32
 
 
 def split_offset(address: Value) -> tuple[Value, int]:
@@ -62,8 +60,6 @@ def extent_of(base: Value) -> int:
 def is_dereferenceable(address: Value, size: int, function: Function) -> bool:
     """Whether these bytes certainly exist, wherever in the function they are read."""
     base, offset = split_offset(address)
-    if base.type is GPTR:
-        return isinstance(base, Const) and 0 <= offset <= _HEADER_WORDS - size // 4
     if isinstance(base, Argument):
         param = function.signature.params[function.args.index(base)]
         return 0 <= offset <= (param.byval or param.sret) - size

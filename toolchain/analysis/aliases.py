@@ -1,4 +1,4 @@
-"""Which accesses may touch the same bytes. The local store and main memory never do."""
+"""Which accesses may touch the same bytes of the local store. For main memory, see `threads.py`."""
 
 from typing import Literal, NamedTuple
 
@@ -22,14 +22,12 @@ class Location(NamedTuple):
     root: Value | None
 
 
-# "main" is all main memory. "escaped" is that, and every local byte that another function could reach.
-Clobber = Location | Literal["main", "escaped"]
+# "escaped" is every local byte that another function could reach.
+Clobber = Location | Literal["escaped"]
 
 
 def locate(address: Value, size: int) -> Location:
     base, offset = split_offset(address)
-    if base.type is GPTR:
-        offset *= 4
     return Location(base, offset, offset + size, root_of(base))
 
 
@@ -42,14 +40,12 @@ def location_of(access: Inst, operand: int = 0) -> Location:
 
 
 def clobber_of(inst: Inst) -> Clobber | None:
-    """What an instruction may change. After a fence or a volatile access, other threads' writes may show."""
+    """What an instruction may change in the local store."""
     op = inst.op
     if op.effect == "writes":
-        return "main" if inst.attr and inst.args[0].type is GPTR else location_of(inst)
-    if op.effect == "reads":
-        return "main" if inst.attr and inst.args[0].type is GPTR else None
+        return None if inst.args[0].type is GPTR else location_of(inst)
     if op is ops.INTRINSIC:
-        return "main" if inst.attr.effect == "fence" else None
+        return None
     if op is ops.CALL:
         return "escaped" if call_effect(inst) == "opaque" else None
     return "escaped" if op.effect == "opaque" else None
@@ -78,7 +74,7 @@ class Aliases:
             return False
         if isinstance(clobber, Location):
             return self.may_overlap(clobber, place)
-        return place.base.type is GPTR or (clobber == "escaped" and not self.is_private(root))
+        return not self.is_private(root)
 
     def may_overlap(self, a: Location, b: Location) -> bool:
         if a.base is b.base:

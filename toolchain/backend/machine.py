@@ -35,6 +35,8 @@ READS_MAIN = 4
 ORDERED = 5  # it keeps its order with every access to a memory that it may write
 CARRY = 6  # it reads or writes the carry flag
 IMMOVABLE = 7  # nothing moves past it
+# What `analysis.threads.is_observable` finds is given one of these. No two such change places, or run early.
+OBSERVABLE = (READS_MAIN, ORDERED)
 
 LATENCY = {row.name: row.latency for row in instructions.INSTRUCTIONS if row.latency > 1}
 LONG_LATENCY = instructions.LATENCIES["FPINV"]

@@ -2,10 +2,10 @@
 
 from toolchain.analysis.addresses import uses_through
 from toolchain.analysis.aliases import Aliases, Location, location_of
+from toolchain.analysis.threads import is_observable
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
-from toolchain.ir.types import GPTR
 from toolchain.ir.values import Const
 from toolchain.opt.editing import erase_with_operands
 
@@ -42,7 +42,7 @@ def _covered_writes(block: Block, aliases: Aliases, slots: list[Inst]) -> list[I
         op = inst.op
         if op.is_pure:
             continue
-        if op.effect == "writes" and not inst.attr:
+        if op.effect == "writes" and not is_observable(inst):
             place = location_of(inst)
             if any(
                 base is place.base and start <= place.start and place.end <= end
@@ -59,8 +59,6 @@ def _covered_writes(block: Block, aliases: Aliases, slots: list[Inst]) -> list[I
 
 def _may_see(inst: Inst, place: Location, aliases: Aliases) -> bool:
     op = inst.op
-    if place.base.type is GPTR and op.effect in ("reads", "writes") and (inst.attr or op.effect == "reads"):
-        return True  # it may be waiting for another thread to see the store
     if op in ops.LOADS or op is ops.MEMCPY or op is ops.MEMMOVE:
         return aliases.may_overlap(location_of(inst, 1), place)
     return op.effect == "opaque" and not aliases.is_private_slot(place.root)

@@ -1,19 +1,19 @@
 """Replaces a load by the value that was last stored to its address or loaded from it.
 
 One walk in reverse postorder carries a small table of known contents. Where paths with different values
-join, the load becomes a phi. Nothing is known of main memory on entering a loop, which may be waiting for
-another thread.
+join, the load becomes a phi. Nothing is ever known of main memory, which other threads may write.
 """
 
 from __future__ import annotations
 
 from toolchain.analysis.aliases import Aliases, Clobber, Location, clobber_of, location_of
 from toolchain.analysis.loop_effects import LoopEffects
+from toolchain.analysis.threads import is_observable
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
-from toolchain.ir.types import GPTR, Type, integer
+from toolchain.ir.types import Type, integer
 from toolchain.ir.values import Value, i32
 from toolchain.opt.editing import erase_with_operands, reachable_flow
 from toolchain.opt.reshaping import fills_its_bytes
@@ -86,7 +86,6 @@ def _despite(table: _Table, clobbers: list[Clobber] | None, aliases: Aliases) ->
     """What stays true however often a loop runs."""
     if clobbers is None:
         return {}
-    table = {place: content for place, content in table.items() if place.base.type is not GPTR}
     for clobber in clobbers:
         _forget(table, clobber, aliases)
     return table
@@ -115,7 +114,7 @@ def _walk(block: Block, table: _Table, aliases: Aliases, redundant: list[Inst]) 
         op = inst.op
         if op.is_pure or op.is_terminator:
             continue
-        if (op in ops.LOADS or op in ops.STORES) and not inst.attr and _is_plain(inst):
+        if (op in ops.LOADS or op in ops.STORES) and not is_observable(inst) and _is_plain(inst):
             place = location_of(inst)
             known = table.pop(place, None)
             if known is not None and _is_redundant(inst, known):
@@ -140,8 +139,7 @@ def _is_plain(access: Inst) -> bool:
 def _is_redundant(access: Inst, known: _Content) -> bool:
     """A load that is gives up its uses here."""
     if access.op in ops.STORES:
-        is_local = access.args[0].type is not GPTR
-        return is_local and isinstance(known, Inst) and _held_by(known) is access.args[1]
+        return isinstance(known, Inst) and _held_by(known) is access.args[1]
     access.replace_uses(_value(known, access.type, Builder.before(access), access.access_size))
     return True
 

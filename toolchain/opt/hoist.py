@@ -5,19 +5,17 @@ from functools import cached_property
 from toolchain.analysis.addresses import is_dereferenceable, is_read_only
 from toolchain.analysis.aliases import Aliases, location_of
 from toolchain.analysis.costs import is_slow, size_of
-from toolchain.analysis.counters import counter_of, exit_test, split_step
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.loop_effects import LoopEffects
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import call_effect, is_single_use, is_speculatable
+from toolchain.analysis.threads import is_observable
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
-from toolchain.ir.types import GPTR
 from toolchain.opt.editing import flow_with_preheaders
 
 _TALLEST_NEST = 8
-_MOST_DERIVED = 32
 _WORKING_REGISTERS = 20  # half of the rest may hold hoisted values
 
 
@@ -62,7 +60,7 @@ class _Hoister:
         if is_speculatable(inst):
             return not _becomes_a_call(inst) or self._loop.depth == 1 or self._runs_on_every_trip(block)
         if inst.op in ops.LOADS:
-            return not inst.attr and self._may_move_load(inst)
+            return not is_observable(inst) and self._may_move_load(inst)
         is_trapping = inst.op.shape == "int-binary" or (inst.op is ops.CALL and call_effect(inst) == "traps")
         return is_trapping and self._is_sure_to_run(block)
 
@@ -72,37 +70,8 @@ class _Hoister:
             clobbers, place = self._effects.clobbers(self._loop), location_of(load)
             if clobbers is None or any(self._aliases.may_change(each, place) for each in clobbers):
                 return False
-        if address.type is GPTR and not self._ends_by_itself and self._may_be_awaited(load):
-            return False
         exists = is_dereferenceable(address, load.access_size, self._flow.function)
         return exists or self._is_sure_to_run(load.block)
-
-    @cached_property
-    def _ends_by_itself(self) -> bool:
-        """Otherwise the loop may be waiting for another thread to write main memory."""
-        test = exit_test(self._loop)
-        return test is not None and test.ends
-
-    def _may_be_awaited(self, load: Inst) -> bool:
-        """Not if it only says where to load from, or how far to count."""
-        derived = [load]
-        for value in derived:
-            for user in value.users:
-                if (
-                    user.block not in self._loop
-                    or user in derived
-                    or user.op in ops.LOADS
-                    or self._counts(user)
-                ):
-                    continue
-                if user.has_side_effects or len(derived) == _MOST_DERIVED:
-                    return True
-                derived.append(user)
-        return False
-
-    def _counts(self, inst: Inst) -> bool:
-        is_ordering = inst.op.shape == "int-compare" and not inst.op.commutative
-        return is_ordering and any(counter_of(split_step(arg)[0], self._loop) for arg in inst.args)
 
     def _runs_on_every_trip(self, block: Block) -> bool:
         return self._flow.dominators.dominates(block, self._last_of_every_trip)

@@ -7,10 +7,11 @@ memory gets neither, since its caller may be waiting for another thread.
 from toolchain.analysis.addresses import is_read_only, root_of
 from toolchain.analysis.calls import CallGraph
 from toolchain.analysis.patterns import call_effect, made_by
+from toolchain.analysis.threads import is_observable
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Attribute, Function, Module
-from toolchain.ir.types import GPTR, VOID
+from toolchain.ir.types import VOID
 from toolchain.ir.values import Value
 from toolchain.opt.editing import reachable_flow
 
@@ -47,7 +48,7 @@ def _effect(inst: Inst) -> str:
         return str(inst.attr.effect)
     if op not in ops.MEMORY_ACCESSES:
         return op.effect
-    if inst.attr or any(arg.type is GPTR for arg in inst.args):
+    if is_observable(inst):
         return "opaque"
     if op.effect == "writes" and not _is_in_frame(inst.args[0]):
         return "writes"

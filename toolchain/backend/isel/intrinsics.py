@@ -1,5 +1,6 @@
 """Selects an intrinsic, by filling its instruction's operands from its arguments."""
 
+from toolchain.analysis.threads import is_observable
 from toolchain.backend.isel.context import Context
 from toolchain.backend.machine import ORDERED, PURE
 from toolchain.ir.code import Inst
@@ -26,7 +27,7 @@ def intrinsic(context: Context, inst: Inst) -> None:
                 uses[-1] = context.compute("ADD", uses[-1], context.register(arg))
             else:
                 imm = _checked(inst, kind, number)
-    context.emit(row.name, dest, uses, imm, PURE if inst.attr.effect == "pure" else ORDERED)
+    context.emit(row.name, dest, uses, imm, ORDERED if is_observable(inst) else PURE)
 
 
 def _checked(inst: Inst, kind: str, number: int | None) -> int:

@@ -1,5 +1,6 @@
 """Selects loads, stores and run-time stack allocation."""
 
+from toolchain.analysis.threads import is_observable
 from toolchain.backend.isel.context import ADDITIONS, Context
 from toolchain.backend.machine import (
     IMMOVABLE,
@@ -39,10 +40,10 @@ def load(context: Context, inst: Inst) -> None:
     dest = context.dest(inst)
     if inst.args[0].type is GPTR:
         base, offset = base_and_offset(context, inst.args[0])
-        context.emit("LOAD", dest, (base,), offset, ORDERED if inst.attr else READS_MAIN)
+        context.emit("LOAD", dest, (base,), offset, READS_MAIN)
         return
     op, uses, offset = _local_access(context, inst)
-    context.emit(op, dest, uses, offset, ORDERED if inst.attr else _load_effect(inst, uses, offset))
+    context.emit(op, dest, uses, offset, ORDERED if is_observable(inst) else _load_effect(inst, uses, offset))
 
 
 def _load_effect(inst: Inst, uses: tuple[int, ...], offset: Immediate) -> int:
@@ -60,7 +61,7 @@ def store(context: Context, inst: Inst) -> None:
         context.emit("STORE", None, (base, value), offset, ORDERED)
     else:
         op, uses, offset = _local_access(context, inst)
-        context.emit(op, None, (value, *uses), offset, ORDERED if inst.attr else WRITES_LOCAL)
+        context.emit(op, None, (value, *uses), offset, ORDERED if is_observable(inst) else WRITES_LOCAL)
 
 
 def _local_access(context: Context, inst: Inst) -> tuple[str, tuple[int, ...], Immediate]:

@@ -3,7 +3,7 @@
 from toolchain.backend.machine import (
     CARRY,
     LATENCY,
-    ORDERED,
+    OBSERVABLE,
     READS_LOCAL,
     READS_MAIN,
     TRAPS,
@@ -114,11 +114,15 @@ def _is_within_a_slot(access: MInst) -> bool:
 
 def _memory_order(node: Node, orders: dict[int, _Order]) -> list[Node]:
     effect = node.inst.effect
-    if effect in (READS_LOCAL, READS_MAIN):
+    if effect == READS_LOCAL:
         return orders[effect].read(node)
     if effect == WRITES_LOCAL:
         return orders[READS_LOCAL].write(node)
-    if effect == ORDERED:
+    if effect in OBSERVABLE:
         main = orders[READS_MAIN].write(node)
-        return main if node.inst.op == "STORE" else main + orders[READS_LOCAL].write(node)
+        return (
+            main
+            if effect == READS_MAIN or node.inst.op == "STORE"
+            else main + orders[READS_LOCAL].write(node)
+        )
     return orders[CARRY].write(node)

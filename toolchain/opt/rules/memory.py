@@ -2,6 +2,7 @@
 
 from toolchain.analysis.addresses import read_constant, split_offset
 from toolchain.analysis.patterns import with_constant
+from toolchain.analysis.threads import is_observable
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
@@ -53,7 +54,7 @@ def _load(inst: Inst, _: Options) -> Value | None:
 
 def _store(inst: Inst, _: Options) -> Value | None:
     address, value = inst.args
-    if isinstance(value, Undef) and not inst.attr:
+    if isinstance(value, Undef) and not is_observable(inst):
         return undef(inst.type)
     if inst.op is ops.STORE:
         return None
@@ -65,7 +66,7 @@ def _block_write(inst: Inst, _: Options) -> Value | None:
     to, source, size = inst.args
     if inst.attr:
         return None
-    if size is i32(0) or to is source:
+    if size is i32(0) or (to is source and not is_observable(inst)):
         return undef(inst.type)
     if size is i32(4) and inst.op is not ops.MEMSET:
         return become(inst, ops.STORE, to, Builder.before(inst).load(I32, source))
