@@ -11,6 +11,7 @@ from toolchain.ir.types import PTR
 from toolchain.ir.values import Constant, ConstExpr, VectorConst
 from toolchain.support.source import Position
 from toolchain.target.features import Features
+from toolchain.target.machine import Machine, machine_for
 
 # weak       another object may replace it; undefined, its address may be null
 # linkonce   every object's copy is the same, so it may be inlined, and dropped if unused
@@ -76,6 +77,10 @@ class Function(Symbol):
     @property
     def is_defined(self) -> bool:
         return bool(self.blocks)
+
+    @property
+    def machine(self) -> Machine:
+        return self.module.machine
 
     @property
     def entry(self) -> Block:
@@ -150,6 +155,10 @@ class Module:
         self.symbols: dict[str, Symbol] = {}
         self.hooks: list[Hook] = []
         self.required: list[str] = []  # names that the link must pull in, though no code refers to them
+
+    @property
+    def machine(self) -> Machine:
+        return machine_for(self.options.features)
 
     @property
     def functions(self) -> list[Function]:

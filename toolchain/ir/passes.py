@@ -1,20 +1,36 @@
 """The rows of a pipeline. Each `run` returns True if it changed anything."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Generic, TypeVar
+
+from attrs import frozen
 
 from toolchain.ir.module import Function, Module
 
+Subject = TypeVar("Subject")
 
-class Pass(NamedTuple):
+
+@frozen(eq=False)
+class Row(Generic[Subject]):
+    name: str
+    run: Callable[[Subject], bool]
+    summary: str
+    after: tuple[str, ...] = ()  # the passes that must have run before it, if they run at all
+
+
+class Pass(Row[Function]):
     """Runs on each function that has a body."""
 
-    name: str
-    run: Callable[[Function], bool]
-    summary: str
+
+class ModulePass(Row[Module]):
+    """Runs once on the whole module."""
 
 
-class ModulePass(NamedTuple):
-    name: str
-    run: Callable[[Module], bool]
-    summary: str
+def broken_rules(order: Iterable[Row[Subject]]) -> Iterator[str]:
+    """What is wrong with running these rows in this order."""
+    rows = list(order)
+    first = {row.name: index for index, row in reversed(list(enumerate(rows)))}
+    for row in dict.fromkeys(rows):
+        for name in row.after:
+            if first.get(name, -1) > first[row.name]:
+                yield f"'{row.name}' must come after '{name}'"

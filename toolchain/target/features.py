@@ -1,8 +1,10 @@
-"""What a program may assume of the machine that runs it."""
+"""What the `-m` flags say of the machine. IR text, assembly, objects and images carry it as words."""
 
+import re
 from typing import NamedTuple
 
 from toolchain.target import registers
+from toolchain.target.units import MAX_COUNT, MAX_LATENCY, USUAL_UNITS, Tuning, Unit
 
 MIN_REGISTERS = 36
 
@@ -11,6 +13,7 @@ class Features(NamedTuple):
     barrel_shift: bool = True
     hard_float: bool = True
     registers: int = registers.COUNT  # counted as simtrax's --num-regs does, with the four special ones
+    tuning: Tuning = Tuning()
 
     def words(self) -> list[str]:
         """How these differ from the default, each spelt as its `-m` flag without the `-m`."""
@@ -18,6 +21,8 @@ class Features(NamedTuple):
             *([] if self.barrel_shift else ["no-barrel-shift"]),
             *([] if self.hard_float else ["soft-float"]),
             *([] if self.registers == registers.COUNT else [f"num-regs={self.registers}"]),
+            *([] if self.tuning.threads == 1 else [f"tune-threads={self.tuning.threads}"]),
+            *(f"tune-unit={unit.name}-{unit.latency}-{unit.count}" for unit in self.tuning.units),
         ]
 
     def with_word(self, word: str) -> "Features":
@@ -28,9 +33,24 @@ class Features(NamedTuple):
             case "hard-float" | "soft-float", "", "":
                 return self._replace(hard_float=word == "hard-float")
             case "num-regs", "=", count:
-                if not (
-                    count.isdecimal() and len(count) <= 3 and MIN_REGISTERS <= int(count) <= registers.COUNT
-                ):
-                    raise ValueError(f"'num-regs' must be from {MIN_REGISTERS} to {registers.COUNT}")
-                return self._replace(registers=int(count))
+                return self._replace(registers=_number("'num-regs'", count, MIN_REGISTERS, registers.COUNT))
+            case "tune-threads", "=", count:
+                threads = _number("'tune-threads'", count, 1, MAX_COUNT)
+                return self._replace(tuning=Tuning(self.tuning.units, threads))
+            case "tune-unit", "=", figures:
+                return self._replace(tuning=self.tuning.with_units([_unit(figures)]))
         raise ValueError(f"unknown target feature '{word}'")
+
+
+def _unit(figures: str) -> Unit:
+    parts = figures.split("-")
+    if len(parts) != 3 or parts[0] not in USUAL_UNITS:
+        raise ValueError(f"expected UNIT-LATENCY-COUNT, for one of {', '.join(USUAL_UNITS)}")
+    name, latency, count = parts
+    return Unit(name, _number("a latency", latency, 0, MAX_LATENCY), _number("a count", count, 0, MAX_COUNT))
+
+
+def _number(what: str, text: str, least: int, most: int) -> int:
+    if not (re.fullmatch(r"[0-9]{1,9}", text) and least <= int(text) <= most):
+        raise ValueError(f"{what} must be from {least} to {most}")
+    return int(text)

@@ -1,0 +1,53 @@
+"""The machine as a value: made once from the flags, and handed to every stage."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from attrs import frozen
+
+from toolchain.target.features import Features
+from toolchain.target.instruction import Instruction, InstructionSet, Roles
+from toolchain.target.trax import TRAX
+from toolchain.target.units import USUAL_UNITS, Unit
+
+
+@frozen(eq=False, repr=False)
+class Machine:
+    name: str
+    features: Features
+    instructions: Mapping[str, Instruction]  # by mnemonic, with those that a feature turns off
+    by_opcode: Mapping[int, Instruction]
+    roles: Roles
+    units: Mapping[str, Unit]
+    latencies: Mapping[Instruction, int]  # for a load from main memory, that of a hit
+
+    @classmethod
+    def build(cls, instruction_set: InstructionSet, features: Features) -> "Machine":
+        rows = instruction_set.rows
+        units = USUAL_UNITS | {unit.name: unit for unit in features.tuning.units}
+        return cls(
+            instruction_set.name,
+            features,
+            {row.name: row for row in rows},
+            {row.opcode: row for row in rows},
+            instruction_set.roles,
+            units,
+            {row: sum(units[name].latency for name in row.units) if row.units else 1 for row in rows},
+        )
+
+    @property
+    def threads(self) -> int:
+        """Those that share the units, as far as tuning knows."""
+        return self.features.tuning.threads
+
+    def has(self, row: Instruction) -> bool:
+        return row.needs is None or bool(getattr(self.features, row.needs))
+
+    def with_units(self, units: Iterable[Unit]) -> "Machine":
+        """The same instructions on other hardware."""
+        return machine_for(self.features._replace(tuning=self.features.tuning.with_units(units)))
+
+
+@lru_cache(maxsize=64)
+def machine_for(features: Features) -> Machine:
+    return Machine.build(TRAX, features)

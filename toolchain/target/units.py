@@ -1,0 +1,50 @@
+"""The functional units that a core's threads share, and what a program is tuned for."""
+
+from collections.abc import Iterable
+
+from attrs import frozen
+
+MAX_LATENCY = 100_000
+MAX_COUNT = 1_000_000  # of one unit in a core, and of the threads that share it
+
+
+@frozen
+class Unit:
+    name: str
+    latency: int
+    count: int  # the instructions that it accepts from a core in one cycle
+
+
+# simtrax's usual configuration. L1's latency is that of a hit, and its count is its banks.
+USUAL_UNITS = {
+    unit.name: unit
+    for unit in (
+        Unit("INTADD", 1, 1),
+        Unit("INTMUL", 1, 1),
+        Unit("BITWISE", 1, 1),
+        Unit("FPADD", 2, 2),
+        Unit("FPMUL", 2, 1),
+        Unit("FPINV", 16, 1),
+        Unit("FPSQRT", 16, 1),
+        Unit("FPMIN", 1, 1),
+        Unit("FPCMP", 1, 1),
+        Unit("CONV", 1, 1),
+        Unit("BLT", 1, 1),
+        Unit("L1", 1, 4),
+        Unit("GLOBAL", 1, 1),
+        Unit("DEBUG", 1, 100),
+    )
+}
+
+
+@frozen
+class Tuning:
+    """What code is chosen and scheduled for. It never changes a result."""
+
+    units: tuple[Unit, ...] = ()  # those that are not as usual, by name
+    threads: int = 1  # that share them
+
+    def with_units(self, units: Iterable[Unit]) -> "Tuning":
+        by_name = {unit.name: unit for unit in (*self.units, *units)}
+        unusual = (unit for name, unit in sorted(by_name.items()) if unit != USUAL_UNITS.get(name))
+        return Tuning(tuple(unusual), self.threads)
