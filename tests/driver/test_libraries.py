@@ -40,7 +40,7 @@ def test_the_index_finds_every_exported_name(name):
 def test_some_members_give_the_same_image_as_whole_archives(monkeypatch):
     assert all(whole(name).is_file() for name in libraries.NAMES)
     from_archives = build({"a.c": PROGRAM})
-    monkeypatch.setattr(libraries, "finished_path", lambda name, features: None)
+    monkeypatch.setattr(libraries, "finished_archive", lambda name, features: None)
     assert build({"a.c": PROGRAM}) == from_archives
     assert run_image(from_archives).stdout == "1.25 33333333333\nlast\n"
 

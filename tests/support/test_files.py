@@ -1,4 +1,7 @@
+import fcntl
 import os
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -52,6 +55,62 @@ def test_an_input_is_known_under_another_name(tmp_path):
     (tmp_path / "b").symlink_to("a")
     with pytest.raises(ToolError, match="same as output"):
         files.refuse_overwrite(str(tmp_path / "b"), ["-", "absent", str(tmp_path / "a")])
+
+
+def test_whatever_was_read_is_safe_until_the_command_ends(tmp_path):
+    (tmp_path / "input").write_text("old")
+    os.link(tmp_path / "input", tmp_path / "hard")
+    with files.protecting_inputs():
+        with files.protecting_inputs():
+            files.read_bytes(str(tmp_path / "input"))
+        with pytest.raises(ToolError, match="same as output"):
+            files.write_text(str(tmp_path / "hard"), "new")
+    files.write_text(str(tmp_path / "input"), "new")
+    assert (tmp_path / "input").read_text() == "new"
+
+
+def test_damaged_wide_text_is_refused(tmp_path):
+    (tmp_path / "cut.c").write_bytes("int a;".encode("utf-16")[:-1])
+    with pytest.raises(ToolError, match=r"cut\.c: .* damaged utf-16"):
+        files.read_text(str(tmp_path / "cut.c"))
+
+
+@pytest.mark.parametrize(("executable", "mode"), [(False, 0o640), (True, 0o750)])
+def test_a_new_file_has_the_umask_s_permissions_and_an_old_one_its_own(tmp_path, executable, mode):
+    path = tmp_path / "out"
+    usual = os.umask(0o027)
+    try:
+        files.write_bytes(str(path), b"first", executable)
+        assert path.stat().st_mode & 0o777 == mode
+        path.chmod(0o604)
+        files.write_bytes(str(path), b"second", executable)
+        assert path.stat().st_mode & 0o777 == 0o604
+    finally:
+        os.umask(usual)
+
+
+def test_updates_under_a_lock_take_turns(tmp_path):
+    path = tmp_path / "count"
+    path.write_text("0")
+
+    def increment(_):
+        with files.locked(str(path)):
+            count = int(path.read_text())
+            time.sleep(0.001)
+            files.write_text(str(path), str(count + 1))
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(increment, range(40)))
+    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("count", "40")]
+
+
+def test_a_lock_that_cannot_be_had_is_an_error(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(37, "No locks available")
+
+    monkeypatch.setattr(fcntl, "flock", refuse)
+    with pytest.raises(ToolError, match="No locks"), files.locked(str(tmp_path / "a")):
+        pass
 
 
 def test_leb128_as_in_the_dwarf_standard_s_examples():

@@ -45,10 +45,10 @@ def _archive(arguments: list[str]) -> None:
         _read(operation, "v" in letters, path, names)
         return
     files.refuse_overwrite(path, names)
-    with files.locked(os.path.dirname(os.path.realpath(path))):
+    with files.locked(path):
         members = read_archive(files.read_bytes(path), path) if os.path.exists(path) or not is_new else []
         actions = _delete(members, names) if operation == "d" else _add(members, names, operation == "r")
-        files.write_bytes(path, write_archive(members))
+        files.rewrite(path, write_archive(members))
     if is_new and "c" not in letters:
         note(COMMAND, f"creating {path}")
     if "v" in letters:
@@ -110,7 +110,6 @@ def _read(operation: str, verbose: bool, path: str, names: list[str]) -> None:
         elif "/" in member.name or member.name in (".", ".."):
             raise ToolError(f"{path}: the member '{shown}' would be written outside this folder")
         else:
-            files.refuse_overwrite(f"./{member.name}", [path])
             files.write_bytes(f"./{member.name}", member.data)
             if verbose:
                 print(f"x - {shown}")

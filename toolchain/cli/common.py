@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 
 from toolchain.cli import response_files
 from toolchain.support.diagnostics import Diagnostic, ToolError
+from toolchain.support.files import protecting_inputs
 from toolchain.support.spelling import did_you_mean
 from toolchain.support.version import VERSION
 
@@ -66,7 +67,8 @@ def version_line(command: str) -> str:
 
 def _guarded(command: str, body: Callable[[list[str]], int | None], arguments: list[str]) -> int:
     try:
-        status = _dispatch(command, body, response_files.expand(arguments))
+        with protecting_inputs():
+            status = _dispatch(command, body, response_files.expand(arguments))
         if not status:  # a failure to write may be the very one that was reported
             sys.stdout.flush()
         return status

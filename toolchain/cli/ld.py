@@ -77,8 +77,8 @@ def _gather(
             else:
                 inputs.append(read_input(path, files.read_bytes(path), is_whole))
     for name in [name for name, whole in bundled.items() if whole]:
-        path = libraries.library_path(name, strictest_features(inputs, features))
-        inputs.append(read_input(name, files.read_bytes(path), whole_archive=True))
+        archive = libraries.whole_archive(name, strictest_features(inputs, features))
+        inputs.append(read_input(name, archive, whole_archive=True))
     return inputs, [name for name, whole in bundled.items() if not whole]
 
 

@@ -1,7 +1,7 @@
 """trax-objdump: disassemble, and list sections, symbols and relocations."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from toolchain.assembler.disassemble import disassemble
 from toolchain.cli.arguments import Parser
@@ -11,7 +11,6 @@ from toolchain.objects import listings
 from toolchain.objects.views import View
 from toolchain.objects.whole_program import as_whole_program
 from toolchain.support import files
-from toolchain.support.diagnostics import printable
 from toolchain.support.source import Position
 
 COMMAND = "trax-objdump"
@@ -79,7 +78,7 @@ def _tables(view: View, options: Namespace) -> Iterator[str]:
 class _SourceLines:
     def __init__(self, with_text: bool) -> None:
         self._with_text = with_text
-        self._files: dict[str, list[str]] = {}
+        self._files: dict[str, Sequence[str]] = {}
         self._last = ""
 
     def comment(self, position: Position) -> list[str]:
@@ -90,11 +89,11 @@ class _SourceLines:
         text = self._read(position.file)[position.line - 1 : position.line] if self._with_text else []
         return [": ".join([place, *text])]
 
-    def _read(self, path: str) -> list[str]:
+    def _read(self, path: str) -> Sequence[str]:
         if path not in self._files:
             self._files[path] = files.source_lines(path)
             if not self._files[path]:
-                warn(COMMAND, f"cannot read the source file {printable(path)} from this folder")
+                warn(COMMAND, f"cannot read the source file {path} from this folder")
         return self._files[path]
 
 

@@ -1,10 +1,10 @@
 """Replaces each `@FILE` argument by the words in that file, with gcc's quoting rules."""
 
 import os
-from itertools import pairwise
+import string
 
 from toolchain.support.diagnostics import ToolError
-from toolchain.support.files import read_text, refuse_overwrite
+from toolchain.support.files import read_text
 
 MAX_FILES = 2000
 
@@ -13,14 +13,14 @@ def expand(arguments: list[str]) -> list[str]:
     """As in gcc, an argument that names no file is kept as it is."""
     expanded = []
     pending = arguments[::-1]
-    paths = []
+    count = 0
     while pending:
         argument = pending.pop()
         if not (argument.startswith("@") and os.path.exists(argument[1:])):
             expanded.append(argument)
             continue
-        paths.append(argument[1:])
-        if len(paths) > MAX_FILES:
+        count += 1
+        if count > MAX_FILES:
             raise ToolError(
                 f"past the limit of {MAX_FILES} response files; does '{argument[1:]}' name itself?"
             )
@@ -28,9 +28,6 @@ def expand(arguments: list[str]) -> list[str]:
         if "\0" in text:
             raise ToolError(f"response file '{argument[1:]}' is not text")
         pending.extend(reversed(_split(text)))
-    for flag, value in pairwise(expanded if paths else ()):
-        if flag == "-o":
-            refuse_overwrite(value, paths)
     return expanded
 
 
@@ -40,7 +37,7 @@ def _split(text: str) -> list[str]:
     quote = ""
     characters = iter(text + "\n")
     for character in characters:
-        if character.isspace() and not quote:
+        if character in string.whitespace and not quote:
             if word is not None:
                 words.append("".join(word))
             word = None

@@ -7,18 +7,21 @@ member's own file, on a line that is not indented (or, in assembly, anywhere).
 
 import os
 import re
+import sys
 from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from functools import cache as remembered
 from functools import partial
 
 from toolchain.driver.locations import bundled, include_folder
 from toolchain.objects.archive import Member, write_archive
 from toolchain.support import cache
-from toolchain.support.files import read_text
+from toolchain.support.files import read_bytes, read_text
 from toolchain.target.features import MIN_REGISTERS, Features
 
 _SOURCE_FOLDERS = {"libtrax.a": ("libtrax", "src"), "libfp.a": ("runtime",)}
 NAMES = tuple(_SOURCE_FOLDERS)
+_MOST_WORKERS = 16
 
 # The parts of the toolchain that have no say in what a library holds.
 _BYSTANDERS = ("cli", "linker", "llvm", "sim", "bundled", "prebuilt")
@@ -26,18 +29,25 @@ _BYSTANDERS = ("cli", "linker", "llvm", "sim", "bundled", "prebuilt")
 
 def library_path(name: str, features: Features) -> str:
     """The path of a whole archive, which is built if need be."""
-    return finished_path(name, features) or cache.locate(
-        _entry(name, features), partial(_build, name, features)
-    )
+    build = partial(_build, name, features)
+    return _supplied_path(name, features) or cache.locate(_entry(name, features), build)
 
 
-def finished_path(name: str, features: Features) -> str | None:
-    """The path of an archive in the folder that TRAX_LIBRARIES names, or else in the cache."""
-    if folder := os.environ.get("TRAX_LIBRARIES"):
-        path = os.path.join(folder, variant(features), name)
-        if os.path.isfile(path):
-            return path
-    return cache.find(_entry(name, features))
+def whole_archive(name: str, features: Features) -> bytes:
+    build = partial(_build, name, features)
+    return finished_archive(name, features) or cache.load(_entry(name, features), build)
+
+
+def finished_archive(name: str, features: Features) -> bytes | None:
+    """The archive in the folder that TRAX_LIBRARIES names, or else in the cache."""
+    path = _supplied_path(name, features)
+    return read_bytes(path) if path else cache.read(_entry(name, features))
+
+
+def _supplied_path(name: str, features: Features) -> str | None:
+    folder = os.environ.get("TRAX_LIBRARIES", "")
+    path = os.path.join(folder, variant(features), name)
+    return path if folder and os.path.isfile(path) else None
 
 
 def members_offering(name: str, features: Features, symbols: Iterable[str]) -> list[Member]:
@@ -46,16 +56,32 @@ def members_offering(name: str, features: Features, symbols: Iterable[str]) -> l
     return [_member(name, features, source) for source in sorted(sources)]
 
 
-def _build(name: str, features: Features) -> bytes:
-    from concurrent.futures import ProcessPoolExecutor
+def build_share(name: str, features: Features, share: int, shares: int) -> None:
+    """Put one of several equal shares of a library's members into the cache."""
+    longest_first = sorted(_sources(name), key=os.path.getsize, reverse=True)
+    for source in longest_first[share::shares]:
+        _member(name, features, source)
 
-    sources = _sources(name)
-    longest_first = sorted(sources, key=os.path.getsize, reverse=True)
-    with ProcessPoolExecutor(min(os.cpu_count() or 1, 16)) as pool:
-        members = dict(
-            zip(longest_first, pool.map(partial(_member, name, features), longest_first), strict=True)
-        )
-    return write_archive([members[source] for source in sources])
+
+def _build(name: str, features: Features) -> bytes:
+    """Workers only fill the cache, so whatever one of them fails to do is done here.
+
+    They are new programs. A fork would inherit our lock, and multiprocessing may run the user's script again.
+    """
+    from subprocess import DEVNULL, Popen
+
+    shares = min(os.cpu_count() or 1, _MOST_WORKERS)
+    program = [sys.executable, "-P", "-m", "toolchain.driver.library_worker", name]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with ExitStack() as workers:
+        for share in range(1, shares):
+            command = [*program, str(share), str(shares), *features.words()]
+            with suppress(OSError):
+                worker = Popen(command, env=environment, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
+                workers.enter_context(worker)
+                workers.callback(worker.kill)
+        build_share(name, features, 0, shares)
+        return write_archive([_member(name, features, source) for source in _sources(name)])
 
 
 def _member(name: str, features: Features, source: str) -> Member:

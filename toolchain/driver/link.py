@@ -8,7 +8,6 @@ from toolchain.linker.inputs import Input, ObjectInput, archive_input, read_inpu
 from toolchain.linker.link import Linked, link
 from toolchain.linker.options import LinkOptions
 from toolchain.linker.resolve import Resolution, resolve
-from toolchain.support.files import read_bytes
 from toolchain.target.features import Features
 
 
@@ -28,17 +27,17 @@ def _with_libraries(inputs: Sequence[Input], options: LinkOptions, names: Sequen
     while True:
         features = resolution.features
         wanted.update(dict.fromkeys(resolution.requested))
-        paths = {name: libraries.finished_path(name, features) for name in names}
-        complete = [*inputs, *(_library(name, paths[name], features, list(wanted)) for name in names)]
+        archives = {name: libraries.finished_archive(name, features) for name in names}
+        complete = [*inputs, *(_library(name, archives[name], features, list(wanted)) for name in names)]
         resolution = resolve(complete, options)
-        has_all_members = all(paths.values()) or all(name in wanted for name in resolution.requested)
+        has_all_members = all(archives.values()) or all(name in wanted for name in resolution.requested)
         if has_all_members and libraries.variant(resolution.features) == libraries.variant(features):
             return resolution
 
 
-def _library(name: str, path: str | None, features: Features, wanted: list[str]) -> Input:
-    if path:
-        return read_input(name, read_bytes(path))
+def _library(name: str, archive: bytes | None, features: Features, wanted: list[str]) -> Input:
+    if archive:
+        return read_input(name, archive)
     return archive_input(name, libraries.members_offering(name, features, wanted))
 
 

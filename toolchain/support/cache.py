@@ -2,14 +2,16 @@
 
 An entry's name holds a fingerprint of all that it is made from, so an entry never changes. Installing puts
 the usual ones into the package; others are built on first use into the user's cache.
+Beside each entry lies its checksum, and an entry that does not match counts as missing.
 """
 
 import os
+import zlib
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from toolchain.support.diagnostics import ToolError
-from toolchain.support.files import locked, read_bytes, write_bytes
+from toolchain.support.files import locked, read_bytes, rewrite
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 PREBUILT = os.path.join(PACKAGE, "prebuilt")
@@ -28,24 +30,24 @@ def fingerprint(paths: Iterable[str]) -> str:
 
 def load(name: str, build: Callable[[], bytes]) -> bytes:
     """The content of an entry, whose name may hold slashes. Works even where nothing can be written."""
-    path = find(name) or _store(name, build)
-    return read_bytes(path) if path else build()
+    return read(name) or _build_and_keep(name, build)
+
+
+def read(name: str) -> bytes | None:
+    """The content of an entry, if it has been built."""
+    return next(filter(None, map(_intact_content, _places(name))), None)
 
 
 def locate(name: str, build: Callable[[], bytes]) -> str:
     """The path of an entry, which is built if need be."""
-    path = find(name) or _store(name, build)
-    if not path:
-        raise ToolError(
-            f"cannot write to the cache in '{_user_folder()}'; set TRAX_CACHE to a writable folder"
-        )
-    return path
+    load(name, build)
+    if path := next(filter(_intact_content, _places(name)), None):
+        return path
+    raise ToolError(f"cannot write to the cache in '{_user_folder()}'; set TRAX_CACHE to a writable folder")
 
 
-def find(name: str) -> str | None:
-    """The path of an entry, if it has been built."""
-    paths = (os.path.join(folder, name) for folder in (PREBUILT, _user_folder()))
-    return next((path for path in paths if os.path.isfile(path)), None)
+def _places(name: str) -> list[str]:
+    return [os.path.join(folder, name) for folder in (PREBUILT, _user_folder())]
 
 
 def _user_folder() -> str:
@@ -53,20 +55,32 @@ def _user_folder() -> str:
     return os.path.abspath(os.environ.get("TRAX_CACHE") or os.path.join(base, "trax-toolchain"))
 
 
-def _store(name: str, build: Callable[[], bytes]) -> str | None:
-    """Build an entry under a lock, so that the jobs of a parallel make share the work."""
+def _checksum(content: bytes) -> bytes:
+    return f"{zlib.crc32(content):08x} {len(content)}\n".encode()
+
+
+def _intact_content(path: str) -> bytes | None:
+    if os.path.isfile(path):
+        with suppress(ToolError):
+            content = read_bytes(path)
+            if read_bytes(f"{path}.sum") == _checksum(content):
+                return content
+    return None
+
+
+def _build_and_keep(name: str, build: Callable[[], bytes]) -> bytes:
+    """Under a lock, so that the jobs of a parallel make share the work."""
     path = os.path.join(_user_folder(), name)
-    folder, lock = os.path.dirname(path), f"{path}.lock"
-    with suppress(OSError):
-        os.makedirs(folder, exist_ok=True)
-    if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
-        return None
-    # The write is atomic, so a file system without locks costs only repeated work.
-    with locked(lock):
+    with ExitStack() as held:
         try:
-            if not os.path.isfile(path):
-                write_bytes(path, build())
-        finally:
-            with suppress(OSError):
-                os.unlink(lock)
-    return path
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            held.enter_context(locked(path))
+        except (OSError, ToolError):
+            return build()  # a cache that cannot be locked is not written
+        if content := _intact_content(path):
+            return content
+        content = build()
+        with suppress(ToolError):  # a full cache costs only time
+            rewrite(path, content)
+            rewrite(f"{path}.sum", _checksum(content))
+        return content

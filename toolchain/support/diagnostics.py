@@ -1,5 +1,6 @@
 """Errors, warnings and notes, in gcc's line format."""
 
+import re
 from typing import Literal, NamedTuple
 
 from toolchain.support.source import Position
@@ -8,6 +9,8 @@ Severity = Literal["error", "warning", "note"]
 
 _STYLES = {"error": "1;31", "warning": "1;35", "note": "1;36", "place": "1"}
 _WIDEST_EXCERPT = 200
+# Control characters, line separators, marks that reorder text, and bytes that are not UTF-8.
+_UNSAFE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 class Diagnostic(NamedTuple):
@@ -27,10 +30,11 @@ class Diagnostic(NamedTuple):
 
         lines = []
         if self.included_from:
-            chain = f",\n{'from':>21} ".join(str(place._replace(column=0)) for place in self.included_from)
+            includers = [printable(str(place._replace(column=0))) for place in self.included_from]
+            chain = f",\n{'from':>21} ".join(includers)
             lines.append(f"In file included from {chain}:")
-        place = paint(f"{self.position or command}:", "place")
-        lines.append(f"{place} {paint(f'{self.severity}:', self.severity)} {self.message}")
+        place = paint(printable(f"{self.position or command}:"), "place")
+        lines.append(f"{place} {paint(f'{self.severity}:', self.severity)} {printable(self.message)}")
         if self.position and self.source_line is not None:
             before, marked, after = _excerpt(self.source_line, self.position.column, self.width)
             lines.append(f"{self.position.line:5} | {before}{marked}{after}")
@@ -42,18 +46,20 @@ class Diagnostic(NamedTuple):
 
 def printable(text: str) -> str:
     """Text with its control characters escaped, so that no name can break a line or command a terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return text if text.isprintable() else re.sub(_UNSAFE, _escape, text)
+
+
+def _escape(match: re.Match[str]) -> str:
+    return ascii(match[0])[1:-1].replace("\\udc", "\\x")
 
 
 def _excerpt(line: str, column: int, width: int) -> tuple[str, str, str]:
     """The line before, under and after the caret: safe for a terminal, and cut short if it is very long."""
     start = max(column - 1, 0)
     end = start + min(width, _WIDEST_EXCERPT)
-    before, after = line[:start], line[end:]
-    if len(line) > _WIDEST_EXCERPT:
-        margin = _WIDEST_EXCERPT // 4
-        before = before if len(before) <= margin else "..." + before[-margin:]
-        after = after if len(after) <= margin else after[:margin] + "..."
+    margin = _WIDEST_EXCERPT // 4 if len(line) > _WIDEST_EXCERPT else _WIDEST_EXCERPT
+    before = line[:start] if start <= margin else "..." + line[start - margin : start]
+    after = line[end:] if len(line) - end <= margin else line[end : end + margin] + "..."
     return _same_width(before.expandtabs()), _same_width(line[start:end]), _same_width(after)
 
 

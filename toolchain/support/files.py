@@ -1,11 +1,14 @@
 """Reading and writing whole files. The path `-` is standard input or output."""
 
-import codecs
 import contextlib
+import functools
+import json
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from typing import BinaryIO
 
 from toolchain.support.diagnostics import ToolError
@@ -15,15 +18,29 @@ STANDARD_STREAM = "-"
 MAX_FILE_BYTES = 1 << 30
 _LONG_AGO = 315_619_200  # 2 January 1980, which every file system and ZIP can record
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# The names of the running command's inputs, by device and inode.
+_inputs: ContextVar[dict[tuple[int, int], str]] = ContextVar("inputs")
+
+
+@contextlib.contextmanager
+def protecting_inputs() -> Iterator[None]:
+    """Within this, a file that has been read cannot be overwritten under any name. Uses may nest."""
+    token = _inputs.set(_inputs.get({}))
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def protect(paths: Iterable[str]) -> None:
+    """Count files as inputs, though they are yet to be read, or another program reads them."""
+    for path in paths:
+        if identity := _identity(path):
+            _inputs.get({}).setdefault(identity, path)
 
 
 def read_bytes(path: str) -> bytes:
+    protect([path])
     data = bytearray()
     try:
         with open(0 if path == STANDARD_STREAM else path, "rb", closefd=path != STANDARD_STREAM) as file:
@@ -37,16 +54,28 @@ def read_bytes(path: str) -> bytes:
     return bytes(data)
 
 
-def read_text(path: str) -> str:
-    return decode_text(read_bytes(path))
-
-
-def source_lines(path: str) -> list[str]:
-    """The lines of a source file that a message would like to quote; none if it cannot be read."""
+def read_text(path: str, encoding: str | None = None) -> str:
     try:
-        return read_text(path).split("\n") if os.path.isfile(path) else []
+        return decode_text(read_bytes(path), encoding)
+    except UnicodeDecodeError as error:
+        raise ToolError(f"{path}: this is a binary file, or damaged {error.encoding} text") from None
+
+
+def source_lines(path: str) -> Sequence[str]:
+    """The lines of a source file that a message would like to quote; none if it cannot be read."""
+    if not os.path.isfile(path):
+        return ()
+    status = os.stat(path)
+    return _shared_lines(path, version=(status.st_ino, status.st_size, status.st_ctime_ns))
+
+
+@functools.lru_cache(maxsize=16)
+def _shared_lines(path: str, version: tuple[int, ...]) -> Sequence[str]:
+    """Thousands of messages may quote one file."""
+    try:
+        return read_text(path).split("\n")
     except ToolError:
-        return []
+        return ()
 
 
 def source_line(position: Position | None) -> str | None:
@@ -56,41 +85,34 @@ def source_line(position: Position | None) -> str | None:
     return lines[position.line - 1] if 0 < position.line <= len(lines) else None
 
 
-def decode_text(data: bytes) -> str:
-    """Text as people save it, with plain newlines. Bytes that are not UTF-8 survive `encode_text`."""
-    if encoding := _wide_encoding(data):
-        text = data.decode(encoding, "replace")
-    else:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("utf-8", "surrogateescape")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+def decode_text(data: bytes, encoding: str | None = None) -> str:
+    """Text in any UTF form, with plain newlines. Other bytes survive `encode_text`."""
+    text = data.decode(encoding or json.detect_encoding(data), "surrogateescape")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def encode_text(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows by a zero in every other byte of its first characters.
-    even, odd = data[0:8:2], data[1:8:2]
-    if len(odd) == 4 and len(data) % 2 == 0:
-        if all(even) and not any(odd):
-            return "utf-16-le"
-        if all(odd) and not any(even):
-            return "utf-16-be"
-    return None
-
-
 def write_bytes(path: str, data: bytes, executable: bool = False) -> None:
+    """Write an output, which must be none of the command's inputs."""
+    refuse_overwrite(path)
+    rewrite(path, data, executable)
+
+
+def write_text(path: str, text: str) -> None:
+    write_bytes(path, encode_text(text))
+
+
+def rewrite(path: str, data: bytes, executable: bool = False) -> None:
     """Replace a file in one step, so that a failure leaves the old one whole. Devices are just written."""
     try:
         if path == STANDARD_STREAM:
             sys.stdout.flush()
             _write_all(sys.stdout.buffer, data)
         elif _is_stream(path):
-            with open(path, "wb") as file:
+            with open(path, "ab") as file:  # /dev/stdout may be a log that holds earlier lines
                 _write_all(file, data)
         else:
             _replace(os.path.realpath(path), data, 0o777 if executable else 0o666)
@@ -99,10 +121,6 @@ def write_bytes(path: str, data: bytes, executable: bool = False) -> None:
     except (OSError, ValueError) as error:
         name = "standard output" if path == STANDARD_STREAM else path
         raise ToolError(f"cannot write {name}: {_reason(error)}") from None
-
-
-def write_text(path: str, text: str) -> None:
-    write_bytes(path, encode_text(text))
 
 
 def backdate(path: str) -> None:
@@ -130,36 +148,64 @@ def _is_stream(path: str) -> bool:
 
 
 def _replace(path: str, data: bytes, mode: int) -> None:
-    temporary = os.path.join(os.path.dirname(path), f".trax-{os.urandom(6).hex()}.tmp")
-    try:
-        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+    from tempfile import TemporaryDirectory
+
+    # A private folder hides the draft, which can so be created with the umask's permissions.
+    with TemporaryDirectory(prefix=".trax-", dir=os.path.dirname(path)) as folder:
+        draft = os.path.join(folder, "draft")
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
             file.write(data)
-        os.replace(temporary, path)
-    except BaseException:
-        with contextlib.suppress(OSError):
-            os.unlink(temporary)
-        raise
+        if os.path.exists(path):
+            _copy_permissions(os.stat(path), draft)
+        os.replace(draft, path)
+
+
+def _copy_permissions(old: os.stat_result, path: str) -> None:
+    # Only root may give a file away, only a member may give it to a group, and FAT has no permissions.
+    with contextlib.suppress(OSError):
+        os.chown(path, -1, old.st_gid)
+        os.chown(path, old.st_uid, -1)
+    with contextlib.suppress(PermissionError):
+        os.chmod(path, old.st_mode & 0o777)
 
 
 @contextlib.contextmanager
 def locked(path: str) -> Iterator[None]:
-    """Makes processes take turns, by a lock on a file or a folder that no write will replace."""
-    with contextlib.ExitStack() as held:
-        with contextlib.suppress(ImportError, OSError):  # some systems have no locks
-            import fcntl
+    """Makes the processes that update a file take turns. One that dies gives up its turn."""
+    folder, name = os.path.split(os.path.realpath(path))
+    lock_path = os.path.join(folder, f".trax-{zlib.crc32(os.fsencode(name)):08x}.lock")
+    try:
+        lock = _acquire(lock_path)
+    except OSError as error:
+        raise ToolError(f"cannot lock {path} for writing: {_reason(error)}") from None
+    with lock:
+        try:
+            yield
+        finally:
+            with contextlib.suppress(OSError):
+                os.unlink(lock_path)
 
-            lock = os.open(path, os.O_RDONLY if os.path.isdir(path) else os.O_RDWR | os.O_CREAT, 0o666)
-            held.callback(os.close, lock)
+
+def _acquire(lock_path: str) -> BinaryIO:
+    import fcntl
+
+    while True:
+        with contextlib.ExitStack() as attempt:
+            lock = attempt.enter_context(open(lock_path, "ab"))
             fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+            # The last holder removed the file that it had locked.
+            if _identity(lock_path) == _identity(lock.fileno()):
+                attempt.pop_all()
+                return lock
 
 
-def refuse_overwrite(output: str, inputs: Iterable[str]) -> None:
-    """Refuse an output that is one of the inputs, under any name."""
-    if output == STANDARD_STREAM or not os.path.isfile(output):
+def refuse_overwrite(output: str, inputs: Iterable[str] = ()) -> None:
+    """Refuse an output that is, under any name, one of `inputs` or a file that the command has read."""
+    identity = None if output == STANDARD_STREAM else _identity(output)
+    if identity is None:
         return
-    for path in inputs:
-        if path != STANDARD_STREAM and os.path.exists(path) and os.path.samefile(path, output):
+    for path in (*inputs, _inputs.get({}).get(identity, "")):
+        if _identity(path) == identity:
             raise ToolError(f"input file '{path}' is the same as output file '{output}'")
 
 
@@ -171,6 +217,15 @@ def refuse_collisions(outputs: Iterable[str]) -> None:
             if (real := os.path.realpath(path)) in seen:
                 raise ToolError(f"two outputs would both be written to '{path}'")
             seen.add(real)
+
+
+def _identity(file: str | int) -> tuple[int, int] | None:
+    """What all the names of a regular file share. Standard input may be one."""
+    try:
+        status = os.stat(0 if file == STANDARD_STREAM else file)
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def _reason(error: Exception) -> str:

@@ -3,26 +3,26 @@
 import re
 from bisect import bisect_right
 
+from attrs import define, field
+
 from toolchain.support.source import Position
 
 
+@define(eq=False, repr=False)
 class Source:
     """One inclusion of a file. Lines and columns are worked out only when someone asks."""
 
-    __slots__ = ("_line_starts", "_renumbered", "included_at", "is_system", "name", "splices", "text")
-
-    def __init__(
-        self, name: str, text: str, included_at: "Token | None" = None, is_system: bool = False
-    ) -> None:
-        self.name = name
-        self.text = text
-        self.included_at = included_at
-        self.is_system = is_system
-        # Offsets count the text as the lexer sees it, with continued lines joined.
-        # Each entry is such an offset, and how many characters were dropped before it.
-        self.splices: list[tuple[int, int]] = []
-        self._line_starts: list[int] = []
-        self._renumbered: list[tuple[int, int, str]] = []  # first line, its new number, the new name
+    name: str
+    text: str
+    included_at: "Token | None" = None
+    is_system: bool = False
+    # Offsets count the text as the lexer sees it, with continued lines joined.
+    # Each entry is such an offset, and how many characters were dropped before it.
+    splices: list[tuple[int, int]] = field(init=False, factory=list)
+    _lines: list[str] = field(init=False, factory=list)  # shared by the messages that quote them
+    _line_starts: list[int] = field(init=False, factory=list)
+    # Each entry is a first line, its new number, and the new name.
+    _renumbered: list[tuple[int, int, str]] = field(init=False, factory=list)
 
     def locate(self, offset: int) -> tuple[int, int]:
         """The real line and column of an offset, whatever `#line` has said."""
@@ -42,15 +42,15 @@ class Source:
 
     def line_at(self, offset: int) -> str:
         line, _ = self.locate(offset)
-        start = self._line_starts[line - 1]
-        end = self.text.find("\n", start)
-        return self.text[start : end if end >= 0 else None]
+        self._lines = self._lines or self.text.split("\n")
+        return self._lines[line - 1]
 
     def renumber_after(self, offset: int, number: int, name: str) -> None:
         """Obey a `#line` directive that ends at `offset`."""
         self._renumbered.append((self.locate(offset)[0] + 1, number, name))
 
 
+@define(eq=False, repr=False)
 class Token:
     """`kind` is "identifier", "number", "character", "string", or a punctuator's usual spelling.
 
@@ -58,23 +58,12 @@ class Token:
     A token from a macro's body is spelt in the definition, and `expanded_from` is the name in the call.
     """
 
-    __slots__ = ("expanded_from", "kind", "offset", "source", "spaced", "text")
-
-    def __init__(
-        self,
-        kind: str,
-        text: str,
-        source: Source,
-        offset: int,
-        spaced: bool = False,
-        expanded_from: "Token | None" = None,
-    ) -> None:
-        self.kind = kind
-        self.text = text
-        self.source = source
-        self.offset = offset
-        self.spaced = spaced  # white space comes before it
-        self.expanded_from = expanded_from
+    kind: str
+    text: str
+    source: Source
+    offset: int
+    spaced: bool = False  # white space comes before it
+    expanded_from: "Token | None" = None
 
     def __repr__(self) -> str:
         return f"<{self.text}>"
