@@ -8,6 +8,7 @@ from toolchain.assembler.expressions import Expression, fitted, integer_of, pars
 from toolchain.assembler.sections import OpenSection
 from toolchain.assembler.symbols import Place, Symbols
 from toolchain.assembler.syntax import AssemblyError, Tokens
+from toolchain.objects.code import instruction, pack_code
 from toolchain.objects.image import Line
 from toolchain.objects.object_file import SectionKind
 from toolchain.support import floats
@@ -87,7 +88,14 @@ class Builder:
 
     def align(self, section: OpenSection, alignment: int, fill: bytes = b"\0") -> None:
         section.alignment = max(section.alignment, alignment)
-        self.add_data(section, fill, -section.size % alignment)
+        filler = pack_code([instruction("NOP")]) if section.kind == "code" else fill
+        self.add_data(section, filler, -section.address % alignment)
+
+    def align_code(self, alignment: int) -> None:
+        """Old text aligns only its data so, and may name its code addresses by number."""
+        self.wanted_alignment = alignment
+        if not self.dialect.is_lenient:
+            self.align(self.section, alignment)
 
     def add_data(self, section: OpenSection, data: bytes, count: int = 1) -> None:
         size = len(data) * count

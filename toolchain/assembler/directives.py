@@ -73,7 +73,7 @@ def _align(is_exponent: bool, builder: Builder, tokens: Tokens) -> None:
     fill = _fill_byte(builder, tokens)
     tokens.skip_statement()
     if builder.section.kind == "code":
-        builder.wanted_alignment = alignment
+        builder.align_code(alignment)
     else:
         builder.align(builder.section, alignment, fill)
 

@@ -27,7 +27,10 @@ class ModuleWriter:
         if named := [each for each in machine.objects if each.name]:
             largest = max(named, key=lambda each: each.size)
             usage += [quote(largest.name), str(largest.size)]
-        self._functions[function] = _definition(function, "text", f"\t.stack_usage\t{', '.join(usage)}", code)
+        preamble = f"\t.stack_usage\t{', '.join(usage)}"
+        if function.align > 1:
+            preamble += f"\n\t.balign\t{function.align}"
+        self._functions[function] = _definition(function, "text", preamble, code)
 
     def finish(self) -> str:
         module = self._module

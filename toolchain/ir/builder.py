@@ -20,6 +20,7 @@ INTRINSIC_TYPES: dict[str, Type] = {"i": I32, "f": F32, "": VOID}
 _OP_OF_INSTRUCTION = {"FPMIN": ops.FMIN, "FPMAX": ops.FMAX, "FPSQRT": ops.FSQRT, "FPINVSQRT": ops.FINVSQRT}
 # An intrinsic for one of these becomes an ordinary operation, and is never an `intrinsic`.
 ORDINARY_INSTRUCTIONS = frozenset({*_OP_OF_INSTRUCTION, "LOAD", "STORE"})
+_TOO_MUCH_STACK = 1 << 30
 
 
 class Builder:
@@ -82,10 +83,16 @@ class Builder:
         negated = self.binary(ops.SUB, i32(0), self.cast(ops.PTRTOINT, pointer, I32))
         return self.ptradd(pointer, self.binary(ops.AND, negated, i32(alignment - 1)))
 
-    def stack_alloc(self, size: Value, alignment: int) -> Value:
+    def stack_alloc(self, count: Value, alignment: int, element_size: int = 1) -> Value:
+        """A count that is huge or negative stays too large for any stack, and never wraps to a small size."""
+        most = i32(_TOO_MUCH_STACK // max(element_size, 1))
+        size = self.select(self.compare(ops.UGT, count, most), most, count)
+        if element_size != 1:
+            size = self.binary(ops.MUL, size, i32(element_size))
         if alignment <= STACK_ALIGNMENT:
             return self.emit(ops.STACK_ALLOC, PTR, (size,))
-        return self.align(self.stack_alloc(self.binary(ops.ADD, size, i32(alignment)), 1), alignment)
+        padded = self.binary(ops.ADD, size, i32(alignment))
+        return self.align(self.emit(ops.STACK_ALLOC, PTR, (padded,)), alignment)
 
     def load(self, type_: Type, address: Value, volatile: bool = False) -> Inst:
         return self.emit(ops.LOAD, type_, (address,), volatile)

@@ -65,12 +65,13 @@ class Symbol(Constant):
 class Function(Symbol):
     """`blocks[0]` is the entry, which nothing jumps to. A declaration has no blocks."""
 
-    __slots__ = ("args", "blocks", "module", "signature")
+    __slots__ = ("align", "args", "blocks", "module", "signature")
     module: Module  # set by Module.add
 
     def __init__(self, name: str, signature: Signature, linkage: Linkage = "external") -> None:
         super().__init__(name, linkage)
         self.signature = signature
+        self.align = 1  # of its address, which counts instructions
         self.args = [Argument(param.type) for param in signature.params]
         self.blocks: list[Block] = []
 

@@ -73,7 +73,8 @@ class Printer:
         signature = function.signature
         params = self._params(signature.params, function.args if function.blocks else (), signature.variadic)
         result = f" -> {signature.result_type}" if signature.results else ""
-        head = f"function {_name(function.name)}({params}){result}{suffix}"
+        align = f" align {function.align}" if function.align != 1 else ""
+        head = f"function {_name(function.name)}({params}){result}{align}{suffix}"
         if not function.blocks:
             return head
         lines = [head + " {"]

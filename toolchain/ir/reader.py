@@ -152,6 +152,8 @@ class _ModuleReader:
 
         params = line.enclosed("(", named_param, ")")
         function = Function(name, _signature(params, line.result_type() if line.accept("->") else VOID))
+        if line.next == "align":
+            function.align = line.labelled("align")
         self._arg_names[function] = names
         return function
 

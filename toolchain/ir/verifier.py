@@ -42,6 +42,8 @@ def _symbol_faults(module: Module, symbol: Symbol) -> Iterator[str]:
         faults = [f"a declaration cannot be {symbol.linkage}"]
     elif symbol.linkage == "common" and not (isinstance(symbol, Variable) and symbol.contents == []):
         faults = ["only a zeroed variable can be common"]
+    elif isinstance(symbol, (Function, Variable)) and exact_log2(symbol.align) is None:
+        faults = [f"alignment {symbol.align} is not a power of two"]
     elif isinstance(symbol, Function):
         faults = _FunctionChecker(symbol).faults()
     elif isinstance(symbol, Variable):
@@ -62,8 +64,6 @@ def _alias_faults(module: Module, alias: Alias) -> Iterator[str]:
 
 
 def _variable_faults(module: Module, variable: Variable) -> Iterator[str]:
-    if exact_log2(variable.align) is None:
-        yield f"alignment {variable.align} is not a power of two"
     end = 0
     for offset, piece in variable.contents or ():
         if offset < end:

@@ -4,7 +4,7 @@ from toolchain.linker import startup
 from toolchain.linker.layout import Layout
 from toolchain.linker.program import Piece, Program
 from toolchain.linker.symbols import image_lines, image_symbols
-from toolchain.objects.code import unpack_code, unpack_words
+from toolchain.objects.code import instruction, unpack_code, unpack_words
 from toolchain.objects.image import Image, ImageSymbol
 from toolchain.target.entries import VOID_ENTRIES
 from toolchain.target.features import Features
@@ -32,6 +32,7 @@ def build_image(program: Program, layout: Layout, features: Features) -> Image:
     if code:
         symbols.append(ImageSymbol(startup.START_SYMBOL, 0, len(code), ".text", "local"))
     for piece in layout.code:
+        code += [instruction("NOP")] * (piece.address - len(code))
         code += unpack_code(program.relocated(piece))
     constants = _contents(program, layout.constants, 0, layout.constants_end)
     variables = _contents(program, layout.variables, layout.constants_end, layout.variables_end)

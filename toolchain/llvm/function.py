@@ -263,8 +263,7 @@ class BodyReader:
             name = text_of(self._result_name or "%").partition(".")[0]
             slot = Slot(llvm.Array(type_, count.bits).size, align, "" if name.isdecimal() else name)
             return [CheckingBuilder.before(self._function.entry.terminator).emit(ops.ALLOCA, PTR, attr=slot)]
-        size = build.binary(ops.MUL, build.resize(count, I32), i32(type_.size))
-        return [build.stack_alloc(size, align)]
+        return [build.stack_alloc(build.resize(count, I32), align, type_.size)]
 
     def _load(self) -> list[Value]:
         words = self._operands.attributes.read().words

@@ -33,6 +33,7 @@ from toolchain.llvm.scanner import END, ReadError, Scanner, symbol_name, text_of
 from toolchain.llvm.types import Array, Type
 from toolchain.support.diagnostics import Diagnostic, ToolError
 from toolchain.support.recursion import deep_recursion
+from toolchain.target.entries import POINTED_ALIGNMENT
 
 MAX_FRAMES = 20_000  # a level of nesting takes up to seven
 
@@ -169,7 +170,10 @@ class _ModuleReader:
         formals, names, variadic = self._parameters()
         prototype = Prototype(result, formals, variadic)
         function = Function(name, prototype.signature)
-        self._add(function, attributes.words | self._attributes.read_trailing().words, start)
+        trailing = self._attributes.read_trailing()
+        if trailing.align > POINTED_ALIGNMENT:  # the linker sees to that much, and only where it shows
+            function.align = trailing.align
+        self._add(function, attributes.words | trailing.words, start)
         if is_defined:
             self._code.append((scanner.index, partial(self._bodies.read, function, prototype, names)))
 

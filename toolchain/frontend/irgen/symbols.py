@@ -111,6 +111,7 @@ def _function(name: str, symbol: Function) -> ir.Function:
     assert isinstance(ctype, FunctionType)
     passing = convention.of_definition(symbol) if symbol.body else convention.of_declaration(ctype)
     function = ir.Function(name, passing.signature)
+    function.align = symbol.alignment or 1
     function.attributes |= {each for each in _FUNCTION_ATTRIBUTES if each in symbol.attributes}
     if symbol.is_inline:
         function.attributes.add("inline")

@@ -70,6 +70,8 @@ def _primitive(frame: Frame, expr: typed.Primitive) -> Value:
         build.unreachable()
         frame.after_exit()
         return NOTHING
+    if op is ops.STACK_ALLOC:
+        return build.stack_alloc(value(frame, expr.operands[0]), 1)
     if op is ops.SELECT:
         condition = truth(frame, expr.operands[0])
         return build.select(condition, *[value(frame, each) for each in expr.operands[1:]])

@@ -144,9 +144,7 @@ def declare_function(cx: Context, what: Specified, at: Token, result: Derived) -
     apply_attributes(function, found.words, found.alias, at)
     function.format = found.format or function.format
     function.hooks |= found.hooks
-    if found.alignment:
-        function.alignment = found.alignment
-        cx.warning(at, "attributes", "'aligned' attribute ignored on a function")
+    function.alignment = max(function.alignment, found.alignment)
     if what.says("_Noreturn"):
         function.attributes |= {"noreturn"}
     if function.is_main:

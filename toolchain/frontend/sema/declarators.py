@@ -112,9 +112,21 @@ def array_type(cx: Context, element: Type, length: Expr | None, at: Token) -> Ar
     if length is None or (fixed is not None and element.runtime_size is None):
         return ArrayType(element, fixed)
     size = folding.temporary(SIZE, at)
-    total = folding.arithmetic("*", folding.convert(length, SIZE), folding.size_of(element, at), at)
+    count, element_size = folding.convert(length, SIZE), folding.size_of(element, at)
+    if cx.scope.is_prototype:  # a parameter's array is never allocated
+        total = folding.arithmetic("*", count, element_size, at)
+    else:
+        total = _saturating_product(folding.saved(count), element_size, at)
     cx.pending_sizes.append(Assign(at, size, total))
     return ArrayType(element, fixed, Load(size))
+
+
+def _saturating_product(count: Expr, element_size: Expr, at: Token) -> Expr:
+    """A size that wrapped round might pass the check of the stack."""
+    largest = folding.integer(MAX_TYPE_SIZE, at, SIZE)
+    divisor = folding.arithmetic("|", element_size, folding.integer(1, at, SIZE), at)  # never 0
+    is_too_many = folding.arithmetic(">", count, folding.arithmetic("/", largest, divisor, at), at)
+    return folding.conditional(is_too_many, largest, folding.arithmetic("*", count, element_size, at), at)
 
 
 def _check_element(cx: Context, element: Type, at: Token) -> None:

@@ -11,7 +11,7 @@ from toolchain.frontend.sema.places import path_to_member
 from toolchain.frontend.sema.relations import compatible
 from toolchain.frontend.sema.specifiers import alignment_of, check_measurable
 from toolchain.frontend.sema.spelling import quoted
-from toolchain.frontend.sema.symbols import Function, Variable
+from toolchain.frontend.sema.symbols import Variable
 from toolchain.frontend.sema.typed import (
     CompoundLiteral,
     Expr,
@@ -68,8 +68,6 @@ def _own_alignment(expr: Expr) -> int:
         return expr.variable.alignment
     if not isinstance(expr, Reference):
         return 0
-    if isinstance(expr.symbol, Function) and expr.symbol.alignment:
-        raise CompileError(expr.at, "the alignment of a function is not supported: code has no byte address")
     return expr.symbol.alignment
 
 
