@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint libs bench record-cycles conformance fuzz check-runtime check-maths clean
+.PHONY: demo test lint libs bench record-cycles conformance fuzz check-threads check-runtime check-maths clean
 
 demo: $(VENV)/.product
 	$(MAKE) -C examples/raytracer CC=trax-cc
@@ -41,6 +41,10 @@ conformance: $(VENV)/.development
 # ARGS="--minutes 60" or "--count 2000" says for how long. What fails is kept in build/fuzz.
 fuzz: $(VENV)/.development
 	"$(BIN)/python" -m tests.tools.fuzz $(ARGS)
+
+# ARGS="--count 50 --simtrax" also runs them on the real simulator.
+check-threads: $(VENV)/.development
+	"$(BIN)/python" -m tests.tools.threads $(ARGS)
 
 check-runtime: $(VENV)/.development
 	"$(BIN)/python" -m tests.tools.check_runtime $(ARGS)
