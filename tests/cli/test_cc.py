@@ -76,6 +76,12 @@ def test_outputs_are_named_as_gcc_names_them(folder, flags, made):
         ("-c src/a.c -o src/b.h", "same as output"),
         ("-c src/a.c -MMD -MF src/a.c", "same as output"),
         ("-c src/a.c -MMD -MF a.o", "two outputs"),
+        ("src/a.c -o src/b.h", "same as output"),
+        ("src/a.c -Wl,-Map=src/a.c", "same as output"),
+        ("src/a.c -Wl,--why-extract=src/b.h", "same as output"),
+        ("src/a.c -MMD -Wl,-Map=a.d", "two outputs"),
+        ("-c -include src/b.h -x c /dev/null -o src/b.h", "same as output"),
+        ("-c -MMD -MF src/b.h -x c /dev/null src/a.c", "same as output"),
     ],
 )
 def test_refusals(folder, flags, message):
@@ -152,6 +158,29 @@ def test_make_rules():
     assert "stddef.h" in trax("cc", "-M", "src/a.c").stdout
     rule = trax("cc", "-MM", "-MP", "-MT", "$(X)", "-MQ", "$y z", "src/a.c").stdout
     assert rule.startswith("$(X) $$y\\ z: ") and rule.endswith("\nsrc/b.h:\n")
+
+
+def test_one_file_holds_the_rules_of_every_source(folder):
+    (folder / "c.c").write_text('#include "c.h"\n')
+    (folder / "c.h").touch()
+    trax("cc", "-MMD", "src/a.c", "c.c", "-o", "prog").check()
+    assert {"src/b.h", "c.h"} <= set((folder / "prog.d").read_text().split())
+
+
+def test_two_sources_of_one_name_do_not_share_an_object(folder):
+    (folder / "a.c").write_text("int other;")
+    assert "two outputs" in trax("cc", "-c", "a.c", "src/a.c").refusal()
+
+
+@pytest.mark.parametrize(
+    "flags", ["-o libx.a", "-o link", "-MD -MF libx.a", "-Wl,-Map,libx.a", "-MD -MF more"]
+)
+def test_a_library_or_a_response_file_is_an_input_too(folder, flags):
+    (folder / "libx.a").write_text("!<arch>\n")
+    (folder / "link").symlink_to("libx.a")
+    (folder / "more").write_text("-L. -lx")
+    assert "same as output" in trax("cc", "src/a.c", "@more", *flags.split()).refusal()
+    assert [(folder / name).read_text() for name in ("libx.a", "more")] == ["!<arch>\n", "-L. -lx"]
 
 
 def test_every_file_is_compiled_though_one_fails(folder):

@@ -1,6 +1,7 @@
 """The argument parser of every command but the compiler driver, whose syntax is gcc's."""
 
 import argparse
+import re
 from functools import partial
 from typing import NoReturn
 
@@ -29,12 +30,11 @@ class Parser(argparse.ArgumentParser):
     def parse(self, arguments: list[str]) -> argparse.Namespace:
         try:
             options, left_over = self.parse_known_args(arguments)
-        except ToolError:
-            # A misspelt flag is the likelier cause of what seems to be missing.
-            long_flags = (each for each in arguments if each.startswith("--") and each != "--")
-            self.refuse(
-                [each for each in long_flags if each.split("=")[0] not in self._option_string_actions]
-            )
+        except ToolError as error:
+            if "required" in str(error):  # a misspelt flag is the likelier cause of what seems to be missing
+                listed = self._listed_flags()
+                long_flags = [each for each in arguments if each.startswith("--") and each != "--"]
+                self.refuse([each for each in long_flags if each.partition("=")[0] not in listed])
             raise
         self.refuse(left_over)
         return options
@@ -43,9 +43,12 @@ class Parser(argparse.ArgumentParser):
         """Complain of the first argument that nothing took, if there is one."""
         for argument in left_over:
             if argument.startswith("-") and argument != "-":
-                raise unknown_option(argument, self._option_string_actions)
+                raise unknown_option(argument, self._listed_flags())
         if left_over:
             self.error(f"unexpected argument '{left_over[0]}'")
+
+    def _listed_flags(self) -> list[str]:
+        return re.findall(r"(?:^  |, )(-[\w-]+)", self.format_help(), re.MULTILINE)
 
     def error(self, message: str) -> NoReturn:
         raise ToolError(f"{message} (see '{self.prog} --help')")

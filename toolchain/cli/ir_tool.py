@@ -3,8 +3,9 @@
 from argparse import Namespace
 
 from toolchain.cli.arguments import Parser
+from toolchain.cli.code_flags import feature_words, optimisation_level
 from toolchain.cli.feature_flags import FEATURE_HELP
-from toolchain.cli.module_options import overridden
+from toolchain.driver.request import CodeOptions
 from toolchain.driver.sources import read_ir
 from toolchain.ir.module import Module
 from toolchain.support.files import refuse_overwrite
@@ -40,6 +41,11 @@ def add_ir_arguments(parser: Parser) -> None:
 def load_module(arguments: Namespace) -> Module:
     refuse_overwrite(arguments.output, [arguments.input])
     module = read_ir(arguments.input)
-    flags = (arguments.level, arguments.features, arguments.ffast_math or None, arguments.flto or None)
-    module.options = overridden(module.options, *flags)
+    code = CodeOptions(
+        level=optimisation_level(arguments.level),
+        features=feature_words(arguments.features),
+        fast_math=arguments.ffast_math or arguments.level == "fast" or None,
+        lto=arguments.flto or None,
+    )
+    module.options = code.applied_to(module.options)
     return module

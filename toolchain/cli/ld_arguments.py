@@ -1,17 +1,28 @@
 """trax-ld's command line. As in ld, order matters, and a long option may have one dash or two."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from toolchain.cli.common import unknown_option
 from toolchain.cli.feature_flags import FEATURE_HELP, with_machine_flags
+from toolchain.driver.link_request import LinkFile, LinkRequest
 from toolchain.linker.options import Defsym, LinkOptions
 from toolchain.objects.image import DEFAULT_LOCAL_SIZE, MAX_LOCAL_SIZE
 from toolchain.support.diagnostics import ToolError
+from toolchain.support.files import STANDARD_STREAM
 from toolchain.target.features import Features
 
 FILE = "file"  # the key of an argument that is no option
 _MIN_LOCAL_SIZE = 64
+_REPORTS = {
+    "-Map": "map",
+    "-M": "map",
+    "--why-extract": "extractions",
+    "--print-gc-sections": "discarded",
+    "--print-memory-usage": "memory",
+    "--print-stack-usage": "stack",
+}
 
 
 class Option(NamedTuple):
@@ -53,6 +64,7 @@ _OPTIONS = (
 
 class Arguments:
     def __init__(self, words: list[str]) -> None:
+        self.words = words
         self.ordered: list[tuple[str, str]] = []  # each option's key, and its value
         remaining = iter(words)
         for word in remaining:
@@ -67,10 +79,33 @@ class Arguments:
     def values(self, *keys: str) -> list[str]:
         return [value for key, value in self.ordered if key in keys]
 
+    def has(self, *keys: str) -> bool:
+        return bool(self.values(*keys))
+
     def last(self, key: str, default: str = "") -> str:
         return [default, *self.values(key)][-1]
 
-    def link_options(self) -> LinkOptions:
+    def request(self) -> LinkRequest:
+        paths = {key: path or STANDARD_STREAM for key, path in self.ordered if key in _REPORTS}
+        return LinkRequest(
+            files=tuple(self._files()),
+            library_paths=tuple(self.values("-L")),
+            options=self._link_options(),
+            bundled_libraries=not self.has("-nostdlib"),
+            strip="all" if self.has("-s") else "lines" if self.has("-S") else "nothing",
+            fatal_warnings=self.has("--fatal-warnings"),
+            reports=tuple((_REPORTS[key], path) for key, path in paths.items()),
+        )
+
+    def _files(self) -> Iterator[LinkFile]:
+        is_whole = False
+        for key, value in self.ordered:
+            if key in ("--whole-archive", "--no-whole-archive"):
+                is_whole = key == "--whole-archive"
+            elif key in (FILE, "-l"):
+                yield LinkFile(value, is_library=key == "-l", whole_archive=is_whole)
+
+    def _link_options(self) -> LinkOptions:
         collection = [key for key, _ in self.ordered if key in ("--gc-sections", "--no-gc-sections")]
         return LinkOptions(
             entry=self.last("-e"),

@@ -34,11 +34,15 @@ _STRAY_NULLS = 2
 
 class Source(NamedTuple):
     path: str
-    language: str
+    language: str  # one of LANGUAGES
 
     @property
     def name(self) -> str:
         return "<stdin>" if self.path == STANDARD_STREAM else self.path
+
+    @property
+    def stem(self) -> str:
+        return os.path.splitext(os.path.basename(self.path))[0]
 
     @property
     def is_header(self) -> bool:

@@ -114,6 +114,7 @@ class CommandLine:
     """The arguments in order, with the queries that gcc's rules need."""
 
     def __init__(self, words: list[str]) -> None:
+        self.warnings: list[str] = []
         self.arguments = _Splitter().split(words)
 
     def matching(self, *flags: str) -> list[Argument]:

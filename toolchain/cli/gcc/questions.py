@@ -4,16 +4,16 @@ import os
 import shlex
 import sys
 
-from toolchain.cli.gcc.flags import CommandLine, help_text
-from toolchain.cli.gcc.settings import front_end_options
+from toolchain.cli.gcc.flags import help_text
 from toolchain.driver import libraries
 from toolchain.driver.locations import bundled, include_folder
+from toolchain.driver.request import Request
 from toolchain.support.version import VERSION
 
 _PROGRAMS = ("ar", "as", "ld", "nm", "objcopy", "objdump", "size")
 
 
-def answer(command: str, line: CommandLine, flag: str, value: str) -> str:
+def answer(command: str, request: Request, flag: str, value: str) -> str:
     match flag:
         case "--help":
             return help_text(command)
@@ -28,7 +28,7 @@ def answer(command: str, line: CommandLine, flag: str, value: str) -> str:
         case "--print-host-flags":
             return shlex.join(_host_flags())
     if value in libraries.NAMES:
-        return libraries.library_path(value, front_end_options(line).features)
+        return libraries.library_path(value, request.module_options.features)
     return include_folder() if value == "include" else value
 
 
