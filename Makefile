@@ -36,7 +36,7 @@ record-cycles: $(VENV)/.development
 	"$(BIN)/python" -m tests.bench.run --record
 
 conformance: $(VENV)/.development
-	"$(BIN)/python" -m tests.tools.conformance "$(SUITES)" $(ARGS)
+	"$(BIN)/python" -m tests.tools.conformance "$(FOLDER)" $(ARGS)
 
 # ARGS="--minutes 60" or "--count 2000" says for how long. What fails is kept in build/fuzz.
 fuzz: $(VENV)/.development

@@ -1,7 +1,9 @@
-"""Runs c-testsuite and GCC's torture tests, and prints each failure and the scores."""
+"""Runs a folder of self-checking C programs, and prints each failure and the scores.
+
+A program passes if it exits with 0 and, where NAME.c.expected lies beside it, prints just that.
+"""
 
 import argparse
-import fnmatch
 import multiprocessing
 import os
 import signal
@@ -15,29 +17,21 @@ from tests.harness.programs import load_image, run_image
 
 LOCAL_SIZE = 1 << 24
 COMPILE_SECONDS = 300
-FOLDERS = {
-    "c-testsuite": "tests/single-exec",
-    "torture": "SingleSource/Regression/C/gcc-c-torture/execute",
-}
 
 
 class Case(NamedTuple):
-    suite: str
     path: Path
     flags: str
     max_instructions: int
 
 
-def find_tests(suites, suite):
-    """A suite's checkout may be the folder itself, or any folder in it."""
-    folders = [top / FOLDERS[suite] for top in (suites, *sorted(suites.iterdir()))]
-    folder = next(filter(Path.is_dir, folders), None)
-    if folder is None:
-        print(f"{suite}: not found; no folder in {suites} holds {FOLDERS[suite]}")
-        return []
-    if suite == "c-testsuite":
-        return sorted(folder.glob("*.c"))
-    return [folder / name for name in Path(__file__).with_name("gcc-torture.txt").read_text().split()]
+def find_programs(folder, patterns):
+    """A name that matches nothing is kept, so that it counts as a failure."""
+    paths = []
+    for pattern in patterns or ["*"]:
+        name = pattern.removesuffix(".c") + ".c"
+        paths += sorted(folder.glob(name)) or [folder / name]
+    return list(dict.fromkeys(paths))
 
 
 def first_error(text):
@@ -73,7 +67,8 @@ def failure(case):
         return f"UNFINISHED after {case.max_instructions} instructions"
     if run.status:
         return f"WRONG: status {run.status} {first_error(run.stderr)}"
-    if case.suite == "c-testsuite" and run.stdout + run.stderr != Path(f"{case.path}.expected").read_text():
+    expected = Path(f"{case.path}.expected")
+    if expected.exists() and run.stdout + run.stderr != expected.read_text():
         return "WRONG: the output differs"
     return None
 
@@ -88,10 +83,11 @@ def judge(case):
 
 
 def parse_arguments():
-    parser = argparse.ArgumentParser(prog="make conformance SUITES=folder ARGS=", description=__doc__)
-    parser.add_argument("suites", type=Path, help="the folder that holds c-testsuite and llvm-test-suite")
-    parser.add_argument("names", nargs="*", help="run only these tests, or patterns such as '2000*'")
-    parser.add_argument("--suite", choices=FOLDERS, help="run one suite")
+    parser = argparse.ArgumentParser(
+        prog="make conformance FOLDER=folder ARGS=", description=__doc__, fromfile_prefix_chars="@"
+    )
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*", help="run only these: names, patterns, or @FILE with one a line")
     parser.add_argument(
         "--flags", action="append", help="as --flags='-O2 -flto'; may repeat (default: -O0, -O2)"
     )
@@ -99,33 +95,30 @@ def parse_arguments():
     parser.add_argument("--max-instructions", type=int, default=3_000_000_000)
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_intermixed_args()
-    if not arguments.suites.is_dir():
-        parser.error(f"{arguments.suites} is not a folder")
+    if not arguments.folder.is_dir():
+        parser.error(f"{arguments.folder} is not a folder")
     return arguments
 
 
 def main():
     arguments = parse_arguments()
-    patterns = [name.removesuffix(".c") for name in arguments.names] or ["*"]
     cases = [
-        Case(suite, path, flags, arguments.max_instructions)
-        for suite in ([arguments.suite] if arguments.suite else FOLDERS)
-        for path in find_tests(arguments.suites.resolve(), suite)
+        Case(path, flags, arguments.max_instructions)
+        for path in find_programs(arguments.folder.resolve(), arguments.names)
         for flags in arguments.flags or ("-O0", "-O2")
-        if any(fnmatch.fnmatchcase(path.stem, pattern) for pattern in patterns)
     ]
     scores, failed = {}, {}
     with multiprocessing.Pool(arguments.jobs) as pool:
         for case, reason in pool.imap_unordered(judge, cases):
-            scores.setdefault(f"{case.suite} {case.flags}", []).append(reason is None)
+            scores.setdefault(case.flags, []).append(reason is None)
             if reason:
                 failed[case.path.stem] = None
-                print(f"{case.suite} {case.path.name} {case.flags}: {reason}", flush=True)
+                print(f"{case.path.name} {case.flags}: {reason}", flush=True)
     for name, results in sorted(scores.items()):
         print(f"{name}: {sum(results)} of {len(results)}")
     if arguments.failures:
         arguments.failures.write_text("".join(f"{name}\n" for name in sorted(failed)))
-    return 0 if cases else 1
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":

@@ -81,9 +81,7 @@ def failure(trial, source, expected):
     """Why the program fails, or None."""
     image = source.with_name("image")
     try:
-        built = build(
-            Case("fuzz", source, f"{trial.flags} -I{trial.settings.headers}", MAX_INSTRUCTIONS), image
-        )
+        built = build(Case(source, f"{trial.flags} -I{trial.settings.headers}", MAX_INSTRUCTIONS), image)
         if built.status:
             return f"not compiled: {first_error(built.stderr)}"
         run = run_image(load_image(image), max_instructions=MAX_INSTRUCTIONS)
