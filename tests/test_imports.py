@@ -27,6 +27,11 @@ STAGES = {
     "sim": ["objects", "scene", "assembler"],
 }
 MAY_IMPORT = {**STAGES, "driver": [*STAGES], "cli": [*STAGES, "driver"]}
+RECURSIVE_TYPES = [
+    # A type may hold its size's expression, which names symbols, which have types and bodies.
+    ["frontend.sema.symbols", "frontend.sema.typed", "frontend.sema.types"],
+    ["ir.code", "ir.values"],  # a value knows the instructions that use it
+]
 FILES = sorted((ROOT / "toolchain").rglob("*.py"))
 
 
@@ -84,3 +89,23 @@ def test_only_commands_print_or_exit(modules):
 def test_every_package_has_an_empty_init_file():
     folders = sorted({path.parent for path in FILES})
     assert [folder for folder in folders if (folder / "__init__.py").read_bytes()] == []
+
+
+def circles(modules):
+    """The groups of files that each import all the others, however indirectly, and wherever in the file."""
+    reached = {}
+    for name, tree in modules.items():
+        paths = [each.removeprefix("toolchain.") for each in imports(tree) if is_inside(each, "toolchain")]
+        reached[name] = {
+            each for path in paths for each in (path, path.rpartition(".")[0]) if each in modules
+        }
+    for middle in modules:
+        for targets in reached.values():
+            if middle in targets:
+                targets |= reached[middle]
+    groups = {frozenset(each for each in reached[name] if name in reached[each]) for name in modules}
+    return sorted(sorted(group) for group in groups if group)
+
+
+def test_files_form_a_circle_only_to_define_one_recursive_type(modules):
+    assert circles(modules) == sorted(RECURSIVE_TYPES)

@@ -3,6 +3,8 @@
 Each version of LLVM adds hints, so any word that is not known to matter is taken for one.
 """
 
+from attrs import define, field
+
 from toolchain.llvm.scanner import Scanner, unsupported
 from toolchain.llvm.types import Type, TypeReader, starts_type
 
@@ -25,14 +27,12 @@ _CONSTANTS = frozenset(
 )
 
 
+@define(eq=False, repr=False)
 class Attributes:
-    __slots__ = ("align", "byval", "sret", "words")
-
-    def __init__(self) -> None:
-        self.words: set[str] = set()
-        self.byval: Type | None = None
-        self.sret: Type | None = None
-        self.align = 0
+    words: set[str] = field(factory=set)
+    byval: Type | None = None
+    sret: Type | None = None
+    align: int = 0
 
 
 class AttributeReader:

@@ -42,8 +42,6 @@ _FLOAT_PREDICATES = {
 class CheckingBuilder(Builder):
     """Refuses an ill-typed instruction at once, while its line is known."""
 
-    __slots__ = ()
-
     def emit(
         self, op: Op, type_: Type, args: Sequence[Value] = (), attr: Any = None, blocks: Sequence[Block] = ()
     ) -> Inst:

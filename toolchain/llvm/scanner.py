@@ -22,8 +22,6 @@ def unsupported(construct: str) -> ReadError:
 
 
 class Scanner:
-    __slots__ = ("_line_starts", "_lines", "index", "name", "tokens")
-
     def __init__(self, text: str, name: str) -> None:
         self.name = name
         self.tokens: list[str] = []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from toolchain.frontend.irgen import convention, memory
 from toolchain.frontend.irgen.conversions import convert
 from toolchain.frontend.irgen.frame import Frame
-from toolchain.frontend.irgen.memory import Location
+from toolchain.frontend.irgen.location import Location
 from toolchain.frontend.irgen.places import Access
 from toolchain.frontend.sema.representation import is_signed, machine_type
 from toolchain.frontend.sema.symbols import Function, named_function

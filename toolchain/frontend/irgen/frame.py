@@ -1,15 +1,13 @@
 """The state of the function that is being generated."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
+from toolchain.frontend.irgen.location import Location
 from toolchain.frontend.irgen.symbols import Symbols
 from toolchain.frontend.irgen.uninitialized import Accesses
 from toolchain.frontend.sema.symbols import Variable
-from toolchain.frontend.sema.typed import Expr, Label, Saved, Statement
+from toolchain.frontend.sema.typed import Expr, Label, Place, Saved, Statement
 from toolchain.frontend.sema.types import Type
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -17,10 +15,6 @@ from toolchain.ir.code import Block, Slot
 from toolchain.ir.module import Function
 from toolchain.ir.types import PTR
 from toolchain.ir.values import Value
-
-if TYPE_CHECKING:
-    from toolchain.frontend.irgen.memory import Location
-    from toolchain.frontend.sema.typed import Place
 
 
 class Frame(ABC):

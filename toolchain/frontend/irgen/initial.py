@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from toolchain.frontend.irgen import memory
 from toolchain.frontend.irgen.frame import Frame
-from toolchain.frontend.irgen.memory import Location
+from toolchain.frontend.irgen.location import Location
 from toolchain.frontend.sema.symbols import Variable
 from toolchain.frontend.sema.typed import Constant, InitialValue, StringLiteral, Zeros
 from toolchain.frontend.sema.types import ArrayType

@@ -3,7 +3,7 @@
 from toolchain.frontend.irgen import memory
 from toolchain.frontend.irgen.frame import Frame
 from toolchain.frontend.irgen.initial import initialise
-from toolchain.frontend.irgen.memory import Location
+from toolchain.frontend.irgen.location import Location
 from toolchain.frontend.sema.representation import lane_type, machine_type
 from toolchain.frontend.sema.symbols import Symbol, Variable
 from toolchain.frontend.sema.typed import (
@@ -98,13 +98,12 @@ def gathered(frame: Frame, lanes: list[Value]) -> Value:
 class Access:
     """A place that has been found, and can be read and written any number of times."""
 
-    __slots__ = ("_frame", "_lanes", "_location", "_type")
-
     def __init__(self, frame: Frame, place: Place) -> None:
-        self._frame, self._type = frame, place.type
-        self._lanes = (
-            _lanes(frame, place) if isinstance(place, Lanes) and isinstance(place.type, VectorType) else []
-        )
+        self._frame = frame
+        self._type = place.type
+        self._lanes = []
+        if isinstance(place, Lanes) and isinstance(place.type, VectorType):
+            self._lanes = _lanes(frame, place)
         self._location = self._lanes[0] if self._lanes else locate(frame, place)
 
     def load(self) -> Value:
@@ -119,10 +118,6 @@ class Access:
             return memory.store(frame, self._location, self._type, value)
         element = lane_type(self._type)
         for index, lane in enumerate(self._lanes):
-            memory.store(
-                frame,
-                lane,
-                element,
-                frame.build.emit(ops.GET_LANE, machine_type(element), (value, i32(index))),
-            )
+            part = frame.build.emit(ops.GET_LANE, machine_type(element), (value, i32(index)))
+            memory.store(frame, lane, element, part)
         return value

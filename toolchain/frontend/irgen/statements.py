@@ -7,7 +7,7 @@ from toolchain.frontend.irgen.calls import give_result
 from toolchain.frontend.irgen.conditions import branch
 from toolchain.frontend.irgen.frame import Frame
 from toolchain.frontend.irgen.initial import initialise
-from toolchain.frontend.irgen.memory import Location
+from toolchain.frontend.irgen.location import Location
 from toolchain.frontend.sema import typed
 from toolchain.frontend.sema.symbols import Variable
 from toolchain.ir import ops

@@ -7,6 +7,8 @@ part of a variable, or to take its address, counts as writing it all.
 
 from collections import defaultdict
 
+from attrs import define, field
+
 from toolchain.frontend.sema.symbols import Variable, variable_of
 from toolchain.frontend.sema.typed import Place
 from toolchain.ir import ops
@@ -16,17 +18,15 @@ from toolchain.support.reporter import Reporter, note
 from toolchain.support.tokens import Token
 
 
+@define(eq=False, repr=False)
 class _Summary:
     """What one block does, with a bit for each variable."""
 
-    __slots__ = ("declares", "first_reads", "reads", "unset_reads", "writes")
-
-    def __init__(self) -> None:
-        self.declares = 0
-        self.writes = 0
-        self.reads = 0  # of values that come from before the block
-        self.unset_reads = 0  # just after the declaration
-        self.first_reads: dict[int, Token] = {}
+    declares: int = 0
+    writes: int = 0
+    reads: int = 0  # of values that come from before the block
+    unset_reads: int = 0  # just after the declaration
+    first_reads: dict[int, Token] = field(factory=dict)
 
 
 class Accesses:

@@ -8,7 +8,7 @@ from toolchain.frontend.irgen.calls import NOTHING
 from toolchain.frontend.irgen.conditions import branch, truth
 from toolchain.frontend.irgen.conversions import convert
 from toolchain.frontend.irgen.frame import Frame
-from toolchain.frontend.irgen.memory import Location
+from toolchain.frontend.irgen.location import Location
 from toolchain.frontend.irgen.places import Access, gathered, locate
 from toolchain.frontend.sema import typed
 from toolchain.frontend.sema.representation import machine_constant, machine_type

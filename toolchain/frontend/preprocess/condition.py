@@ -70,7 +70,7 @@ class _Evaluator:
 
     def _operand(self, token: Token, rest: Iterator[Token]) -> _Value:
         if token.text == "defined":
-            return _Value(_defined_name(token, rest) in self._macros)
+            return _Value(int(_defined_name(token, rest) in self._macros))
         if token.kind == "identifier":
             self._reporter.warning(token, "undef", f"'{token.text}' is not defined, and evaluates to 0")
             return _Value(0)
@@ -135,9 +135,12 @@ def _defined_name(defined: Token, rest: Iterator[Token]) -> str:
 
 def _result(number: int, unsigned: bool, token: Token, *evaluated: _Value) -> _Value:
     wrapped = number % 2**64 if unsigned else signed(number, 64)
-    divided, violation = None, (token, "integer overflow") if wrapped != number and not unsigned else None
+    overflows = wrapped != number and not unsigned
+    violation = (token, "integer overflow") if overflows else None
+    divided = None
     for operand in evaluated:
-        divided, violation = divided or operand.divided_by_zero, violation or operand.violation
+        divided = divided or operand.divided_by_zero
+        violation = violation or operand.violation
     return _Value(wrapped, unsigned, divided, violation)
 
 

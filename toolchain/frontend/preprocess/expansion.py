@@ -6,6 +6,8 @@ below its replacement is read, which is gcc's reading of the cases that the stan
 
 from collections.abc import Callable
 
+from attrs import define, field
+
 from toolchain.frontend.options import Standard
 from toolchain.frontend.preprocess.lexer import MAX_TOKENS
 from toolchain.frontend.preprocess.macros import Builtin, Macro, MacroTable
@@ -21,18 +23,14 @@ _CHARACTERS_PER_TOKEN = 32  # so that long tokens count for more
 class _Painted(Token):
     """A macro's name that was met inside its own expansion, and so is never expanded."""
 
-    __slots__ = ()
 
-
+@define(eq=False, repr=False)
 class _Scan:
     """One pass over some tokens. `more` gives the text that follows them, past any directives."""
 
-    __slots__ = ("more", "open_macros", "unread")
-
-    def __init__(self, tokens: list[Token], more: Callable[[], list[Token]]) -> None:
-        self.unread = tokens[::-1]
-        self.more = more
-        self.open_macros: list[tuple[int, str]] = []  # where each replacement starts in `unread`
+    unread: list[Token]  # the next one last
+    more: Callable[[], list[Token]]
+    open_macros: list[tuple[int, str]] = field(factory=list)  # where each replacement starts in `unread`
 
 
 class Expander:
@@ -48,7 +46,7 @@ class Expander:
 
     def expand(self, tokens: list[Token], more: Callable[[], list[Token]] = list) -> list[Token]:
         macros = self._macros
-        scan = _Scan(tokens, more)
+        scan = _Scan(tokens[::-1], more)
         unread = scan.unread
         result: list[Token] = []
         try:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from attrs import define
+
 from toolchain.frontend.preprocess.headers import Header
 from toolchain.frontend.preprocess.lexer import Chunk
 from toolchain.support.reporter import CompileError, note
@@ -11,14 +13,12 @@ OPENERS = ("if", "ifdef", "ifndef")
 ALTERNATIVES = ("elif", "elifdef", "elifndef", "else")
 
 
+@define(eq=False, repr=False)
 class _Conditional:
-    __slots__ = ("began", "is_settled", "seen_else", "was_skipping")
-
-    def __init__(self, began: Token, was_skipping: bool) -> None:
-        self.began = began
-        self.was_skipping = was_skipping
-        self.is_settled = was_skipping  # no later group may be taken
-        self.seen_else = False
+    began: Token
+    was_skipping: bool
+    is_settled: bool  # no later group may be taken
+    seen_else: bool = False
 
 
 class OpenFile:
@@ -32,7 +32,7 @@ class OpenFile:
     def enter_group(self, directive: Token, holds: Callable[[], bool]) -> None:
         """Obey one of `OPENERS` or `ALTERNATIVES`. `holds` is called only if the answer matters."""
         if directive.text in OPENERS:
-            self._conditionals.append(_Conditional(directive, self.skipping))
+            self._conditionals.append(_Conditional(directive, self.skipping, is_settled=self.skipping))
         conditional = self._innermost(directive)
         self.skipping = True
         if conditional.seen_else:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from attrs import define, field
+
 from toolchain.frontend.preprocess.lexer import kind_of, quote, spell
 from toolchain.frontend.preprocess.macros import Macro, end_of_option
 from toolchain.support.reporter import CompileError
@@ -14,25 +16,16 @@ def respaced(token: Token, spaced: bool) -> Token:
     return type(token)(token.kind, token.text, token.source, token.offset, spaced, token.expanded_from)
 
 
+@define(eq=False, repr=False)
 class Substitution:
     """`arguments` lacks its last entry if a call left the variable arguments out altogether."""
 
-    __slots__ = ("_arguments", "_call", "_expand", "_expanded", "_macro", "_spend")
-
-    def __init__(
-        self,
-        macro: Macro,
-        call: Token,
-        arguments: list[list[Token]],
-        expand: Callable[[list[Token]], list[Token]],
-        spend: Callable[[Token, list[Token]], None],
-    ) -> None:
-        self._macro = macro
-        self._call = call
-        self._arguments = arguments
-        self._expand = expand
-        self._spend = spend
-        self._expanded: dict[int, list[Token]] = {}
+    _macro: Macro
+    _call: Token
+    _arguments: list[list[Token]]
+    _expand: Callable[[list[Token]], list[Token]]
+    _spend: Callable[[Token, list[Token]], None]
+    _expanded: dict[int, list[Token]] = field(init=False, factory=dict)
 
     def replace(self, body: list[Token]) -> list[Token]:
         parameters = self._macro.parameters or {}

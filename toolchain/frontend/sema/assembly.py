@@ -25,7 +25,7 @@ from toolchain.frontend.sema.typed import (
     Statement,
     Update,
 )
-from toolchain.frontend.sema.types import INVALID, VOID, VOLATILE, FloatType, FunctionType
+from toolchain.frontend.sema.types import INVALID, VOID, VOLATILE, FloatType, FunctionType, Qualified
 from toolchain.support.reporter import CompileError
 from toolchain.support.tokens import Token
 
@@ -92,7 +92,6 @@ def _hidden(value: Expr) -> Expr:
 def _opaque_call(cx: Context, at: Token) -> Expr:
     ctype = FunctionType(VOID, ())
     if cx.empty_function is None:
-        cx.empty_function = Function(".barrier", at, ctype, None)
-        cx.empty_function.body, cx.empty_function.is_defined = Block(at, []), True
+        cx.empty_function = Function(".barrier", at, Qualified(ctype), is_defined=True, body=Block(at, []))
         cx.statics.append(cx.empty_function)
     return Call(at, ctype, _hidden(value_of(cx, Reference(ctype, at, cx.empty_function))), ())

@@ -2,8 +2,9 @@
 
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import folding, main_memory, operators, vectors
-from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import as_read_from, assigned, value_of
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.typed import (
     Assign,

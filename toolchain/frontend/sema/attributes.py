@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from attrs import define, field
+
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema.constants import integer_constant
 from toolchain.frontend.sema.context import Context
@@ -86,16 +88,14 @@ _INTEGER_MODES = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "word": 4, "pointer": 4,
 _FLOAT_MODES = {"SF": FLOAT, "DF": DOUBLE}
 
 
+@define(eq=False, repr=False)
 class Attributes:
-    __slots__ = ("alias", "alignment", "format", "hooks", "retyping", "words")
-
-    def __init__(self) -> None:
-        self.words: frozenset[str] = frozenset()
-        self.alignment = 0
-        self.alias: str | None = None
-        self.format: Format | None = None
-        self.hooks: dict[Literal["constructor", "destructor"], int] = {}
-        self.retyping: list[syntax.Attribute] = []
+    words: frozenset[str] = frozenset()
+    alignment: int = 0
+    alias: str | None = None
+    format: Format | None = None
+    hooks: dict[Literal["constructor", "destructor"], int] = field(factory=dict)
+    retyping: list[syntax.Attribute] = field(factory=list)
 
 
 NONE = Attributes()

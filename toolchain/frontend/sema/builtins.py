@@ -8,8 +8,9 @@ from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import folding, library, numerics, types, variadics, vectors
 from toolchain.frontend.sema.assignments import modifiable
 from toolchain.frontend.sema.constants import Evaluator, integer_constant
-from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import assigned, value_of
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.library import BUILTIN
 from toolchain.frontend.sema.places import dereference
 from toolchain.frontend.sema.relations import common_arithmetic, compatible

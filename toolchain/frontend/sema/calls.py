@@ -2,8 +2,9 @@
 
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import builtins, folding, formats, library, linkage, lint
-from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import as_union, assigned, is_null_pointer_constant, value_of
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.relations import compatible, promoted_argument
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Function, Redeclared, named_function

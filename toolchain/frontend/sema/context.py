@@ -1,47 +1,22 @@
-"""The state that the parts of the type checker share.
-
-A check that cannot go on raises `CompileError`. The enclosing expression or declaration reports it and
-becomes invalid, and whatever then needs its value raises `Cascade`, which is dropped in silence.
-"""
+"""The state that the parts of the type checker share."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
 
 from toolchain.frontend.options import Options
 from toolchain.frontend.parse import syntax
+from toolchain.frontend.sema.errors import ReportingErrors, conflict
+from toolchain.frontend.sema.jumps import Jumps
 from toolchain.frontend.sema.symbols import Entry, Function, Scope, Symbol, Variable
 from toolchain.frontend.sema.typed import Expr
 from toolchain.frontend.sema.types import INVALID, Qualified, Type
-from toolchain.support.reporter import CompileError, Reporter, note
+from toolchain.support.reporter import Reporter
 from toolchain.support.spelling import did_you_mean
 from toolchain.support.tokens import Token
 
-if TYPE_CHECKING:
-    from toolchain.frontend.sema.jumps import Jumps
-
 _STANDARD_NAMES = {1999: "C99", 2011: "C11"}
 _MOST_NAMES_COMPARED = 30_000  # in one file, for suggestions, which are slow
-
-
-class Cascade(Exception):
-    """A check met something whose error has been reported already."""
-
-
-class ReportingErrors:
-    """A `with` block that reports its error and lets the checker go on."""
-
-    def __init__(self, reporter: Reporter) -> None:
-        self._reporter = reporter
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
-        if isinstance(error, CompileError):
-            self._reporter.recover(error)
-        return isinstance(error, (CompileError, Cascade))
 
 
 class Region:
@@ -173,7 +148,3 @@ class Context(ABC):
         sizes = self.pending_sizes[start:]
         del self.pending_sizes[start:]
         return sizes
-
-
-def conflict(at: Token, earlier: Token) -> CompileError:
-    return CompileError(at, f"redeclaration of '{at.text}'", note(earlier, "it was first declared here"))

@@ -1,7 +1,8 @@
 """The conversions of C11 6.3: lvalues to values, assignment (6.5.16.1) and casts (6.5.4)."""
 
 from toolchain.frontend.sema import folding, main_memory
-from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.context import Context
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.relations import bit_field_value_type, compatible, promoted, without_enum
 from toolchain.frontend.sema.spelling import qualifier_words, quoted
 from toolchain.frontend.sema.symbols import Variable, variable_of

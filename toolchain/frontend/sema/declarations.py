@@ -2,9 +2,10 @@
 
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import attributes, library, linkage, specifiers
-from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import value_of
 from toolchain.frontend.sema.declarators import Derived, derived, refuse_global
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.initializers import initialise
 from toolchain.frontend.sema.literals import plain_string
 from toolchain.frontend.sema.places import note_inline_restriction
@@ -250,12 +251,12 @@ def _initialise(cx: Context, variable: Variable, given: syntax.Initializer | Exp
 
 def _local(cx: Context, at: Token, declared: Qualified, storage: str | None) -> Variable:
     if storage == "static":
-        variable = Variable(at.text, at, declared, "static")
+        variable = Variable(at.text, at, declared, storage="static")
         cx.statics.append(variable)
         if not declared.quals & CONST:
             note_inline_restriction(cx, at, f"'{at.text}' is static but declared")
     else:
-        variable = Variable(at.text, at, declared, "register" if storage == "register" else "auto")
+        variable = Variable(at.text, at, declared, storage="register" if storage == "register" else "auto")
     hidden = cx.scope.find(at.text) if cx.wants("shadow") else None
     cx.bind(at.text, variable)
     if hidden and not isinstance(hidden, Function):

@@ -6,8 +6,9 @@ from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import attributes, folding, specifiers
 from toolchain.frontend.sema.attributes import Attributes
 from toolchain.frontend.sema.constants import Evaluator, check_overflow
-from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import value_of
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.specifiers import Specified
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Scope, Variable
@@ -81,7 +82,7 @@ def type_name(cx: Context, node: syntax.TypeName, is_of_object: bool = False) ->
 def _pointer_to(cx: Context, target: Qualified, step: syntax.PointerTo) -> Qualified:
     if target.type is INVALID:
         return target
-    pointer = PointerType(target.type, target.quals)
+    pointer = PointerType(target.type, target.quals, target.alignment)
     return Qualified(pointer, specifiers.qualifiers(cx, step.qualifiers, pointer))
 
 
@@ -194,10 +195,13 @@ def _prototype(cx: Context, step: syntax.FunctionOf) -> Prototype:
 def declare_parameter(cx: Context, what: Specified, declarator: syntax.Declarator, at: Token) -> Variable:
     declared, found, _ = derived(cx, what, declarator, is_parameter=True)
     name = declarator.name.text if declarator.name else ""
-    variable = Variable(name, at, Qualified(INVALID), "register" if what.storage == "register" else "auto")
+    variable = Variable(
+        name, at, Qualified(INVALID), storage="register" if what.storage == "register" else "auto"
+    )
     variable.attributes = found.words
     with cx.recovering:
-        variable.type, variable.quals, variable.alignment = _adjusted(cx, declared, declarator)
+        variable.declared = _adjusted(cx, declared, declarator)
+        variable.type, variable.quals, variable.alignment = variable.declared
         for token in what.node.storage:
             if token.kind != "register":
                 raise CompileError(token, f"a parameter cannot be '{token.text}'")

@@ -13,7 +13,8 @@ from toolchain.frontend.sema import (
     statements,
     type_operators,
 )
-from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.context import Context
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.typed import Expr, Invalid
 from toolchain.support.reporter import CompileError
 

@@ -2,9 +2,10 @@
 
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import specifiers, statements, usage
-from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.declarations import declare_function, define
 from toolchain.frontend.sema.declarators import Prototype, declare_parameter, derived
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.jumps import Jumps
 from toolchain.frontend.sema.relations import compatible, promoted_argument
 from toolchain.frontend.sema.spelling import quoted
@@ -35,7 +36,7 @@ def definition(cx: Context, node: syntax.FunctionDefinition) -> None:
         raise Cascade
     if what.storage not in (None, "static", "extern"):
         raise CompileError(what.node.storage[0], f"a function definition cannot be '{what.storage}'")
-    function = Function(at.text, at, ctype, "external")  # stands in if the declaration is wrong
+    function = Function(at.text, at, Qualified(ctype), "external")  # stands in if the declaration is wrong
     passed = None
     if ctype.parameters is None:
         prototype = _old_style_prototype(cx, node, head, prototype)
@@ -148,7 +149,8 @@ def _refuse_unspecified_lengths(
 
 
 def _check_body(cx: Context, function: Function, prototype: Prototype, node: syntax.Block) -> None:
-    cx.function, cx.jumps = function, Jumps(cx)
+    cx.function = function
+    cx.jumps = Jumps(cx.reporter)
     prototype.scope.is_prototype = False
     parameter_count = len(prototype.scope.names)
     try:

@@ -1,13 +1,17 @@
 """Initialisers (C11 6.7.9): braces, designators and elision become a flat list of values at offsets."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from attrs import define
 
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import folding
 from toolchain.frontend.sema.constants import Evaluator, integer_constant, static_pieces
-from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import assigned, value_of
 from toolchain.frontend.sema.declarators import array_type
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.places import path_to_member
 from toolchain.frontend.sema.relations import compatible
 from toolchain.frontend.sema.spelling import quoted
@@ -47,20 +51,15 @@ class _Slot(NamedTuple):
     bit_field: Field | None = None
 
 
+@define(eq=False, repr=False)
 class _Level:
     """An array, a vector, a struct or a union, and which of its parts comes next."""
 
-    __slots__ = ("count", "fields", "index", "offset", "type")
-
-    def __init__(self, slot: _Slot) -> None:
-        self.type, self.offset, self.index = slot.type, slot.offset, 0
-        self.fields: list[Field] = []
-        self.count: int | None = None
-        if isinstance(self.type, RecordType):
-            self.fields = [field for field in self.type.fields if not field.is_padding]
-            self.count = len(self.fields)
-        elif isinstance(self.type, (ArrayType, VectorType)):
-            self.count = self.type.length if isinstance(self.type, ArrayType) else self.type.lanes
+    type: Type
+    offset: int
+    count: int | None  # of its parts, if that is known
+    fields: Sequence[Field] = ()
+    index: int = 0
 
     @property
     def is_full(self) -> bool:
@@ -222,7 +221,13 @@ class _Filler:
         if slot.type is INVALID:
             raise Cascade
         self._check_flexible(slot, at)
-        return _Level(slot)
+        ctype = slot.type
+        if isinstance(ctype, RecordType):
+            fields = [field for field in ctype.fields if not field.is_padding]
+            return _Level(ctype, slot.offset, len(fields), fields)
+        if isinstance(ctype, VectorType):
+            return _Level(ctype, slot.offset, ctype.lanes)
+        return _Level(ctype, slot.offset, ctype.length if isinstance(ctype, ArrayType) else None)
 
     def _check_flexible(self, slot: _Slot, at: Token) -> None:
         if slot.type.is_complete or slot.type is self._whole:

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from toolchain.frontend.sema.context import Context, conflict
+from attrs import define
+
+from toolchain.frontend.sema.errors import ReportingErrors, conflict
 from toolchain.frontend.sema.symbols import Variable
 from toolchain.frontend.sema.typed import Goto, Label, Switch
-from toolchain.support.reporter import CompileError, note
+from toolchain.support.reporter import CompileError, Reporter, note
 from toolchain.support.spelling import did_you_mean
 from toolchain.support.tokens import Token
 
 
+@define(eq=False, repr=False)
 class Guard:
     """Code that no jump may enter: a variably modified name's scope, or a statement expression."""
 
-    __slots__ = ("array", "at", "outer")
-
-    def __init__(self, outer: Guard | None, at: Token, array: Variable | None) -> None:
-        self.outer, self.at, self.array = outer, at, array
+    outer: Guard | None
+    at: Token
+    array: Variable | None
 
 
 class Target(NamedTuple):
@@ -26,18 +28,17 @@ class Target(NamedTuple):
     guard: Guard | None
 
 
+@define(eq=False, repr=False)
 class _Named:
-    __slots__ = ("guard", "is_defined", "is_used", "label")
-
-    def __init__(self, at: Token) -> None:
-        self.label = Label(at)
-        self.guard: Guard | None = None
-        self.is_defined = self.is_used = False
+    label: Label
+    guard: Guard | None = None
+    is_defined: bool = False
+    is_used: bool = False
 
 
 class Jumps:
-    def __init__(self, cx: Context) -> None:
-        self._cx = cx
+    def __init__(self, reporter: Reporter) -> None:
+        self._reporter = reporter
         self.innermost: Guard | None = None
         self.breaks: list[Target] = []
         self.continues: list[Target] = []
@@ -68,7 +69,7 @@ class Jumps:
         for name in names:
             if name.text in scope:
                 raise conflict(name, scope[name.text].label.at)
-            scope[name.text] = _Named(name)
+            scope[name.text] = _Named(Label(name))
 
     def define(self, name: Token, may_be_unused: bool) -> Label:
         named = self._named(name)
@@ -84,7 +85,8 @@ class Jumps:
     def goto(self, name: Token) -> Goto:
         named = self._named(name)
         named.is_used = True
-        self._gotos.append((jump := Goto(name, named.label), self.innermost, named))
+        jump = Goto(name, named.label)
+        self._gotos.append((jump, self.innermost, named))
         return jump
 
     def leave(self, at: Token) -> Goto:
@@ -92,9 +94,7 @@ class Jumps:
         targets = self.breaks if at.kind == "break" else self.continues
         if not targets:
             raise CompileError(at, f"'{at.kind}' is not within a loop{' or a switch' * (at.kind == 'break')}")
-        jump = Goto(at, targets[-1].label)
-        jump.releases = _first_array(self.innermost, targets[-1].guard)
-        return jump
+        return Goto(at, targets[-1].label, releases=_first_array(self.innermost, targets[-1].guard))
 
     def enclosing_switch(self, at: Token) -> Switch:
         if not self.switches:
@@ -105,7 +105,7 @@ class Jumps:
 
     def finish(self) -> None:
         for jump, guard, named in self._gotos:
-            with self._cx.recovering:
+            with ReportingErrors(self._reporter):
                 if not named.is_defined:
                     hint = did_you_mean(jump.at.text, [each.label.at.text for each in self._defined])
                     raise CompileError(jump.at, f"label '{jump.at.text}' is used but not defined{hint}")
@@ -113,13 +113,13 @@ class Jumps:
                 jump.releases = _first_array(guard, named.guard)
         for named in self._defined:
             if not named.is_used:
-                self._cx.warning(
+                self._reporter.warning(
                     named.label.at, "unused-label", f"label '{named.label.at.text}' defined but not used"
                 )
 
     def _named(self, name: Token) -> _Named:
         scope = next((each for each in reversed(self.name_scopes) if name.text in each), self.name_scopes[0])
-        return scope.setdefault(name.text, _Named(name))
+        return scope.setdefault(name.text, _Named(Label(name)))
 
 
 def _first_array(inner: Guard | None, outer: Guard | None) -> Variable | None:

@@ -11,7 +11,17 @@ from toolchain.frontend.sema.relations import compatible
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Format, Function, Symbol
 from toolchain.frontend.sema.typed import IRREGULAR, Expr, Primitive, string_at
-from toolchain.frontend.sema.types import CONST, SIZE, VOID, WORD, FloatType, FunctionType, PointerType, Type
+from toolchain.frontend.sema.types import (
+    CONST,
+    SIZE,
+    VOID,
+    WORD,
+    FloatType,
+    FunctionType,
+    PointerType,
+    Qualified,
+    Type,
+)
 from toolchain.ir import ops
 from toolchain.support.reporter import CompileError
 from toolchain.support.tokens import Token
@@ -99,8 +109,8 @@ def builtin_function(cx: Context, at: Token) -> Function | None:
     name = at.text.removeprefix(BUILTIN)
     if name == at.text or name not in known_functions():
         return None
-    function = cx.file_scope.names[at.text] = Function(at.text, at, known_functions()[name].type, "external")
-    function.label = name
+    function = Function(at.text, at, Qualified(known_functions()[name].type), "external", label=name)
+    cx.file_scope.names[at.text] = function
     _adopt(function, name)
     return function
 

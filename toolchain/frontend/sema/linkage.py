@@ -1,6 +1,7 @@
 """Names with linkage (C11 6.2.2, 6.2.7): all the declarations of one must agree, and share its symbol."""
 
-from toolchain.frontend.sema.context import Context, conflict
+from toolchain.frontend.sema.context import Context
+from toolchain.frontend.sema.errors import conflict
 from toolchain.frontend.sema.relations import compatible, composite
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Function, Linkage, Redeclared, Symbol, Variable
@@ -23,9 +24,9 @@ def declare(cx: Context, at: Token, declared: Qualified, storage: str | None) ->
     symbol = cx.linked.get(name)
     if symbol is None or symbol.type is INVALID:
         if is_function:
-            symbol = Function(name, at, ctype, linkage)
+            symbol = Function(name, at, Qualified(ctype), linkage)
         else:
-            symbol = Variable(name, at, declared, "static", linkage)
+            symbol = Variable(name, at, declared, linkage, storage="static")
         cx.linked[name] = symbol
         cx.statics.append(symbol)
     elif ctype is not INVALID:

@@ -2,8 +2,9 @@
 
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import folding, library, main_memory, pointers, vectors
-from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import address_of, value_of
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Enumerator, Redeclared, Symbol, Typedef, Variable
 from toolchain.frontend.sema.typed import (
@@ -20,6 +21,7 @@ from toolchain.frontend.sema.typed import (
     Temporary,
     bit_field_of,
     is_lvalue,
+    type_alignment,
 )
 from toolchain.frontend.sema.types import (
     CHAR,
@@ -91,11 +93,9 @@ def _function_name(cx: Context, at: Token) -> Variable:
     if cx.function not in cx.function_names:
         data = (cx.function.name if cx.function else "").encode() + b"\0"
         ctype = ArrayType(CHAR, len(data))
-        variable = cx.function_names[cx.function] = Variable(
-            "__func__", at, Qualified(ctype, CONST), "static"
-        )
+        variable = Variable("__func__", at, Qualified(ctype, CONST), storage="static", is_defined=True)
         variable.contents = [InitialValue(0, StringLiteral(ctype, at, data))]
-        variable.is_defined = True
+        cx.function_names[cx.function] = variable
     return cx.function_names[cx.function]
 
 
@@ -117,7 +117,7 @@ def address(cx: Context, at: Token, operand: Expr) -> Expr:
         raise CompileError(at, "cannot take the address of a swizzle")
     if operand.type is VOID and isinstance(operand, Reference) and not operand.quals:
         cx.violation(at, "", "taking the address of an expression of type 'void'")
-    return address_of(operand, PointerType(operand.type, operand.quals), at)
+    return address_of(operand, PointerType(operand.type, operand.quals, type_alignment(operand)), at)
 
 
 def subscript(cx: Context, node: syntax.Subscript, base: Expr) -> Expr:

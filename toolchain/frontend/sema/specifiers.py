@@ -9,7 +9,7 @@ from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.relations import storable
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Typedef
-from toolchain.frontend.sema.typed import Place, bit_field_of
+from toolchain.frontend.sema.typed import Place, bit_field_of, type_alignment
 from toolchain.frontend.sema.types import (
     INT,
     INVALID,
@@ -169,7 +169,8 @@ def _type_of(cx: Context, node: syntax.TypeOf) -> Qualified:
         raise CompileError(node.token, "cannot apply 'typeof' to a bit-field")
     if operand.type.is_variably_modified:
         cx.pending_sizes.append(folding.for_effects(operand))
-    return Qualified(storable(operand.type), operand.quals if isinstance(operand, Place) else 0)
+    quals = operand.quals if isinstance(operand, Place) else 0
+    return Qualified(storable(operand.type), quals, type_alignment(operand))
 
 
 def _alignment(cx: Context, node: syntax.AlignAs) -> int:

@@ -7,9 +7,10 @@ from typing import Any
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import assembly, attributes, folding, lint, usage
 from toolchain.frontend.sema.constants import integer_constant, static_assertion
-from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import assigned, condition, promote, value_of
 from toolchain.frontend.sema.declarations import declaration
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.jumps import Target
 from toolchain.frontend.sema.relations import storable
 from toolchain.frontend.sema.spelling import quoted

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
+from attrs import define, field
+
 from toolchain.frontend.sema.typed import AddressOf, Block, Expr, InitialValue, Place, Reference, whole_object
 from toolchain.frontend.sema.types import VOLATILE, EnumType, Qualified, RecordType, Type
 from toolchain.support.tokens import Token
@@ -13,25 +15,26 @@ from toolchain.target.intrinsics import Intrinsic
 Linkage = Literal["external", "internal", None]
 
 
+@define(eq=False, repr=False)
 class Symbol:
     """A variable or a function. All the declarations of one with linkage share it."""
 
-    __slots__ = (
-        *("alias", "alignment", "at", "attributes", "first_mention", "is_defined", "label", "linkage"),
-        *("mentions", "name", "quals", "type"),
-    )
+    name: str  # empty for one that the compiler made
+    at: Token
+    declared: Qualified  # by the first declaration
+    linkage: Linkage = None
+    type: Type = field(init=False)
+    quals: int = field(init=False)
+    alignment: int = field(init=False)  # 0 means the type's
+    is_defined: bool = False
+    label: str | None = None  # from `asm("label")` or `#pragma redefine_extname`
+    alias: str | None = None  # from the attribute
+    attributes: frozenset[str] = frozenset()
+    mentions: int = 0
+    first_mention: Token | None = None  # that is evaluated
 
-    def __init__(self, name: str, at: Token, declared: Qualified, linkage: Linkage = None) -> None:
-        self.name = name  # empty for one that the compiler made
-        self.at = at
-        self.type, self.quals, self.alignment = declared  # an alignment of 0 means the type's
-        self.linkage = linkage
-        self.is_defined = False
-        self.label: str | None = None  # from `asm("label")`
-        self.alias: str | None = None  # from the attribute
-        self.attributes: frozenset[str] = frozenset()
-        self.mentions = 0
-        self.first_mention: Token | None = None  # that is evaluated
+    def __attrs_post_init__(self) -> None:
+        self.type, self.quals, self.alignment = self.declared
 
     @property
     def link_name(self) -> str:
@@ -43,31 +46,14 @@ class Symbol:
         return self.is_defined
 
 
+@define(eq=False, repr=False)
 class Variable(Symbol):
-    __slots__ = (
-        "assignments",
-        "contents",
-        "is_tentative",
-        "is_thread_local",
-        "outlives_its_scope",
-        "storage",
-    )
-
-    def __init__(
-        self,
-        name: str,
-        at: Token,
-        declared: Qualified,
-        storage: Literal["auto", "register", "static"] = "auto",
-        linkage: Linkage = None,
-    ) -> None:
-        super().__init__(name, at, declared, linkage)
-        self.storage = storage
-        self.is_tentative = False
-        self.is_thread_local = False
-        self.outlives_its_scope = False  # of a variable-length array
-        self.contents: list[InitialValue] | None = None  # of a static one, as constants
-        self.assignments = 0  # the mentions that only set it
+    storage: Literal["auto", "register", "static"] = "auto"
+    is_tentative: bool = False
+    is_thread_local: bool = False
+    outlives_its_scope: bool = False  # of a variable-length array
+    contents: list[InitialValue] | None = None  # of a static one, as constants
+    assignments: int = 0  # the mentions that only set it
 
     @property
     def is_emitted(self) -> bool:
@@ -85,26 +71,20 @@ class Format(NamedTuple):
     first_argument: int
 
 
+@define(eq=False, repr=False)
 class Function(Symbol):
-    __slots__ = (
-        *("body", "format", "hooks", "intrinsic", "is_implicit", "is_inline", "is_inline_only"),
-        *("has_old_inline", "is_prototype_assumed", "library_name", "old_style_parameters", "parameters"),
-    )
-
-    def __init__(self, name: str, at: Token, ctype: Type, linkage: Linkage) -> None:
-        super().__init__(name, at, Qualified(ctype), linkage)
-        self.parameters: list[Variable] = []
-        self.old_style_parameters: tuple[Type, ...] | None = None  # as promoted
-        self.body: Block | None = None
-        self.is_implicit = False
-        self.is_prototype_assumed = False  # the file gives none, so the library's stands in
-        self.is_inline = False
-        self.is_inline_only = True  # no declaration so far has asked this file for the external definition
-        self.has_old_inline = False  # gcc's rules from before C99 apply
-        self.library_name = ""  # if it is known to be the standard function of that name
-        self.intrinsic: Intrinsic | None = None
-        self.format: Format | None = None
-        self.hooks: dict[Literal["constructor", "destructor"], int] = {}  # the priority of each
+    parameters: list[Variable] = field(factory=list)
+    old_style_parameters: tuple[Type, ...] | None = None  # as promoted
+    body: Block | None = None
+    is_implicit: bool = False
+    is_prototype_assumed: bool = False  # the file gives none, so the library's stands in
+    is_inline: bool = False
+    is_inline_only: bool = True  # no declaration so far has asked this file for the external definition
+    has_old_inline: bool = False  # gcc's rules from before C99 apply
+    library_name: str = ""  # if it is known to be the standard function of that name
+    intrinsic: Intrinsic | None = None
+    format: Format | None = None
+    hooks: dict[Literal["constructor", "destructor"], int] = field(factory=dict)  # the priority of each
 
     @property
     def is_main(self) -> bool:
@@ -139,14 +119,12 @@ Entry: TypeAlias = Symbol | Redeclared | Typedef | Enumerator
 Tagged: TypeAlias = RecordType | EnumType
 
 
+@define(eq=False, repr=False)
 class Scope:
-    __slots__ = ("is_prototype", "names", "parent", "tags")
-
-    def __init__(self, parent: Scope | None = None, is_prototype: bool = False) -> None:
-        self.parent = parent
-        self.is_prototype = is_prototype
-        self.names: dict[str, Entry] = {}
-        self.tags: dict[str, Tagged] = {}
+    parent: Scope | None = None
+    is_prototype: bool = False
+    names: dict[str, Entry] = field(factory=dict)
+    tags: dict[str, Tagged] = field(factory=dict)
 
     def find(self, name: str) -> Entry | None:
         scope: Scope | None = self

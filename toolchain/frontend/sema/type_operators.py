@@ -2,10 +2,11 @@
 
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import conversions, folding, vectors
-from toolchain.frontend.sema.context import Cascade, Context
+from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import value_of
 from toolchain.frontend.sema.declarations import check_storage
 from toolchain.frontend.sema.declarators import refuse_global
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.initializers import initialise
 from toolchain.frontend.sema.places import path_to_member
 from toolchain.frontend.sema.relations import compatible
@@ -18,6 +19,7 @@ from toolchain.frontend.sema.typed import (
     Member,
     Reference,
     bit_field_of,
+    type_alignment,
 )
 from toolchain.frontend.sema.types import INVALID, SIZE, ArrayType, IntegerType, Qualified, Type
 from toolchain.frontend.sema.variadics import next_argument
@@ -66,16 +68,14 @@ def _own_alignment(expr: Expr) -> int:
         return expr.field.alignment
     if isinstance(expr, CompoundLiteral):
         return expr.variable.alignment
-    if not isinstance(expr, Reference):
-        return 0
-    return expr.symbol.alignment
+    return expr.symbol.alignment if isinstance(expr, Reference) else type_alignment(expr)
 
 
 def compound_literal(cx: Context, node: syntax.CompoundLiteral) -> Expr:
     declared, sizes = _type_and_sizes(cx, node.type, is_of_object=True)
     refuse_global(declared.quals, node.token)
     is_static = cx.function is None and not cx.scope.is_prototype
-    variable = Variable("", node.token, declared, "static" if is_static else "auto")
+    variable = Variable("", node.token, declared, storage="static" if is_static else "auto")
     if not isinstance(_valid(declared.type), ArrayType):
         check_storage(variable)
     contents = initialise(cx, variable, node.initializer)

@@ -10,7 +10,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from toolchain.frontend.sema.types import INT, INVALID, VOID, Field, FunctionType, Type
+from attrs import define, field
+
+from toolchain.frontend.sema.types import INT, INVALID, VOID, Field, FunctionType, PointerType, Type
 from toolchain.ir.ops import Op
 from toolchain.support.tokens import Token
 
@@ -23,278 +25,328 @@ NONSTANDARD = 2  # not an integer constant expression, though it may do in an in
 IRREGULAR = 4 | NONSTANDARD  # not a constant expression of any kind
 
 
+@define(eq=False, repr=False)
 class Expr:
-    __slots__ = ("at", "type")
-    type: Type
-    at: Token
+    """A node that is not given its type or its token works them out from its operands."""
+
+    type: Type = field(init=False)
+    at: Token = field(init=False)
 
 
+@define(eq=False, repr=False)
 class Invalid(Expr):
     """Stands for an expression that had an error."""
 
-    __slots__ = ()
+    at: Token
 
-    def __init__(self, at: Token) -> None:
-        self.type, self.at = INVALID, at
+    def __attrs_post_init__(self) -> None:
+        self.type = INVALID
 
 
+@define(eq=False, repr=False)
 class Constant(Expr):
-    __slots__ = ("flaws", "value")
-
-    def __init__(self, ctype: Type, at: Token, value: int, flaws: int = 0) -> None:
-        self.type, self.at, self.value, self.flaws = ctype, at, value, flaws
+    type: Type
+    at: Token
+    value: int
+    flaws: int = 0
 
 
 class IntConstant(Constant):
     """An integer, or a pointer that is just a number."""
 
-    __slots__ = ()
-
 
 class FloatConstant(Constant):
     """Its `value` is its bits."""
 
-    __slots__ = ()
 
-
+@define(eq=False, repr=False)
 class AddressConstant(Expr):
     """A static object's address plus some bytes, as a pointer or as an integer."""
 
-    __slots__ = ("base", "offset")
+    type: Type
+    at: Token
+    base: Symbol | StringLiteral
+    offset: int
 
-    def __init__(self, ctype: Type, at: Token, base: Symbol | StringLiteral, offset: int) -> None:
-        self.type, self.at, self.base, self.offset = ctype, at, base, offset
 
-
+@define(eq=False, repr=False)
 class Place(Expr):
     """Designates an object or a function."""
 
-    __slots__ = ("quals",)
-    quals: int
+    quals: int = field(init=False, default=0)
 
 
+@define(eq=False, repr=False)
 class Reference(Place):
-    __slots__ = ("symbol",)
+    type: Type
+    at: Token
+    symbol: Symbol
 
-    def __init__(self, ctype: Type, at: Token, symbol: Symbol) -> None:
-        self.type, self.at, self.quals, self.symbol = ctype, at, symbol.quals, symbol
+    def __attrs_post_init__(self) -> None:
+        self.quals = self.symbol.quals
 
 
+@define(eq=False, repr=False)
 class StringLiteral(Place):
-    __slots__ = ("data",)
+    type: Type
+    at: Token
+    data: bytes
 
-    def __init__(self, ctype: Type, at: Token, data: bytes) -> None:
-        self.type, self.at, self.quals, self.data = ctype, at, 0, data
 
-
+@define(eq=False, repr=False)
 class CompoundLiteral(Place):
-    __slots__ = ("contents", "sizes", "variable")
+    at: Token
+    variable: Variable
+    contents: list[InitialValue]
+    sizes: Sequence[Expr] = ()
 
-    def __init__(
-        self, at: Token, variable: Variable, contents: list[InitialValue], sizes: Sequence[Expr] = ()
-    ) -> None:
-        self.type, self.at, self.quals = variable.type, at, variable.quals
-        self.variable, self.contents, self.sizes = variable, contents, sizes
+    def __attrs_post_init__(self) -> None:
+        self.type = self.variable.type
+        self.quals = self.variable.quals
 
 
+@define(eq=False, repr=False)
 class Temporary(Place):
     """Holds a value so that a part of it can be named. It is not an lvalue."""
 
-    __slots__ = ("value",)
+    value: Expr
 
-    def __init__(self, value: Expr) -> None:
-        self.type, self.at, self.quals, self.value = value.type, value.at, 0, value
+    def __attrs_post_init__(self) -> None:
+        self.type = self.value.type
+        self.at = self.value.at
 
 
+@define(eq=False, repr=False)
 class Dereference(Place):
-    __slots__ = ("pointer",)
+    type: Type
+    quals: int
+    at: Token
+    pointer: Expr
 
-    def __init__(self, ctype: Type, quals: int, at: Token, pointer: Expr) -> None:
-        self.type, self.at, self.quals, self.pointer = ctype, at, quals, pointer
 
-
+@define(eq=False, repr=False)
 class Part(Place):
-    __slots__ = ("base",)
-    base: Place
+    base: Place = field(init=False)
 
 
+@define(eq=False, repr=False)
 class Member(Part):
-    __slots__ = ("field",)
+    at: Token
+    base: Place
+    field: Field
 
-    def __init__(self, at: Token, base: Place, field: Field) -> None:
-        self.type, self.at, self.quals = field.type, at, base.quals | field.quals
-        self.base, self.field = base, field
+    def __attrs_post_init__(self) -> None:
+        self.type = self.field.type
+        self.quals = self.base.quals | self.field.quals
 
 
+@define(eq=False, repr=False)
 class Element(Part):
     """An element in main memory that a word address may not reach, at an offset in bytes."""
 
-    __slots__ = ("offset",)
+    type: Type
+    at: Token
+    base: Place
+    offset: Expr
 
-    def __init__(self, ctype: Type, at: Token, base: Place, offset: Expr) -> None:
-        self.type, self.at, self.quals, self.base, self.offset = ctype, at, base.quals, base, offset
+    def __attrs_post_init__(self) -> None:
+        self.quals = self.base.quals
 
 
+@define(eq=False, repr=False)
 class Lanes(Part):
     """One lane of a vector, or a vector of several constant ones."""
 
-    __slots__ = ("indices",)
+    type: Type
+    at: Token
+    base: Place
+    indices: Sequence[Expr]
 
-    def __init__(self, ctype: Type, at: Token, base: Place, indices: Sequence[Expr]) -> None:
-        self.type, self.at, self.quals, self.base, self.indices = ctype, at, base.quals, base, indices
+    def __attrs_post_init__(self) -> None:
+        self.quals = self.base.quals
 
 
+@define(eq=False, repr=False)
 class Load(Expr):
-    __slots__ = ("place",)
+    place: Place
 
-    def __init__(self, place: Place) -> None:
-        self.type, self.at, self.place = place.type, place.at, place
+    def __attrs_post_init__(self) -> None:
+        self.type = self.place.type
+        self.at = self.place.at
 
 
+@define(eq=False, repr=False)
 class AddressOf(Expr):
-    __slots__ = ("place",)
+    type: Type
+    at: Token
+    place: Place
 
-    def __init__(self, ctype: Type, at: Token, place: Place) -> None:
-        self.type, self.at, self.place = ctype, at, place
 
-
+@define(eq=False, repr=False)
 class Convert(Expr):
     """Between scalars, lane by lane between vectors, or to `void`. Only a test is converted to `_Bool`."""
 
-    __slots__ = ("operand",)
+    type: Type
+    at: Token
+    operand: Expr
 
-    def __init__(self, ctype: Type, at: Token, operand: Expr) -> None:
-        self.type, self.at, self.operand = ctype, at, operand
 
-
+@define(eq=False, repr=False)
 class Binary(Expr):
-    __slots__ = ("left", "op", "right")
-
-    def __init__(self, ctype: Type, at: Token, op: Op, left: Expr, right: Expr) -> None:
-        self.type, self.at, self.op, self.left, self.right = ctype, at, op, left, right
+    type: Type
+    at: Token
+    op: Op
+    left: Expr
+    right: Expr
 
 
 class Compare(Binary):
     """Gives 1 or 0, or in each lane of a vector -1 or 0."""
 
-    __slots__ = ()
 
-
+@define(eq=False, repr=False)
 class Primitive(Expr):
     """Any other machine operation."""
 
-    __slots__ = ("function", "op", "operands")
-
-    def __init__(
-        self, ctype: Type, at: Token, op: Op, operands: Sequence[Expr], function: str | None = None
-    ) -> None:
-        self.type, self.at, self.op, self.operands = ctype, at, op, operands
-        self.function = function  # for `math`
+    type: Type
+    at: Token
+    op: Op
+    operands: Sequence[Expr]
+    function: str | None = None  # for `math`
 
 
+@define(eq=False, repr=False)
 class VectorLiteral(Expr):
-    __slots__ = ("lanes",)
+    type: Type
+    at: Token
+    lanes: Sequence[Expr]
 
-    def __init__(self, ctype: Type, at: Token, lanes: Sequence[Expr]) -> None:
-        self.type, self.at, self.lanes = ctype, at, lanes
 
-
+@define(eq=False, repr=False)
 class Not(Expr):
-    __slots__ = ("test",)
+    at: Token
+    test: Expr
 
-    def __init__(self, at: Token, test: Expr) -> None:
-        self.type, self.at, self.test = INT, at, test
+    def __attrs_post_init__(self) -> None:
+        self.type = INT
 
 
+@define(eq=False, repr=False)
 class Logical(Expr):
     """A run of `&&`, or of `||`."""
 
-    __slots__ = ("is_and", "tests")
+    at: Token
+    is_and: bool
+    tests: list[Expr]
 
-    def __init__(self, at: Token, is_and: bool, tests: list[Expr]) -> None:
-        self.type, self.at, self.is_and, self.tests = INT, at, is_and, tests
+    def __attrs_post_init__(self) -> None:
+        self.type = INT
 
 
+@define(eq=False, repr=False)
 class Expect(Expr):
     """A value, and whether it is likely not to be zero."""
 
-    __slots__ = ("likely", "value")
+    at: Token
+    value: Expr
+    likely: bool
 
-    def __init__(self, at: Token, value: Expr, likely: bool) -> None:
-        self.type, self.at, self.value, self.likely = value.type, at, value, likely
+    def __attrs_post_init__(self) -> None:
+        self.type = self.value.type
 
 
+@define(eq=False, repr=False)
 class Conditional(Expr):
-    __slots__ = ("otherwise", "test", "then")
+    at: Token
+    test: Expr
+    then: Expr
+    otherwise: Expr
 
-    def __init__(self, at: Token, test: Expr, then: Expr, otherwise: Expr) -> None:
-        self.type, self.at, self.test, self.then, self.otherwise = then.type, at, test, then, otherwise
+    def __attrs_post_init__(self) -> None:
+        self.type = self.then.type
 
 
+@define(eq=False, repr=False)
 class Comma(Expr):
-    __slots__ = ("effects", "value")
+    at: Token
+    effects: list[Expr]
+    value: Expr
 
-    def __init__(self, at: Token, effects: list[Expr], value: Expr) -> None:
-        self.type, self.at, self.effects, self.value = value.type, at, effects, value
+    def __attrs_post_init__(self) -> None:
+        self.type = self.value.type
 
 
+@define(eq=False, repr=False)
 class Saved(Expr):
     """A value that stands at several places in one tree, and is evaluated only at the first."""
 
-    __slots__ = ("value",)
+    value: Expr
 
-    def __init__(self, value: Expr) -> None:
-        self.type, self.at, self.value = value.type, value.at, value
+    def __attrs_post_init__(self) -> None:
+        self.type = self.value.type
+        self.at = self.value.at
 
 
+@define(eq=False, repr=False)
 class Assign(Expr):
-    __slots__ = ("target", "value")
+    at: Token
+    target: Place
+    value: Expr
 
-    def __init__(self, at: Token, target: Place, value: Expr) -> None:
-        self.type, self.at, self.target, self.value = target.type, at, target, value
+    def __attrs_post_init__(self) -> None:
+        self.type = self.target.type
 
 
+@define(eq=False, repr=False)
 class Update(Expr):
     """`+=`, `++` and their kin. In `value`, the node `previous` stands for what the target held."""
 
-    __slots__ = ("gives_previous", "previous", "target", "value")
+    at: Token
+    target: Place
+    previous: Saved
+    value: Expr
+    gives_previous: bool
 
-    def __init__(self, at: Token, target: Place, previous: Saved, value: Expr, gives_previous: bool) -> None:
-        self.type, self.at, self.target = target.type, at, target
-        self.previous, self.value, self.gives_previous = previous, value, gives_previous
+    def __attrs_post_init__(self) -> None:
+        self.type = self.target.type
 
 
+@define(eq=False, repr=False)
 class Call(Expr):
-    __slots__ = ("arguments", "callee", "signature")
+    at: Token
+    signature: FunctionType
+    callee: Expr
+    arguments: Sequence[Expr]
 
-    def __init__(self, at: Token, signature: FunctionType, callee: Expr, arguments: Sequence[Expr]) -> None:
-        self.type, self.at = signature.result, at
-        self.signature, self.callee, self.arguments = signature, callee, arguments
+    def __attrs_post_init__(self) -> None:
+        self.type = self.signature.result
 
 
+@define(eq=False, repr=False)
 class NextArgument(Expr):
     """`va_arg`."""
 
-    __slots__ = ("cursor",)
+    type: Type
+    at: Token
+    cursor: Place
 
-    def __init__(self, ctype: Type, at: Token, cursor: Place) -> None:
-        self.type, self.at, self.cursor = ctype, at, cursor
 
-
+@define(eq=False, repr=False)
 class StatementExpression(Expr):
-    __slots__ = ("body", "value")
+    at: Token
+    body: Block
+    value: Expr | None
 
-    def __init__(self, at: Token, body: Block, value: Expr | None) -> None:
-        self.type, self.at, self.body, self.value = value.type if value else VOID, at, body, value
+    def __attrs_post_init__(self) -> None:
+        self.type = self.value.type if self.value else VOID
 
 
+@define(eq=False, repr=False)
 class Zeros(Expr):
     """In an initialiser, it clears a part that an earlier piece may have set."""
 
-    __slots__ = ()
-
-    def __init__(self, ctype: Type, at: Token) -> None:
-        self.type, self.at = ctype, at
+    type: Type
+    at: Token
 
 
 class InitialValue(NamedTuple):
@@ -313,62 +365,66 @@ class InitialValue(NamedTuple):
         return self.offset + self.size
 
 
+@define(eq=False, repr=False)
 class Statement:
-    __slots__ = ("at",)
-    at: Token
+    at: Token = field(init=False)
 
 
+@define(eq=False, repr=False)
 class Block(Statement):
     """`releases`, here and in a `Goto`, is the first of the variable-length arrays whose scope is left."""
 
-    __slots__ = ("releases", "statements")
-
-    def __init__(self, at: Token, statements: list[Statement]) -> None:
-        self.at, self.statements = at, statements
-        self.releases: Variable | None = None
+    at: Token
+    statements: list[Statement]
+    releases: Variable | None = None
 
 
+@define(eq=False, repr=False)
 class Evaluate(Statement):
-    __slots__ = ("value",)
+    value: Expr
 
-    def __init__(self, value: Expr) -> None:
-        self.at, self.value = value.at, value
+    def __attrs_post_init__(self) -> None:
+        self.at = self.value.at
 
 
+@define(eq=False, repr=False)
 class Define(Statement):
     """Where an automatic variable is declared and perhaps initialised."""
 
-    __slots__ = ("contents", "variable")
+    variable: Variable
+    contents: list[InitialValue] | None
 
-    def __init__(self, variable: Variable, contents: list[InitialValue] | None) -> None:
-        self.at, self.variable, self.contents = variable.at, variable, contents
+    def __attrs_post_init__(self) -> None:
+        self.at = self.variable.at
 
 
+@define(eq=False, repr=False)
 class If(Statement):
     """With all its `else if`s."""
 
-    __slots__ = ("arms", "otherwise")
+    at: Token
+    arms: list[tuple[Expr, Statement]]
+    otherwise: Statement | None
 
-    def __init__(self, at: Token, arms: list[tuple[Expr, Statement]], otherwise: Statement | None) -> None:
-        self.at, self.arms, self.otherwise = at, arms, otherwise
 
-
+@define(eq=False, repr=False)
 class Label(Statement):
-    __slots__ = ()
-
-    def __init__(self, at: Token) -> None:
-        self.at = at
+    at: Token
 
 
+@define(eq=False, repr=False)
 class Loop(Statement):
-    __slots__ = ("body", "end", "next", "step", "test", "tests_first")
-    test: Expr
-    body: Statement
+    at: Token
+    tests_first: bool
+    test: Expr = field(init=False)
+    body: Statement = field(init=False)
+    step: Expr | None = None
+    next: Label = field(init=False)
+    end: Label = field(init=False)
 
-    def __init__(self, at: Token, tests_first: bool) -> None:
-        self.at, self.tests_first = at, tests_first
-        self.step: Expr | None = None
-        self.next, self.end = Label(at), Label(at)
+    def __attrs_post_init__(self) -> None:
+        self.next = Label(self.at)
+        self.end = Label(self.at)
 
 
 class Case(NamedTuple):
@@ -378,32 +434,44 @@ class Case(NamedTuple):
     at: Token
 
 
+@define(eq=False, repr=False)
 class Switch(Statement):
-    __slots__ = ("body", "cases", "default", "end", "value")
-    body: Statement
+    at: Token
+    value: Expr
+    body: Statement = field(init=False)
+    cases: list[Case] = field(factory=list)
+    default: Label | None = None
+    end: Label = field(init=False)
 
-    def __init__(self, at: Token, value: Expr) -> None:
-        self.at, self.value = at, value
-        self.cases: list[Case] = []
-        self.default: Label | None = None
-        self.end = Label(at)
+    def __attrs_post_init__(self) -> None:
+        self.end = Label(self.at)
 
 
+@define(eq=False, repr=False)
 class Goto(Statement):
     """Also `break` and `continue`."""
 
-    __slots__ = ("releases", "target")
-
-    def __init__(self, at: Token, target: Label) -> None:
-        self.at, self.target = at, target
-        self.releases: Variable | None = None
+    at: Token
+    target: Label
+    releases: Variable | None = None
 
 
+@define(eq=False, repr=False)
 class Return(Statement):
-    __slots__ = ("value",)
+    at: Token
+    value: Expr | None
 
-    def __init__(self, at: Token, value: Expr | None) -> None:
-        self.at, self.value = at, value
+
+def type_alignment(expr: Expr) -> int:
+    """What an `aligned` typedef gave an object's type in place of its own alignment, or 0."""
+    match expr:
+        case Reference(symbol=symbol) | CompoundLiteral(variable=symbol):
+            return symbol.declared.alignment
+        case Member():
+            return expr.field.declared.alignment
+        case Dereference(pointer=Expr(type=PointerType() as pointer)):
+            return pointer.target_alignment
+    return 0
 
 
 def whole_object(place: Place) -> Place:

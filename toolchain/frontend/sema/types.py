@@ -7,7 +7,9 @@ qualifiers are those of its elements.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from attrs import define, field
 
 if TYPE_CHECKING:
     from toolchain.frontend.sema.typed import Expr
@@ -22,17 +24,21 @@ MAX_ALIGNMENT = 1 << 16
 MAX_TYPE_SIZE = (1 << 31) - 1
 
 
+@define(eq=False, repr=False)
 class Type:
-    __slots__ = ("alignment", "is_complete", "is_variably_modified", "runtime_size", "size")
-    is_arithmetic = False
-    is_scalar = False
+    is_arithmetic: ClassVar[bool] = False
+    is_scalar: ClassVar[bool] = False
 
-    def __init__(self, size: int | None, alignment: int) -> None:
-        self.is_complete = size is not None
-        self.size = size or 0
+    is_complete: bool = field(init=False, default=False)
+    size: int = field(init=False, default=0)
+    alignment: int = field(init=False, default=1)
+    runtime_size: Expr | None = field(init=False, default=None)  # for `size`, where that is not a constant
+    is_variably_modified: bool = field(init=False, default=False)
+
+    def set_size(self, size: int, alignment: int) -> None:
+        self.is_complete = True
+        self.size = size
         self.alignment = alignment
-        self.runtime_size: Expr | None = None  # stands in for `size` where that is not a constant
-        self.is_variably_modified = False
 
 
 class Qualified(NamedTuple):
@@ -44,125 +50,141 @@ class Qualified(NamedTuple):
 
 
 class VoidType(Type):
-    __slots__ = ()
+    """It is never complete."""
 
 
+@define(eq=False, repr=False)
 class InvalidType(Type):
     """The type of what has had an error. Every check accepts it silently, so errors do not cascade."""
 
-    __slots__ = ()
+    def __attrs_post_init__(self) -> None:
+        self.set_size(WORD, WORD)
 
 
+@define(eq=False, repr=False)
 class IntegerType(Type):
-    __slots__ = ("maximum", "minimum", "name", "rank", "signed", "width")
     is_arithmetic = is_scalar = True
 
-    def __init__(self, name: str, rank: int, width: int, signed: bool) -> None:
-        size = 1 << ((width - 1) // 8).bit_length()
-        super().__init__(size, size)
-        self.name = name
-        self.rank = rank
-        self.width = width
-        self.signed = signed
-        self.minimum = -(1 << (width - 1)) if signed else 0
-        self.maximum = self.minimum + (1 << width) - 1
+    name: str
+    rank: int
+    width: int
+    signed: bool
+    minimum: int = field(init=False)
+    maximum: int = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self._measure()
+
+    def _measure(self) -> None:
+        size = 1 << ((self.width - 1) // 8).bit_length()
+        self.set_size(size, size)
+        self.minimum = -(1 << (self.width - 1)) if self.signed else 0
+        self.maximum = self.minimum + (1 << self.width) - 1
 
     def wrap(self, value: int) -> int:
         """The value of this type that has the same low bits."""
         return (value - self.minimum) % (1 << self.width) + self.minimum
 
 
+@define(eq=False, repr=False)
 class EnumType(IntegerType):
-    __slots__ = ("at", "tag", "underlying")
-    keyword = "enum"
+    keyword: ClassVar[str] = "enum"
 
-    def __init__(self, tag: str | None, at: Token) -> None:
-        super().__init__("", UINT.rank, UINT.width, UINT.signed)
+    tag: str | None
+    at: Token
+    name: str = ""  # the first typedef name of an untagged one, for messages
+    underlying: IntegerType = field(init=False)
+    rank: int = field(init=False)
+    width: int = field(init=False)
+    signed: bool = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.complete(UINT)
         self.is_complete = False
-        self.tag = tag
-        self.at = at
-        self.underlying = UINT
 
     def complete(self, underlying: IntegerType) -> None:
-        super().__init__(self.name, underlying.rank, underlying.width, underlying.signed)
         self.underlying = underlying
+        self.rank, self.width, self.signed = underlying.rank, underlying.width, underlying.signed
+        self._measure()
 
 
+@define(eq=False, repr=False)
 class FloatType(Type):
-    __slots__ = ("name", "rank", "width")
     is_arithmetic = is_scalar = True
 
-    def __init__(self, name: str, rank: int, width: int) -> None:
-        super().__init__(width // 8, width // 8)
-        self.name = name
-        self.rank = rank
-        self.width = width
+    name: str
+    rank: int
+    width: int
+
+    def __attrs_post_init__(self) -> None:
+        self.set_size(self.width // 8, self.width // 8)
 
 
+@define(eq=False, repr=False)
 class PointerType(Type):
-    __slots__ = ("quals", "target")
     is_scalar = True
 
-    def __init__(self, target: Type, quals: int = 0) -> None:
-        super().__init__(WORD, WORD)
-        self.target = target
-        self.quals = quals  # the target's
-        self.is_variably_modified = target.is_variably_modified
+    target: Type
+    quals: int = 0  # the target's
+    target_alignment: int = 0  # as in `Qualified`
+
+    def __attrs_post_init__(self) -> None:
+        self.set_size(WORD, WORD)
+        self.is_variably_modified = self.target.is_variably_modified
 
 
+@define(eq=False, repr=False)
 class ArrayType(Type):
-    __slots__ = ("element", "length")
+    element: Type
+    length: int | None  # None if it is left out, or not a constant
+    runtime_size: Expr | None = None
 
-    def __init__(self, element: Type, length: int | None, runtime_size: Expr | None = None) -> None:
-        super().__init__(None if length is None else length * element.size, element.alignment)
-        self.element = element
-        self.length = length  # None if it is left out, or not a constant
-        self.runtime_size = runtime_size
-        self.is_complete |= runtime_size is not None
-        self.is_variably_modified = element.is_variably_modified or runtime_size is not None
+    def __attrs_post_init__(self) -> None:
+        self.set_size((self.length or 0) * self.element.size, self.element.alignment)
+        self.is_complete = self.length is not None or self.runtime_size is not None
+        self.is_variably_modified = self.element.is_variably_modified or self.runtime_size is not None
 
 
+@define(eq=False, repr=False)
 class VectorType(Type):
-    __slots__ = ("element", "has_swizzles", "lanes")
+    element: IntegerType | FloatType
+    lanes: int
+    has_swizzles: bool = False  # made by `ext_vector_type`, not `vector_size`
 
-    def __init__(self, element: IntegerType | FloatType, lanes: int, has_swizzles: bool = False) -> None:
-        size = element.size << (lanes - 1).bit_length()  # three lanes take the room of four
-        super().__init__(size, size)
-        self.element = element
-        self.lanes = lanes
-        self.has_swizzles = has_swizzles  # made by `ext_vector_type`, not `vector_size`
+    def __attrs_post_init__(self) -> None:
+        size = self.element.size << (self.lanes - 1).bit_length()  # three lanes take the room of four
+        self.set_size(size, size)
 
 
+@define(eq=False, repr=False)
 class FunctionType(Type):
-    __slots__ = ("is_variadic", "parameters", "result")
+    result: Type
+    parameters: tuple[Type, ...] | None  # None without a prototype
+    is_variadic: bool = False
 
-    def __init__(self, result: Type, parameters: tuple[Type, ...] | None, is_variadic: bool = False) -> None:
-        super().__init__(None, 1)
-        self.result = result
-        self.parameters = parameters  # None without a prototype
-        self.is_variadic = is_variadic
-        self.is_variably_modified = result.is_variably_modified
+    def __attrs_post_init__(self) -> None:
+        self.is_variably_modified = self.result.is_variably_modified
 
 
+@define(eq=False, repr=False)
 class Field:
-    __slots__ = (
-        *("alignment", "at", "bit_offset", "bit_width", "is_packed", "name", "offset", "quals"),
-        *("requested_alignment", "runtime_offset", "type", "unit_size"),
-    )
+    name: str | None
+    declared: Qualified
+    at: Token
+    type: Type = field(init=False)
+    quals: int = field(init=False)
+    alignment: int = field(init=False)
+    bit_width: int | None = None
+    requested_alignment: int = 0  # by `aligned` or `_Alignas`, which hold even in a packed struct
+    is_packed: bool = False
+    offset: int = 0
+    unit_size: int = 0  # the bytes at `offset` through which a bit-field is read and written
+    bit_offset: int = 0  # within those
+    runtime_offset: Expr | None = None  # added to `offset`, after a variable-length member
 
-    def __init__(self, name: str | None, declared: Qualified, at: Token) -> None:
-        self.name = name
-        self.type = declared.type
-        self.quals = declared.quals
-        self.at = at
-        self.bit_width: int | None = None
-        self.alignment = declared.alignment or declared.type.alignment
-        self.requested_alignment = 0  # by `aligned` or `_Alignas`, which hold even in a packed struct
-        self.is_packed = False
-        self.offset = 0
-        self.unit_size = 0  # the bytes at `offset` through which a bit-field is read and written
-        self.bit_offset = 0  # within those
-        self.runtime_offset: Expr | None = None  # added to `offset`, after a variable-length member
+    def __attrs_post_init__(self) -> None:
+        self.type, self.quals, alignment = self.declared
+        self.alignment = alignment or self.type.alignment
 
     @property
     def end_of_bits(self) -> int:
@@ -174,33 +196,28 @@ class Field:
         return self.name is None and self.bit_width is not None
 
 
+@define(eq=False, repr=False)
 class RecordType(Type):
     """A struct or a union."""
 
-    __slots__ = (
-        *("at", "fields", "has_const_member", "has_flexible_member", "is_transparent", "keyword", "members"),
-        *("name", "tag"),
-    )
-
-    def __init__(self, keyword: str, tag: str | None, at: Token) -> None:
-        super().__init__(None, 1)
-        self.keyword = keyword
-        self.tag = tag
-        self.name = ""  # the first typedef name of an untagged one, for messages
-        self.at = at
-        self.fields: list[Field] = []
-        self.members: dict[str, tuple[Field, ...]] = {}  # the way to each name, through anonymous members
-        self.has_const_member = False
-        self.has_flexible_member = False
-        self.is_transparent = False
+    keyword: str
+    tag: str | None
+    at: Token
+    name: str = ""  # the first typedef name of an untagged one, for messages
+    fields: list[Field] = field(factory=list)
+    # The way to each name, through anonymous members.
+    members: dict[str, tuple[Field, ...]] = field(factory=dict)
+    has_const_member: bool = False
+    has_flexible_member: bool = False
+    is_transparent: bool = False
 
     @property
     def is_union(self) -> bool:
         return self.keyword == "union"
 
 
-VOID = VoidType(None, 1)
-INVALID = InvalidType(WORD, WORD)
+VOID = VoidType()
+INVALID = InvalidType()
 BOOL = IntegerType("_Bool", 0, 1, signed=False)
 CHAR = IntegerType("char", 1, 8, signed=True)
 SCHAR = IntegerType("signed char", 1, 8, signed=True)
