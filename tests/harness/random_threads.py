@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 WORDS_FOR_EACH = 16
 
-# `JITTER` takes a time that never repeats, so that a loop cannot fall in step with the simulator's turns.
+# `WINDOW` is a loop, in which trax-sim can change threads, and whose length never settles.
 # `LOAD(word)`, `STORE(word, value)`, `UNTIL(condition)`, `PAUSE` and `TRIPS` are spelled afresh at each use.
 PROTOCOLS = {
     "flag": (
@@ -43,14 +43,14 @@ PROTOCOLS = {
     ),
     "change": (
         "int n = 0; UNTIL((STORE(0, ++n), LOAD(1)));",
-        "int a, b; do { JITTER; a = LOAD(0); PAUSE; b = LOAD(0); } while (a == b); STORE(1, 1);",
+        "int a, b; do { a = LOAD(0); WINDOW; b = LOAD(0); } while (a == b); STORE(1, 1);",
     ),
     "busy mark": (
-        "UNTIL((JITTER, STORE(0, 1), STORE(2, 5), STORE(0, 0), LOAD(1)));",
+        "do { STORE(0, 1); WINDOW; STORE(0, 0); } while (!LOAD(1));",
         "UNTIL(LOAD(0)); STORE(1, 1);",
     ),
     "overwritten": (
-        "int mine; do { JITTER; STORE(0, 1); PAUSE; mine = LOAD(0); } while (mine == 1); STORE(1, 1);",
+        "int mine; do { STORE(0, 1); WINDOW; mine = LOAD(0); } while (mine == 1); STORE(1, 1);",
         "UNTIL((STORE(0, 2), LOAD(1)));",
     ),
     "queue": (
@@ -116,7 +116,7 @@ __attribute__((noinline)) static void apart_store(int at, int value) { storei(va
 int (*chosen_load)(int) = near_load;
 int zero, divisor = 3;
 unsigned noise;
-#define JITTER (noise = noise * 1664525 + 12345, noise >> 31 ? noise += noise >> 7 : 0)
+#define WINDOW do noise = noise * 1664525 + 12345; while (noise >> 29)
 """
 _FAR = """\
 #include <trax.h>
