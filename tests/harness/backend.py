@@ -3,13 +3,14 @@
 from tests.harness.ir_text_tests import read
 from tests.harness.machine_code import values
 from tests.harness.programs import build, run_image
-from toolchain.backend.compile import generate_assembly
+from toolchain.backend.pipeline import generate_assembly
+from toolchain.driver.pass_runner import Runner
 
 OPTIONS = ("O0", "O2", "O2 num-regs=36")
 
 
 def assembly(text, options="O2"):
-    return generate_assembly(read(f"options {options}\n{text}"))
+    return generate_assembly(read(f"options {options}\n{text}"), Runner(verify_each=True).run_on)
 
 
 def instructions(text, options="O2"):

@@ -20,7 +20,7 @@ def timed(runner: Runner, step: str) -> Iterator[None]:
 
 def to_assembly(module: Module, runner: Runner) -> str:
     """Legalize and generate code. Under `-flto` the assembly also carries the IR, for the linker."""
-    from toolchain.backend.compile import generate_assembly
+    from toolchain.backend.pipeline import generate_assembly
 
     carried = ""
     if module.options.lto:
@@ -29,8 +29,7 @@ def to_assembly(module: Module, runner: Runner) -> str:
 
         carried = as_assembly(print_module(module))
     pipelines.legalize(module, runner)
-    with timed(runner, "backend"):
-        return generate_assembly(module) + carried
+    return generate_assembly(module, runner.run_on) + carried
 
 
 def compile_module(module: Module) -> ObjectFile:

@@ -16,6 +16,8 @@ class Row(Generic[Subject]):
     run: Callable[[Subject], bool]
     summary: str
     after: tuple[str, ...] = ()  # the passes that must have run before it, if they run at all
+    # For --verify-each: given the subject before the pass, this returns a check to make after it.
+    checker: Callable[[Subject], Callable[[], None]] | None = None
 
 
 class Pass(Row[Function]):

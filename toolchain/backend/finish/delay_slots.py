@@ -1,15 +1,17 @@
 """Fills delay slots: with an instruction from before the branch, or else with one from a likely successor.
 
-A branch on a non-zero value and a plain jump need none, since BNZ does both without a slot.
+A branch that has a slotless twin needs none, nor does a plain jump, which that twin can do too.
 """
 
-from toolchain.backend.finish.hazards import SYNCHRONISING
-from toolchain.backend.machine import (
-    CALL,
+from toolchain.backend.finish.hazards import needs_loads_read
+from toolchain.backend.mir.code import (
+    MBlock,
+    MFunction,
+    MInst,
+)
+from toolchain.backend.mir.effects import (
     CARRY,
     IMMOVABLE,
-    JUMP,
-    LATENCY,
     OBSERVABLE,
     ORDERED,
     PURE,
@@ -17,15 +19,17 @@ from toolchain.backend.machine import (
     READS_MAIN,
     TRAPS,
     WRITES_LOCAL,
-    MBlock,
-    MFunction,
-    MInst,
+    Effect,
 )
+from toolchain.backend.mir.liveness import live_in
+from toolchain.backend.mir.pseudo import CALL, JUMP, TRANSFERS
+from toolchain.target.instruction import Instruction
+from toolchain.target.machine import Machine
 from toolchain.target.registers import LINK, mask_of
 
 _REACH = 12
 # For each effect, those that an instruction with it must not pass.
-_CONFLICTS = {
+_CONFLICTS: dict[Effect, tuple[Effect, ...]] = {
     PURE: (),
     TRAPS: (),
     READS_LOCAL: (WRITES_LOCAL, ORDERED),
@@ -37,35 +41,45 @@ _CONFLICTS = {
 }
 
 
-def fill_call_slots(function: MFunction) -> None:
+def run(function: MFunction) -> bool:
+    live = live_in(function)
+    _fill_call_slots(function)
+    _fill_branch_slots(function, live)
+    return True
+
+
+def _fill_call_slots(function: MFunction) -> None:
     """Leaves each call followed by its slot."""
+    nop = function.machine.roles.nop
     for block in function.blocks:
-        if not any(inst.op == CALL for inst in block.insts):
+        if not any(inst.op is CALL for inst in block.insts):
             continue
         done: list[MInst] = []
-        run: list[MInst] = []
+        since_call: list[MInst] = []
         for inst in block.insts:
-            if inst.op == CALL:
-                index = _last_movable(run, _read_at_issue(inst) | 1 << LINK, 1 << LINK)
-                slot = MInst("NOP", position=inst.position) if index is None else run.pop(index)
+            if inst.op is CALL:
+                index = _last_movable(nop, since_call, _read_at_issue(inst) | 1 << LINK, 1 << LINK)
+                slot = MInst(nop, position=inst.position) if index is None else since_call.pop(index)
                 slot.effect = IMMOVABLE
-                done += [*run, inst, slot]
-                run = []
+                done += [*since_call, inst, slot]
+                since_call = []
             else:
-                run.append(inst)
-        block.insts = done + run
+                since_call.append(inst)
+        block.insts = done + since_call
 
 
-def fill_branch_slots(function: MFunction, live: dict[MBlock, int]) -> None:
+def _fill_branch_slots(function: MFunction, live: dict[MBlock, int]) -> None:
     filler = _Filler(function, live)
     for block in sorted(function.blocks, key=lambda block: -block.frequency):
-        if not block.slot and block.end.op not in ("bneid", "HALT", JUMP):
+        end = block.end.op
+        if not block.slot and end.is_branch and end is not JUMP and not end.slotless_twin:
             filler.fill(block)
     function.blocks = [part for block in function.blocks for part in filler.parts(block)]
 
 
 class _Filler:
     def __init__(self, function: MFunction, live: dict[MBlock, int]) -> None:
+        self._machine = function.machine
         self._live = live
         self._entries = {block: len(preds) for block, preds in function.predecessors().items()}
         self._rests: dict[MBlock, MBlock] = {}  # of the blocks that were split after their first instruction
@@ -79,9 +93,11 @@ class _Filler:
     def fill(self, block: MBlock) -> None:
         block = self.parts(block)[-1]
         insts = block.insts
-        index = _last_movable(insts, _read_at_issue(block.end), 0)
+        index = _last_movable(self._machine.roles.nop, insts, _read_at_issue(block.end), 0)
         # An instruction that only covers a stall gains nothing in the slot.
-        is_poor = index is None or (block.is_conditional and _covers_a_stall(insts, index, block.end))
+        is_poor = index is None or (
+            block.is_conditional and _covers_a_stall(self._machine, insts, index, block.end)
+        )
         if is_poor and block.is_conditional and self._fill_from_a_target(block):
             return
         if index is not None:
@@ -110,8 +126,8 @@ class _Filler:
         """Make the branch skip its target's first instruction."""
         if target not in self._rests:
             rest = self._rests[target] = MBlock(target.frequency)
-            rest.insts, rest.end, rest.slot = target.insts[1:], target.end, target.slot
-            rest.targets, rest.chance = target.targets, target.chance
+            rest.insts = target.insts[1:]
+            rest.take_end_of(target)
             target.insts, target.end, target.slot = target.insts[:1], MInst(JUMP), None
             target.targets = [rest]
             self._live[rest] = self._live[target] | 1 << target.insts[0].defs[0]
@@ -122,23 +138,23 @@ class _Filler:
 
 def _read_at_issue(inst: MInst) -> int:
     """A transfer's arguments and results are read only after its slot."""
-    if inst.op == CALL:
-        return 0 if inst.imm.callee else 1 << inst.uses[-1]
-    return mask_of(inst.uses[:1] if inst.op in SYNCHRONISING else inst.uses)
+    if inst.op is CALL:
+        return 0 if inst.callee else 1 << inst.uses[-1]
+    return mask_of(inst.uses[:1] if inst.op in TRANSFERS else inst.uses)
 
 
-def _last_movable(insts: list[MInst], read: int, written: int) -> int | None:
+def _last_movable(nop: Instruction, insts: list[MInst], read: int, written: int) -> int | None:
     """The latest instruction that can go after all the rest, and after these reads and writes."""
-    effects: set[int] = set()
+    effects: set[Effect] = set()
     for index in range(len(insts) - 1, max(len(insts) - _REACH, 0) - 1, -1):
         inst = insts[index]
-        if inst.effect == IMMOVABLE and (inst.op == "NOP" or (index and insts[index - 1].op == CALL)):
+        if inst.effect == IMMOVABLE and (inst.op is nop or (index and insts[index - 1].op is CALL)):
             break
         defs, uses = mask_of(inst.defs), mask_of(inst.uses)
         if not (defs & (read | written) or uses & written or effects.intersection(_CONFLICTS[inst.effect])):
             return index
         # What comes before a store may be the wait for a load.
-        if inst.effect == IMMOVABLE or inst.op in SYNCHRONISING:
+        if inst.effect == IMMOVABLE or needs_loads_read(inst.op):
             break
         read, written = read | uses, written | defs
         effects.add(inst.effect)
@@ -158,18 +174,19 @@ def _first_movable(insts: list[MInst], untouchable: int) -> int | None:
     return None
 
 
-def _covers_a_stall(insts: list[MInst], index: int, end: MInst) -> bool:
+def _covers_a_stall(machine: Machine, insts: list[MInst], index: int, end: MInst) -> bool:
     start = max(index - _REACH, 0)
-    return _cycles([*insts[start:index], *insts[index + 1 :], end]) == _cycles([*insts[start:], end])
+    without = [*insts[start:index], *insts[index + 1 :], end]
+    return _cycles(machine, without) == _cycles(machine, [*insts[start:], end])
 
 
-def _cycles(insts: list[MInst]) -> int:
+def _cycles(machine: Machine, insts: list[MInst]) -> int:
     ready: dict[int, int] = {}
     time = 0
     for inst in insts:
         for use in inst.uses:
             time = max(time, ready.get(use, 0))
         for dest in inst.defs:
-            ready[dest] = time + LATENCY.get(inst.op, 1)
+            ready[dest] = time + machine.latencies.get(inst.op, 1)
         time += 1
     return time

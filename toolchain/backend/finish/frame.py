@@ -3,43 +3,66 @@
 From the stack pointer up: an unused word and the outgoing arguments if there are any, then the stack objects.
 """
 
-from toolchain.backend.convention import FRAME_POINTER
-from toolchain.backend.machine import CALL, IMMOVABLE, RETURN, TAIL_CALL, MFunction, MInst
+from toolchain.backend.convention import FRAME_POINTER, SCRATCH
+from toolchain.backend.mir.code import (
+    MFunction,
+    MInst,
+    StackObject,
+)
+from toolchain.backend.mir.effects import (
+    IMMOVABLE,
+)
 from toolchain.backend.regalloc.moves import move
 from toolchain.support.integers import align_up
+from toolchain.support.source import Position
 from toolchain.target.registers import ARGUMENT_AREA, STACK_ALIGNMENT, STACK_POINTER, mask_of, registers_in
 
 
-def build_frame(function: MFunction, preserved: int) -> int:
-    """Saves what it destroys of `preserved`, and returns the mask of the registers left destroyed."""
+def run(function: MFunction) -> bool:
+    """Saves the caller's registers that the function destroys, and notes which others it does."""
     written = _written(function) & ~function.intact
-    saved = {register: function.new_object(4) for register in registers_in(written & preserved)}
+    saved = {register: function.new_object(4) for register in registers_in(written & function.callee_saved)}
+    function.clobbers = written & ~function.callee_saved | mask_of(SCRATCH)
     _lay_out(function)
 
-    dynamic = function.base == FRAME_POINTER
+    is_dynamic = function.base == FRAME_POINTER
     base, function.base = function.base, STACK_POINTER  # the saves happen while the two are equal
-    position = function.source.position
-    size = function.frame_size
-    prologue = [MInst("ADDI", (STACK_POINTER,), (STACK_POINTER,), -size, IMMOVABLE, position)] if size else []
-    for register, slot in saved.items():
-        prologue += move(function, slot, register, position)
-    if dynamic:
-        prologue.append(MInst("MOV", (FRAME_POINTER,), (STACK_POINTER,), 0, IMMOVABLE, position))
-    function.blocks[0].insts[:0] = prologue
-
+    function.blocks[0].insts[:0] = _prologue(function, saved, is_dynamic)
     for block in function.blocks:
-        if block.end.op in (RETURN, TAIL_CALL):
-            position = block.end.position
-            if dynamic:
-                block.insts.append(MInst("MOV", (STACK_POINTER,), (FRAME_POINTER,), 0, IMMOVABLE, position))
-            for register, slot in saved.items():
-                block.insts += move(function, register, slot, position)
-            if size:
-                block.insts.append(
-                    MInst("ADDI", (STACK_POINTER,), (STACK_POINTER,), size, IMMOVABLE, position)
-                )
+        if block.end.op.flow == "return":
+            block.insts += _epilogue(function, saved, is_dynamic, block.end.position)
     function.base = base
-    return written & ~preserved
+    return bool(function.frame_size)
+
+
+def _prologue(function: MFunction, saved: dict[int, StackObject], is_dynamic: bool) -> list[MInst]:
+    position = function.source.position
+    insts = _move_stack(function, -function.frame_size, position)
+    for register, slot in saved.items():
+        insts += move(function, slot, register, position)
+    if is_dynamic:
+        insts.append(
+            MInst(function.machine.roles.move, (FRAME_POINTER,), (STACK_POINTER,), 0, position, IMMOVABLE)
+        )
+    return insts
+
+
+def _epilogue(
+    function: MFunction, saved: dict[int, StackObject], is_dynamic: bool, position: Position | None
+) -> list[MInst]:
+    insts = []
+    if is_dynamic:
+        insts.append(
+            MInst(function.machine.roles.move, (STACK_POINTER,), (FRAME_POINTER,), 0, position, IMMOVABLE)
+        )
+    for register, slot in saved.items():
+        insts += move(function, register, slot, position)
+    return insts + _move_stack(function, function.frame_size, position)
+
+
+def _move_stack(function: MFunction, distance: int, position: Position | None) -> list[MInst]:
+    add = function.machine.roles.add_immediate
+    return [MInst(add, (STACK_POINTER,), (STACK_POINTER,), distance, position, IMMOVABLE)] if distance else []
 
 
 def _written(function: MFunction) -> int:
@@ -48,9 +71,8 @@ def _written(function: MFunction) -> int:
     for block in function.blocks:
         for inst in (*block.insts, block.end):
             dests.update(inst.defs)
-            if inst.op in (CALL, TAIL_CALL):
-                clobbers |= inst.imm.clobbers
-    return mask_of(list(dests)) | clobbers
+            clobbers |= inst.clobbers
+    return mask_of(dests) | clobbers
 
 
 def _lay_out(function: MFunction) -> None:

@@ -7,34 +7,23 @@
 
 from typing import NamedTuple
 
-from toolchain.backend.machine import (
-    CALL,
-    IMMOVABLE,
-    LATENCY,
-    LONG_LATENCY,
-    ORDERED,
-    RETURN,
-    TAIL_CALL,
-    WAIT,
+from toolchain.backend.mir.code import (
     MBlock,
     MFunction,
     MInst,
 )
-from toolchain.target import instructions
+from toolchain.backend.mir.effects import (
+    IMMOVABLE,
+)
+from toolchain.backend.mir.liveness import live_in
+from toolchain.backend.mir.pseudo import TRANSFERS, WAIT
+from toolchain.target.instruction import Instruction
+from toolchain.target.machine import Machine
 from toolchain.target.registers import mask_of, registers_in
+from toolchain.target.units import USUAL_UNITS
 
 MOST_IN_FLIGHT = 13
-SYNCHRONISING = frozenset(
-    {
-        "STORE",
-        CALL,
-        TAIL_CALL,
-        RETURN,
-        *(row.name for row in instructions.INSTRUCTIONS if row.unit == "GLOBAL"),
-    }
-)
-_DIVIDES = frozenset(name for name, latency in LATENCY.items() if latency == LONG_LATENCY)
-_RECENT = (1 << LONG_LATENCY) - 1
+_LONGEST_DIVIDE = 256  # that is remembered, in instructions
 
 
 class _Pending(NamedTuple):
@@ -42,18 +31,31 @@ class _Pending(NamedTuple):
     divides: int = 0  # a bit for each of the last instructions that was a divide
 
 
-def may_have_hazards(function: MFunction) -> bool:
+def needs_loads_read(row: Instruction) -> bool:
+    """Whether every load must have been waited for before this."""
+    return row.writes == "main" or row.synchronises or row in TRANSFERS
+
+
+def run(function: MFunction) -> bool:
     ops = [inst.op for block in function.blocks for inst in block.insts]
-    return "LOAD" in ops or sum(op in _DIVIDES for op in ops) > MOST_IN_FLIGHT
+    if not any(map(_is_load, ops)) and sum(op.is_divide for op in ops) <= MOST_IN_FLIGHT:
+        return False
+    _add_waits(function)
+    return sum(len(block.insts) for block in function.blocks) > len(ops)
 
 
-def add_waits(function: MFunction, live: dict[MBlock, int]) -> None:
+def _is_load(row: Instruction) -> bool:
+    return row.reads == "main" and not row.writes
+
+
+def _add_waits(function: MFunction) -> None:
+    live = live_in(function)
     entering = dict.fromkeys(function.blocks, _Pending())
     results: dict[MBlock, tuple[list[MInst], _Pending]] = {}
     work = dict.fromkeys(reversed(function.blocks))
     while work:
         block, _ = work.popitem()
-        _, leaving = results[block] = _run(block, entering[block])
+        _, leaving = results[block] = _with_waits(function.machine, block, entering[block])
         for target in dict.fromkeys(block.targets):
             known = entering[target]
             merged = _Pending(known.loads | leaving.loads & live[target], known.divides | leaving.divides)
@@ -74,10 +76,13 @@ def add_waits(function: MFunction, live: dict[MBlock, int]) -> None:
         block.retarget(edges)
 
 
-def _run(block: MBlock, entering: _Pending) -> tuple[list[MInst], _Pending]:
+def _with_waits(machine: Machine, block: MBlock, entering: _Pending) -> tuple[list[MInst], _Pending]:
     """The block's instructions with the waits that they need, and what is pending after them."""
     loads = dict.fromkeys(registers_in(entering.loads))  # oldest first
     divides = entering.divides
+    # Code that is tuned for a quicker divider must still be safe on the usual one.
+    latency = max(machine.units["FPINV"].latency, USUAL_UNITS["FPINV"].latency)
+    recent = (1 << min(latency, _LONGEST_DIVIDE)) - 1
     out: list[MInst] = []
 
     def wait_for(registers: list[int], inst: MInst) -> None:
@@ -89,26 +94,26 @@ def _run(block: MBlock, entering: _Pending) -> tuple[list[MInst], _Pending]:
         op = inst.op
         if loads:
             # A transfer only passes its registers on, and the global instructions wait for none of theirs.
-            if op == "STORE" or op not in SYNCHRONISING:
+            if not (op.synchronises or op.unawaited or op in TRANSFERS):
                 for use in inst.uses:
                     loads.pop(use, None)
-            if op in SYNCHRONISING:
+            if needs_loads_read(op):
                 wait_for(list(loads), inst)
             elif inst.defs and inst.defs[0] in loads:
                 wait_for([inst.defs[0]], inst)
-        while (op == "LOAD" or op in _DIVIDES) and len(loads) + divides.bit_count() >= MOST_IN_FLIGHT:
+        while (_is_load(op) or op.is_divide) and len(loads) + divides.bit_count() >= MOST_IN_FLIGHT:
             if loads:
                 wait_for(list(loads)[:2], inst)
             else:
-                out.append(MInst("NOP", effect=IMMOVABLE, position=inst.position))
-            divides = divides << 1 & _RECENT
+                out.append(MInst(machine.roles.nop, effect=IMMOVABLE, position=inst.position))
+            divides = divides << 1 & recent
         out.append(inst)
-        divides = divides << 1 & _RECENT | (op in _DIVIDES)
-        if op == "LOAD":
+        divides = divides << 1 & recent | op.is_divide
+        if _is_load(op):
             loads[inst.defs[0]] = None
     return out[:-1], _Pending(mask_of(list(loads)), divides)
 
 
 def _waits(registers: list[int], near: MInst) -> list[MInst]:
     pairs = (registers[start : start + 2] for start in range(0, len(registers), 2))
-    return [MInst(WAIT, (), (pair[0], pair[-1]), 0, ORDERED, near.position) for pair in pairs]
+    return [MInst(WAIT, (), (pair[0], pair[-1]), 0, near.position) for pair in pairs]

@@ -1,19 +1,27 @@
 """Orders the blocks, after Pettis and Hansen: the edges that save most by falling through are chained first.
 
-A taken branch costs nothing here, so all that layout can save is jumps, and the delay slot that BNZ lacks.
+A taken branch costs nothing here, so all that layout can save is jumps, and one branch's delay slot.
 """
 
+from itertools import zip_longest
+
 from toolchain.backend.convention import SCRATCH
-from toolchain.backend.finish.branches import OPPOSITE, invert
-from toolchain.backend.machine import JUMP, MBlock, MFunction, MInst
+from toolchain.backend.finish import branches
+from toolchain.backend.mir.code import (
+    MBlock,
+    MFunction,
+    MInst,
+)
+from toolchain.backend.mir.pseudo import JUMP, TABLE
 
 _SLOT_WASTE = 0.25  # the cycles that a delay slot wastes, on average
-_FAILS = {"BLT": "LE", "BET": "NE"}  # with the operands exchanged
+_MOST_COPIED = 6
+_RARELY = 0.02
 
 
-def lay_out(function: MFunction) -> None:
+def run(function: MFunction) -> bool:
     entry = function.blocks[0]
-    edges = [(gain, block, target) for block in function.blocks for gain, target in _gains(block)]
+    edges = [(gain, block, target) for block in function.blocks for gain, target in _gains(function, block)]
     following: dict[MBlock, MBlock] = {}
     # The two ends of each chain know each other.
     head_of = {block: block for block in function.blocks}
@@ -30,42 +38,84 @@ def lay_out(function: MFunction) -> None:
         while link:
             order.append(link)
             link = following.get(link)
-    function.blocks = order
+    changed, function.blocks = order != function.blocks, order
 
-    for block, after in zip(order, [*order[1:], None], strict=True):
-        if block.end.op not in OPPOSITE or after is block.targets[1]:
+    for block, after in _with_next(function):
+        if block.end.op.inverse and _had_better_invert(block, after):
+            _invert(function, block)
+            changed = True
+    return changed
+
+
+def duplicate_tails(function: MFunction) -> bool:
+    """Replace each jump that layout left, to a small block that ends in a branch or a return, by a copy."""
+    changed = False
+    for block, after in _with_next(function):
+        if block.end.op is not JUMP or (tail := block.targets[0]) is after or block.frequency < _RARELY:
             continue
-        # With neither target next, the jump goes on the colder edge.
-        if after is block.targets[0] or block.chance < 0.5:
-            invert(block)
+        if len(tail.insts) > _MOST_COPIED or tail.end.op is TABLE or tail is block:
+            continue
+        block.insts += [inst.copy() for inst in tail.insts]
+        block.take_end_of(tail)
+        tail.frequency = max(tail.frequency - block.frequency, tail.frequency / 100)
+        changed = True
+    if changed:
+        branches.fold(function)
+        run(function)
+    return changed
 
 
-def invert_comparisons(function: MFunction) -> None:
-    """BLT and BET have no opposite. But where the slot is empty, a comparison and BNZ cost no more."""
-    for block, after in zip(function.blocks, [*function.blocks[1:], None], strict=True):
+def invert_tests(function: MFunction) -> bool:
+    """Some branches have no inverse. With an empty slot, a comparison and a slotless branch cost no more."""
+    machine = function.machine
+    changed = False
+    for block, after in _with_next(function):
         end = block.end
-        if end.op not in _FAILS or block.slot or after is block.targets[1]:
-            continue
-        if after is block.targets[0] or block.chance < 0.5:
-            block.insts.append(MInst(_FAILS[end.op], SCRATCH[:1], end.uses[::-1], position=end.position))
-            end.op, end.uses = "beqid", SCRATCH[:1]
-            invert(block)
+        if end.op.inverse_test and not block.slot and _had_better_invert(block, after):
+            test = machine.instructions[end.op.inverse_test]
+            block.insts.append(MInst(test, SCRATCH[:1], end.uses[::-1], position=end.position))
+            end.op, end.uses = machine.roles.branch_if_true, SCRATCH[:1]
+            _swap_targets(block)
+            changed = True
+    return changed
 
 
-def _gains(block: MBlock) -> list[tuple[float, MBlock]]:
-    if block.end.op == JUMP:
+def _with_next(function: MFunction) -> list[tuple[MBlock, MBlock | None]]:
+    return list(zip_longest(function.blocks, function.blocks[1:]))
+
+
+def _had_better_invert(block: MBlock, after: MBlock | None) -> bool:
+    """With neither target next, the jump goes on the colder edge."""
+    taken, not_taken = block.targets
+    return after is not not_taken and (after is taken or block.chance < 0.5)
+
+
+def _invert(function: MFunction, block: MBlock) -> None:
+    assert block.end.op.inverse
+    block.end.op = function.machine.instructions[block.end.op.inverse]
+    _swap_targets(block)
+
+
+def _swap_targets(block: MBlock) -> None:
+    block.targets.reverse()
+    block.chance = 1 - block.chance
+
+
+def _gains(function: MFunction, block: MBlock) -> list[tuple[float, MBlock]]:
+    if block.end.op is JUMP:
         return [(block.frequency, block.targets[0])]
     if not block.is_conditional:
         return []
-    taken, other = block.targets
-    if block.end.op not in OPPOSITE:
+    branch, (taken, other) = block.end.op, block.targets
+    if not branch.inverse:
         # Inverted, it spares a jump at the price of its slot.
         inverted = 0 if block.slot else block.edge_frequency(other) - block.frequency * (1 - _SLOT_WASTE)
         gains = [(block.edge_frequency(other), other), (inverted, taken)]
         return gains if inverted > 0 else gains[:1]
+    inverse = function.machine.instructions[branch.inverse]
     jump = block.frequency * min(block.chance, 1 - block.chance)
     slot = 0 if block.slot else block.frequency * _SLOT_WASTE
     return [
-        (jump + slot * (block.end.op == "bneid"), other),
-        (jump + slot * (block.end.op == "beqid"), taken),
+        (jump + slot * bool(branch.slotless_twin), other),
+        (jump + slot * bool(inverse.slotless_twin), taken),
     ]

@@ -2,24 +2,26 @@
 
 from toolchain.backend.isel.conditions import as_one
 from toolchain.backend.isel.context import Context, bare
-from toolchain.backend.machine import CARRY, PURE, TRAPS
+from toolchain.backend.mir.effects import (
+    PURE,
+    TRAPS,
+)
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.types import F32
 from toolchain.ir.values import FALSE, Const, Value, float_const, i32
 from toolchain.target.registers import ZERO
 
-# For each operation: its instruction, and the one with an immediate.
 INTEGER = {
-    ops.ADD: ("ADD", "ADDI"),
-    ops.PTRADD: ("ADD", "ADDI"),
-    ops.MUL: ("MUL", "MULI"),
-    ops.AND: ("BITAND", "ANDI"),
-    ops.OR: ("BITOR", "ORI"),
-    ops.XOR: ("BITXOR", "XORI"),
-    ops.SHL: ("bsll", "bslli"),
-    ops.LSHR: ("bsrl", "bsrli"),
-    ops.ASHR: ("bsra", "bsrai"),
+    ops.ADD: "ADD",
+    ops.PTRADD: "ADD",
+    ops.MUL: "MUL",
+    ops.AND: "BITAND",
+    ops.OR: "BITOR",
+    ops.XOR: "BITXOR",
+    ops.SHL: "bsll",
+    ops.LSHR: "bsrl",
+    ops.ASHR: "bsra",
 }
 FLOAT = {
     ops.FADD: "FPADD",
@@ -40,17 +42,19 @@ _ONE = float_const(F32, 1.0)
 
 def integer(context: Context, inst: Inst, dest: int) -> None:
     op, (left, right) = inst.op, inst.args
-    plain, with_immediate = INTEGER[op]
-    if op in _SHIFT_BY_ONE and not context.function.source.module.options.features.barrel_shift:
-        context.emit(_SHIFT_BY_ONE[op], dest, (context.register(left),), effect=CARRY)
+    if op in _SHIFT_BY_ONE and not context.machine.features.barrel_shift:
+        context.emit(_SHIFT_BY_ONE[op], dest, (context.register(left),))
         return
     if op in ops.SHIFTS and isinstance(right, Inst) and right.op is ops.AND and right.args[1] is i32(31):
         right = right if isinstance(right.args[0], Const) else right.args[0]  # counts are taken modulo 32
+    plain, row = INTEGER[op], context.row(INTEGER[op])
+    with_immediate = row.immediate_twin
+    assert with_immediate
     # Only an addition can take a symbol, since that is all that a relocation does.
     known = context.operand if plain == "ADD" else context.number
     if (value := known(right)) is not None:
         context.emit(with_immediate, dest, (context.register(left),), value)
-    elif (op.commutative or op is ops.PTRADD) and (value := known(left)) is not None:
+    elif row.commutes and (value := known(left)) is not None:
         context.emit(with_immediate, dest, (context.register(right),), value)
     else:
         plain, left, right = _absorb(context, plain, left, right)
@@ -117,16 +121,16 @@ def add_with_carry(context: Context, inst: Inst) -> None:
         if earlier := _flag_source(context, inst):
             context.register(earlier)
         else:
-            context.compute("ADDK", as_one(context, carry_in), context.constant(-1), effect=CARRY)
+            context.compute("ADDK", as_one(context, carry_in), context.constant(-1))
     results: list[list[int]] = [[], []]
     for user in inst.users:
         if user in context.wanted:
             results[user.attr].append(context.wanted[user])
     sums, carries = results
     sums = sums or [context.function.new_register()]
-    context.emit("ADDK" if carry_in is FALSE else "ADDKC", sums[0], uses, effect=CARRY)
+    context.emit("ADDK" if carry_in is FALSE else "ADDKC", sums[0], uses)
     if carries:
-        context.emit("ADDKC", carries[0], (ZERO, ZERO), effect=CARRY)
+        context.emit("ADDKC", carries[0], (ZERO, ZERO))
     for first, *others in filter(None, (sums, carries)):
         for other in others:
             context.emit("MOV", other, (first,))
@@ -137,7 +141,7 @@ def _flag_source(context: Context, inst: Inst) -> Inst | None:
     carry = inst.args[2]
     if not (isinstance(carry, Inst) and carry.op is ops.EXTRACT and carry.users == {inst: 1}):
         return None
-    barrel_shift = context.function.source.module.options.features.barrel_shift
+    barrel_shift = context.machine.features.barrel_shift
     earlier = inst.prev
     while earlier and earlier.op is not ops.ADDC:
         if earlier.op is ops.CALL or (earlier.op in _SHIFT_BY_ONE and not barrel_shift):

@@ -3,70 +3,70 @@
 from toolchain.backend.convention import SCRATCH, STANDARD
 from toolchain.backend.isel.context import Context, add_immediates
 from toolchain.backend.isel.memory import base_and_offset
-from toolchain.backend.machine import (
-    CALL,
-    ENTER,
-    IMMOVABLE,
-    READS_LOCAL,
-    RETURN,
-    TAIL_CALL,
+from toolchain.backend.mir.code import (
     UNDEFINED,
-    WRITES_LOCAL,
     Address,
     Immediate,
     MInst,
-    Transfer,
 )
+from toolchain.backend.mir.effects import (
+    IMMOVABLE,
+)
+from toolchain.backend.mir.pseudo import CALL, ENTER, RETURN, TAIL_CALL
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function, Symbol
 from toolchain.ir.signature import Signature
 from toolchain.ir.types import TupleType, results_of
 from toolchain.ir.values import Value
+from toolchain.support.source import Position
+from toolchain.target.instruction import Instruction
 from toolchain.target.registers import ARGUMENT_AREA, LINK, STACK_POINTER, mask_of
 
 
 def declare_objects(context: Context) -> None:
     """Give each value that is the address of something in the frame its stack object."""
-    machine = context.function
-    function = machine.source
+    code = context.function
+    function = code.source
     in_registers = len(context.conventions.of(function).arguments)
     word = 0
     for param, arg in zip(function.signature.params, function.args, strict=True):
         if param.byval and word + param.words <= in_registers:
-            context.objects[arg] = machine.new_object(4 * param.words, 8)
+            context.objects[arg] = code.new_object(4 * param.words, 8)
         elif param.byval:
-            context.objects[arg] = machine.incoming_word(word)
+            context.objects[arg] = code.incoming_word(word)
         word += param.words
     for inst in function.instructions():
         if inst.op is ops.ALLOCA and inst.users:
-            context.objects[inst] = machine.new_object(*inst.attr)
+            context.objects[inst] = code.new_object(*inst.attr)
         elif inst.op is ops.VA_START:
-            context.objects[inst] = machine.incoming_word(word)
+            context.objects[inst] = code.incoming_word(word)
 
 
 def enter(context: Context, link: int) -> None:
-    machine = context.function
-    function = machine.source
+    code = context.function
+    function = code.source
     places = context.conventions.of(function).argument_registers(function.signature)
     received = {LINK: link}
     word = 0
     for param, arg in zip(function.signature.params, function.args, strict=True):
         if param.byval:
             for index, place in enumerate(places[word : word + param.words]):
-                received[place] = part = machine.new_register()
-                context.emit(
-                    "SWI", None, (part, machine.base), Address(context.objects[arg], 4 * index), WRITES_LOCAL
-                )
+                received[place] = part = code.new_register()
+                _store(context, part, code.base, Address(context.objects[arg], 4 * index))
         elif arg in context.wanted and word < len(places):
             received[places[word]] = context.wanted[arg]
         elif arg in context.wanted:
-            context.emit(
-                "LWI", context.wanted[arg], (machine.base,), Address(machine.incoming_word(word)), READS_LOCAL
-            )
+            _load(context, context.wanted[arg], code.base, Address(code.incoming_word(word)))
         word += param.words
-    transfer = Transfer(results=tuple(received))
-    context.out.insert(0, MInst(ENTER, list(received.values()), (), transfer, IMMOVABLE, context.position))
+    entry = MInst(
+        ENTER,
+        list(received.values()),
+        position=context.position,
+        effect=IMMOVABLE,
+        fixed_defs=tuple(received),
+    )
+    context.out.insert(0, entry)
 
 
 def call(context: Context, inst: Inst) -> None:
@@ -89,14 +89,13 @@ def call(context: Context, inst: Inst) -> None:
         (convention.results[index], dest) for index, dest in wanted if index < len(convention.results)
     ]
 
-    clobbers = context.conventions.clobbers(callee) | mask_of([*passed, LINK])
-    direct = callee if isinstance(callee, Symbol) else None
-    transfer = Transfer(tuple(passed), tuple(place for place, _ in received), direct, clobbers)
-    dests = [dest for _, dest in received]
-    context.out.append(MInst(CALL, dests, list(passed.values()), transfer, IMMOVABLE, context.position))
+    made = _transfer(CALL, passed, context.position, callee if isinstance(callee, Symbol) else None)
+    made.clobbers = context.conventions.clobbers(callee) | mask_of([*passed, LINK])
+    made.defs, made.fixed_defs = [dest for _, dest in received], tuple(place for place, _ in received)
+    context.out.append(made)
     for index, dest in wanted:
         if (word := index - len(convention.results)) >= 0:
-            context.emit("LWI", dest, (STACK_POINTER,), ARGUMENT_AREA + 4 * word, READS_LOCAL)
+            _load(context, dest, STACK_POINTER, ARGUMENT_AREA + 4 * word)
 
 
 def _pass_arguments(context: Context, inst: Inst) -> dict[int, int]:
@@ -111,7 +110,7 @@ def _pass_arguments(context: Context, inst: Inst) -> dict[int, int]:
             if word < len(places):
                 passed[places[word]] = value
             if (word >= len(places) or signature.variadic) and value != UNDEFINED:
-                context.emit("SWI", None, (value, STACK_POINTER), ARGUMENT_AREA + 4 * word, WRITES_LOCAL)
+                _store(context, value, STACK_POINTER, ARGUMENT_AREA + 4 * word)
             word += 1
     return passed
 
@@ -120,7 +119,22 @@ def _load_word(context: Context, pointer: Value, index: int) -> int:
     base, offset = base_and_offset(context, pointer)
     moved: Immediate | None = add_immediates(offset, 4 * index)
     assert moved is not None
-    return context.compute("LWI", base, imm=moved, effect=READS_LOCAL)
+    return context.compute(context.machine.roles.load_word.name, base, imm=moved)
+
+
+def _load(context: Context, dest: int, base: int, offset: Immediate) -> None:
+    context.emit(context.machine.roles.load_word.name, dest, (base,), offset)
+
+
+def _store(context: Context, value: int, base: int, offset: Immediate) -> None:
+    context.emit(context.machine.roles.store_word.name, None, (value, base), offset)
+
+
+def _transfer(
+    op: Instruction, passed: dict[int, int], position: Position | None, callee: Symbol | None = None
+) -> MInst:
+    """`passed` has the value for each fixed register."""
+    return MInst(op, uses=list(passed.values()), position=position, fixed_uses=tuple(passed), callee=callee)
 
 
 def _reserve(context: Context, words: int) -> None:
@@ -128,28 +142,28 @@ def _reserve(context: Context, words: int) -> None:
 
 
 def leave(context: Context, inst: Inst, link: int) -> MInst:
-    machine = context.function
-    places = context.conventions.of(machine.source).results
+    code = context.function
+    places = context.conventions.of(code.source).results
     for word, value in enumerate(inst.args[len(places) :]):
-        place = Address(machine.incoming_word(word))
-        context.emit("SWI", None, (context.register(value), machine.base), place, WRITES_LOCAL)
-    uses = [link, *map(context.source, inst.args[: len(places)])]
-    return MInst(RETURN, (), uses, Transfer((LINK, *places[: len(inst.args)])), IMMOVABLE, context.position)
+        place = Address(code.incoming_word(word))
+        _store(context, context.register(value), code.base, place)
+    results = {place: context.source(value) for place, value in zip(places, inst.args, strict=False)}
+    return _transfer(RETURN, {LINK: link, **results}, context.position)
 
 
 def tail_call_before(context: Context, ret: Inst) -> Inst | None:
     """The call that this return only passes on, if a jump can do for both."""
-    machine, conventions = context.function, context.conventions
+    code, conventions = context.function, context.conventions
     inst = ret.prev
     while inst and inst.op is ops.EXTRACT:
         inst = inst.prev
-    if not inst or inst.op is not ops.CALL or context.objects or machine.base != STACK_POINTER:
+    if not inst or inst.op is not ops.CALL or context.objects or code.base != STACK_POINTER:
         return None
     callee, signature = inst.args[0], inst.attr
     if not isinstance(callee, Function) or signature.variadic or "returns_twice" in callee.attributes:
         return None
-    ours, theirs = conventions.of(machine.source), conventions.of(callee)
-    reserved_for_us = machine.source.signature.words if ours is STANDARD else 0
+    ours, theirs = conventions.of(code.source), conventions.of(callee)
+    reserved_for_us = code.source.signature.words if ours is STANDARD else 0
     fits = (
         signature.words <= len(theirs.arguments)
         and (theirs is not STANDARD or signature.words <= reserved_for_us)
@@ -171,6 +185,6 @@ def _is_result(value: Value, inst: Inst, index: int) -> bool:
 def tail_call(context: Context, inst: Inst, link: int) -> MInst:
     callee = inst.args[0]
     assert isinstance(callee, Symbol)
-    passed = {LINK: link, **_pass_arguments(context, inst)}
-    transfer = Transfer(tuple(passed), (), callee, context.conventions.clobbers(callee))
-    return MInst(TAIL_CALL, (), list(passed.values()), transfer, IMMOVABLE, inst.position)
+    jump = _transfer(TAIL_CALL, {LINK: link, **_pass_arguments(context, inst)}, inst.position, callee)
+    jump.clobbers = context.conventions.clobbers(callee)
+    return jump

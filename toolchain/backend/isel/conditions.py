@@ -29,7 +29,7 @@ _LOGIC = {ops.AND: "BITAND", ops.OR: "BITOR", ops.XOR: "BITXOR"}
 
 
 class Branch(NamedTuple):
-    op: str
+    mnemonic: str
     uses: tuple[int, ...]
     when: bool  # the condition's value on which it is taken
 
@@ -95,7 +95,7 @@ def _negated(value: Value) -> Inst | None:
 
 def extend(context: Context, inst: Inst, dest: int) -> None:
     (value,) = inst.args
-    features = context.function.source.module.options.features
+    features = context.machine.features
     if isinstance(value, Inst) and value.op in (ops.ULT, ops.UGT) and features.barrel_shift:
         sign, _ = _unsigned_to_sign(context, value.op, *map(context.register, value.args))
         context.emit("bsrli" if inst.op is ops.ZEXT else "bsrai", dest, (sign,), 31)

@@ -1,25 +1,28 @@
 """Gives constants registers: outside the loops that use them, and once for the uses that one dominates."""
 
-from toolchain.backend.machine import CALL, RETURN, TAIL_CALL, MBlock, MFunction, MInst
+from toolchain.backend.mir.code import MBlock, MFunction, MInst
+from toolchain.backend.mir.pseudo import CALL, TRANSFERS
 
-_MOVES = frozenset({CALL, TAIL_CALL, RETURN})  # these make their own constants
 _FARTHEST = 12  # dominators up which to look for a register that has the value already
 
 
-def place_constants(function: MFunction, share: bool) -> None:
-    """Without `share`, each block makes its own."""
-    placer = _Placer(function, share)
-    loose = function.loose
+def run(function: MFunction) -> bool:
+    """At -O0, each block makes its own. A transfer always does."""
+    placer = _Placer(function, share=function.source.module.options.opt_level != "0")
+    literals = function.literals
     for block in function.blocks:
         insts: list[MInst] = []
         pending, block.insts = [*block.insts, block.end], insts
         for inst in pending:
-            if inst.op not in _MOVES and not loose.keys().isdisjoint(inst.uses):
-                inst.uses = [placer.register(use, block, inst) if use in loose else use for use in inst.uses]
+            if inst.op not in TRANSFERS and not literals.keys().isdisjoint(inst.uses):
+                inst.uses = [
+                    placer.register(use, block, inst) if use in literals else use for use in inst.uses
+                ]
             insts.append(inst)
-            if inst.op == CALL and placer.homes[block] is block:
+            if inst.op is CALL and placer.homes[block] is block:
                 placer.forget(block)
         insts.pop()
+    return bool(function.constants)
 
 
 class _Placer:
@@ -40,18 +43,18 @@ class _Placer:
         self._made[block] = {}
         self._calls.add(block)
 
-    def register(self, loose: int, block: MBlock, user: MInst) -> int:
+    def register(self, literal: int, block: MBlock, user: MInst) -> int:
         home = self.homes[block]
         above: MBlock | None = home
         for _ in range(self._reach):
             if above is None:
                 break
-            if found := self._made[above].get(loose):
+            if found := self._made[above].get(literal):
                 return found
             above = None if above in self._calls else above.idom
         function = self._function
-        dest = self._made[home][loose] = function.new_register()
-        function.constants[dest] = value = function.loose[loose]
+        dest = self._made[home][literal] = function.new_register()
+        function.constants[dest] = value = function.literals[literal]
         home.insts.append(
             function.materialize(dest, value, user.position if home is block else home.end.position)
         )

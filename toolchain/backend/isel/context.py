@@ -5,17 +5,29 @@ so one that every user folds into itself costs nothing.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 from toolchain.backend.convention import Conventions
-from toolchain.backend.machine import PURE, UNDEFINED, Address, Immediate, MFunction, MInst, StackObject
+from toolchain.backend.mir.code import (
+    UNDEFINED,
+    Address,
+    Immediate,
+    MFunction,
+    MInst,
+    StackObject,
+)
+from toolchain.backend.mir.effects import (
+    Effect,
+    usual_effect,
+)
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Symbol
 from toolchain.ir.types import I1
 from toolchain.ir.values import Const, Undef, Value
+from toolchain.support.diagnostics import ToolError
 from toolchain.support.integers import signed
 from toolchain.support.source import Position
+from toolchain.target.instruction import Instruction
 from toolchain.target.registers import ZERO
 
 _FREE_CASTS = frozenset({ops.BITCAST, ops.PTRTOINT, ops.INTTOPTR})
@@ -39,21 +51,42 @@ def add_immediates(a: Immediate, b: Immediate) -> Immediate | None:
 class Context:
     def __init__(self, function: MFunction, conventions: Conventions) -> None:
         self.function = function
+        self.machine = function.machine
         self.conventions = conventions
         self.wanted: dict[Value, int] = {}
         self.objects: dict[Value, StackObject] = {}
         self.masks: set[Value] = set()  # the i1 values held as -1 or 0; the others are 1 or 0
         self.out: list[MInst] = []
         self.position: Position | None = None
-        self._loose: dict[Immediate, int] = {}
+        self._literals: dict[Immediate, int] = {}
 
-    def emit(self, op: str, dest: int | None, uses: Sequence[int], imm: Any = 0, effect: int = PURE) -> None:
-        self.out.append(MInst(op, () if dest is None else (dest,), uses, imm, effect, self.position))
+    def row(self, mnemonic: str) -> Instruction:
+        row = self.machine.instructions[mnemonic]
+        if not self.machine.has(row):
+            raise ToolError(
+                f"'{self.function.name}' needs {mnemonic}, which this machine lacks", self.position
+            )
+        return row
 
-    def compute(self, op: str, *uses: int, imm: Immediate = 0, effect: int = PURE) -> int:
+    def emit(
+        self,
+        mnemonic: str,
+        dest: int | None,
+        uses: Sequence[int],
+        imm: Immediate = 0,
+        effect: Effect | None = None,
+    ) -> None:
+        """`effect` is for where more is known than the instruction's row tells."""
+        row = self.row(mnemonic)
+        dests = () if dest is None else (dest,)
+        self.out.append(
+            MInst(row, dests, uses, imm, self.position, usual_effect(row) if effect is None else effect)
+        )
+
+    def compute(self, mnemonic: str, *uses: int, imm: Immediate = 0, effect: Effect | None = None) -> int:
         """Emit into a new register."""
         dest = self.function.new_register()
-        self.emit(op, dest, uses, imm, effect)
+        self.emit(mnemonic, dest, uses, imm, effect)
         return dest
 
     def register(self, value: Value) -> int:
@@ -75,10 +108,10 @@ class Context:
     def constant(self, value: Immediate) -> int:
         if value == 0:
             return ZERO
-        found = self._loose.get(value)
+        found = self._literals.get(value)
         if found is None:
-            found = self._loose[value] = self.function.new_register()
-            self.function.loose[found] = value
+            found = self._literals[value] = self.function.new_register()
+            self.function.literals[found] = value
         return found
 
     def immediate(self, value: Value) -> Immediate | None:

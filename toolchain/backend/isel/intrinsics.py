@@ -2,17 +2,20 @@
 
 from toolchain.analysis.threads import is_observable
 from toolchain.backend.isel.context import Context
-from toolchain.backend.machine import ORDERED, PURE
+from toolchain.backend.mir.effects import (
+    ORDERED,
+    PURE,
+)
 from toolchain.ir.code import Inst
 from toolchain.support.diagnostics import ToolError
-from toolchain.target import instructions, registers
+from toolchain.target import registers
 
 
 def intrinsic(context: Context, inst: Inst) -> None:
-    row = instructions.BY_NAME[inst.attr.instruction]
+    row = context.row(inst.attr.instruction)
     args = list(inst.args)
     dest, uses, imm = None, [], 0
-    if row.name == "MOVINDRD":  # the special registers are the first of the file
+    if row.indexed_operand is not None:  # the special registers are the first of the file
         uses.append(0)
     for kind in row.operands:
         if kind == "d":
@@ -24,7 +27,7 @@ def intrinsic(context: Context, inst: Inst) -> None:
         elif kind in "ig":
             number = context.number(arg := args.pop(0))
             if number is None and uses:  # an offset from the operand before
-                uses[-1] = context.compute("ADD", uses[-1], context.register(arg))
+                uses[-1] = context.compute(context.machine.roles.add.name, uses[-1], context.register(arg))
             else:
                 imm = _checked(inst, kind, number)
     context.emit(row.name, dest, uses, imm, ORDERED if is_observable(inst) else PURE)

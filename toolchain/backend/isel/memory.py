@@ -2,16 +2,18 @@
 
 from toolchain.analysis.threads import is_observable
 from toolchain.backend.isel.context import ADDITIONS, Context
-from toolchain.backend.machine import (
+from toolchain.backend.mir.code import (
+    Address,
+    Immediate,
+)
+from toolchain.backend.mir.effects import (
     IMMOVABLE,
     ORDERED,
     PURE,
     READS_LOCAL,
-    READS_MAIN,
     TRAPS,
     WRITES_LOCAL,
-    Address,
-    Immediate,
+    Effect,
 )
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
@@ -40,13 +42,13 @@ def load(context: Context, inst: Inst) -> None:
     dest = context.dest(inst)
     if inst.args[0].type is GPTR:
         base, offset = base_and_offset(context, inst.args[0])
-        context.emit("LOAD", dest, (base,), offset, READS_MAIN)
+        context.emit("LOAD", dest, (base,), offset)
         return
     op, uses, offset = _local_access(context, inst)
     context.emit(op, dest, uses, offset, ORDERED if is_observable(inst) else _load_effect(inst, uses, offset))
 
 
-def _load_effect(inst: Inst, uses: tuple[int, ...], offset: Immediate) -> int:
+def _load_effect(inst: Inst, uses: tuple[int, ...], offset: Immediate) -> Effect:
     """No store changes a constant, and a load at a fixed place in one cannot fail."""
     if not (isinstance(offset, Address) and isinstance(offset.base, Variable) and offset.base.readonly):
         return READS_LOCAL
@@ -58,7 +60,7 @@ def store(context: Context, inst: Inst) -> None:
     value = context.register(inst.args[1])
     if inst.args[0].type is GPTR:
         base, offset = base_and_offset(context, inst.args[0])
-        context.emit("STORE", None, (base, value), offset, ORDERED)
+        context.emit("STORE", None, (base, value), offset)
     else:
         op, uses, offset = _local_access(context, inst)
         context.emit(op, None, (value, *uses), offset, ORDERED if is_observable(inst) else WRITES_LOCAL)

@@ -5,7 +5,12 @@ A core's threads share one multiplier among sixteen, so code that is thick with 
 
 from typing import NamedTuple
 
-from toolchain.backend.machine import FIRST_VIRTUAL, MBlock, MFunction, MInst
+from toolchain.backend.mir.code import (
+    FIRST_VIRTUAL,
+    MBlock,
+    MFunction,
+    MInst,
+)
 from toolchain.support.integers import exact_log2, signed
 
 _CROWDED = 1 / 8  # the share of products from which two other instructions are better than one
@@ -24,39 +29,40 @@ class _Linear(NamedTuple):
 
 
 class _Step(NamedTuple):
-    op: str
+    mnemonic: str
     uses: tuple[int, ...]
     imm: int
     offset: int  # of its result
 
 
-def share_multiples(function: MFunction) -> None:
-    options = function.source.module.options
-    if options.features.registers < _FEWEST_REGISTERS or not options.features.barrel_shift:
-        return
+def run(function: MFunction) -> bool:
+    features = function.machine.features
+    if features.registers < _FEWEST_REGISTERS or not features.barrel_shift:
+        return False
     products = sum(
-        block.frequency for block in function.blocks for inst in block.insts if inst.op in ("MUL", "MULI")
+        block.frequency for block in function.blocks for inst in block.insts if "INTMUL" in inst.op.units
     )
     if products <= _CROWDED * sum(block.frequency * (len(block.insts) + 1) for block in function.blocks):
-        return
+        return False
     forms: dict[int, _Linear] = {}
     known: dict[MBlock | None, dict[int, tuple[_Linear, ...]]] = {None: {}}
     for block in function.blocks:
         known[block] = multiples = dict(known[block.idom]) if len(known[block.idom]) < _MOST_BASES else {}
         block.insts = [each for inst in block.insts for each in _rewrite(function, inst, forms, multiples)]
+    return True
 
 
 def _rewrite(
     function: MFunction, inst: MInst, forms: dict[int, _Linear], multiples: dict[int, tuple[_Linear, ...]]
 ) -> list[MInst]:
     if (
-        inst.op not in ("ADDI", "MULI")
+        inst.op.name not in ("ADDI", "MULI")
         or not isinstance(inst.imm, int)
         or min(*inst.uses, *inst.defs) < FIRST_VIRTUAL
     ):
         return [inst]
     dest, source = inst.defs[0], forms.get(inst.uses[0]) or _Linear(inst.uses[0], inst.uses[0])
-    if inst.op == "ADDI":
+    if inst.op.name == "ADDI":
         forms[dest] = source._replace(register=dest, offset=signed(source.offset + inst.imm))
         return [inst]
     wanted = forms[dest] = _Linear(
@@ -68,13 +74,14 @@ def _rewrite(
     step = min(steps, key=lambda step: step.offset != wanted.offset, default=None)
     if step is None:
         return [inst]
-    first = MInst(step.op, (dest,), step.uses, step.imm, position=inst.position)
+    rows = function.machine.instructions
+    first = MInst(rows[step.mnemonic], (dest,), step.uses, step.imm, position=inst.position)
     if step.offset == wanted.offset:
         return [first]
     first.defs = (function.new_register(),)
     return [
         first,
-        MInst("ADDI", (dest,), first.defs, signed(wanted.offset - step.offset), position=inst.position),
+        MInst(rows["ADDI"], (dest,), first.defs, signed(wanted.offset - step.offset), position=inst.position),
     ]
 
 

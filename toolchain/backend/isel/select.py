@@ -8,10 +8,7 @@ from toolchain.backend.frequency import Frequencies
 from toolchain.backend.isel import arithmetic, calls, conditions, memory
 from toolchain.backend.isel.context import Context
 from toolchain.backend.isel.intrinsics import intrinsic
-from toolchain.backend.machine import (
-    IMMOVABLE,
-    JUMP,
-    TABLE,
+from toolchain.backend.mir.code import (
     Address,
     JumpTable,
     MBlock,
@@ -20,14 +17,14 @@ from toolchain.backend.machine import (
     MLoop,
     Phi,
 )
+from toolchain.backend.mir.pseudo import JUMP, TABLE
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.dominance import Dominators
-from toolchain.ir.module import Function
 from toolchain.ir.ops import Op
 from toolchain.ir.types import I1
 from toolchain.support.integers import signed, wrap
-from toolchain.target.instructions import HALT_ABORT
+from toolchain.target.trax import HALT_ABORT
 
 # Rules that make one value in a given register.
 _VALUES: dict[Op, Callable[[Context, Inst, int], None]] = {
@@ -56,21 +53,25 @@ _ACTIONS: dict[Op, Callable[[Context, Inst], None]] = {
 }
 
 
-def select(function: Function, conventions: Conventions) -> MFunction:
-    return _Selector(function, conventions).run()
+def run(code: MFunction, conventions: Conventions | None = None) -> bool:
+    """Fills an empty function from its source. `conventions` know of the functions compiled before it."""
+    _Selector(code, conventions or Conventions(code.source.module)).run()
+    return True
 
 
 class _Selector:
-    def __init__(self, function: Function, conventions: Conventions) -> None:
-        self._function = function
-        self._machine = MFunction(function)
-        self._context = Context(self._machine, conventions)
-        self._link = self._machine.new_register()
+    def __init__(self, code: MFunction, conventions: Conventions) -> None:
+        self._function = function = code.source
+        self._code = code
+        code.allocatable = conventions.allocatable
+        code.callee_saved = conventions.of(function).preserved & conventions.allocatable
+        self._context = Context(code, conventions)
+        self._link = code.new_register()
         self._dominators = Dominators(function)
         loops = find_loops(self._dominators)
         self._frequencies = Frequencies(self._dominators, loops)
         self._blocks = {block: MBlock(self._frequencies.of[block]) for block in self._dominators.order}
-        self._machine.blocks = list(self._blocks.values())
+        self._code.blocks = list(self._blocks.values())
         self._copy_structure(loops)
 
     def _copy_structure(self, loops: Loops) -> None:
@@ -81,24 +82,23 @@ class _Selector:
             self._blocks[block].idom = self._blocks[parent]
             self._blocks[block].loop = copies[loops.innermost.get(block)]
 
-    def run(self) -> MFunction:
+    def run(self) -> None:
         context = self._context
         for block in self._blocks:
             for inst in block.insts:
                 if inst.type is I1 and conditions.is_mask(context, inst):
                     context.masks.add(inst)
                 elif inst.op in (ops.STACK_ALLOC, ops.STACK_RESTORE):
-                    self._machine.base = FRAME_POINTER
+                    self._code.base = FRAME_POINTER
         calls.declare_objects(context)
         for block, machine_block in self._blocks.items():
-            machine_block.phis = [Phi(context.register(phi), {}) for phi in block.phis]
+            machine_block.phis = [Phi(context.register(phi)) for phi in block.phis]
         for block in reversed(self._blocks):
             self._select_block(block)
 
         context.out, context.position = [], self._function.position
         calls.enter(context, self._link)
-        self._machine.blocks[0].insts[:0] = context.out
-        return self._machine
+        self._code.blocks[0].insts[:0] = context.out
 
     def _select_block(self, block: Block) -> None:
         context, wanted = self._context, self._context.wanted
@@ -142,28 +142,31 @@ class _Selector:
                 return call
             block.end = calls.leave(context, inst, self._link)
         elif inst.op is ops.UNREACHABLE:
-            block.end = MInst("HALT", (), (), HALT_ABORT, IMMOVABLE, inst.position)
+            block.end = MInst(context.machine.roles.halt, imm=HALT_ABORT, position=inst.position)
         elif len(set(block.targets)) == 1:
             block.end, block.targets = MInst(JUMP, position=inst.position), block.targets[:1]
         elif inst.op is ops.BRANCH:
             self._select_branch(inst, block)
         else:
-            cases = dict(zip(inst.attr, block.targets[1:], strict=True))
-            values = range(signed(inst.attr[0]), signed(inst.attr[-1]) + 1)
-            table = JumpTable()
-            entry = context.compute(
-                "ADDI", context.register(inst.args[0]), imm=Address(table, signed(-values[0]))
-            )
-            block.end = MInst(TABLE, (), (entry,), table, IMMOVABLE, inst.position)
-            block.targets = [cases.get(wrap(value), block.targets[0]) for value in values]
+            self._select_table(inst, block)
         return inst
+
+    def _select_table(self, switch: Inst, block: MBlock) -> None:
+        context = self._context
+        cases = dict(zip(switch.attr, block.targets[1:], strict=True))
+        values = range(signed(switch.attr[0]), signed(switch.attr[-1]) + 1)
+        table = JumpTable()
+        add = context.machine.roles.add_immediate.name
+        entry = context.compute(add, context.register(switch.args[0]), imm=Address(table, signed(-values[0])))
+        block.end = MInst(TABLE, (), (entry,), Address(table), switch.position)
+        block.targets = [cases.get(wrap(value), block.targets[0]) for value in values]
 
     def _select_branch(self, inst: Inst, block: MBlock) -> None:
         # A block with other predecessors is the one less able to follow this one.
         if_true, if_false = inst.blocks
         prefer = self._is_shared(if_true, inst.block) >= self._is_shared(if_false, inst.block)
         branch = conditions.branch(self._context, inst.args[0], prefer, block.loop is not None)
-        block.end = MInst(branch.op, (), branch.uses, 0, IMMOVABLE, inst.position)
+        block.end = MInst(self._context.row(branch.mnemonic), uses=branch.uses, position=inst.position)
         block.chance = self._frequencies.chances[inst.block][if_true if branch.when else if_false]
         if not branch.when:
             block.targets.reverse()

@@ -9,6 +9,16 @@ from toolchain.ir.types import I1
 from toolchain.ir.values import Const, Value
 
 
+def run(function: Function) -> bool:
+    changed = False
+    # Backwards, so that each split moves only the instructions since the last.
+    for inst in reversed(function.instructions()):
+        if inst.op is ops.SELECT and inst.is_placed and not is_arithmetic(inst):
+            _lower_select(function, inst)
+            changed = True
+    return changed
+
+
 def is_arithmetic(select: Inst) -> bool:
     """Whether one or two instructions on the condition's bits do it, which beats a branch."""
     _, if_true, if_false = select.args
@@ -16,7 +26,7 @@ def is_arithmetic(select: Inst) -> bool:
     return len(constants) == 2 or (len(constants) == 1 and (constants[0].bits == 0 or select.type is I1))
 
 
-def lower_select(function: Function, select: Inst) -> None:
+def _lower_select(function: Function, select: Inst) -> None:
     """Also takes the selects on the same condition just before it, which then share its branch."""
     condition = select.args[0]
     group = [select]

@@ -3,15 +3,20 @@
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
+from toolchain.ir.module import Function
 from toolchain.ir.values import Const, Value, i32
 
 _FARTHEST = 64  # from the top of the block, which keeps the time linear
 
 
-def rebase_on_step(phi: Inst) -> None:
+def run(function: Function) -> bool:
+    return sum(_rebase_on_step(phi) for block in function.blocks for phi in block.phis) > 0
+
+
+def _rebase_on_step(phi: Inst) -> bool:
     step = next((user for user in phi.users if _is_step(user, phi)), None)
     if step is None:
-        return
+        return False
     distance = _offset(step, phi) or 0
     before: set[Inst] = set()
     earlier = step.prev
@@ -19,14 +24,16 @@ def rebase_on_step(phi: Inst) -> None:
         before.add(earlier)
         earlier = earlier.prev
     if earlier:
-        return
-    for user in list(phi.users):
+        return False
+    users = list(phi.users)
+    for user in users:
         if user is step or user in before:
             continue
         if (offset := _offset(user, phi)) is not None:
             user.set_args((step, i32(offset - distance)))
         elif (user.op in ops.LOADS or user.op in ops.STORES) and user.args[0] is phi:
             user.set_arg(0, Builder.before(user).ptradd(step, -distance))
+    return users != list(phi.users)
 
 
 def _is_step(inst: Inst, phi: Inst) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
+from toolchain.ir.cfg import remove_unreachable
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.values import i32
@@ -26,7 +27,16 @@ class _Run(NamedTuple):
     target: Block
 
 
-def lower_switch(function: Function, switch: Inst) -> None:
+def run(function: Function) -> bool:
+    switches = [block.terminator for block in function.blocks if block.terminator.op is ops.SWITCH]
+    for switch in reversed(switches):
+        _lower_switch(function, switch)
+    if switches:
+        remove_unreachable(function)
+    return bool(switches)
+
+
+def _lower_switch(function: Function, switch: Inst) -> None:
     head = switch.block
     phis = {target: [(phi, phi.incoming(head)) for phi in target.phis] for target in switch.blocks}
     for target in phis:

@@ -6,12 +6,16 @@ meets only rare calls may be stored before each and loaded after, which spares t
 """
 
 from bisect import bisect_left
-from typing import NamedTuple
 
-from toolchain.backend.convention import STANDARD, Conventions
-from toolchain.backend.machine import FIRST_VIRTUAL, MFunction, MInst, StackObject
+from toolchain.backend.convention import STANDARD
+from toolchain.backend.mir.code import (
+    FIRST_VIRTUAL,
+    MFunction,
+    Place,
+    Rematerialized,
+    StackObject,
+)
 from toolchain.backend.regalloc.coalesce import coalesce
-from toolchain.backend.regalloc.moves import Place, Remade
 from toolchain.backend.regalloc.occupancy import Occupancy
 from toolchain.backend.regalloc.ranges import CallSite, Liveness, Range
 from toolchain.target.registers import mask_of, registers_in
@@ -20,59 +24,56 @@ _SAVE_AND_RESTORE = 2.0
 _MOST_CALLS_MET = 6
 
 
-class Allocation(NamedTuple):
-    places: list[Place]  # of each register, by its number
-    shelters: dict[MInst, dict[int, Place]]  # where the registers that a call would destroy wait it out
-
-
-def allocate(function: MFunction, conventions: Conventions) -> Allocation:
+def run(function: MFunction) -> bool:
     liveness = Liveness(function)
     coalesce(function, liveness.ranges)
     ranges = sorted(dict.fromkeys(liveness.ranges.values()), key=lambda each: -each.cost / each.length)
-    allocator = _Allocator(function, conventions, liveness)
+    allocator = _Allocator(function, liveness)
     spilled = [each for each in ranges if not allocator.assign(each)]
-    function.intact = allocator.shelter_the_callers()
+    function.intact = allocator.keep_callee_saved()
 
     places: list[Place] = [*range(FIRST_VIRTUAL), *[0] * (function.register_count - FIRST_VIRTUAL)]
     for register, each in liveness.ranges.items():
         if each.place is not None:
             places[register] = each.place
-    for register, value in function.loose.items():
-        places[register] = Remade(value)
+    for register, value in function.literals.items():
+        places[register] = Rematerialized(value)
     _spill(function, spilled, places, liveness.points)
-    return Allocation(places, allocator.shelters)
+    function.places = places
+    return True
 
 
 class _Allocator:
-    def __init__(self, function: MFunction, conventions: Conventions, liveness: Liveness) -> None:
+    def __init__(self, function: MFunction, liveness: Liveness) -> None:
         self._function = function
-        self._usable = conventions.allocatable & ~(1 << function.base)
-        self._unsaved = self._usable & conventions.of(function.source).preserved
+        self._usable = function.allocatable & ~(1 << function.base)
+        self._unsaved = self._usable & function.callee_saved
         self._occupancy = Occupancy(liveness.points)
         self._calls = liveness.calls
         self._destroyed = Occupancy(liveness.points)
         for point, call, _ in liveness.calls:
-            self._destroyed.take([(point, point + 1)], call.imm.clobbers)
+            self._destroyed.take([(point, point + 1)], call.clobbers)
         # Unless the calls that destroy our caller's registers are rare, the prologue will save those anyway.
-        costly = [site for site in liveness.calls if site.call.imm.clobbers & self._unsaved]
+        costly = [site for site in liveness.calls if site.call.clobbers & self._unsaved]
         if (
             function.returns_twice
             or len(costly) > _MOST_CALLS_MET
             or sum(site.frequency for site in costly) >= 1
         ):
             for site in costly:
-                self._unsaved &= ~site.call.imm.clobbers
+                self._unsaved &= ~site.call.clobbers
         # A hint is lost once a neighbour takes its register, so the others keep clear of these if they can.
         ranges = dict.fromkeys(liveness.ranges.values())
         self._hinted = mask_of([register for each in ranges for register in each.hints])
-        self.shelters: dict[MInst, dict[int, Place]] = {}
 
     def assign(self, each: Range) -> bool:
         vacant = self._usable & ~self._occupancy.during(each.spans)
         safe = vacant & ~self._destroyed.during(each.spans) if self._calls else vacant
         bit = self._choose(each, safe & ~self._unsaved)
         if not bit and safe != vacant:
-            bit = self._shelter(each, vacant & ~self._unsaved, _SAVE_AND_RESTORE if safe else each.cost)
+            bit = self._save_around_calls(
+                each, vacant & ~self._unsaved, _SAVE_AND_RESTORE if safe else each.cost
+            )
         if not bit and each.cost > _SAVE_AND_RESTORE:
             bit = self._choose(each, safe)
         if bit:
@@ -81,14 +82,13 @@ class _Allocator:
             self._unsaved &= ~bit
         return bool(bit)
 
-    def shelter_the_callers(self) -> int:
-        """Those of the caller's registers that at most rare calls touch. The result is their mask."""
+    def keep_callee_saved(self) -> int:
+        """Save around rare calls those of the caller's registers that only they touch. Returns their mask."""
         slots: dict[int, Place] = {}
         for _, call, _ in self._calls:
-            for register in registers_in(call.imm.clobbers & self._unsaved):
+            for register in registers_in(call.clobbers & self._unsaved):
                 slots[register] = slots.get(register) or self._function.new_object(4)
-                self.shelters.setdefault(call, {})[register] = slots[register]
-            call.imm = call.imm._replace(clobbers=call.imm.clobbers & ~self._unsaved)
+                self._function.caller_saves.setdefault(call, {})[register] = slots[register]
         return self._unsaved
 
     def _choose(self, each: Range, free: int) -> int:
@@ -102,7 +102,7 @@ class _Allocator:
         # instructions write is seldom live on another path, and they can move into a delay slot.
         return choices and (1 << (choices.bit_length() - 1) if each.is_global else choices & -choices)
 
-    def _shelter(self, each: Range, free: int, other_cost: float) -> int:
+    def _save_around_calls(self, each: Range, free: int, other_cost: float) -> int:
         """Take a register that calls destroy, if saving it around them is the cheapest way."""
         met: list[CallSite] = []
         for start, end in each.spans:
@@ -114,16 +114,16 @@ class _Allocator:
         if not free or self._function.returns_twice or cost >= min(each.cost, other_cost):
             return 0
         bit = self._choose(each, free)
-        shelter = _remade(self._function, each) or self._function.new_object(4)
+        slot = _rematerialized(self._function, each) or self._function.new_object(4)
         for site in met:
-            if site.call.imm.clobbers & bit:
-                self.shelters.setdefault(site.call, {})[bit.bit_length() - 1] = shelter
+            if site.call.clobbers & bit:
+                self._function.caller_saves.setdefault(site.call, {})[bit.bit_length() - 1] = slot
         return bit
 
 
-def _remade(function: MFunction, each: Range) -> Remade | None:
+def _rematerialized(function: MFunction, each: Range) -> Rematerialized | None:
     is_constant = len(each.members) == 1 and each.members[0] in function.constants
-    return Remade(function.constants[each.members[0]]) if is_constant else None
+    return Rematerialized(function.constants[each.members[0]]) if is_constant else None
 
 
 def _spill(function: MFunction, spilled: list[Range], places: list[Place], points: int) -> None:
@@ -131,7 +131,7 @@ def _spill(function: MFunction, spilled: list[Range], places: list[Place], point
     occupancy = Occupancy(points)
     slots: list[StackObject] = []
     for each in spilled:
-        if constant := _remade(function, each):
+        if constant := _rematerialized(function, each):
             places[each.members[0]] = constant
             continue
         busy = (1 << len(slots)) - 1 if function.returns_twice else occupancy.during(each.spans)

@@ -1,6 +1,7 @@
 """Joins the live ranges that a move connects, hottest first, so that the move vanishes."""
 
-from toolchain.backend.machine import FIRST_VIRTUAL, MFunction, Transfer
+from toolchain.backend.mir.code import FIRST_VIRTUAL, MFunction
+from toolchain.backend.mir.pseudo import TRANSFERS
 from toolchain.backend.regalloc.ranges import Range
 
 
@@ -21,7 +22,7 @@ def coalesce(function: MFunction, ranges: dict[int, Range]) -> None:
         for register, partner in ((a, b), (b, a)):
             if register in ranges and partner < FIRST_VIRTUAL:
                 ranges[register].hints.append(partner)
-            elif register in ranges and partner in function.loose:
+            elif register in ranges and partner in function.literals:
                 ranges[register].cost += frequency
 
 
@@ -31,9 +32,9 @@ def _moves(function: MFunction) -> list[tuple[float, int, int]]:
         for phi in block.phis:
             moves += [(pred.edge_frequency(block), phi.dest, source) for pred, source in phi.sources.items()]
         for inst in (*block.insts, block.end):
-            if inst.op == "MOV":
+            if inst.op is function.machine.roles.move:
                 moves.append((block.frequency, inst.defs[0], inst.uses[0]))
-            elif isinstance(inst.imm, Transfer):
-                pairs = zip([*inst.uses, *inst.defs], inst.imm.to + inst.imm.results, strict=True)
+            elif inst.op in TRANSFERS:
+                pairs = zip([*inst.uses, *inst.defs], inst.fixed_uses + inst.fixed_defs, strict=True)
                 moves += [(block.frequency, *pair) for pair in pairs]
     return moves

@@ -1,44 +1,33 @@
 """Moves between the places that values live in, one at a time or all at once."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from toolchain.backend.convention import SCRATCH
-from toolchain.backend.machine import (
-    PURE,
-    READS_LOCAL,
+from toolchain.backend.mir.code import (
     UNDEFINED,
-    WRITES_LOCAL,
     Address,
-    Immediate,
     MFunction,
     MInst,
+    Place,
+    Rematerialized,
     StackObject,
 )
 from toolchain.support.source import Position
 
 
-class Remade(NamedTuple):
-    """A constant that has no place, and is made wherever it is needed."""
-
-    value: Immediate
-
-
-Place = int | StackObject | Remade
-
-
 def move(function: MFunction, dest: Place, source: Place, position: Position | None) -> list[MInst]:
     """A move to the stack from anything but a register goes through the second scratch register."""
+    roles = function.machine.roles
     if isinstance(dest, int):
-        if isinstance(source, Remade):
+        if isinstance(source, Rematerialized):
             return [function.materialize(dest, source.value, position)]
         if isinstance(source, StackObject):
-            return [MInst("LWI", (dest,), (function.base,), Address(source), READS_LOCAL, position)]
-        return [MInst("MOV", (dest,), (source,), 0, PURE, position)]
-    if isinstance(dest, Remade):
+            return [MInst(roles.load_word, (dest,), (function.base,), Address(source), position)]
+        return [MInst(roles.move, (dest,), (source,), 0, position)]
+    if isinstance(dest, Rematerialized):
         return []
     if isinstance(source, int):
-        return [MInst("SWI", (), (source, function.base), Address(dest), WRITES_LOCAL, position)]
+        return [MInst(roles.store_word, (), (source, function.base), Address(dest), position)]
     return move(function, SCRATCH[1], source, position) + move(function, dest, SCRATCH[1], position)
 
 

@@ -7,21 +7,27 @@ appear, at which the registers that it destroys are busy.
 from bisect import bisect_left
 from typing import NamedTuple
 
-from toolchain.backend.machine import CALL, FIRST_VIRTUAL, MBlock, MFunction, MInst
+from attrs import Factory, define
+
+from toolchain.backend.mir.code import (
+    FIRST_VIRTUAL,
+    MBlock,
+    MFunction,
+    MInst,
+)
+from toolchain.backend.mir.pseudo import CALL
 
 
+@define(eq=False, repr=False)
 class Range:
-    """The life of one register, or of several that share a place. `spans` are sorted and half open."""
+    """The life of one register, or of several that share a place."""
 
-    __slots__ = ("cost", "hints", "is_global", "members", "place", "spans")
-
-    def __init__(self, register: int, spans: list[tuple[int, int]], cost: float, is_global: bool) -> None:
-        self.members = [register]
-        self.spans = spans
-        self.cost = cost  # the cycles that spilling it would add
-        self.is_global = is_global  # whether it outlives a block
-        self.hints: list[int] = []  # the physical registers that would spare a move, hottest first
-        self.place: int | None = None
+    members: list[int]
+    spans: list[tuple[int, int]]  # sorted, and half open
+    cost: float  # the cycles that spilling it would add
+    is_global: bool  # whether it outlives a block
+    hints: list[int] = Factory(list)  # the physical registers that would spare a move, hottest first
+    place: int | None = None
 
     @property
     def length(self) -> int:
@@ -84,7 +90,7 @@ class Liveness:
                         last_uses[use][block] = point
                     else:
                         last_uses[use] = {block: point}
-            if inst.op == CALL:
+            if inst.op is CALL:
                 self.calls.append(CallSite(point, inst, frequency))
                 point += 1
             for dest in inst.defs:
@@ -101,7 +107,7 @@ class Liveness:
         if register in self._function.constants:  # made again at each use, in place of its definition
             cost -= 2 * home.frequency
         if len(until) == 1 and home in until:
-            return Range(register, [(born, until[home])], cost, until[home] == self._ends[home])
+            return Range([register], [(born, until[home])], cost, until[home] == self._ends[home])
 
         ends, starts = self._ends, self._starts
         pending = [block for block in until if block is not home]
@@ -117,4 +123,4 @@ class Liveness:
             if spans and spans[-1][1] == start:
                 start = spans.pop()[0]
             spans.append((start, end))
-        return Range(register, spans, cost, True)
+        return Range([register], spans, cost, True)

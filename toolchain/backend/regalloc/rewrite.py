@@ -3,33 +3,42 @@
 from collections.abc import Sequence
 
 from toolchain.backend.convention import SCRATCH
-from toolchain.backend.machine import CALL, ENTER, RETURN, MBlock, MFunction, MInst, Transfer
-from toolchain.backend.regalloc.allocate import Allocation
-from toolchain.backend.regalloc.moves import Place, Remade, move, parallel_move
+from toolchain.backend.mir.code import (
+    MBlock,
+    MFunction,
+    MInst,
+    Place,
+    Rematerialized,
+)
+from toolchain.backend.mir.pseudo import CALL, ENTER, RETURN, TRANSFERS
+from toolchain.backend.regalloc.moves import move, parallel_move
 from toolchain.target.registers import CALLEE_SAVED, LINK
 
 
-def rewrite(function: MFunction, allocation: Allocation) -> None:
-    rewriter = _Rewriter(function, allocation)
+def run(function: MFunction) -> bool:
+    rewriter = _Rewriter(function)
     for block in function.blocks:
         rewriter.rewrite_block(block)
     for block in [block for block in function.blocks if block.phis]:
         rewriter.resolve_phis(block)
+    function.is_ssa, function.places, function.caller_saves = False, [], {}
+    return True
 
 
 class _Rewriter:
-    def __init__(self, function: MFunction, allocation: Allocation) -> None:
+    def __init__(self, function: MFunction) -> None:
         self._function = function
-        self._places, self._shelters = allocation
+        self._roles = function.machine.roles
+        self._places = function.places
         self._out: list[MInst] = []
         self._held: dict[Place, int] = {}  # what the scratch registers hold, the latest used last
 
     def rewrite_block(self, block: MBlock) -> None:
         self._out, self._held = [], {}
         for inst in (*block.insts, block.end):
-            if type(inst.imm) is Transfer:
+            if inst.op in TRANSFERS:
                 self._transfer(inst)
-            elif inst.op == "MOV":
+            elif inst.op is self._roles.move:
                 self._move_all([self._places[inst.defs[0]]], [self._places[inst.uses[0]]], inst)
             else:
                 self._plain(inst)
@@ -42,14 +51,12 @@ class _Rewriter:
         if len(registers) == len(uses) + len(dests):
             inst.uses, inst.defs = registers[: len(uses)], registers[len(uses) :]
             self._out.append(inst)
-        elif not (dests and isinstance(dests[0], Remade)):
+        elif not (dests and isinstance(dests[0], Rematerialized)):
             self._with_spill_code(inst, uses, dests[0] if dests else None)
 
     def _with_spill_code(self, inst: MInst, uses: list[Place], dest: Place | None) -> None:
-        if inst.op == "SW" and not any(isinstance(place, int) for place in uses):
-            self._out.append(MInst("ADD", SCRATCH[:1], self._load(uses[1:], inst), position=inst.position))
-            self._out += move(self._function, SCRATCH[1], uses[0], inst.position)
-            inst.op, uses, self._held = "SWI", [SCRATCH[1], SCRATCH[0]], {}
+        if sum(not isinstance(place, int) for place in uses) > len(SCRATCH):
+            uses = self._add_up_address(inst, uses)
         inst.uses = self._load(uses, inst)
         self._out.append(inst)
         if isinstance(dest, int):
@@ -61,6 +68,15 @@ class _Rewriter:
                 place: held for place, held in self._held.items() if held != SCRATCH[0] and place != dest
             }
             self._held[dest] = SCRATCH[0]
+
+    def _add_up_address(self, store: MInst, uses: list[Place]) -> list[Place]:
+        """An indexed store has more operands than there are scratch registers. Returns the two that do."""
+        assert store.op.writes and store.op.immediate_twin
+        value, *address = uses
+        self._out.append(MInst(self._roles.add, SCRATCH[:1], self._load(address, store), 0, store.position))
+        self._out += move(self._function, SCRATCH[1], value, store.position)
+        store.op, self._held = self._function.machine.instructions[store.op.immediate_twin], {}
+        return [SCRATCH[1], SCRATCH[0]]
 
     def _load(self, places: list[Place], inst: MInst) -> list[int]:
         """Registers for these operands, with at most two of them brought into scratch registers."""
@@ -76,28 +92,27 @@ class _Rewriter:
         return [place if isinstance(place, int) else self._held[place] for place in places]
 
     def _transfer(self, inst: MInst) -> None:
-        transfer: Transfer = inst.imm
-        to, sources = list(transfer.to), [self._places[use] for use in inst.uses]
+        to, sources = list(inst.fixed_uses), [self._places[use] for use in inst.uses]
         dests = [self._places[dest] for dest in inst.defs]
         # A return can take its address from any register that neither a result nor the epilogue overwrites.
-        if inst.op == RETURN and isinstance(link := sources[0], int) and link not in (*to, *CALLEE_SAVED):
+        if inst.op is RETURN and isinstance(link := sources[0], int) and link not in (*to, *CALLEE_SAVED):
             to[0] = link
         # Likewise an indirect call its target, from any that neither an argument nor the call overwrites.
         if (
-            inst.op == CALL
-            and not transfer.callee
+            inst.op is CALL
+            and not inst.callee
             and isinstance(at := sources[-1], int)
             and at not in (*to, LINK)
         ):
             to[-1] = at
-        shelters = self._shelters.get(inst, {})
-        self._move_all(list(shelters.values()), list(shelters), inst)
+        saves = self._function.caller_saves.get(inst, {})
+        self._move_all(list(saves.values()), list(saves), inst)
         self._move_all(to, sources, inst)
-        inst.uses, inst.defs = to, transfer.results
-        if inst.op != ENTER:
+        inst.uses, inst.defs = to, inst.fixed_defs
+        if inst.op is not ENTER:
             self._out.append(inst)
-        self._move_all(dests, transfer.results, inst)
-        self._move_all(list(shelters), list(shelters.values()), inst)
+        self._move_all(dests, inst.fixed_defs, inst)
+        self._move_all(list(saves), list(saves.values()), inst)
 
     def _move_all(self, dests: Sequence[Place], sources: Sequence[Place], inst: MInst) -> None:
         self._out += parallel_move(self._function, zip(dests, sources, strict=True), inst.position)

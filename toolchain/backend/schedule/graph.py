@@ -1,41 +1,39 @@
 """The dependences among a run of instructions that holds no barrier, and how urgent each instruction is."""
 
-from toolchain.backend.machine import (
+from attrs import Factory, define
+
+from toolchain.backend.mir.code import Address, Immediate, MInst, StackObject
+from toolchain.backend.mir.effects import (
     CARRY,
-    LATENCY,
     OBSERVABLE,
     READS_LOCAL,
     READS_MAIN,
     TRAPS,
     WRITES_LOCAL,
-    Address,
-    MInst,
-    StackObject,
+    Effect,
 )
+from toolchain.target.machine import Machine
 
-_LOAD_URGENCY = 3  # a load that misses takes longer than its latency
+_LOAD_URGENCY = 2  # a load that misses takes longer than its latency
 _MOST_COMPARED = 32  # which keeps the time linear
-_SIZES = {"LWI": 4, "SWI": 4, "lhui": 2, "shi": 2, "lbui": 1, "sbi": 1}
 
 
+@define(eq=False, repr=False)
 class Node:
-    __slots__ = ("followers", "height", "index", "inst", "is_done", "latency", "unmet")
-
-    def __init__(self, inst: MInst, index: int) -> None:
-        self.inst = inst
-        self.index = index
-        self.latency = LATENCY.get(inst.op, 1)
-        self.followers: list[Node] = []
-        self.unmet = 0  # the instructions that must still go before it
-        self.height = 0  # the cycles from its issue to the end of the longest chain that it starts
-        self.is_done = False
+    inst: MInst
+    index: int
+    latency: int
+    followers: list["Node"] = Factory(list)
+    unmet: int = 0  # the instructions that must still go before it
+    height: int = 0  # the cycles from its issue to the end of the longest chain that it starts
+    is_done: bool = False
 
 
-def build_graph(insts: list[MInst], closer: MInst, wanted_later: set[int]) -> list[Node]:
+def build_graph(machine: Machine, insts: list[MInst], closer: MInst, wanted_later: set[int]) -> list[Node]:
     """`closer` follows the run. `wanted_later` has the registers that later blocks read."""
-    nodes = [Node(inst, index) for index, inst in enumerate(insts)]
+    nodes = [Node(inst, index, machine.latencies[inst.op]) for index, inst in enumerate(insts)]
     makers: dict[int, Node] = {}
-    orders = {READS_LOCAL: _LocalOrder(), READS_MAIN: _Order(), CARRY: _Order()}
+    orders: dict[Effect, _Order] = {READS_LOCAL: _LocalOrder(), READS_MAIN: _Order(), CARRY: _Order()}
     for node in nodes:
         inst = node.inst
         before = [makers[use] for use in inst.uses if use in makers]
@@ -54,7 +52,7 @@ def build_graph(insts: list[MInst], closer: MInst, wanted_later: set[int]) -> li
         for follower in node.followers:
             if follower.height > height:
                 height = follower.height
-        node.height = height + (_LOAD_URGENCY if node.inst.effect == READS_MAIN else node.latency)
+        node.height = height + node.latency + (_LOAD_URGENCY if node.inst.effect == READS_MAIN else 0)
     return nodes
 
 
@@ -95,34 +93,31 @@ class _LocalOrder(_Order):
 
 
 def _may_overlap(a: MInst, b: MInst) -> bool:
-    if a.op not in _SIZES or b.op not in _SIZES:
+    if "i" not in a.op.operands or "i" not in b.op.operands:
         return True
-    (a_base, a_start), (b_base, b_start) = (
-        each.imm if isinstance(each.imm, Address) else (None, each.imm) for each in (a, b)
-    )
+    (a_base, a_start), (b_base, b_start) = _base_and_offset(a.imm), _base_and_offset(b.imm)
     if a_base is b_base and a.uses[-1] == b.uses[-1]:
-        return bool(-_SIZES[b.op] < b_start - a_start < _SIZES[a.op])
+        return -b.op.access_bytes < b_start - a_start < a.op.access_bytes
     return not (_is_within_a_slot(a) and _is_within_a_slot(b))
 
 
+def _base_and_offset(value: Immediate) -> tuple[object, int]:
+    return value if isinstance(value, Address) else (None, value)
+
+
 def _is_within_a_slot(access: MInst) -> bool:
-    at = access.imm
-    if not (isinstance(at, Address) and isinstance(at.base, StackObject)):
-        return False
-    return 0 <= at.offset <= at.base.size - _SIZES[access.op]
+    base, offset = _base_and_offset(access.imm)
+    return isinstance(base, StackObject) and 0 <= offset <= base.size - access.op.access_bytes
 
 
-def _memory_order(node: Node, orders: dict[int, _Order]) -> list[Node]:
-    effect = node.inst.effect
+def _memory_order(node: Node, orders: dict[Effect, _Order]) -> list[Node]:
+    effect, row = node.inst.effect, node.inst.op
     if effect == READS_LOCAL:
-        return orders[effect].read(node)
+        return orders[READS_LOCAL].read(node)
     if effect == WRITES_LOCAL:
         return orders[READS_LOCAL].write(node)
     if effect in OBSERVABLE:
-        main = orders[READS_MAIN].write(node)
-        return (
-            main
-            if effect == READS_MAIN or node.inst.op == "STORE"
-            else main + orders[READS_LOCAL].write(node)
-        )
+        before = orders[READS_MAIN].write(node)
+        is_only_main = "main" in (row.reads, row.writes)
+        return before if is_only_main else before + orders[READS_LOCAL].write(node)
     return orders[CARRY].write(node)

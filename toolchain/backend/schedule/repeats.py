@@ -1,6 +1,7 @@
 """Drops an instruction that repeats one which scheduling has moved up into a dominating block."""
 
-from toolchain.backend.machine import FIRST_VIRTUAL, PURE, MBlock, MFunction, MInst
+from toolchain.backend.mir.code import FIRST_VIRTUAL, MBlock, MFunction, MInst
+from toolchain.backend.mir.effects import PURE
 
 _FARTHEST = 24  # dominators
 

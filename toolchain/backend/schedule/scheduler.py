@@ -6,17 +6,17 @@ stay pending from a block into its likeliest successor.
 """
 
 from toolchain.backend.finish.hazards import MOST_IN_FLIGHT
-from toolchain.backend.machine import (
-    CALL,
+from toolchain.backend.mir.code import (
     FIRST_VIRTUAL,
-    IMMOVABLE,
-    LATENCY,
-    LONG_LATENCY,
-    READS_MAIN,
     MBlock,
     MFunction,
     MInst,
 )
+from toolchain.backend.mir.effects import (
+    IMMOVABLE,
+    READS_MAIN,
+)
+from toolchain.backend.mir.pseudo import CALL
 from toolchain.backend.schedule.graph import Node, build_graph
 from toolchain.backend.schedule.repeats import Repeats
 from toolchain.backend.schedule.speculation import Candidate, Speculation
@@ -24,24 +24,27 @@ from toolchain.backend.schedule.usage import Usage
 
 _NEVER = 1 << 60
 _PLACES = 4096  # more than a window holds, so that the order of the text only breaks ties
-_WORTH_OF_ANY = 12  # as a height: a likely guest beats an urgent one
+_WORTH_OF_ANY = 12  # as a height: a likely candidate beats an urgent one
+_CALL_CYCLES = 16  # a guess at the least that a call takes
 _CERTAIN = 0.95
 _WASTED_DIVIDE = 3  # in cycles: more than its own, since a whole core shares one divider
 
 
-def schedule(function: MFunction) -> None:
-    if any(
-        inst.op in LATENCY or inst.effect == READS_MAIN for block in function.blocks for inst in block.insts
-    ):
-        _Scheduler(function).run()
+def run(function: MFunction) -> bool:
+    latencies = function.machine.latencies
+    insts = (inst for block in function.blocks for inst in block.insts)
+    if not any(latencies.get(inst.op, 1) > 1 or inst.effect == READS_MAIN for inst in insts):
+        return False
+    _Scheduler(function).run()
+    return True
 
 
-class _Guests:
-    """The instructions of later blocks that one block may take."""
+class _Candidates:
+    """The instructions of later blocks that one block may run speculatively."""
 
     def __init__(self, candidates: list[Candidate]) -> None:
-        self.divides = [each for each in candidates if each.node.latency == LONG_LATENCY]
-        self.others = [each for each in candidates if each.node.latency < LONG_LATENCY]
+        self.divides = [each for each in candidates if each.node.inst.op.is_divide]
+        self.others = [each for each in candidates if not each.node.inst.op.is_divide]
         self.taken = 0
 
     def divides_worth(self, head_start: int) -> list[Candidate]:
@@ -49,7 +52,7 @@ class _Guests:
         return [
             each
             for each in self.divides
-            if each.chance * min(head_start, LONG_LATENCY - each.distance)
+            if each.chance * min(head_start, each.node.latency - each.distance)
             >= (1 - each.chance) * _WASTED_DIVIDE
         ]
 
@@ -57,10 +60,12 @@ class _Guests:
 class _Scheduler:
     def __init__(self, function: MFunction) -> None:
         self._function = function
+        self._latencies = function.machine.latencies
+        self._divide_latency = function.machine.units["FPINV"].latency
         # Looking only so far ahead bounds the registers that reordering takes.
-        self._window = function.source.module.options.features.registers // 2 - 8
+        self._window = function.machine.features.registers // 2 - 8
         self._ready = [0] * FIRST_VIRTUAL + [_NEVER] * (function.register_count - FIRST_VIRTUAL)
-        for register in function.loose:
+        for register in function.literals:
             self._ready[register] = 0
         self._usage = Usage(function)
         self._runs = _build_runs(function)
@@ -90,22 +95,22 @@ class _Scheduler:
         self._block = block
         self._usage.enter(block)
         for nodes, closer in self._runs[block]:
-            guests = _Guests(self._speculation.candidates(block) if closer is block.end else [])
-            self._schedule_run(nodes, closer, guests)
+            later = _Candidates(self._speculation.candidates(block) if closer is block.end else [])
+            self._schedule_run(nodes, closer, later)
             self._issue(closer)
-            if closer.op == CALL:
-                self._time += LONG_LATENCY
+            if closer.op is CALL:
+                self._time += _CALL_CYCLES
         self._usage.leave(block)
         block.insts = self._out[:-1]
 
-    def _schedule_run(self, nodes: list[Node], closer: MInst, guests: _Guests) -> None:
+    def _schedule_run(self, nodes: list[Node], closer: MInst, later: _Candidates) -> None:
         left = sum(not node.is_done for node in nodes)
         horizon = len(nodes) - left + self._window
         free = [node for node in nodes[: horizon + 1] if not node.unmet and not node.is_done]
         while left:
             node, soonest = self._choose(free)
-            if guest := self._guest(guests, node, left):
-                self._take(guest, is_guest=True)
+            if hoisted := self._instead_of(later, node, left):
+                self._take(hoisted, is_speculative=True)
             elif node:
                 free.remove(node)
                 free += [each for each in self._take(node) if each.index <= horizon]
@@ -113,7 +118,7 @@ class _Scheduler:
                 free += [each for each in nodes[horizon : horizon + 1] if not each.unmet and not each.is_done]
             else:
                 self._time = soonest
-        self._fill_before(closer, guests)
+        self._fill_before(closer, later)
 
     def _choose(self, free: list[Node]) -> tuple[Node | None, int]:
         """The best of the nodes that can issue now, or else the time at which one can."""
@@ -140,15 +145,15 @@ class _Scheduler:
             return True
         return self._usage.forces_a_copy(inst)
 
-    def _guest(self, guests: _Guests, own: Node | None, left: int) -> Node | None:
+    def _instead_of(self, later: _Candidates, own: Node | None, left: int) -> Node | None:
         """An instruction of a later block that is a better use of this cycle than our own."""
-        if own and (own.height > LONG_LATENCY or not guests.divides):
+        if own and (own.height > self._divide_latency or not later.divides):
             return None
-        divides = guests.divides_worth(max(left, self._divides_end - self._time) + 1)
-        return self._best_guest(guests, divides if own else divides + guests.others)
+        divides = later.divides_worth(max(left, self._divides_end - self._time) + 1)
+        return self._best_candidate(later, divides if own else divides + later.others)
 
-    def _best_guest(self, guests: _Guests, candidates: list[Candidate]) -> Node | None:
-        if guests.taken >= self._window:
+    def _best_candidate(self, later: _Candidates, candidates: list[Candidate]) -> Node | None:
+        if later.taken >= self._window:
             return None
         ready, time = self._ready, self._time
         best, best_worth = None, 0.0
@@ -161,28 +166,28 @@ class _Scheduler:
                 else:
                     if not self._usage.forces_a_copy(node.inst):
                         best, best_worth = node, worth
-        guests.taken += best is not None
+        later.taken += best is not None
         return best
 
-    def _fill_before(self, end: MInst, guests: _Guests) -> None:
+    def _fill_before(self, end: MInst, later: _Candidates) -> None:
         """Use the cycles in which the branch would wait, then cover any divide that is under way."""
         until = max([self._ready[use] for use in end.uses], default=0)
         while True:
-            divides = guests.divides_worth(max(until - self._time, 0) + 1)
+            divides = later.divides_worth(max(until - self._time, 0) + 1)
             is_waiting = self._time < until
-            if guest := self._best_guest(guests, divides + guests.others if is_waiting else divides):
-                self._take(guest, is_guest=True)
+            if hoisted := self._best_candidate(later, divides + later.others if is_waiting else divides):
+                self._take(hoisted, is_speculative=True)
             elif is_waiting:
                 self._time += 1
             else:
                 break
         until = self._divides_end - 2
         if self._time < until:
-            certain = [each for each in guests.others + guests.divides if each.chance >= _CERTAIN]
-            while self._time < until and (guest := self._best_guest(guests, certain)):
-                self._take(guest, is_guest=True)
+            certain = [each for each in later.others + later.divides if each.chance >= _CERTAIN]
+            while self._time < until and (hoisted := self._best_candidate(later, certain)):
+                self._take(hoisted, is_speculative=True)
 
-    def _take(self, node: Node, is_guest: bool = False) -> list[Node]:
+    def _take(self, node: Node, is_speculative: bool = False) -> list[Node]:
         """Issue it, and return the nodes that this frees."""
         node.is_done = True
         inst = node.inst
@@ -191,7 +196,7 @@ class _Scheduler:
             self._usage.issue(inst)
         else:
             self._issue(inst)
-            if is_guest:
+            if is_speculative:
                 self._repeats.note_hoisted(inst, self._block)
         freed = []
         for follower in node.followers:
@@ -204,11 +209,11 @@ class _Scheduler:
         ready = self._ready
         for use in inst.uses:
             self._time = max(self._time, ready[use])
-        latency = LATENCY.get(inst.op, 1)
+        latency = self._latencies.get(inst.op, 1)
         for dest in inst.defs:
             if dest >= FIRST_VIRTUAL:
                 ready[dest] = self._time + latency
-        if latency == LONG_LATENCY:
+        if inst.op.is_divide:
             self._divides_end = self._time + latency
         self._unread_loads.difference_update(inst.uses)
         if inst.effect == READS_MAIN:
@@ -227,7 +232,7 @@ def _build_runs(function: MFunction) -> dict[MBlock, list[tuple[list[Node], MIns
         insts: list[MInst] = []
         for inst in (*block.insts, block.end):
             if inst.effect == IMMOVABLE or inst is block.end:
-                runs[block].append((build_graph(insts, inst, wanted), inst))
+                runs[block].append((build_graph(function.machine, insts, inst, wanted), inst))
                 insts = []
             else:
                 insts.append(inst)

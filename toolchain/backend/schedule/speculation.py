@@ -2,7 +2,13 @@
 
 from typing import NamedTuple
 
-from toolchain.backend.machine import PURE, MBlock, MFunction
+from toolchain.backend.mir.code import (
+    MBlock,
+    MFunction,
+)
+from toolchain.backend.mir.effects import (
+    PURE,
+)
 from toolchain.backend.schedule.graph import Node
 
 _MOST_BLOCKS = 8

@@ -1,6 +1,6 @@
 """Tracks which values are still to be read, to tell whether issuing an instruction now would cost a copy."""
 
-from toolchain.backend.machine import FIRST_VIRTUAL, MBlock, MFunction, MInst
+from toolchain.backend.mir.code import FIRST_VIRTUAL, MBlock, MFunction, MInst
 
 
 class Usage:
@@ -8,9 +8,10 @@ class Usage:
 
     def __init__(self, function: MFunction) -> None:
         self._reads = reads = [0] * function.register_count
+        self._step = function.machine.roles.add_immediate
         self._made = [False] * function.register_count
         # The values that would best share a register with each value, through a phi.
-        self._rivals: dict[int, list[int]] = {}
+        self._affinities: dict[int, list[int]] = {}
         self._phi_reads: dict[MBlock, list[int]] = {}
         for block in function.blocks:
             for inst in (*block.insts, block.end):
@@ -22,7 +23,7 @@ class Usage:
                     reads[source] += 1
                     self._phi_reads.setdefault(pred, []).append(source)
                     if source >= FIRST_VIRTUAL:
-                        self._rivals.setdefault(source, []).extend(each for each in web if each != source)
+                        self._affinities.setdefault(source, []).extend(each for each in web if each != source)
 
     def enter(self, block: MBlock) -> None:
         for phi in block.phis:
@@ -40,9 +41,9 @@ class Usage:
 
     def forces_a_copy(self, inst: MInst) -> bool:
         """Whether its result would be live beside a value whose register it should take over."""
-        rivals = self._rivals.get(inst.defs[0]) if inst.defs else None
-        if rivals is not None and inst.op == "ADDI":  # a step, whose operand is likely the same variable
-            rivals = [*rivals, *inst.uses]
-        return rivals is not None and any(
-            self._made[rival] and self._reads[rival] > inst.uses.count(rival) for rival in rivals
+        partners = self._affinities.get(inst.defs[0]) if inst.defs else None
+        if partners is not None and inst.op is self._step:  # whose operand is likely the same variable
+            partners = [*partners, *inst.uses]
+        return partners is not None and any(
+            self._made[partner] and self._reads[partner] > inst.uses.count(partner) for partner in partners
         )

@@ -1,9 +1,11 @@
 """Writes a module as assembly: a section for each symbol, so that the linker can drop the unused ones."""
 
 from toolchain.backend.convention import FRAME_POINTER
-from toolchain.backend.emit_code import emit_code
-from toolchain.backend.emit_data import emit_data, section_kind
-from toolchain.backend.machine import MFunction
+from toolchain.backend.emit.code import emit_code
+from toolchain.backend.emit.data import emit_data, section_kind
+from toolchain.backend.mir.code import (
+    MFunction,
+)
 from toolchain.ir.module import LAST_PRIORITY, Alias, Hook, Module, Symbol, Variable
 from toolchain.target.spelling import PRIVATE_PREFIXES, quote, spell
 
@@ -17,20 +19,20 @@ class ModuleWriter:
         self._files: dict[str, int] = {}
         self._functions: dict[Symbol, list[str]] = {}
 
-    def add_function(self, machine: MFunction) -> None:
-        function = machine.source
-        code = emit_code(
-            machine, f".L{len(self._functions)}", self._files if self._module.options.debug else None
+    def add_function(self, code: MFunction) -> None:
+        function = code.source
+        lines = emit_code(
+            code, f".L{len(self._functions)}", self._files if self._module.options.debug else None
         )
-        usage = [spell(function.name), str(machine.frame_size)]
-        usage.append("dynamic" if machine.base == FRAME_POINTER else "static")
-        if named := [each for each in machine.objects if each.name]:
+        usage = [spell(function.name), str(code.frame_size)]
+        usage.append("dynamic" if code.base == FRAME_POINTER else "static")
+        if named := [each for each in code.objects if each.name]:
             largest = max(named, key=lambda each: each.size)
             usage += [quote(largest.name), str(largest.size)]
         preamble = f"\t.stack_usage\t{', '.join(usage)}"
         if function.align > 1:
             preamble += f"\n\t.balign\t{function.align}"
-        self._functions[function] = _definition(function, "text", preamble, code)
+        self._functions[function] = _definition(function, "text", preamble, lines)
 
     def finish(self) -> str:
         module = self._module

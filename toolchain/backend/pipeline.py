@@ -1,0 +1,110 @@
+"""The backend's passes, in order: from a legal module to assembly text."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+from attrs import evolve, frozen
+
+from toolchain.backend.convention import Conventions
+from toolchain.backend.emit.module import ModuleWriter
+from toolchain.backend.finish import branches, delay_slots, frame, hazards, layout
+from toolchain.backend.isel import constants, multiples, select
+from toolchain.backend.lower import global_registers, selects, slots, steps, switches
+from toolchain.backend.mir.code import MFunction
+from toolchain.backend.regalloc import allocate, rewrite
+from toolchain.backend.schedule import scheduler
+from toolchain.ir.cfg import forget_history, remove_unreachable
+from toolchain.ir.module import Function, Module, Options
+from toolchain.ir.passes import Pass, Row, Subject
+
+
+class Run(Protocol):
+    def __call__(self, row: Row[Subject], subject: Subject, /) -> bool: ...
+
+
+@frozen(eq=False)
+class MachinePass(Row[MFunction]):
+    when: Callable[[Options], bool] = lambda _: True
+
+
+def _optimising(options: Options) -> bool:
+    return options.opt_level != "0"
+
+
+def _may_grow(options: Options) -> bool:
+    return options.favours_speed
+
+
+def _checker_of_allocation(function: MFunction) -> Callable[[], None]:
+    from toolchain.backend.regalloc.checker import Checker
+
+    return Checker(function).check
+
+
+# These are still IR to IR, and leave what selection can take block by block.
+LOWERING = (
+    Pass("rebase-steps", steps.run, "start the offsets from a stepped variable at its new value"),
+    Pass("align-slots", slots.run, "align at run time the slots that want more than the stack has"),
+    Pass("lower-selects", selects.run, "turn selects into branches, unless arithmetic is cheaper"),
+    Pass("name-globals", global_registers.run, "switch over a global register's computed number"),
+    Pass("lower-switches", switches.run, "turn switches into searches and jump tables", ("name-globals",)),
+)
+
+# Selection needs to know of the other functions, so `generate_assembly` binds its `run` for each module.
+SELECT = MachinePass("select", select.run, "choose instructions, in SSA form", ("lower-switches",))
+
+ON_MACHINE_CODE = (
+    MachinePass("place-constants", constants.run, "give constants registers, outside loops", ("select",)),
+    MachinePass("share-multiples", multiples.run, "make products by shifting and adding", when=_may_grow),
+    MachinePass(
+        "schedule",
+        scheduler.run,
+        "order each block, and fill its stalls from later ones",
+        after=("place-constants", "share-multiples"),
+        when=_optimising,
+    ),
+    MachinePass("allocate", allocate.run, "give each register a place", ("place-constants", "schedule")),
+    MachinePass(
+        "rewrite",
+        rewrite.run,
+        "leave SSA form: put in the places, with spill code and moves",
+        after=("allocate",),
+        checker=_checker_of_allocation,
+    ),
+    MachinePass("frame", frame.run, "lay out the frame, and add the prologue and epilogues", ("rewrite",)),
+    MachinePass("fold-branches", branches.fold, "bypass empty blocks, and merge straight lines", ("frame",)),
+    MachinePass("duplicate-returns", branches.duplicate_returns, "copy bare returns", when=_may_grow),
+    MachinePass("add-waits", hazards.run, "wait where simtrax would hang", ("frame", "duplicate-returns")),
+    MachinePass("absorb-arms", branches.absorb_arms, "put a short arm in its delay slot", ("add-waits",)),
+    MachinePass("layout", layout.run, "order the blocks so that hot edges fall through", ("absorb-arms",)),
+    MachinePass("duplicate-tails", layout.duplicate_tails, "copy small targets", ("layout",), when=_may_grow),
+    MachinePass("delay-slots", delay_slots.run, "fill delay slots", ("add-waits", "duplicate-tails")),
+    MachinePass("invert-tests", layout.invert_tests, "spare the jump after a branch", ("delay-slots",)),
+)
+
+
+def generate_assembly(module: Module, run: Run) -> str:
+    """Uses the module up: its functions are lowered in place.
+
+    Callees come before their callers, so that a caller knows which registers each destroys.
+    """
+    conventions = Conventions(module)
+    rows = [evolve(SELECT, run=partial(select.run, conventions=conventions))]
+    rows += [row for row in ON_MACHINE_CODE if row.when(module.options)]
+    writer = ModuleWriter(module)
+    for function in conventions.order:
+        _lower(function, run)
+        code = MFunction(function, module.machine)
+        for row in rows:
+            run(row, code)
+        conventions.record(function, code.clobbers)
+        writer.add_function(code)
+    return writer.finish()
+
+
+def _lower(function: Function, run: Run) -> None:
+    forget_history(function)
+    remove_unreachable(function)
+    for row in LOWERING:
+        run(row, function)
