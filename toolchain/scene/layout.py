@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MAX_PIXELS = 1 << 24
 _FAR_DEPTH = 1e6
 _WORK_QUEUE_WORDS = 2  # just before the frame buffer
+_QUEUE_WORDS = 2
 _ADDRESSES = (
     Header.BVH, Header.MATERIALS, Header.CAMERA, Header.BACKGROUND, Header.LIGHT, Header.PERMUTATION,
     Header.HAMMERSLEY, Header.TRIANGLES, Header.TEXTURE_COORDINATES, Header.DEPTH_BUFFER, Header.NORMALS,
@@ -41,7 +42,11 @@ def lay_out(parameters: Parameters, scene: "Scene | None" = None) -> MainMemory:
     contents[Header.HAMMERSLEY] = contents.add_floats(hammersley_points())
     contents[Header.FIRST_FREE] = contents.end
     contents[Header.LAST_FREE] = parameters.memory_words - 1
-    return _memory(contents.to_bytes(), parameters, "the picture and the scene need")
+    memory = _memory(contents.to_bytes(), parameters, "the picture and the scene need")
+    # The free words start with the head and the tail of an empty queue. A dump ends before them.
+    for address in range(contents.end, min(contents.end + _QUEUE_WORDS, memory.size)):
+        memory.write(address, contents.end + _QUEUE_WORDS)
+    return memory
 
 
 def load_dump(path: str, parameters: Parameters) -> MainMemory:

@@ -31,12 +31,18 @@ class Header(IntEnum):
     EPSILON = 18
     HAMMERSLEY = 19
     NODE_COUNT = 21
+    NODE_COSTS = 22
     LOG_THREADS = 23
+    SECOND_BVH = 24
     THREADS = 25
+    SUBTREE_SIZES = 26
+    ROTATION_FLAGS = 27
     TRIANGLES = 28
     TRIANGLE_COUNT = 29
     TEXTURE_COORDINATES = 30
     DEPTH_BUFFER = 31
+    PARENTS = 32
+    TREELET_NUMBERS = 33
     CORES = 35
     NORMALS = 36
     MATERIAL_COUNT = 39  # as in 2016; in 2014 the work queue starts here
@@ -56,13 +62,19 @@ class Contents:
     def __setitem__(self, address: int, value: int) -> None:
         self._words[address] = value
 
-    def add_bytes(self, data: bytes) -> int:
+    def add_bytes(self, data: bytes | bytearray) -> int:
         address = self.end
         self._words.frombytes(data)
         return address
 
     def add_ints(self, values: Iterable[int]) -> int:
         return self.add_bytes(array("i", values).tobytes())
+
+    def add_widened(self, data: bytes) -> int:
+        """A word for each byte."""
+        words = bytearray(4 * len(data))
+        words[::4] = data
+        return self.add_bytes(words)
 
     def add_floats(self, values: Iterable[float]) -> int:
         return self.add_bytes(array("f", values).tobytes())

@@ -45,6 +45,9 @@ class Material(NamedTuple):
     maps: tuple[Map, ...] = (Map(),) * 3
 
 
+GREY = Material("", colours=((0.78,) * 3,) * 3)  # simtrax adds it after a model's own
+
+
 class View(NamedTuple):
     eye: Vector
     gaze: Vector

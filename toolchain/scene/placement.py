@@ -14,11 +14,16 @@ _TRIANGLE = struct.Struct("<9f2i")
 _BOX_MARGIN = (0.001,) * 3  # so that no box is flat
 _INNER_NODE = -1
 _NO_TEXTURE = -1
+_NO_TABLE = 0xFFFFFFFF
+
+_Nodes = list[tuple[bvh.Node, int]]  # each with the index of its first child
 
 
 def place(scene: Scene, contents: Contents, parameters: Parameters) -> None:
     _place_materials(scene.materials, contents)
-    _place_triangles(_place_nodes(scene.triangles, contents), contents)
+    nodes = _numbered(bvh.build(scene.triangles))
+    _place_triangles(_place_nodes(nodes, scene.triangles, contents), contents)
+    _place_node_tables(nodes, contents)
     contents[Header.CAMERA] = contents.add_floats(camera_words(scene.view, parameters.far))
     contents[Header.BACKGROUND] = contents.add_floats(parameters.background)
     contents[Header.LIGHT] = contents.add_floats(scene.light)
@@ -39,13 +44,12 @@ def _place_materials(materials: list[Material], contents: Contents) -> None:
         if texture:
             if id(texture) not in addresses:
                 addresses[id(texture)] = contents.add_ints([texture.height, texture.width, texture.channels])
-                contents.add_ints(iter(texture.samples))
+                contents.add_widened(texture.samples)
             contents[word] = addresses[id(texture)]
 
 
-def _place_nodes(triangles: list[Triangle], contents: Contents) -> list[Triangle]:
+def _place_nodes(nodes: _Nodes, triangles: list[Triangle], contents: Contents) -> list[Triangle]:
     """Return the triangles in the order of the leaves. They are to follow the nodes directly."""
-    nodes = _numbered(bvh.build(triangles))
     contents.add_ints([0] * (-contents.end % NODE_WORDS))
     first_triangle = contents.end + NODE_WORDS * len(nodes)
     ordered: list[Triangle] = []
@@ -59,11 +63,24 @@ def _place_nodes(triangles: list[Triangle], contents: Contents) -> list[Triangle
             ordered += [triangles[index] for index in node.triangles]
     contents[Header.BVH] = contents.add_bytes(b"".join(records))
     contents[Header.NODE_COUNT] = len(nodes)
+    contents[Header.PARENTS] = contents.end  # an empty table
     return ordered
 
 
-def _numbered(root: bvh.Node) -> list[tuple[bvh.Node, int]]:
-    """Each node with the index of its first child. Depth first, so that a subtree shares cache lines."""
+def _place_node_tables(nodes: _Nodes, contents: Contents) -> None:
+    """What simtrax keeps for programs that rebuild the tree."""
+    sizes = [1] * len(nodes)
+    for index, (node, first_child) in reversed(list(enumerate(nodes))):
+        if node.children:
+            sizes[index] += sizes[first_child] + sizes[first_child + 1]
+    contents[Header.NODE_COSTS] = contents.add_floats(len(node.triangles) for node, _ in nodes)
+    contents[Header.SUBTREE_SIZES] = contents.add_ints(sizes)
+    contents[Header.ROTATION_FLAGS] = contents.add_ints([0] * len(nodes))
+    contents[Header.SECOND_BVH] = contents[Header.TREELET_NUMBERS] = _NO_TABLE
+
+
+def _numbered(root: bvh.Node) -> _Nodes:
+    """Depth first, so that a subtree shares cache lines."""
     nodes, waiting = [(root, 0)], [0]
     while waiting:
         index = waiting.pop()
