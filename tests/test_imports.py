@@ -24,7 +24,11 @@ STAGES = {
     "assembler": ["objects"],
     "linker": ["objects"],
     "scene": [],
-    "sim": ["objects", "scene", "assembler"],
+    "sim.core": ["objects", "scene"],
+    "sim.timing": ["sim.core"],
+    "sim.translate": ["sim.core", "sim.timing"],
+    "sim.report": ["sim.core", "sim.timing"],
+    "sim": ["objects", "scene"],
 }
 MAY_IMPORT = {**STAGES, "driver": [*STAGES], "cli": [*STAGES, "driver"]}
 RECURSIVE_TYPES = [
@@ -108,6 +112,4 @@ def circles(modules):
 
 
 def test_files_form_a_circle_only_to_define_one_recursive_type(modules):
-    assert [
-        group for group in circles(modules) if group not in RECURSIVE_TYPES and "sim.op" not in group
-    ] == []
+    assert [group for group in circles(modules) if group not in RECURSIVE_TYPES] == []

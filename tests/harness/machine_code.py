@@ -3,10 +3,9 @@
 import re
 
 from toolchain.driver.load_assembly import load_assembly
-from toolchain.sim import machine
 from toolchain.sim.run import simulate
 from toolchain.sim.settings import Settings
-from toolchain.sim.translate import planner
+from toolchain.sim.translate import engine, planner
 
 
 def program_text(body, **functions):
@@ -42,7 +41,7 @@ def values(output):
 
 
 def never_translate(monkeypatch):
-    monkeypatch.setattr(machine, "_FIRST_REVIEW", 10**12)
+    monkeypatch.setattr(engine, "_FIRST_REVIEW", 10**12)
 
 
 def translate_eagerly(monkeypatch):
@@ -54,7 +53,7 @@ def translate_eagerly(monkeypatch):
             super().__init__(*arguments)
             regions.append(self)
 
-    monkeypatch.setattr(machine, "_FIRST_REVIEW", 300)
+    monkeypatch.setattr(engine, "_FIRST_REVIEW", 300)
     monkeypatch.setattr(planner, "_TRANSLATION_COST", 2)
     monkeypatch.setattr(planner, "_FIXED_COST", 0)
     monkeypatch.setattr(planner, "Region", Recorded)

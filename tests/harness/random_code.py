@@ -3,16 +3,17 @@
 import random
 
 from toolchain.objects.image import Image
-from toolchain.sim.formulas import FORMULAS
-from toolchain.target.instructions import BY_NAME
+from toolchain.sim.core.meanings import MEANINGS, Formula
 from toolchain.target.registers import r
+from toolchain.target.trax import ROWS
 
+BY_NAME = {row.name: row for row in ROWS}
 VALUES = (
     *(0, 1, 2, 3, 31, 32, 255, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, 0xFFFFFFF8, 0x12345678),
     *(0x3F800000, 0xBFC00000, 0x40490FDB, 0x3DCCCCCD, 0x7F7FFFFF, 0x00800000, 0x4F000000),
     *(0x7F800000, 0xFF800000, 0x7FC00000, 0x7F800001, 0xFFA00000),
 )
-COMPUTING = [name for name in FORMULAS if name != "LOADIMM"]
+COMPUTING = [name for name, meaning in MEANINGS.items() if isinstance(meaning, Formula) and name != "LOADIMM"]
 CONDITIONS = ("beqid", "bneid", "bltid", "bleid", "bgtid", "bgeid", "BLT", "BET", "BNZ")
 WORKING = [r(number) for number in range(3, 13)]
 ARRAY, SCRATCH, WAIT, LINK, COUNTER, INNER_COUNTER = r(20), r(13), r(2), r(15), r(16), r(17)

@@ -1,16 +1,15 @@
 import json
 import os
-import pty
 import random
 import re
-import signal
 import struct
 import subprocess
 
 import pytest
+from PIL import Image
 
-from tests.harness.commands import heed_interrupts, require, trax
-from tests.harness.machine_code import program, program_text, repeated
+from tests.harness.commands import require, trax
+from tests.harness.machine_code import program, repeated
 from tests.harness.pictures import png_pixels
 from tests.harness.programs import build
 from toolchain.objects.image_file import write_image
@@ -101,6 +100,8 @@ def test_the_flags_of_simtrax_s_scripts_are_accepted(sim):
         ("--epsilon nan", "expected a number"),
         ("--trace-thread 1", "no thread 1"),
         ("--load-mem-file", "--mem-file"),
+        ("--load-mem-file --mem-file dump --model a.obj", "--model cannot change"),
+        ("--threads-per-proc 2", "can only be 1"),
         ("--config-file missing", "missing"),
         ("--config-file prog", "prog:1"),
         ("--model prog", "not a text file"),
@@ -126,6 +127,8 @@ def test_a_dump_carries_the_picture_s_size_and_the_settings(sim, tmp_path):
         "LOAD r3, r0, 1; LOAD r5, r0, 17; MUL r5, r5, r3; HALT 1", "--load-mem-file", "--mem-file", "dump"
     )
     assert done == (45, "", "")
+    done = sim("LOAD r5, r0, 17; HALT 1", "--load-mem-file", "--mem-file", "dump", "--num-samples", 4)
+    assert done.status == 4
 
 
 def test_a_damaged_dump_gets_one_error_or_runs(sim, tmp_path):
@@ -256,7 +259,13 @@ def test_callgrind_annotate_reads_the_profile(sim, shader, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("-o x.jpg", "PNG"),
+        ("-o x.exr", "--dump-framebuffer gives floats"),
+        ("--heat-map x.xbm", "cannot make a colour XBM"),
+        ("-o x.jpg --width 70000 --height 1", "cannot make a colour JPEG"),
+        (f"--stats-json {'x' * 300}", "too long"),
+        ("--output-prefix /proc/out", "cannot write /proc/out.png"),
+        ("--dcacheparams light --dump-framebuffer light", "same as output"),
+        ("--mem-file light -o light", "same as output"),
         ("-o .", "is a folder"),
         ("--stats-json x --dump-framebuffer ./x", "two outputs"),
         ("--heat-map out.png", "two outputs"),
@@ -275,21 +284,33 @@ def test_what_a_fault_leaves_is_older_than_the_program(sim, tmp_path):
     assert max(times["out.png"], times["stats"]) < times["prog"]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_terminal_gets_a_progress_bar_and_only_ctrl_c_keeps_the_picture(installed, tmp_path, number):
-    source, picture = tmp_path / "endless.s", tmp_path / "out.png"
-    source.write_text(program_text(f"{drawing(1, 1, 1)}; spin:; brid spin; NOP"))
-    ours, theirs = pty.openpty()
-    command = ["trax-sim", "--load-assembly", source, "--width", "2", "--height", "2"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=theirs, preexec_fn=heed_interrupts) as process:
-        os.close(theirs)
-        try:
-            assert b" 50%" in os.read(ours, 1000)
-        finally:
-            process.send_signal(number)
-    os.close(ours)
-    assert process.returncode == -number
-    assert picture.exists() == (number == signal.SIGINT)
-    if picture.exists():
-        assert png_pixels(picture.read_bytes()) == bytes([0] * 6 + [255] * 3 + [0] * 3)
-        assert picture.stat().st_mtime < source.stat().st_mtime
+@pytest.mark.parametrize("ending", ["bmp", "tga", "TIFF", "gif", "ppm", "picture"])
+def test_the_name_chooses_the_picture_s_format(sim, tmp_path, ending):
+    sim(drawing(1, 0, 0), *SMALL, "-o", f"a.{ending}").check()
+    with Image.open(tmp_path / f"a.{ending}") as picture:
+        assert picture.format == ("PNG" if ending == "picture" else ending.upper())
+        assert picture.convert("RGB").tobytes() == bytes([0] * 6 + [255] + [0] * 5)
+
+
+def test_several_threads_get_no_count_of_the_chip_s_cycles(sim, tmp_path):
+    done = sim("NOP", "--num-thread-procs", 2, "--profile", "--stats-json", "stats").check()
+    assert json.loads((tmp_path / "stats").read_text()).keys() == {"instructions", "uncontended_cycles"}
+    assert "each timed alone" in done.stderr and not re.search(r"trax-sim: \d+ cycles", done.stderr)
+
+
+def test_names_reach_the_terminal_and_callgrind_as_text(sim, tmp_path):
+    source = (
+        'int odd(void) __asm__("(2) odd\\033[2J"); int odd(void) { return 0; } int main() { return odd(); }'
+    )
+    image = build({"(1) \x1b[2J.c": source}, "-g", "-O0")
+    done = sim(image, "--profile", "--trace", "--annotate", "-", "--callgrind", "calls").check()
+    calls = (tmp_path / "calls").read_text()
+    for text in (done.stdout, done.stderr, calls):
+        assert "\x1b" not in text and "(2) odd\\x1b[2J" in text
+    assert re.search(r"=\(\d+\) \S*\(1\) \\x1b", calls) and re.search(r"fn=\(\d+\) \(2\) odd", calls)
+
+
+def test_a_source_that_the_image_names_is_no_output(sim, tmp_path):
+    (tmp_path / "a.c").write_text("int main(void) { return 0; }")
+    trax("cc", "-g", "a.c", cwd=tmp_path).check()
+    assert "same as output" in trax("sim", "a.out", "--annotate", "a.c", cwd=tmp_path).refusal()

@@ -10,7 +10,8 @@ from tests.harness.machine_code import values
 from tests.harness.simtrax import CONFIGS
 from toolchain.driver.load_assembly import load_assembly
 from toolchain.scene.layout import lay_out
-from toolchain.sim.machine import Channels, Machine
+from toolchain.sim.core.chip import Channels
+from toolchain.sim.run import Simulation
 from toolchain.sim.settings import Settings
 
 PROBES = Path(__file__).parent / "probes"
@@ -32,9 +33,10 @@ def test_values_and_cycles(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", [name for name, expected in EXPECTED.items() if "cycles_2014" in expected])
-def test_the_pipeline_that_finds_the_traps_of_2014_keeps_its_time(name):
+def test_the_scoreboard_that_finds_the_traps_of_2014_keeps_its_time(name):
     settings = Settings(width=4, height=4, lenient=True)
     image = load_assembly((PROBES / f"{name}.s").read_text(), name)
-    machine = Machine(image, settings, lay_out(settings.parameters), Channels())
-    assert machine.run() is None
-    assert machine.threads[0].clock.pipeline_2014.now == EXPECTED[name]["cycles_2014"]
+    simulation = Simulation(image, settings, lay_out(settings.parameters), Channels(id, id, id))
+    simulation.run()
+    assert simulation.fault is None
+    assert simulation.chip.threads[0].clock.scoreboard_2014.now == EXPECTED[name]["cycles_2014"]

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.harness.machine_code import program, repeated, run, values
+from toolchain.support.diagnostics import ToolError
 
 BARRIER = "INC_RESET r3, {0}; BARRIER {0}"
 
@@ -51,3 +52,12 @@ def test_a_deadlock_counts_the_waiting_and_the_halted():
 
 def test_the_status_is_the_first_that_is_not_zero():
     assert run(program("MULI r5, $TID, 259; HALT 1"), threads=3).status == 3
+
+
+def test_large_local_stores_have_garbage_at_both_ends_and_a_limit():
+    size = 1 << 24
+    image = program(f"LWI r3, r0, 4000; PRINT r3; LWI r3, r0, {size - 4}; PRINT r3")._replace(local_size=size)
+    printed = values(run(image, threads=32).stdout)
+    assert len(printed) == 64 and all(printed)
+    with pytest.raises(ToolError, match="past the limit"):
+        run(image, threads=1024)

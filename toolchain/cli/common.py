@@ -18,10 +18,6 @@ CLOSED_PIPE = 141
 INTERNAL_ERROR = 70
 
 
-class Terminated(KeyboardInterrupt):
-    """SIGTERM, which unwinds as Ctrl-C does."""
-
-
 def run(command: str, body: Callable[[list[str]], int | None], argv: list[str] | None) -> int:
     """Run a command's body on its arguments and return the exit status.
 
@@ -117,7 +113,7 @@ def _prepare_process() -> list[int]:
 
     def interrupt(number: int, frame: object) -> None:
         received.append(number)
-        raise KeyboardInterrupt if number == signal.SIGINT else Terminated
+        raise KeyboardInterrupt
 
     for number in (signal.SIGINT, signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:

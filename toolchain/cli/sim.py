@@ -1,17 +1,18 @@
 """trax-sim: runs a program on the simulator."""
 
 import argparse
+import sys
 
-from toolchain.cli.common import INTERRUPTED, Terminated, note, report, run
-from toolchain.cli.simulator import flags, results
+from toolchain.cli.common import INTERRUPTED, note, report, run
+from toolchain.cli.simulator import flags, outputs, signals, summary
 from toolchain.cli.simulator.terminal import Terminal
 from toolchain.objects.image import Image
 from toolchain.scene import layout
-from toolchain.scene.memory import MainMemory
-from toolchain.sim.machine import Machine
-from toolchain.sim.run import outcome
+from toolchain.scene.memory import Header, MainMemory
+from toolchain.sim.run import Outcome, Simulation
 from toolchain.sim.settings import Settings
-from toolchain.support.files import backdate, read_bytes, read_text, write_bytes
+from toolchain.support.diagnostics import Diagnostic
+from toolchain.support.files import backdate, protect, read_bytes, read_text, write_bytes
 
 COMMAND = "trax-sim"
 
@@ -24,46 +25,52 @@ def _body(arguments: list[str]) -> int:
     options = flags.parse(COMMAND, arguments)
     settings = flags.settings(options)
     if options.ignored:
-        note(
-            COMMAND,
-            f"ignoring {', '.join(dict.fromkeys(options.ignored))}: that part of simtrax is not modelled",
-        )
-    memory, inputs = _memory(options, settings)
-    named = (options.image, options.load_assembly, options.config_file)
-    results.check_paths(options, [*inputs, *filter(None, named)])
+        ignored = ", ".join(dict.fromkeys(options.ignored))
+        note(COMMAND, f"ignoring {ignored}: that part of simtrax is not modelled")
+    protect(flags.named_inputs(options))
+    memory = _load_dump(options, settings) if options.load_mem_file else _lay_out(options, settings)
     if options.write_mem_file:
         write_bytes(options.mem_file, memory.initial)
         return 0
-    return _simulate(options, settings, _image(options, memory), memory)
+    image = _image(options, memory)
+    protect({line.position.file for line in image.lines if line.position})  # a fault quotes them
+    outputs.check(options, memory)
+    return _simulate(options, settings, image, memory)
 
 
-def _memory(options: argparse.Namespace, settings: Settings) -> tuple[MainMemory, list[str]]:
-    """Also returns the files that it comes from."""
-    if options.load_mem_file:
-        memory = layout.load_dump(options.mem_file, settings.parameters)
-        if (options.width or memory.width, options.height or memory.height) != (memory.width, memory.height):
-            note(COMMAND, f"the picture is {memory.width} by {memory.height}, as in {options.mem_file}")
-        return memory, [options.mem_file]
+def _load_dump(options: argparse.Namespace, settings: Settings) -> MainMemory:
+    memory = layout.load_dump(options.mem_file, settings.parameters)
+    if (options.width or memory.width, options.height or memory.height) != (memory.width, memory.height):
+        note(COMMAND, f"the picture is {memory.width} by {memory.height}, as in {options.mem_file}")
+    if options.num_samples is not None:
+        memory.words[Header.SAMPLES] = settings.samples
+    if options.ray_depth is not None:
+        memory.words[Header.RAY_DEPTH] = settings.ray_depth
+    if options.epsilon is not None:
+        memory.floats[Header.EPSILON] = settings.epsilon
+    return memory
+
+
+def _lay_out(options: argparse.Namespace, settings: Settings) -> MainMemory:
+    paths = (options.model, options.view_file, options.light_file)
     if options.no_scene or not options.model:
-        unused = [path for path in (options.model, options.view_file, options.light_file) if path]
-        if unused:
+        if unused := next(filter(None, paths), None):
             reason = "--no-scene is given" if options.no_scene else "there is no --model"
-            note(COMMAND, f"ignoring {unused[0]}: {reason}")
-        return layout.lay_out(settings.parameters), unused
+            note(COMMAND, f"ignoring {unused}: {reason}")
+        return layout.lay_out(settings.parameters)
     from toolchain.scene.load import load_scene
 
-    files, aspect = (options.model, options.view_file, options.light_file), settings.width / settings.height
-    scene = load_scene(*files, lambda diagnostic: report(COMMAND, [diagnostic]), aspect)
-    return layout.lay_out(settings.parameters, scene), list(scene.files)
+    aspect = settings.width / settings.height
+    scene = load_scene(*paths, lambda diagnostic: report(COMMAND, [diagnostic]), aspect)
+    protect(scene.files)
+    return layout.lay_out(settings.parameters, scene)
 
 
 def _image(options: argparse.Namespace, memory: MainMemory) -> Image:
-    if options.load_assembly:
+    if path := options.load_assembly:
         from toolchain.driver.load_assembly import load_assembly
 
-        return load_assembly(
-            read_text(options.load_assembly), options.load_assembly, layout.reserved_names(memory)
-        )
+        return load_assembly(read_text(path), path, layout.reserved_names(memory))
     from toolchain.objects.image_file import read_image
 
     return read_image(read_bytes(options.image), options.image)
@@ -71,26 +78,48 @@ def _image(options: argparse.Namespace, memory: MainMemory) -> Image:
 
 def _simulate(options: argparse.Namespace, settings: Settings, image: Image, memory: MainMemory) -> int:
     terminal = Terminal(COMMAND, shows_progress=settings.traced_thread is None)
-    machine = Machine(image, settings, memory, terminal.channels())
-    try:
-        fault = machine.run()
-    except KeyboardInterrupt as interruption:
-        terminal.clear()
-        if not isinstance(interruption, Terminated) and (path := results.write_picture(options, machine)):
-            backdate(path)
-            note(COMMAND, f"interrupted; the picture so far is in {path}")
-        return INTERRUPTED
-    terminal.clear()
-    result = outcome(machine, fault)
-    if fault:
-        report(COMMAND, [fault])
-    results.warn_of_bad_pixels(COMMAND, machine)
-    picture = results.write_picture(options, machine)
-    results.write_measurements(COMMAND, options, machine, result)
-    if fault:
-        for path in filter(None, [picture, *results.measurement_paths(options)]):
-            backdate(path)
-    return result.status
+    simulation = Simulation(image, settings, memory, terminal.channels(), terminal.trace)
+    with signals.deferred() as received:
+
+        def goes_on() -> bool:
+            terminal.refresh(simulation)
+            return not (received or terminal.failure)
+
+        try:
+            simulation.run(goes_on)
+            simulation.chip.console.drain()
+            terminal.finish()
+        finally:
+            outcome = simulation.outcome()
+            writer = outputs.Writer(options, simulation, outcome)
+            writer.write_all()
+            if outcome.fault or not simulation.has_halted:
+                for path in writer.written:
+                    backdate(path)
+        _report(options, terminal, simulation, outcome, writer)
+    if terminal.failure:
+        raise terminal.failure
+    return INTERRUPTED if received else outcome.status or int(writer.has_failed)
+
+
+def _report(
+    options: argparse.Namespace,
+    terminal: Terminal,
+    simulation: Simulation,
+    outcome: Outcome,
+    writer: outputs.Writer,
+) -> None:
+    messages = [outcome.fault] if outcome.fault else []
+    messages += [*summary.bad_pixels(simulation.chip), *writer.messages]
+    if not (outcome.fault or simulation.has_halted):
+        kept = f"; what there is so far is in {', '.join(writer.written)}" if writer.written else ""
+        if kept or not terminal.failure:
+            messages.append(Diagnostic("note", f"interrupted{kept}"))
+    measurements = summary.measurements(COMMAND, options, simulation, outcome)
+    if messages or measurements:
+        terminal.make_way()
+        report(COMMAND, messages)
+        print(measurements, end="", file=sys.stderr, flush=True)
 
 
 if __name__ == "__main__":

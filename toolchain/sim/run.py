@@ -1,15 +1,21 @@
-"""The simulator as one call."""
+"""The simulator as one call, and as an object for those who watch a run or stop it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from toolchain.objects.image import Image
 from toolchain.scene.layout import lay_out
 from toolchain.scene.memory import MainMemory
-from toolchain.sim.faults import FAULT_STATUS
-from toolchain.sim.machine import Channels, Machine
-from toolchain.sim.profile import Cost, Profile, ProfiledCallStack
+from toolchain.sim.core.chip import Channels, Chip, Hardware
+from toolchain.sim.core.faults import FAULT_STATUS
+from toolchain.sim.core.traps import Checks
+from toolchain.sim.report.profile import Profile, Profiler
+from toolchain.sim.report.trace import tracing_step
 from toolchain.sim.settings import Settings
+from toolchain.sim.timing.turns import RoundRobin
+from toolchain.sim.translate.engine import TranslatingEngine
 from toolchain.support.diagnostics import Diagnostic
+from toolchain.target.machine import machine_for
 
 
 class Outcome(NamedTuple):
@@ -17,7 +23,7 @@ class Outcome(NamedTuple):
     fault: Diagnostic | None
     framebuffer: bytes  # three little-endian floats for each pixel, bottom row first
     instructions: int
-    cycles: int | None  # of the slowest thread
+    cycles: int | None  # only of one thread: with more, contention decides, and that is not modelled
     profile: Profile | None
     stdout: bytes = b""
     stderr: bytes = b""
@@ -30,25 +36,62 @@ def simulate(image: Image, settings: Settings | None = None, memory: MainMemory 
     stdout, stderr = bytearray(), bytearray()
     warnings: list[Diagnostic] = []
     channels = Channels(stdout.extend, stderr.extend, warnings.append)
-    machine = Machine(image, settings, memory or lay_out(settings.parameters), channels)
-    result = outcome(machine, machine.run())
-    return result._replace(stdout=bytes(stdout), stderr=bytes(stderr), warnings=tuple(warnings))
+    simulation = Simulation(image, settings, memory or lay_out(settings.parameters), channels)
+    simulation.run()
+    simulation.chip.console.drain()
+    return simulation.outcome()._replace(stdout=bytes(stdout), stderr=bytes(stderr), warnings=tuple(warnings))
 
 
-def outcome(machine: Machine, fault: Diagnostic | None) -> Outcome:
-    """What a machine has done so far. The status is that of the first thread whose own is not 0."""
-    settings, threads = machine.settings, machine.threads
-    status = FAULT_STATUS if fault else next((thread.status for thread in threads if thread.status), 0)
-    cycles = max(thread.clock.pipeline.now for thread in threads) if settings.counts_cycles else None
-    profile = _profile(machine) if settings.profile else None
-    return Outcome(status, fault, machine.memory.picture(), machine.executed, cycles, profile)
+class Simulation:
+    def __init__(
+        self,
+        image: Image,
+        settings: Settings,
+        memory: MainMemory,
+        channels: Channels,
+        trace: Callable[[str], object] = lambda line: None,
+    ) -> None:
+        machine = machine_for(image.features).with_units(settings.config.units.values())
+        hardware = Hardware(machine, settings.config, settings.shape)
+        checks = Checks(settings.lenient, settings.dram_model, settings.check_pixels)
+        self.settings = settings
+        self.chip = chip = Chip(hardware, image, memory, checks, channels)
+        self.fault: Diagnostic | None = None
+        if settings.heat_map:
+            chip.pixels.count_costs()
+        self._profiler = Profiler(chip) if settings.profile else None
+        traced = settings.traced_thread
+        watchers = {} if traced is None else {traced: tracing_step(chip, trace)}
+        engine = TranslatingEngine(chip, settings.counts_cycles, watchers)
+        self._scheduler = RoundRobin(chip, engine, settings.max_instructions)
 
+    @property
+    def executed(self) -> int:
+        return self._scheduler.executed
 
-def _profile(machine: Machine) -> Profile:
-    ledger = machine.timing.ledger
-    ledger.settle()
-    for thread in machine.threads:
-        assert isinstance(thread.calls, ProfiledCallStack)
-        thread.calls.finish()
-    costs = {pc: Cost(count, ledger.stalls[pc]) for pc, count in enumerate(ledger.executions) if count}
-    return Profile(costs, machine.call_costs, machine.places, machine.program)
+    @property
+    def has_halted(self) -> bool:
+        return all(thread.status is not None for thread in self.chip.threads)
+
+    @property
+    def uncontended_cycles(self) -> int:
+        """Those of the busiest thread, timed as if it had the units and caches to itself."""
+        return max(thread.clock.now for thread in self.chip.threads)
+
+    def run(self, goes_on: Callable[[], bool] = lambda: True) -> None:
+        """Run to the end or a fault, or until `goes_on`, which is asked many times a second, says no."""
+        self.fault = self._scheduler.run(goes_on)
+
+    def outcome(self) -> Outcome:
+        """The status is that of the first thread whose own is not 0."""
+        threads = self.chip.threads
+        statuses = (thread.status for thread in threads if thread.status)
+        has_cycles = self.settings.counts_cycles and len(threads) == 1
+        return Outcome(
+            status=FAULT_STATUS if self.fault else next(statuses, 0),
+            fault=self.fault,
+            framebuffer=self.chip.memory.picture(),
+            instructions=self.executed,
+            cycles=threads[0].clock.now if has_cycles else None,
+            profile=self._profiler.finish() if self._profiler else None,
+        )

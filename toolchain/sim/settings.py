@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from toolchain.scene.parameters import Parameters
-from toolchain.sim.config import Config
+from toolchain.sim.core.shape import Shape
+from toolchain.target.config import Config
 
 
 class Settings(NamedTuple):
@@ -31,8 +32,12 @@ class Settings(NamedTuple):
     traced_thread: int | None = None
 
     @property
+    def shape(self) -> Shape:
+        return Shape(self.threads, self.cores, self.l2s)
+
+    @property
     def all_threads(self) -> int:
-        return self.threads * self.cores * self.l2s
+        return self.shape.all_threads
 
     @property
     def counts_cycles(self) -> bool:

@@ -11,6 +11,10 @@ HALT_ABORT = 2
 # Hints on NOP: bits that apply to the thread's next PRINTF.
 PRINTF_NO_NEWLINE = 1
 PRINTF_TO_STDERR = 2
+PRINTF_FLUSH = 4  # its text does not wait for the end of its line
+PRINTF_FROM_BUFFER = 8  # it prints all that the program has buffered
+# A hint on NOP by itself: the program has buffered the character in r5, for the stream whose hint is in r6.
+CHARACTER_BUFFERED = 16
 
 _add = partial(Instruction, units=("INTADD",))
 _multiply = partial(Instruction, units=("INTMUL",))

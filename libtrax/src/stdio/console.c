@@ -2,7 +2,7 @@
 #include "console.h"
 #include <stdlib.h>
 
-enum { NO_NEWLINE = 1, TO_STDERR = 2 }; /* hints to trax-sim, as in toolchain/target/instructions.py */
+enum { NO_NEWLINE = 1, TO_STDERR = 2, FLUSH = 4 }; /* hints to trax-sim, as in toolchain/target/trax.py */
 enum { MAX_ESCAPES = 8 };
 
 struct __trax_file {
@@ -20,6 +20,7 @@ static struct {
 } line;
 
 void __trax_print(const int *arguments, int hints);
+void __trax_buffered(char c, int hints); /* so that trax-sim can show the line if the run ends before it does */
 
 /* The two simtrax generations look for the arguments two words apart, so every word holds the same one. */
 __attribute__((noinline)) static void send(int hints)
@@ -52,9 +53,11 @@ void __trax_put(FILE *stream, char c)
         send(0);
         return;
     }
-    if (c == '%' || c == 0) {
-        if (line.escapes == MAX_ESCAPES || (line.escapes && line.escaped != c))
-            __trax_flush();
+    int is_escaped = c == '%' || c == 0;
+    if (is_escaped && (line.escapes == MAX_ESCAPES || (line.escapes && line.escaped != c)))
+        __trax_flush();
+    __trax_buffered(c, line.hints);
+    if (is_escaped) {
         line.escaped = c;
         line.escapes++;
         line.text[line.length++] = '%';
@@ -67,7 +70,8 @@ void __trax_put(FILE *stream, char c)
 
 PUBLIC int fflush(FILE *stream)
 {
-    __trax_flush();
+    if (line.length)
+        send(NO_NEWLINE | FLUSH);
     return 0;
 }
 

@@ -4,23 +4,27 @@ import argparse
 import math
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
+from typing import TypeVar
 
 from toolchain.cli.arguments import Parser
-from toolchain.sim.config import Config, read_config
 from toolchain.sim.settings import Settings
 from toolchain.support.diagnostics import ToolError
+from toolchain.target.config import Config, read_config
 
 MAX_THREADS = 8192
+
+_Value = TypeVar("_Value")
 
 # simtrax's flags for parts of the machine that we do not model, each with its number of values.
 _IGNORED = {
     "--simulation-threads": 1, "--num-icaches": 1, "--num-icache-banks": 1, "--num-regs": 1,
-    "--threads-per-proc": 1, "--scheduling": 1, "--dcacheparams": 1, "--icacheparams": 1, "--usimm-config": 1,
+    "--scheduling": 1, "--dcacheparams": 1, "--icacheparams": 1, "--usimm-config": 1,
     "--vi-file": 1, "--tile-width": 1, "--tile-height": 1, "--issue-verbosity": 1, "--atominc-report": 1,
     "--wait-usimm": 0, "--no-cpi": 0, "--verbose": 0, "--serial-execution": 0, "--ignore-dcache-area": 0,
     "--simd-width": 1, "--cache-snoop": 0, "--l1-read-copy": 0, "--use-png-ext": 0, "--with-per-cycle": 0,
     "--print-instructions": 0, "--print-symbols": 0, "--incremental-output": 1,
 }  # fmt: skip
+_FIXED_IN_A_DUMP = ("model", "view_file", "light_file", "background", "far_value")
 
 _EXAMPLE = """\
 trax-sim prog --model room.obj --view-file room.view --light-file room.light -o room.png
@@ -42,6 +46,7 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
         parser.add_argument(
             flag, nargs=count, action=_Ignore, dest="ignored", default=[], help=argparse.SUPPRESS
         )
+    parser.set_defaults(ignored_values=[])
     options = parser.parse(list(_with_traced_thread(arguments)))
     if options.image and options.load_assembly:
         parser.error("give an image or --load-assembly, not both")
@@ -51,7 +56,22 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
         parser.error("--load-mem-file and --write-mem-file need --mem-file FILE")
     if options.load_mem_file and options.write_mem_file:
         parser.error("--write-mem-file would overwrite the dump that --load-mem-file reads")
+    if options.load_mem_file:
+        for name in _FIXED_IN_A_DUMP:
+            if getattr(options, name) is not None:
+                flag = f"--{name.replace('_', '-')}"
+                parser.error(f"{flag} cannot change the scene in a dump: give it when the dump is written")
+    if options.threads_per_proc != 1:
+        parser.error("--threads-per-proc can only be 1: threads that share a local store are not modelled")
     return options
+
+
+def named_inputs(options: argparse.Namespace) -> list[str]:
+    """Whether or not this run reads them."""
+    programs = (options.image, options.load_assembly)
+    scene = (options.model, options.view_file, options.light_file)
+    dump = None if options.write_mem_file else options.mem_file
+    return [path for path in (*programs, *scene, dump, *options.ignored_values) if path]
 
 
 def _with_traced_thread(arguments: list[str]) -> Iterator[str]:
@@ -66,11 +86,11 @@ def settings(options: argparse.Namespace) -> Settings:
     chosen = Settings(
         width=options.width or defaults.width,
         height=options.height or defaults.height,
-        ray_depth=options.ray_depth,
-        samples=options.num_samples,
-        epsilon=options.epsilon,
-        background=tuple(options.background),
-        far=options.far_value,
+        ray_depth=_given(options.ray_depth, defaults.ray_depth),
+        samples=_given(options.num_samples, defaults.samples),
+        epsilon=_given(options.epsilon, defaults.epsilon),
+        background=tuple(options.background) if options.background else defaults.background,
+        far=_given(options.far_value, defaults.far),
         threads=options.num_thread_procs,
         cores=options.num_TMs,
         l2s=options.num_l2s,
@@ -82,7 +102,7 @@ def settings(options: argparse.Namespace) -> Settings:
         cycles=options.cycles,
         profile=bool(options.profile or options.callgrind or options.annotate),
         heat_map=bool(options.heat_map),
-        traced_thread=options.trace_thread if options.trace_thread is not None else options.trace,
+        traced_thread=_given(options.trace_thread, options.trace),
     )
     if chosen.all_threads > MAX_THREADS:
         raise ToolError(f"{chosen.all_threads} threads are past the limit of {MAX_THREADS}")
@@ -93,6 +113,10 @@ def settings(options: argparse.Namespace) -> Settings:
     return chosen
 
 
+def _given(value: _Value | None, default: _Value) -> _Value:
+    return default if value is None else value
+
+
 def _add_scene_flags(group: argparse._ArgumentGroup) -> None:
     add, usual = group.add_argument, Settings()
     add("--width", type=_whole(1), metavar="N", help=f"of the picture (default {usual.width})")
@@ -101,30 +125,11 @@ def _add_scene_flags(group: argparse._ArgumentGroup) -> None:
     add("--view-file", metavar="FILE", help="the camera (default: one that shows the model)")
     add("--light-file", metavar="FILE", help="the light's position (default: at the camera)")
     add("--no-scene", action="store_true", help="load no model (the default)")
-    add(
-        "--background",
-        type=_real,
-        nargs=3,
-        default=usual.background,
-        metavar=("R", "G", "B"),
-        help="(default white)",
-    )
-    add(
-        "--num-samples",
-        type=_whole(0),
-        default=usual.samples,
-        metavar="N",
-        help="for the program (default 1)",
-    )
-    add(
-        "--ray-depth",
-        type=_whole(0),
-        default=usual.ray_depth,
-        metavar="N",
-        help="for the program (default 1)",
-    )
-    add("--epsilon", type=_real, default=usual.epsilon, metavar="X", help="for the program (default 1e-4)")
-    add("--far-value", type=_real, default=usual.far, metavar="X", help="the camera's (default 1000)")
+    add("--background", type=_real, nargs=3, metavar=("R", "G", "B"), help="(default white)")
+    add("--num-samples", type=_whole(0), metavar="N", help="for the program (default 1)")
+    add("--ray-depth", type=_whole(0), metavar="N", help="for the program (default 1)")
+    add("--epsilon", type=_real, metavar="X", help="for the program (default 1e-4)")
+    add("--far-value", type=_real, metavar="X", help="the camera's (default 1000)")
     add("--mem-file", metavar="FILE", help="a dump of main memory, for one of the next two")
     add("--load-mem-file", action="store_true", help="take main memory from the dump")
     add("--write-mem-file", action="store_true", help="write the dump, and run nothing")
@@ -141,6 +146,7 @@ def _add_machine_flags(group: argparse._ArgumentGroup) -> None:
         metavar="N",
         help="cores for each L2 (default 1)",
     )
+    add("--threads-per-proc", type=_whole(1), default=1, help=argparse.SUPPRESS)
     add("--num-l2s", type=_whole(1), default=1, metavar="N", help="(default 1)")
     add("--config-file", metavar="FILE", help="simtrax's latencies, caches and memory size")
     add(
@@ -152,8 +158,13 @@ def _add_machine_flags(group: argparse._ArgumentGroup) -> None:
 
 def _add_output_flags(group: argparse._ArgumentGroup) -> None:
     add = group.add_argument
-    add("-o", dest="output", metavar="FILE.png", help="the picture (default out.png, if the program draws)")
-    add("--output-prefix", default="out", metavar="NAME", help="the picture is NAME.png")
+    add(
+        "-o",
+        dest="output",
+        metavar="FILE.png",
+        help="the picture, in any of Pillow's formats (default out.png)",
+    )
+    add("--output-prefix", metavar="NAME", help="the picture is NAME.png")
     add("--image-type", choices=("png", "ppm"), default="png", help=argparse.SUPPRESS)
     add("--no-png", action="store_true", help="write no picture")
     add("--dump-framebuffer", metavar="FILE", help="the frame buffer as raw floats")
@@ -181,7 +192,9 @@ class _Ignore(argparse.Action):
         values: object,
         flag: str | None = None,
     ) -> None:
+        assert isinstance(values, list)
         options.ignored = [*options.ignored, flag]
+        options.ignored_values = [*options.ignored_values, *values]
 
 
 def _whole(least: int, limit: int = 2**31 - 1) -> Callable[[str], int]:

@@ -3,25 +3,26 @@
 from collections import Counter
 from collections.abc import Collection
 
-from toolchain.sim.formulas import BRANCHES
-from toolchain.sim.op import CALLS, Op
-from toolchain.sim.program import Program
+from attrs import Factory, define
+
+from toolchain.sim.core.meanings import Action, Branch
+from toolchain.sim.core.op import Op
+from toolchain.sim.core.program import Program
 from toolchain.target.registers import STACK_POINTER
 
 # A block with one way in is written inside its predecessor's `if`, and Python limits indentation.
 _MAX_NESTING = 30
+_END_A_TURN = (Action.HALT, Action.AWAIT_BARRIER)
 
 
+@define(eq=False)
 class Block:
-    __slots__ = ("body", "branch", "has_label", "slot", "start", "successors")
-
-    def __init__(self, start: int) -> None:
-        self.start = start
-        self.body: list[Op] = []
-        self.branch: Op | None = None
-        self.slot: Op | None = None
-        self.successors: list[int] = []  # in the region or not
-        self.has_label = False
+    start: int
+    body: list[Op] = Factory(list)
+    branch: Op | None = None
+    slot: Op | None = None
+    successors: list[int] = Factory(list)  # in the region or not
+    has_label: bool = False
 
     @property
     def ops(self) -> list[Op]:
@@ -29,12 +30,18 @@ class Block:
 
 
 def is_computed(branch: Op) -> bool:
-    return "l" not in branch.row.operands
+    return branch.label is None
+
+
+def meaning_of(branch: Op) -> Branch:
+    assert isinstance(branch.meaning, Branch)
+    return branch.meaning
 
 
 def is_jump_without_slot(branch: Op) -> bool:
     """Our compiler's idiom: the stack pointer is never zero."""
-    return branch.name == "BNZ" and branch.a == STACK_POINTER and not branch.has_fallen_through
+    tests_stack_pointer = meaning_of(branch).condition == "a" and branch.a == STACK_POINTER
+    return tests_stack_pointer and not branch.has_delay_slot and not branch.has_fallen_through
 
 
 def continuation(op: Op) -> int:
@@ -45,20 +52,23 @@ def successors(op: Op) -> list[int]:
     """A computed branch is taken to go only where it has gone before. The way past a condition is last."""
     if not op.is_branch:
         return [op.pc + 1]
-    targets = op.targets if is_computed(op) else op.operands("l")
-    is_conditional = BRANCHES[op.name].condition and not is_jump_without_slot(op)
+    targets = op.targets if op.label is None else [op.label]
+    is_conditional = op.row.flow == "branch" and not is_jump_without_slot(op)
     return [*targets, continuation(op)] if is_conditional else list(targets)
 
 
 def can_translate(program: Program, pc: int) -> bool:
     # Instruction 0 clears r0, and a region that writes r0 cannot take it as a constant.
-    if not 0 < pc < program.size or not (op := program[pc]).translatable:
+    if not 0 < pc < program.size:
         return False
-    if op.is_branch and not is_computed(op) and not 0 < op.operands("l")[0] < program.size:
+    op = program[pc]
+    if op.is_flawed or op.meaning in _END_A_TURN:
         return False
-    if op.name == "brald" and op.a == op.b:
+    if op.label is not None and not 0 < op.label < program.size:
         return False
-    return not op.has_delay_slot or (program[pc + 1].translatable and not program[pc + 1].is_branch)
+    if op.is_branch and op.dest in op.reads:
+        return False
+    return not op.has_delay_slot or (not program[pc + 1].is_branch and can_translate(program, pc + 1))
 
 
 def build(program: Program, members: Collection[int]) -> dict[int, Block]:
@@ -75,7 +85,8 @@ def build(program: Program, members: Collection[int]) -> dict[int, Block]:
         if block is None or block.branch or op.pc in leaders or block.successors != [op.pc]:
             block = blocks[op.pc] = Block(op.pc)
         if op.is_branch:
-            block.branch, block.slot = op, program[op.pc + 1] if op.has_delay_slot else None
+            block.branch = op
+            block.slot = program[op.pc + 1] if op.has_delay_slot else None
         else:
             block.body.append(op)
         block.successors = successors(op)
@@ -87,7 +98,7 @@ def _place_labels(blocks: dict[int, Block]) -> None:
     ways_in = Counter(pc for block in blocks.values() for pc in block.successors)
     for block in blocks.values():
         branch = block.branch
-        is_far = branch is not None and (is_computed(branch) or branch.name in CALLS)
+        is_far = branch is not None and (is_computed(branch) or branch.row.flow == "call")
         block.has_label |= ways_in[block.start] != 1
         for pc in block.successors:
             if pc in blocks and (is_far or pc <= block.start):

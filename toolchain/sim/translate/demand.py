@@ -5,13 +5,10 @@ Registers have no types, but Python's numbers do, and turning one kind into the 
 
 from typing import NamedTuple
 
-from toolchain.sim.formulas import FORMULAS
-from toolchain.sim.op import CARRY, Op
+from toolchain.sim.core.meanings import Action, Formula, Kind
+from toolchain.sim.core.op import Op
 from toolchain.sim.translate.blocks import Block
 from toolchain.target.registers import mask_of
-
-_STORES_FIRST_OPERAND = ("SW", "SWI")
-_STORES_SECOND_OPERAND = ("STORE", "MOVINDWR", "ATOMIC_FPADD")
 
 
 class Demand(NamedTuple):
@@ -29,11 +26,15 @@ class Demand(NamedTuple):
     def as_ints(self) -> int:
         return self.ints | self.copies & ~self.floats
 
+    def kind(self, register: int) -> Kind:
+        return "float" if self.as_floats >> register & 1 else "int"
+
 
 class Demands:
     def __init__(self, blocks: dict[int, Block]) -> None:
         self._blocks = blocks
-        self._uses = {op.pc: _uses(op) for block in blocks.values() for op in block.ops}
+        ops = [op for block in blocks.values() for op in block.ops]
+        self._uses = {op.pc: (~mask_of(op.writes), _demand_of(op)) for op in ops}
         self.at_start = dict.fromkeys(blocks, Demand())
         self._solve()
 
@@ -63,33 +64,31 @@ class Demands:
         demands = [Demand(ints, floats, copies)]
         for op in reversed(block.ops):
             kept, (read_ints, read_floats, read_copies) = self._uses[op.pc]
-            if op.name == "MOV":
-                read_ints, read_floats = (ints >> op.a & 1) << op.b, (floats >> op.a & 1) << op.b
-            ints, floats, copies = (
-                ints & kept | read_ints,
-                floats & kept | read_floats,
-                copies & kept | read_copies,
-            )
+            if op.is_move:  # its source is wanted as its result is
+                read_ints = (ints >> op.a & 1) << op.b
+                read_floats = (floats >> op.a & 1) << op.b
+            ints = ints & kept | read_ints
+            floats = floats & kept | read_floats
+            copies = copies & kept | read_copies
             demands.append(Demand(ints, floats, copies))
         return demands[::-1]
 
 
-def _uses(op: Op) -> tuple[int, Demand]:
-    """The registers that an instruction leaves alone, and what it reads."""
-    kept = ~(1 << op.dest)
-    if op.name in _STORES_FIRST_OPERAND:
-        return kept, Demand(mask_of(op.reads[1:]), 0, 1 << op.a)
-    if op.name in _STORES_SECOND_OPERAND:
-        addressing = op.c if op.name == "MOVINDWR" else op.a
-        return kept, Demand(1 << addressing, 0, 1 << op.b)
-    if op.name == "MOVINDRD":
-        return kept, Demand(1 << op.c)
-    if op.name == "MOV" or op.name == "PRINT":
-        return kept, Demand(copies=mask_of(op.reads))
-    formula = FORMULAS.get(op.name)
-    if formula and formula.sources == "float":
-        return kept, Demand(floats=mask_of(op.reads))
-    reads = mask_of(op.reads) | mask_of(op.unawaited)
-    if formula and formula.carry:
-        return kept & ~(1 << CARRY), Demand(reads | (op.name == "ADDKC") << CARRY)
-    return kept, Demand(reads)
+def _demand_of(op: Op) -> Demand:
+    """What one instruction reads."""
+    match op.meaning:
+        case Action.STORE_LOCAL if op.row.access_bytes == 4:
+            return Demand(ints=mask_of(op.reads[1:]), copies=1 << op.a)
+        case Action.STORE | Action.ADD_TO_MEMORY:
+            return Demand(ints=1 << op.a, copies=1 << op.b)
+        case Action.WRITE_INDIRECT:
+            return Demand(ints=1 << op.c, copies=1 << op.b)
+        case Action.READ_INDIRECT:
+            return Demand(ints=1 << op.c)
+        case Action.PRINT_REGISTER:
+            return Demand(copies=1 << op.a)
+        case Formula() if op.is_move:
+            return Demand(copies=1 << op.b)
+        case Formula(sources="float"):
+            return Demand(floats=mask_of(op.reads))
+    return Demand(ints=mask_of(op.reads))

@@ -7,8 +7,9 @@ no longer counts among those in flight.
 
 from typing import NamedTuple
 
-from toolchain.sim.op import NOWHERE, Op
-from toolchain.sim.timing.pipeline import MAX_WRITE_DELAY
+from toolchain.sim.core.meanings import Action
+from toolchain.sim.core.op import Op
+from toolchain.sim.core.scoreboard import MAX_WRITE_DELAY
 from toolchain.sim.translate.blocks import Block
 from toolchain.target.registers import mask_of
 
@@ -51,24 +52,27 @@ def _after(ops: list[Op], pending: _Pending, selectable: int) -> _Pending | None
     loads, slow, delayed, unread, divides = pending
     for op in ops:
         divides >>= 1
-        if op.unawaited and mask_of(op.unawaited) & (delayed if "h" in op.row.operands else unread):
+        # Only simtrax 2016 reads a global register's holder, and there no result is ever held up.
+        unready = delayed if "h" in op.row.operands else unread
+        if mask_of(op.unawaited) & unready:
             return None
-        kept = ~mask_of([*op.waits, op.dest])
+        result = mask_of(op.results)
+        kept = ~(mask_of(op.waits) | result)
         loads, slow, delayed, unread = loads & kept, slow & kept, delayed & kept, unread & kept
-        if (loads and op.name in ("STORE", "ATOMIC_FPADD")) or (
-            op.name == "MOVINDRD" and delayed & selectable
-        ):
+        if loads and op.row.writes == "main":
             return None
-        result = (op.dest != NOWHERE) << op.dest
+        if delayed & selectable and op.meaning is Action.READ_INDIRECT:
+            return None
         unread |= result
-        if op.name == "LOAD":
+        if op.is_load:
             loads |= result
         elif op.latency > _QUICK_LATENCY:
             divides |= divides + (1 << op.latency - 1)  # the first free bit from there
-        if op.name == "LOAD" or op.latency > _QUICK_LATENCY:
+        if op.is_load or op.latency > _QUICK_LATENCY:
             slow |= result
-            if min(slow.bit_count(), loads.bit_count() + divides.bit_count()) > _SAFE_IN_FLIGHT:
+            in_flight = min(slow.bit_count(), loads.bit_count() + divides.bit_count())
+            if in_flight > _SAFE_IN_FLIGHT:
                 return None
-        if op.name == "LOAD" or op.latency > 1:
+        if op.is_load or op.latency > 1:
             delayed |= result
     return _Pending(loads, slow, delayed, unread, divides)

@@ -5,12 +5,9 @@ would. Leaving a region costs time too, so one that is often left is translated 
 """
 
 from collections import deque
-from collections.abc import Mapping
 
-from toolchain.sim.local_store import LocalStore
-from toolchain.sim.op import CALLS
-from toolchain.sim.program import Program
-from toolchain.sim.thread import Thread
+from toolchain.sim.core.chip import Chip
+from toolchain.sim.core.thread import Thread
 from toolchain.sim.translate.blocks import can_translate, successors
 from toolchain.sim.translate.region import Region
 from toolchain.sim.translate.statements import Context
@@ -27,22 +24,13 @@ _UNSEEN_ALLOWANCE = 300
 
 
 class Planner:
-    def __init__(
-        self,
-        program: Program,
-        local_store: LocalStore,
-        selected: set[int],
-        shared: Mapping[str, object],
-        entries: dict[int, Region],
-        timed: bool,
-    ) -> None:
-        """`selected` grows to hold the registers that indirect moves reach. We keep `entries`, by label."""
+    def __init__(self, chip: Chip, entries: dict[int, Region], is_timed: bool) -> None:
+        """It keeps `entries` up to date: the region for each label."""
+        self._chip = chip
+        self._program = chip.program
+        self._selected = chip.thread_unit.selected
         self._entries = entries
-        self._program = program
-        self._local_store = local_store
-        self._selected = selected
-        self._shared = shared
-        self._is_timed = timed
+        self._is_timed = is_timed
         self._regions: list[Region] = []
         self._irregular: set[int] = set()
         self._last_plan: object = None
@@ -68,15 +56,15 @@ class Planner:
         self._add_unseen(addresses)
         ops = [self._program[pc] for pc in sorted(addresses)]
         slots = [self._program[op.pc + 1] for op in ops if op.has_delay_slot]
-        keeps_zero = ZERO not in self._selected and all(op.dest != ZERO for op in ops + slots)
+        keeps_zero = ZERO not in self._selected and all(ZERO not in op.writes for op in ops + slots)
         context = Context(
-            self._local_store,
+            self._chip.local_store,
             frozenset(self._irregular),
             mask_of(self._selected),
             keeps_zero and thread.words[ZERO] == 0,
             self._is_timed,
         )
-        region = Region(self._program, frozenset(addresses), context, self._shared)
+        region = Region(self._chip, frozenset(addresses), context)
         self._regions = [*(each for each in self._regions if each not in replaced), region]
         self._entries.clear()
         for each in self._regions:
@@ -86,7 +74,8 @@ class Planner:
         """Some exits are for good, such as those to a barrier."""
         targets = sum(len(op.targets) for op in self._program.values() if op.is_branch)
         plan = (targets, len(self._irregular), len(self._selected))
-        is_same, self._last_plan = plan == self._last_plan, plan
+        is_same = plan == self._last_plan
+        self._last_plan = plan
         return is_same and len(replaced) == 1 and addresses == replaced[0].addresses
 
     def _add_unseen(self, addresses: set[int]) -> None:
@@ -98,7 +87,7 @@ class Planner:
             if pc in addresses or not can_translate(self._program, pc):
                 continue
             op = self._program[pc]
-            if op.name in CALLS and not op.targets:
+            if op.row.flow == "call" and not op.targets:
                 continue
             addresses.add(pc)
             allowance -= 1

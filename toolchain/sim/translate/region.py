@@ -1,44 +1,49 @@
 """A region: hot instructions, with their loops and calls, compiled to one Python function."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
-from toolchain.sim import formulas
-from toolchain.sim.formulas import SIGN, WORD
-from toolchain.sim.program import Program
-from toolchain.sim.thread import Thread
-from toolchain.sim.timing.clock import Clock
-from toolchain.sim.timing.pipeline import Path
+from attrs import evolve
+
+from toolchain.sim.core import formulas
+from toolchain.sim.core.chip import Chip
+from toolchain.sim.core.clock import Clock
+from toolchain.sim.core.formulas import SIGN, WORD
+from toolchain.sim.core.scoreboard import Path
+from toolchain.sim.core.thread import Thread
+from toolchain.sim.core.traps import Blocked, Trap
 from toolchain.sim.translate import blocks, hazards
 from toolchain.sim.translate.statements import Context
 from toolchain.sim.translate.writer import Site, Writer
-from toolchain.sim.traps import Blocked, Trap
 from toolchain.support.integers import divide, signed
 from toolchain.target.registers import ZERO, registers_in
 
 
 class Region:
-    def __init__(
-        self, program: Program, addresses: frozenset[int], context: Context, shared: Mapping[str, object]
-    ) -> None:
-        """`context.is_timed` says whether cycles are wanted. `shared` has the machine's globals."""
+    def __init__(self, chip: Chip, addresses: frozenset[int], context: Context) -> None:
+        """`context.is_timed` says whether cycles are wanted."""
         self.addresses = addresses
         self.exits = 0
         self.irregular: set[int] = set()  # the instructions that have met an unusual case
-        self._program = program
+        self._program = chip.program
         self._counts_cycles = context.is_timed
         self._needs_zero = context.zero_is_constant
-        graph = blocks.build(program, addresses)
+        graph = blocks.build(chip.program, addresses)
         self.may_trap = hazards.may_trap(graph, context.pinned)
-        translation = Writer(graph, context._replace(is_timed=context.is_timed or self.may_trap)).translate()
+        keeps_time = context.is_timed or self.may_trap
+        translation = Writer(graph, evolve(context, is_timed=keeps_time)).translate()
         self.labels = translation.floats_at
         self._variables, self._results = translation.variables, translation.results
         self._sites, self._site_lines = translation.sites, list(translation.sites)
         namespace: dict[str, Any] = {
-            **formulas.helpers(),
-            **shared,
+            **formulas.namespace(),
             **translation.tables,
+            **{f"run_{op.pc}": chip.program.handlers[op.pc] for op in translation.handled},
+            **{f"op_{op.pc}": op for op in translation.handled},
+            "main_words": chip.memory.words,
+            "main_floats": chip.memory.floats,
+            "see_pixel": chip.pixels.see,
             "pinned": {register: register for register in registers_in(context.pinned)},
             "divide_signed": _divide_signed,
             "unusual_cases": (LookupError, ArithmeticError, Trap, Blocked),
@@ -84,9 +89,8 @@ class Region:
 
     def _site(self, failure: Exception) -> Site:
         assert failure.__traceback__ is not None
-        return self._sites[
-            self._site_lines[bisect_right(self._site_lines, failure.__traceback__.tb_lineno) - 1]
-        ]
+        index = bisect_right(self._site_lines, failure.__traceback__.tb_lineno) - 1
+        return self._sites[self._site_lines[index]]
 
 
 def _divide_signed(dividend: int, divisor: int) -> int:

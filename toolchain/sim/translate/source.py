@@ -6,7 +6,9 @@ register file, `R`; so no bit pattern is ever lost, and leaving a region needs n
 
 from typing import NamedTuple
 
-from toolchain.sim.formulas import WORD, Kind
+from toolchain.sim.core.formulas import SOURCE_NAMES, WORD, Overflow
+from toolchain.sim.core.meanings import Kind
+from toolchain.sim.core.op import Op, formula_operands
 from toolchain.sim.translate.demand import Demand
 from toolchain.target.registers import ZERO, registers_in
 
@@ -18,7 +20,7 @@ class Knowledge(NamedTuple):
     """Sets of registers, one bit for each."""
 
     floats: int  # whose variable holds a float
-    filed: int = 0  # whose value is in the register file too
+    clean: int = 0  # whose value is in the register file too
 
 
 class Source:
@@ -29,15 +31,15 @@ class Source:
         self.used = self.written = 0
         self._pinned = pinned
         self._constant = zero_is_constant << ZERO
-        self._floats = self._filed = 0
+        self._floats = self._clean = 0
 
     @property
     def knowledge(self) -> Knowledge:
-        return Knowledge(self._floats, self._filed)
+        return Knowledge(self._floats, self._clean)
 
     @knowledge.setter
     def knowledge(self, knowledge: Knowledge) -> None:
-        self._floats, self._filed = knowledge
+        self._floats, self._clean = knowledge
 
     @property
     def without_variables(self) -> int:
@@ -67,9 +69,17 @@ class Source:
             return f"{_VIEWS[kind]}[{register}]"
         self.used |= bit
         if self.kind(register) != kind:
-            self.file(register)
+            self.write_back(register)
             self._fetch(register, kind)
         return f"r{register}"
+
+    def operands(self, op: Op, kind: Kind) -> dict[str, str]:
+        """The text of each variable in an instruction's formula."""
+        texts = [
+            self.read(op.operands[place], kind) if is_register else str(op.operands[place])
+            for place, is_register in formula_operands(op.row)
+        ]
+        return dict(zip(SOURCE_NAMES, texts, strict=False))
 
     def write(self, register: int, kind: Kind, value: str, nan_bits: str = "") -> None:
         """A float must be exact in single precision, and `nan_bits` is needed if it may be a NaN."""
@@ -78,11 +88,15 @@ class Source:
             self.add(f"if r{register} != r{register}: R[{register}] = {nan_bits}")
         self._assigned(register, kind)
 
-    def write_wrapped(self, register: int, value: str) -> None:
-        """`value` can leave the range of a word only downwards if it has a minus, and else only upwards."""
+    def write_wrapped(self, register: int, value: str, overflow: Overflow) -> None:
         name = f"r{register}"
         self.add(f"{name} = {value}")
-        self.add(f"if {name} {'< 0' if '-' in value else f'> {_LARGEST_QUICK}'}: {name} &= {WORD}")
+        if overflow.down and overflow.up:
+            self.add(f"{name} &= {WORD}")
+        elif overflow.down:
+            self.add(f"if {name} < 0: {name} &= {WORD}")
+        elif overflow.up:
+            self.add(f"if {name} > {_LARGEST_QUICK}: {name} &= {WORD}")
         self._assigned(register, "int")
 
     def write_rounded(self, register: int, value: str, wanted: Kind) -> None:
@@ -92,21 +106,21 @@ class Source:
     def refresh(self, register: int, kind: Kind) -> None:
         """Take a value that has just been put into the register file."""
         self.written |= 1 << register
-        self._filed |= 1 << register
+        self._clean |= 1 << register
         if not self._pinned >> register & 1:
             self._fetch(register, kind)
 
-    def file(self, register: int) -> None:
+    def write_back(self, register: int) -> None:
         """Make sure that the register file has a register's value."""
         bit = 1 << register
-        if not bit & (self._filed | self._constant):
+        if not bit & (self._clean | self._constant):
             name = f"r{register}"
-            is_float = bit & self._floats
-            self.add(
-                f"if {name} == {name}: F[{register}] = {name}" if is_float else f"R[{register}] = {name}"
-            )
+            if bit & self._floats:
+                self.add(f"if {name} == {name}: F[{register}] = {name}")
+            else:
+                self.add(f"R[{register}] = {name}")
             self.used |= bit
-            self._filed |= bit
+            self._clean |= bit
 
     def start(self, demand: Demand) -> None:
         self.knowledge = Knowledge(demand.as_floats, self._pinned)
@@ -122,9 +136,9 @@ class Source:
     def _assigned(self, register: int, kind: Kind) -> None:
         self._note(register, kind)
         self.written |= 1 << register
-        self._filed &= ~(1 << register)
+        self._clean &= ~(1 << register)
         if self._pinned >> register & 1:
-            self.file(register)
+            self.write_back(register)
 
     def _fetch(self, register: int, kind: Kind) -> None:
         self.add(f"r{register} = {_VIEWS[kind]}[{register}]")

@@ -6,22 +6,25 @@ has done so is from then on written as a call of its handler.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from toolchain.sim.formulas import FORMULAS, WORD, Formula, Kind
-from toolchain.sim.local_store import ACCESSES, Access, LocalStore
-from toolchain.sim.op import CARRY, INDIRECT_MOVES, NOWHERE, Op
-from toolchain.sim.pixels import ONE
+from attrs import frozen
+
+from toolchain.sim.core import formulas
+from toolchain.sim.core.formulas import SIGN, SOURCE_NAMES, WORD, exact, overflow_of, wrapped
+from toolchain.sim.core.local_store import LocalStore
+from toolchain.sim.core.meanings import DIFFERENCE, SUM, Action, Formula, Kind, Meaning
+from toolchain.sim.core.op import CARRY, Op
+from toolchain.sim.core.pixels import ONE
 from toolchain.sim.translate.demand import Demand
 from toolchain.sim.translate.source import Source
 from toolchain.support.floats import is_nan, to_float
 from toolchain.support.integers import signed
 
 _LOCAL_VIEWS = {1: "local_bytes", 2: "local_halves", 4: "local_words"}
-_ADDITIONS = ("ADD", "ADDI", "BITOR", "ORI")
 
 
-class Context(NamedTuple):
+@frozen
+class Context:
     """What is known when a region is translated."""
 
     local_store: LocalStore
@@ -36,73 +39,74 @@ class Statements:
         self._source = source
         self._context = context
         self.tables: dict[str, object] = {}  # the globals that the statements name
-        self._writers: dict[str, Callable[[Op, Kind], None]] = {
-            **dict.fromkeys(FORMULAS, self._compute),
-            **dict.fromkeys(ACCESSES, self._access_local_store),
-            **dict.fromkeys(INDIRECT_MOVES, self._move_indirectly),
-            "MOV": self._move,
-            "DIV": self._divide,
-            "LOAD": self._load,
+        self.handled: list[Op] = []  # the instructions that are written as calls
+        self._writers: dict[Meaning, Callable[[Op, Kind], None]] = {
+            Action.LOAD_LOCAL: self._load_local,
+            Action.STORE_LOCAL: self._store_local,
+            Action.READ_INDIRECT: self._read_indirectly,
+            Action.WRITE_INDIRECT: self._write_indirectly,
+            Action.DIVIDE: self._divide,
+            Action.LOAD: self._load,
         }
         if not context.is_timed:
-            self._writers["STORE"] = self._store
+            self._writers[Action.STORE] = self._store
 
     def calls_handler(self, op: Op) -> bool:
-        if op.name == "NOP":
+        if op.meaning is Action.HINT:
             return bool(op.a)
-        is_irregular = op.pc in self._context.irregular and op.name not in INDIRECT_MOVES
-        return is_irregular or op.name not in self._writers
+        if op.pc in self._context.irregular and op.row.indexed_operand is None:
+            return True
+        return isinstance(op.meaning, Action) and op.meaning not in self._writers
 
     def write(self, op: Op, demand: Demand) -> None:
         """`demand` is that of the code after it."""
-        wanted: Kind = "float" if demand.as_floats >> op.dest & 1 else "int"
         if self.calls_handler(op):
-            self._call_handler(op, wanted)
-        elif op.name != "NOP":
-            self._writers[op.name](op, wanted)
-
-    def _call_handler(self, op: Op, wanted: Kind) -> None:
-        source = self._source
-        formula = FORMULAS.get(op.name)
-        for register in (*op.reads, *op.unawaited, *([CARRY] if op.name == "ADDKC" else [])):
-            source.file(register)
-        self.tables[f"run_{op.pc}"], self.tables[f"op_{op.pc}"] = op.run, op
-        source.add(f"run_{op.pc}(thread, op_{op.pc})")
-        if op.dest != NOWHERE:
-            source.refresh(op.dest, wanted)
-        if formula and formula.carry:
-            source.refresh(CARRY, "int")
-
-    def _compute(self, op: Op, wanted: Kind) -> None:
-        source, formula = self._source, FORMULAS[op.name]
-        sources = zip("ab", op.row.operands[1:], (op.b, op.c), strict=False)
-        names = {x: source.read(n, formula.sources) if letter == "r" else str(n) for x, letter, n in sources}
-        if op.name == "LOADIMM" or (op.name in _ADDITIONS and names["a"] == "0" and names["b"].isdecimal()):
-            self._set_constant(op.dest, op.b if op.name == "LOADIMM" else int(names["b"]), wanted)
+            self._call_handler(op, demand)
             return
-        if op.name == "ADDI":
-            names["b"] = str(signed(op.c))  # Python is quicker with small numbers
-        if op.name == "ADDKC":
-            names["carry"] = source.read(CARRY, "int")
-        self._assign(op, formula, names, wanted)
+        wanted = demand.kind(op.dest)
+        if op.is_move and not op.moves_stack:
+            self._move(op, wanted)
+        elif isinstance(op.meaning, Formula):
+            self._compute(op, op.meaning, wanted)
+        elif op.meaning is not Action.HINT:
+            self._writers[op.meaning](op, wanted)
 
-    def _assign(self, op: Op, formula: Formula, names: dict[str, str], wanted: Kind) -> None:
-        source, value = self._source, formula.text.format(**names)
+    def _call_handler(self, op: Op, demand: Demand) -> None:
+        source = self._source
+        for register in op.reads:
+            source.write_back(register)
+        self.handled.append(op)
+        source.add(f"run_{op.pc}(thread, op_{op.pc})")
+        for register in op.writes:
+            source.refresh(register, demand.kind(register))
+
+    def _compute(self, op: Op, formula: Formula, wanted: Kind) -> None:
+        source = self._source
+        names = source.operands(op, formula.sources)
+        if op.row.reads_carry:
+            names["carry"] = source.read(CARRY, "int")
         if formula.nan_bits:
-            source.write(op.dest, "float", value, formula.nan_bits.format(a=f"R[{op.b}]", b=f"R[{op.c}]"))
+            bits = {name: f"R[{register}]" for name, register in zip(SOURCE_NAMES, op.reads, strict=False)}
+            source.write(op.dest, "float", exact(formula.text, names), exact(formula.nan_bits, bits))
         elif formula.result == "float":
-            source.write_rounded(op.dest, value, wanted)
+            source.write_rounded(op.dest, exact(formula.text, names), wanted)
         elif formula.carry or op.moves_stack:
-            source.add(f"t = {value}")
-            if op.moves_stack:
-                self._check_stack("t")
-            if formula.carry:
-                source.write(CARRY, "int", formula.carry.format(**names))
-            source.write(op.dest, "int", "t")
-        elif formula.unwrapped:
-            source.write_wrapped(op.dest, formula.unwrapped.format(**names))
+            self._compute_in_steps(op, formula, names)
+        elif all(text.isdecimal() for text in names.values()):
+            self._set_constant(op.dest, eval(wrapped(formula.text, names), formulas.namespace()), wanted)
         else:
-            source.write(op.dest, "int", value)
+            formula, names = _with_small_immediate(formula, names)
+            source.write_wrapped(op.dest, exact(formula.text, names), overflow_of(formula.text))
+
+    def _compute_in_steps(self, op: Op, formula: Formula, names: dict[str, str]) -> None:
+        source = self._source
+        formula, names = _with_small_immediate(formula, names)
+        source.add(f"t = {wrapped(formula.text, names)}")
+        if op.moves_stack:
+            self._check_stack("t")
+        if formula.carry:
+            source.write(CARRY, "int", exact(formula.carry, names))
+        source.write(op.dest, "int", "t")
 
     def _set_constant(self, register: int, bits: int, wanted: Kind) -> None:
         if wanted == "float" and not is_nan(bits, 32):
@@ -117,9 +121,7 @@ class Statements:
 
     def _move(self, op: Op, wanted: Kind) -> None:
         source = self._source
-        if op.moves_stack:
-            self._compute(op, "int")
-        elif source.is_zero(op.b):
+        if source.is_zero(op.b):
             self._set_constant(op.dest, 0, wanted)
         else:
             kind = source.kind(op.b)
@@ -130,44 +132,53 @@ class Statements:
         quotient = f"{dividend} // {divisor} if {dividend} | {divisor} < 0x80000000"
         self._source.write(op.dest, "int", f"{quotient} else divide_signed({dividend}, {divisor})")
 
-    def _move_indirectly(self, op: Op, wanted: Kind) -> None:
+    def _read_indirectly(self, op: Op, wanted: Kind) -> None:
+        self._select(op, op.b)
+        self._fetch(op.dest, "R", "F", wanted)
+
+    def _write_indirectly(self, op: Op, wanted: Kind) -> None:
+        value = self._source.read(op.b, "int")
+        self._select(op, op.a)
+        self._source.add(f"R[t] = {value}")
+
+    def _select(self, op: Op, base: int) -> None:
         source = self._source
-        base = op.b if op.name == "MOVINDRD" else op.a
-        value = "" if op.name == "MOVINDRD" else source.read(op.b, "int")
         source.add(f"t = pinned[{source.read(op.c, 'int')} + {base} & {WORD}]")
-        if value:
-            source.add(f"R[t] = {value}")
-        else:
-            self._fetch(op.dest, "R", "F", wanted)
         if self._context.is_timed:
             source.add("note_selected(t)")
 
-    def _access_local_store(self, op: Op, wanted: Kind) -> None:
-        source, access = self._source, ACCESSES[op.name]
+    def _load_local(self, op: Op, wanted: Kind) -> None:
+        source, size = self._source, op.row.access_bytes
+        index = self._local_index(op)
+        if size == 4 and wanted == "float":
+            source.add(f"t = {index}")
+            self._fetch(op.dest, "local_words", "local_floats", wanted)
+        else:
+            source.write(op.dest, "int", f"{_LOCAL_VIEWS[size]}[{index}]")
+
+    def _store_local(self, op: Op, wanted: Kind) -> None:
+        source, size = self._source, op.row.access_bytes
+        index = self._local_index(op)
+        if size == 4 and source.kind(op.a) == "float":
+            source.add(f"t = {index}")
+            value = source.read(op.a, "float")
+            source.add(f"if {value} == {value}: local_floats[t] = {value}")
+            source.add(f"else: local_words[t] = R[{op.a}]")
+        else:
+            narrowing = "" if size == 4 else f" & {(1 << 8 * size) - 1}"
+            source.add(f"{_LOCAL_VIEWS[size]}[{index}] = {source.read(op.a, 'int')}{narrowing}")
+
+    def _local_index(self, op: Op) -> str:
+        """One look-up in a table checks an address and scales it."""
+        source, size = self._source, op.row.access_bytes
         if op.row.operands[2] == "i":
             address = self._offset(op.b, signed(op.c))
         else:
             address = f"{source.read(op.b, 'int')} + {source.read(op.c, 'int')} & {WORD}"
-        view, index = _LOCAL_VIEWS[access.size], f"{self._table(access)}[{address}]"
-        if access.size == 4 and (source.kind(op.a) if access.is_store else wanted) == "float":
-            source.add(f"t = {index}")
-            if not access.is_store:
-                self._fetch(op.dest, view, "local_floats", wanted)
-                return
-            value = source.read(op.a, "float")
-            source.add(f"if {value} == {value}: local_floats[t] = {value}")
-            source.add(f"else: {view}[t] = R[{op.a}]")
-        elif access.is_store:
-            narrowing = "" if access.size == 4 else f" & {(1 << 8 * access.size) - 1}"
-            source.add(f"{view}[{index}] = {source.read(op.a, 'int')}{narrowing}")
-        else:
-            source.write(op.dest, "int", f"{view}[{index}]")
-
-    def _table(self, access: Access) -> str:
-        name = f"{'writable' if access.is_store else 'readable'}_{access.size}"
-        if name not in self.tables:
-            self.tables[name] = self._context.local_store.indices(access)
-        return name
+        is_store = op.meaning is Action.STORE_LOCAL
+        table = f"{'writable' if is_store else 'readable'}_{size}"
+        self.tables[table] = self._context.local_store.indices(size, is_store)
+        return f"{table}[{address}]"
 
     def _load(self, op: Op, wanted: Kind) -> None:
         address = self._main_address(op.b, op.c)
@@ -198,3 +209,10 @@ class Statements:
     def _offset(self, base: int, offset: int) -> str:
         name = self._source.read(base, "int")
         return f"{name} + {offset}" if offset else name
+
+
+def _with_small_immediate(formula: Formula, names: dict[str, str]) -> tuple[Formula, dict[str, str]]:
+    """Adding a negative immediate is a subtraction, and Python is quicker with small numbers."""
+    if formula is SUM and names["b"].isdecimal() and int(names["b"]) >= SIGN:
+        return DIFFERENCE, {**names, "b": str(-signed(int(names["b"])))}
+    return formula, names

@@ -7,10 +7,13 @@ is a tree of `if` statements with the blocks that have no other way in.
 
 from typing import NamedTuple
 
-from toolchain.sim.formulas import BRANCHES
-from toolchain.sim.op import CALLS, Op
-from toolchain.sim.timing.pipeline import Path
-from toolchain.sim.translate.blocks import Block, continuation, is_computed, is_jump_without_slot
+from attrs import frozen
+
+from toolchain.sim.core.formulas import exact, wrapped
+from toolchain.sim.core.meanings import Action
+from toolchain.sim.core.op import Op
+from toolchain.sim.core.scoreboard import Path
+from toolchain.sim.translate.blocks import Block, continuation, is_computed, is_jump_without_slot, meaning_of
 from toolchain.sim.translate.demand import Demand, Demands
 from toolchain.sim.translate.source import Source
 from toolchain.sim.translate.statements import Context, Statements
@@ -56,9 +59,11 @@ class Site(NamedTuple):
     beyond_trail: int  # how many instructions have run since, just before `resume`
 
 
-class Translation(NamedTuple):
+@frozen
+class Translation:
     text: str
     tables: dict[str, object]
+    handled: list[Op]  # the instructions whose handlers it calls
     variables: list[int]  # the registers that the function takes
     results: list[int]  # and those that it gives back
     floats_at: dict[int, int]  # for each label, the registers that it takes as floats
@@ -83,13 +88,12 @@ class Writer:
         self._group(labels)
         variables = registers_in((source.used | source.written) & ~source.without_variables)
         results = registers_in(source.written & ~source.without_variables)
-        prologue, epilogue = (
-            _PROLOGUE.format(variables=_names(variables)),
-            _EPILOGUE.format(results=_names(results)),
-        )
+        prologue = _PROLOGUE.format(variables=_names(variables))
+        epilogue = _EPILOGUE.format(results=_names(results))
         text = "\n".join([prologue, *source.lines, epilogue])
         floats_at = {pc: self._demands.at_start[pc].as_floats for pc in labels}
-        return Translation(text, self._statements.tables, variables, results, floats_at, self._sites)
+        tables, handled = self._statements.tables, self._statements.handled
+        return Translation(text, tables, handled, variables, results, floats_at, self._sites)
 
     def _group(self, labels: list[int]) -> None:
         if len(labels) <= _GROUP_SIZE:
@@ -105,7 +109,8 @@ class Writer:
 
     def _labelled_tree(self, label: int) -> None:
         source = self._source
-        self._label, self._in_own_loop = label, self._jumps_to(self._blocks[label], label)
+        self._label = label
+        self._in_own_loop = self._jumps_to(self._blocks[label], label)
         source.start(self._demands.at_start[label])
         source.open(f"if pc == {label}:")
         if self._in_own_loop:
@@ -128,7 +133,8 @@ class Writer:
         first = 0  # of the instructions that are not yet in `trail`
         for index, op in enumerate(block.body):
             if self._needs_clock(op):
-                trail, first = self._tick(trail.plus(block.body[first:index])), index
+                trail = self._tick(trail.plus(block.body[first:index]))
+                first = index
             self._mark(Site(op, op.pc, trail, index - first))
             self._statements.write(op, demands[index])
         trail = trail.plus(block.body[first:])
@@ -162,18 +168,18 @@ class Writer:
 
     def _decide(self, branch: Op, slot: Op | None) -> str:
         """Write what a branch does before its delay slot, and return its condition."""
-        source, formula = self._source, BRANCHES[branch.name]
-        operands = zip("abc", branch.row.operands, (branch.a, branch.b, branch.c), strict=False)
-        names = {x: source.read(n, "int") if letter == "r" else str(n) for x, letter, n in operands}
-        condition = formula.condition.format(**names)
+        source, meaning = self._source, meaning_of(branch)
+        names = source.operands(branch, "int") | {"slot": str(branch.pc + 1)}
+        condition = meaning.condition and exact(meaning.condition, names)
         if is_jump_without_slot(branch):
             source.add(f"if not {condition}: raise LookupError")
             return ""
         if is_computed(branch):
-            source.add(f"target = {formula.target.format(slot=branch.pc + 1, **names)}")
+            source.add(f"target = {wrapped(meaning.target, names)}")
             unknown = f"target not in {_set(branch.targets)}"
-            source.add(f"if {f'({condition}) and ' if condition else ''}{unknown}: raise LookupError")
-        if branch.name in CALLS:
+            goes_astray = f"({condition}) and {unknown}" if condition else unknown
+            source.add(f"if {goes_astray}: raise LookupError")
+        if branch.row.flow == "call":
             source.write(branch.a, "int", str(branch.pc + 1))
         if condition and slot and _may_disturb(slot, branch):
             source.add(f"taken = {condition}")
@@ -182,14 +188,14 @@ class Writer:
 
     def _take(self, branch: Op, trail: Trail) -> None:
         source = self._source
-        target = "target" if is_computed(branch) else str(branch.operands("l")[0])
-        if branch.name in CALLS or branch.name == "rtsd":
+        target = "target" if branch.label is None else branch.label
+        if branch.row.flow in ("call", "return"):
             trail = self._tick(trail)
-            source.add(f"leave({target})" if branch.name == "rtsd" else f"enter({branch.pc}, {target})")
-        if is_computed(branch):
+            source.add(f"enter({branch.pc}, {target})" if branch.row.flow == "call" else f"leave({target})")
+        if branch.label is None:
             self._go_computed(branch.targets, trail)
         else:
-            self._go(int(target), trail)
+            self._go(branch.label, trail)
 
     def _go(self, pc: int, trail: Trail) -> None:
         source = self._source
@@ -246,7 +252,8 @@ class Writer:
 
 def _may_disturb(slot: Op, branch: Op) -> bool:
     """A slot may write a register that its branch reads, or change the kind of its variable."""
-    return slot.name == "MOVINDWR" or any(each in branch.reads for each in (slot.dest, *slot.reads))
+    touched = (*slot.writes, *slot.reads)
+    return slot.meaning is Action.WRITE_INDIRECT or any(each in branch.reads for each in touched)
 
 
 def _names(registers: list[int]) -> str:

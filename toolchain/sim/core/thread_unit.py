@@ -1,21 +1,24 @@
 """The instructions that touch nothing but a thread's own state, and that no formula can describe."""
 
-from toolchain.sim.formulas import SIGN, WORD
-from toolchain.sim.op import Handler, Op
-from toolchain.sim.thread import Thread
-from toolchain.sim.traps import Strictness, Trap
+from attrs import Factory, define
+
+from toolchain.sim.core.formulas import SIGN, WORD
+from toolchain.sim.core.meanings import Action
+from toolchain.sim.core.op import Op
+from toolchain.sim.core.thread import Handler, Thread
+from toolchain.sim.core.traps import Strictness, Trap
 from toolchain.support.integers import divide, signed
 from toolchain.target import registers
-from toolchain.target.instructions import HALT_ABORT, HALT_EXIT
+from toolchain.target.trax import HALT_ABORT, HALT_EXIT
 
 
+@define
 class Stopwatch:
-    """One of the counters that PROF toggles."""
+    """One of the cycle counters that a program toggles."""
 
-    def __init__(self) -> None:
-        self.cycles = 0
-        self.laps = 0
-        self.started: dict[int, int] = {}  # the cycle, by thread
+    cycles: int = 0
+    laps: int = 0
+    started: dict[int, int] = Factory(dict)  # the cycle, by thread
 
 
 class ThreadUnit:
@@ -24,14 +27,13 @@ class ThreadUnit:
         self.selected: set[int] = set()  # the registers that indirect moves have reached
         self.stopwatches: dict[int, Stopwatch] = {}
 
-    def handlers(self) -> dict[str, Handler]:
+    def handlers(self) -> dict[Action, Handler]:
         return {
-            "NOP": _take_hints,
-            "HALT": _halt,
-            "DIV": self._divide,
-            "MOVINDRD": self._read_indirectly,
-            "MOVINDWR": self._write_indirectly,
-            "PROF": self._toggle_stopwatch,
+            Action.HALT: _halt,
+            Action.DIVIDE: self._divide,
+            Action.READ_INDIRECT: self._read_indirectly,
+            Action.WRITE_INDIRECT: self._write_indirectly,
+            Action.TOGGLE_STOPWATCH: self._toggle_stopwatch,
         }
 
     def _divide(self, thread: Thread, op: Op) -> None:
@@ -40,7 +42,8 @@ class ThreadUnit:
             raise Trap("integer overflow in the division of INT_MIN by -1")
         if divisor == 0:
             self._strictness.survivable("integer division by zero", op.pc)
-        thread.words[op.a] = divide(signed(dividend), signed(divisor)) & WORD if divisor else SIGN - 1
+        quotient = divide(signed(dividend), signed(divisor)) if divisor else SIGN - 1
+        thread.words[op.a] = quotient & WORD
 
     def _read_indirectly(self, thread: Thread, op: Op) -> None:
         thread.words[op.a] = thread.words[self._select(thread, op, op.b)]
@@ -58,16 +61,12 @@ class ThreadUnit:
 
     def _toggle_stopwatch(self, thread: Thread, op: Op) -> None:
         stopwatch = self.stopwatches.setdefault(signed(op.a), Stopwatch())
-        now = thread.clock.pipeline.now
+        now = thread.clock.now
         if thread.number in stopwatch.started:
             stopwatch.cycles += now - stopwatch.started.pop(thread.number)
             stopwatch.laps += 1
         else:
             stopwatch.started[thread.number] = now
-
-
-def _take_hints(thread: Thread, op: Op) -> None:
-    thread.print_hints |= op.a
 
 
 def _halt(thread: Thread, op: Op) -> None:

@@ -2,7 +2,7 @@
 
 from bisect import insort
 
-from toolchain.sim.config import CacheConfig, Config
+from toolchain.target.config import CacheConfig, Config
 
 
 class _Level:

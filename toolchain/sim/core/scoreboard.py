@@ -1,17 +1,20 @@
 """When each instruction of one thread issues, on either generation of simtrax, and the traps that follow.
 
-A pipeline takes instructions one at a time (`issue`) or a whole path of them (`follow`). What a path does
+A scoreboard takes instructions singly (`issue`) or a whole path at a time (`follow`). What a path does
 depends only on the results pending at its start, as long as its loads hit, so that is worked out once and
 remembered, as in Schnarr and Larus, "Fast Out-Of-Order Processor Simulation Using Memoization".
 """
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from toolchain.sim.config import Config
-from toolchain.sim.op import FILE_SIZE, NOWHERE, Op
-from toolchain.sim.timing.cache import Caches
-from toolchain.sim.traps import Strictness, Trap
+from attrs import Factory, define
+
+from toolchain.sim.core.caches import Caches
+from toolchain.sim.core.meanings import Action
+from toolchain.sim.core.op import FILE_SIZE, Op
+from toolchain.sim.core.traps import Strictness, Trap
 from toolchain.target import registers
+from toolchain.target.config import Config
 
 MAX_WRITE_DELAY = 16
 _MAX_REMEMBERED_STEPS = 50_000
@@ -19,38 +22,32 @@ _MAX_REMEMBERED_STEPS = 50_000
 Pending = tuple[tuple[int, int], ...]  # registers, each with the cycles until it is ready
 
 
+@define(eq=False)
 class Path:
     """Instructions that run one after another. It is its own key in a table, which is quick."""
 
-    __slots__ = ("ops",)
-
-    def __init__(self, ops: Sequence[Op]) -> None:
-        self.ops = ops
+    ops: Sequence[Op]
 
 
+@define(eq=False)
 class State:
-    __slots__ = ("pending", "steps")
-
-    def __init__(self, pending: Pending) -> None:
-        self.pending = pending
-        self.steps: dict[Hashable, Step] = {}
+    pending: Pending
+    steps: dict[Hashable, "Step"] = Factory(dict)
 
 
+@define(eq=False)
 class Step:
     """What one path does from one state."""
 
-    __slots__ = ("after", "cycles", "path", "repeats", "stalls")
-
-    def __init__(self, path: Path, stalls: list[int], after: State) -> None:
-        self.path = path
-        self.stalls = stalls
-        self.cycles = len(stalls) + sum(stalls)
-        self.after = after
-        self.repeats = 0
+    path: Path
+    stalls: list[int]
+    cycles: int
+    after: State
+    repeats: int = 0
 
 
-class Ledger:
-    """What the pipelines of one generation share: the remembered steps, and each address's counts."""
+class StepCache:
+    """What the scoreboards of one generation share: the remembered steps, and each address's counts."""
 
     def __init__(self, code_size: int) -> None:
         self.executions = [0] * code_size
@@ -81,13 +78,13 @@ class Ledger:
         self._steps.clear()
 
 
-class Pipeline:
+class Scoreboard:
     """As on simtrax 2016."""
 
-    def __init__(self, config: Config, ledger: Ledger, strictness: Strictness) -> None:
+    def __init__(self, config: Config, steps: StepCache, strictness: Strictness) -> None:
         self.now = 0  # the first cycle at which the next instruction may issue
         self.caches = Caches(config)
-        self._ledger = ledger
+        self._steps = steps
         self._strictness = strictness
         self._ready = [0] * FILE_SIZE
         self._state: State | None = None  # while it is set, `_ready` is out of date
@@ -106,17 +103,18 @@ class Pipeline:
                 now = ready[register]
         if not op.is_plain:
             now = self._issue_unusual(op, now, notes)
-        elif op.dest != NOWHERE:
-            self._write(op, op.dest, now + op.latency)
+        else:
+            for register in op.results:
+                self._write(op, register, now + op.latency)
         stall = now - self.now
         self.now = now + 1
-        self._ledger.executions[op.pc] += 1
-        self._ledger.stalls[op.pc] += stall
+        self._steps.executions[op.pc] += 1
+        self._steps.stalls[op.pc] += stall
         return stall
 
     def issue_all(self, ops: Sequence[Op], addresses: list[int], selected: list[int]) -> list[int]:
         loads, moves = iter(addresses), iter(selected)
-        return [self.issue(op, loads if op.name == "LOAD" else moves) for op in ops]
+        return [self.issue(op, loads if op.is_load else moves) for op in ops]
 
     def follow(self, path: Path, addresses: list[int], selected: list[int]) -> None:
         state = self._state or self._fold()
@@ -129,7 +127,8 @@ class Pipeline:
             return
         stalls = self.issue_all(path.ops, addresses, selected)
         if all_hit:
-            self._ledger.remember(state, key, Step(path, stalls, self._fold()))
+            cycles = len(stalls) + sum(stalls)
+            self._steps.remember(state, key, Step(path, stalls, cycles, self._fold()))
 
     def earliest_issue(self, op: Op) -> int:
         if self._state is not None:
@@ -152,20 +151,20 @@ class Pipeline:
         self.now += cycles
 
     def _issue_unusual(self, op: Op, now: int, notes: Iterator[int]) -> int:
-        dest, latency = op.dest, op.latency
-        if op.name == "LOAD":
+        results, latency = op.results, op.latency
+        if op.is_load:
             address = next(notes)
             latency = self.caches.load(address, now)
             if latency > self.caches.hit_latency:
-                self._misses[dest] = (op, address, now + latency)
-        elif op.name == "MOVINDWR":
-            dest = next(notes)
-        elif op.name == "MOVINDRD":
+                self._misses[op.dest] = (op, address, now + latency)
+        elif op.meaning is Action.WRITE_INDIRECT:
+            results = [next(notes)]
+        elif op.meaning is Action.READ_INDIRECT:
             self._check_ready(op, next(notes), now)
         for register in self._unawaited(op):
             self._check_ready(op, register, now)
-        if dest != NOWHERE:
-            self._write(op, dest, now + latency)
+        for register in results:
+            self._write(op, register, now + latency)
         return now
 
     def _unawaited(self, op: Op) -> Sequence[int]:
@@ -183,7 +182,7 @@ class Pipeline:
     def _fold(self) -> State:
         now = self.now
         pending = [(register, cycle - now) for register, cycle in enumerate(self._ready) if cycle > now]
-        self._state = self._ledger.state(tuple(pending))
+        self._state = self._steps.state(tuple(pending))
         return self._state
 
     def _unfold(self) -> None:
@@ -194,15 +193,15 @@ class Pipeline:
         self._state = None
 
 
-class Pipeline2014(Pipeline):
+class Scoreboard2014(Scoreboard):
     """This generation writes one register a cycle, and has a global register's number in the instruction."""
 
-    def __init__(self, config: Config, ledger: Ledger, strictness: Strictness) -> None:
-        super().__init__(config, ledger, strictness)
+    def __init__(self, config: Config, steps: StepCache, strictness: Strictness) -> None:
+        super().__init__(config, steps, strictness)
         self._claimed: set[int] = set()
 
     def _issue_unusual(self, op: Op, now: int, notes: Iterator[int]) -> int:
-        if op.name == "LOADIMM" and op.b < registers.COUNT:
+        if op.row.awaits_immediate and op.b < registers.COUNT:
             now = max(now, self._ready[op.b])
         return super()._issue_unusual(op, now, notes)
 
@@ -210,7 +209,8 @@ class Pipeline2014(Pipeline):
         return () if "h" in op.row.operands else op.unawaited
 
     def _write(self, op: Op, register: int, cycle: int) -> None:
-        claimed, cancelled, due = self._claimed, self._ready[register], cycle
+        claimed, due = self._claimed, cycle
+        cancelled = self._ready[register]
         if cycle == cancelled:
             return
         while cycle in claimed:

@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
-from toolchain.sim.places import Places
-from toolchain.sim.settings import Settings
-from toolchain.sim.thread import Thread
+from toolchain.sim.core.places import Places
+from toolchain.sim.core.shape import Shape
+from toolchain.sim.core.thread import Thread
 from toolchain.support.diagnostics import Diagnostic
 from toolchain.support.files import source_line
 
@@ -14,9 +14,9 @@ _OTHER_WAITERS = 4
 
 
 class FaultReporter:
-    def __init__(self, places: Places, settings: Settings) -> None:
+    def __init__(self, places: Places, shape: Shape) -> None:
         self._places = places
-        self._settings = settings
+        self._shape = shape
 
     def fault(self, thread: Thread, cause: str, pc: int | None = None) -> Diagnostic:
         pc = thread.pc if pc is None else pc
@@ -38,23 +38,20 @@ class FaultReporter:
         places: dict[tuple[int, str], list[Thread]] = {}
         for thread, wait in waits:
             places.setdefault((thread.pc, wait), []).append(thread)
-        notes = [
-            Diagnostic(
-                "note", f"{_count(len(threads))} in {self._places.name(pc)} {wait}", self._places.position(pc)
-            )
-            for (pc, wait), threads in list(places.items())[:_OTHER_WAITERS]
-        ]
-        if halted := self._settings.all_threads - len(waits):
-            notes.append(
-                Diagnostic("note", f"{halted} {'thread has' if halted == 1 else 'threads have'} halted")
-            )
+        notes = []
+        for (pc, wait), threads in list(places.items())[:_OTHER_WAITERS]:
+            message = f"{_count(len(threads))} in {self._places.name(pc)} {wait}"
+            notes.append(Diagnostic("note", message, self._places.position(pc)))
+        if halted := self._shape.all_threads - len(waits):
+            subject = "1 thread has" if halted == 1 else f"{halted} threads have"
+            notes.append(Diagnostic("note", f"{subject} halted"))
         thread, wait = waits[0]
         fault = self.fault(thread, f"deadlock: it waits {wait}, and no other thread can run")
-        return fault._replace(notes=(*fault.notes, *(notes if self._settings.all_threads > 1 else ())))
+        return fault._replace(notes=(*fault.notes, *notes)) if self._shape.all_threads > 1 else fault
 
     def _who(self, thread: int, pc: int) -> str:
-        core, place = divmod(thread, self._settings.threads)
-        has_cores = self._settings.all_threads > self._settings.threads
+        place, core, _ = self._shape.locate(thread)
+        has_cores = self._shape.all_threads > self._shape.threads
         name = f"thread {thread} (number {place} of core {core})" if has_cores else f"thread {thread}"
         return f"{name}, {self._where(pc)}"
 

@@ -1,11 +1,11 @@
-"""A profile as text: tables for people, and callgrind's format for viewers."""
+"""A profile as tables for people."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from typing import TypeVar
 
-from toolchain.sim.profile import Cost, Profile
-from toolchain.support.source import Position
+from toolchain.sim.report.profile import Cost, Profile
+from toolchain.support.diagnostics import printable
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -18,7 +18,7 @@ _HEADINGS = f"{'cycles':>12} {'share':>6} {'stalls':>11} {'instructions':>13}"
 def summary(profile: Profile) -> str:
     total = _total(profile)
     lines = [f"{_HEADINGS} {'calls':>9} {'with callees':>13}  function", *_function_rows(profile, total)]
-    by_line = _grouped(profile, lambda pc: _line(profile, pc))
+    by_line = _grouped(profile, profile.line)
     by_line.pop(None, None)
     if by_line:
         rows = [f"{_columns(cost, total)}  {position}" for position, cost in by_line.items()]
@@ -26,7 +26,7 @@ def summary(profile: Profile) -> str:
     else:
         lines += ["", "Compile with -g for cycles by source line."]
     soft = soft_float_cycles(profile)
-    return "\n".join([*lines, "", f"soft-float: {soft} cycles, {soft / total:.1%} of {total}", ""])
+    return _text(profile, [*lines, "", f"soft-float: {soft} cycles, {soft / total:.1%} of {total}"])
 
 
 def listing(profile: Profile) -> str:
@@ -43,29 +43,9 @@ def listing(profile: Profile) -> str:
         for pc in addresses or [start]:
             cost = profile.costs.get(pc, Cost())
             counts = f"{cost.executions or '':>11} {cost.stalls or '':>10} {pc:8}"
-            lines.append(f"{counts}  {profile.program[pc]!s:36} {_line(profile, pc) or ''}".rstrip())
+            lines.append(f"{counts}  {profile.program[pc]!s:36} {profile.line(pc) or ''}".rstrip())
         listed = max(addresses, default=start)
-    return "\n".join([*lines, ""])
-
-
-def callgrind(profile: Profile, command: str) -> str:
-    lines = ["# callgrind format", "version: 1", "creator: trax-sim", f"cmd: {_plain(command)}"]
-    lines += ["positions: instr line", "events: Cycles Stalls Instructions"]
-    calls_at: dict[int, list[int]] = {}
-    for site, target in sorted(profile.calls):
-        calls_at.setdefault(site, []).append(target)
-    function = file = None
-    for pc, cost in profile.costs.items():
-        if (name := _plain(profile.places.name(pc))) != function:
-            function, file = name, _home_file(profile, pc)
-            lines += ["", f"fl={file}", f"fn={function}"]
-        if (position := _line(profile, pc)) and _plain(position.file) != file:
-            file = _plain(position.file)
-            lines.append(f"fi={file}")
-        lines.append(f"{_coordinates(profile, pc)} {cost.cycles} {cost.stalls} {cost.executions}")
-        for target in calls_at.get(pc, ()):
-            lines += _callgrind_call(profile, pc, target)
-    return "\n".join([*lines, ""])
+    return _text(profile, lines)
 
 
 def soft_float_cycles(profile: Profile) -> int:
@@ -89,21 +69,11 @@ def _function_rows(profile: Profile, total: int) -> list[str]:
         counts[name(target)] = counts.get(name(target), 0) + call.count
         if name(site) != name(target):
             in_callees[name(site)] = in_callees.get(name(site), 0) + call.cycles
-    return _shortened(
-        [
-            f"{_columns(cost, total)} {counts.get(function, ''):>9} "
-            f"{min(cost.cycles + in_callees.get(function, 0), total):13}  {function}"
-            for function, cost in _grouped(profile, name).items()
-        ]
-    )
-
-
-def _callgrind_call(profile: Profile, site: int, target: int) -> Iterator[str]:
-    call = profile.calls[site, target]
-    yield f"cfi={_home_file(profile, target)}"
-    yield f"cfn={_plain(profile.places.name(target))}"
-    yield f"calls={call.count} {_coordinates(profile, target)}"
-    yield f"{_coordinates(profile, site)} {call.cycles}"
+    rows = []
+    for function, cost in _grouped(profile, name).items():
+        inclusive = min(cost.cycles + in_callees.get(function, 0), total)
+        rows.append(f"{_columns(cost, total)} {counts.get(function, ''):>9} {inclusive:13}  {function}")
+    return _shortened(rows)
 
 
 def _total(profile: Profile) -> int:
@@ -124,26 +94,11 @@ def _columns(cost: Cost, total: int) -> str:
 
 
 def _shortened(rows: list[str]) -> list[str]:
-    return (
-        rows if len(rows) <= _MAX_ROWS else [*rows[:_MAX_ROWS], f"{'':12} ... {len(rows) - _MAX_ROWS} more"]
-    )
+    if len(rows) <= _MAX_ROWS:
+        return rows
+    return [*rows[:_MAX_ROWS], f"{'':12} ... {len(rows) - _MAX_ROWS} more"]
 
 
-def _line(profile: Profile, pc: int) -> Position | None:
-    position = profile.places.position(pc)
-    return Position(position.file, position.line) if position and position.line else None
-
-
-def _coordinates(profile: Profile, pc: int) -> str:
-    position = _line(profile, pc)
-    return f"{pc} {position.line if position else 0}"
-
-
-def _home_file(profile: Profile, pc: int) -> str:
-    function = profile.places.function(pc)
-    position = _line(profile, function.address if function else pc)
-    return _plain(position.file) if position else "???"
-
-
-def _plain(text: str) -> str:
-    return text.replace("\n", " ")
+def _text(profile: Profile, lines: list[str]) -> str:
+    ending = ["", f"Note: {profile.scope}."] if profile.scope else []
+    return "".join(f"{printable(line)}\n" for line in (*lines, *ending))

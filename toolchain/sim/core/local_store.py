@@ -1,34 +1,19 @@
 """The instructions that reach a thread's local store, and the rules for where they may."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from toolchain.objects.image import Image
-from toolchain.sim.formulas import WORD
-from toolchain.sim.op import Handler, Op
-from toolchain.sim.thread import Thread
-from toolchain.sim.traps import Trap
+from toolchain.sim.core.formulas import WORD
+from toolchain.sim.core.meanings import Action
+from toolchain.sim.core.op import Op
+from toolchain.sim.core.thread import Handler, Thread
+from toolchain.sim.core.traps import Trap
 from toolchain.support.integers import align_up, signed
 from toolchain.target.registers import STACK_POINTER
 
 HEAP_END_SYMBOL = "__heap_break"  # of the word in which malloc keeps the top of the heap
 _NULL_BYTES = 4
 _INDEXED_BYTES = 1 << 15
-
-
-class Access(NamedTuple):
-    size: int
-    is_store: bool
-
-
-ACCESSES = {
-    **dict.fromkeys(("LW", "LWI"), Access(4, False)),
-    "lhui": Access(2, False),
-    **dict.fromkeys(("lbu", "lbui"), Access(1, False)),
-    **dict.fromkeys(("SW", "SWI"), Access(4, True)),
-    **dict.fromkeys(("sh", "shi"), Access(2, True)),
-    **dict.fromkeys(("sb", "sbi"), Access(1, True)),
-}
 
 
 class LocalStore:
@@ -41,19 +26,18 @@ class LocalStore:
         heap_ends = [each.address for each in image.symbols if each.name == HEAP_END_SYMBOL]
         self.heap_end_index = heap_ends[0] // 4 if heap_ends and heap_ends[0] + 4 <= self.size else None
 
-    def handlers(self) -> dict[str, Handler]:
-        return {name: self._store if access.is_store else self._load for name, access in ACCESSES.items()}
+    def handlers(self) -> dict[Action, Handler]:
+        return {Action.LOAD_LOCAL: self._load, Action.STORE_LOCAL: self._store}
 
     def read(self, thread: Thread, address: int, size: int) -> int:
         if not self._first_readable <= address <= self.size - size:
             raise Trap(f"load from {self._describe(address)}")
         return int.from_bytes(thread.local[address : address + size], "little")
 
-    def indices(self, access: Access) -> dict[int, int]:
+    def indices(self, size: int, is_store: bool) -> dict[int, int]:
         """For the usual addresses that are aligned and allowed, the index in a view of that size."""
-        return _indices(
-            self._first_writable if access.is_store else self._first_readable, self.size, access.size
-        )
+        first = self._first_writable if is_store else self._first_readable
+        return _indices(first, self.size, size)
 
     def guard_stack(self, handler: Handler) -> Handler:
         """Make an instruction that moves the stack pointer check for an overflow."""
@@ -77,10 +61,10 @@ class LocalStore:
         return 0 if self.heap_end_index is None else thread.local_words[self.heap_end_index]
 
     def _load(self, thread: Thread, op: Op) -> None:
-        thread.words[op.a] = self.read(thread, _address(thread, op), ACCESSES[op.name].size)
+        thread.words[op.a] = self.read(thread, _address(thread, op), op.row.access_bytes)
 
     def _store(self, thread: Thread, op: Op) -> None:
-        address, size = _address(thread, op), ACCESSES[op.name].size
+        address, size = _address(thread, op), op.row.access_bytes
         if not self._first_writable <= address <= self.size - size:
             raise Trap(f"store to {self._describe(address)}")
         thread.local[address : address + size] = thread.words[op.a].to_bytes(4, "little")[:size]
@@ -94,7 +78,8 @@ class LocalStore:
 
 
 def _address(thread: Thread, op: Op) -> int:
-    return thread.words[op.b] + (op.c if op.row.operands[2] == "i" else thread.words[op.c]) & WORD
+    offset = op.c if op.row.operands[2] == "i" else thread.words[op.c]
+    return (thread.words[op.b] + offset) & WORD
 
 
 @lru_cache(maxsize=12)

@@ -2,7 +2,16 @@
 
 from collections.abc import Callable
 
+from attrs import frozen
+
 MAX_WARNINGS = 20
+
+
+@frozen
+class Checks:
+    lenient: bool  # a trap that simtrax 2014 survives is only a warning
+    dram_model: bool  # whether that simtrax has its DRAM model on
+    pixels: bool  # a bad value in the frame buffer is a trap
 
 
 class Trap(Exception):

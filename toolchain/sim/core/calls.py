@@ -1,6 +1,6 @@
 """The calls that a thread is in, kept beside it for backtraces: they need no help from the code."""
 
-from toolchain.sim.places import Places
+from toolchain.sim.core.places import Places
 
 MAX_DEPTH = 1 << 16
 RETURN_DISTANCE = 2  # from a call to the instruction after its delay slot

@@ -1,32 +1,37 @@
 """Watches the frame buffer: whether it is written, the first bad value, and what each pixel costs."""
 
-from typing import NamedTuple
+from array import array
+
+from attrs import frozen
 
 from toolchain.scene.memory import CHANNELS, MainMemory
-from toolchain.sim.formulas import SIGN
-from toolchain.sim.settings import Settings
-from toolchain.sim.thread import Thread
-from toolchain.sim.traps import Trap
+from toolchain.sim.core.formulas import SIGN
+from toolchain.sim.core.thread import Thread
+from toolchain.sim.core.traps import Trap
 from toolchain.support.floats import to_float
 
 ONE = 0x3F800000  # the bits of 1.0: those of every other good value but -0.0 are less
 _SAMPLED_ROWS = 100
 
 
-class BadPixel(NamedTuple):
+@frozen
+class BadPixel:
     description: str
     thread: int
     pc: int
 
 
 class PixelWatch:
-    def __init__(self, memory: MainMemory, settings: Settings) -> None:
+    def __init__(self, memory: MainMemory, is_fatal: bool) -> None:
         self.written = False
         self.first_bad: BadPixel | None = None
-        self.costs = [0] * (memory.width * memory.height) if settings.heat_map else None
+        self.costs: array[int] | None = None
         self._memory = memory
-        self._is_fatal = settings.check_pixels
+        self._is_fatal = is_fatal
         self._last_store: dict[int, int] = {}  # the cycle, by thread
+
+    def count_costs(self) -> None:
+        self.costs = array("q", [0]) * (self._memory.width * self._memory.height)
 
     def see(self, thread: Thread, pc: int, address: int, bits: int) -> None:
         """Take note of a store to main memory that is about to happen."""
@@ -34,7 +39,7 @@ class PixelWatch:
             return
         self.written = True
         pixel, channel = divmod(address - self._memory.frame_buffer.start, CHANNELS)
-        if bits > ONE and bits != SIGN and self.first_bad is None:
+        if self.first_bad is None and _is_bad(bits):
             y, x = divmod(pixel, self._memory.width)
             value = to_float(bits, 32)
             what = "NaN" if value != value else f"{value:.9g}, which is outside 0 to 1"
@@ -44,7 +49,7 @@ class PixelWatch:
             self.first_bad = BadPixel(description, thread.number, pc)
         if self.costs is not None:
             # A pixel costs what its thread has done since it last wrote to one.
-            now = thread.clock.pipeline.now
+            now = thread.clock.now
             self.costs[pixel] += now - self._last_store.get(thread.number, 0)
             self._last_store[thread.number] = now
 
@@ -53,12 +58,18 @@ class PixelWatch:
         if self.first_bad is None:
             return 0
         words = self._memory.words[self._memory.frame_buffer.start : self._memory.frame_buffer.stop]
-        return len({index // CHANNELS for index, bits in enumerate(words) if bits > ONE and bits != SIGN})
+        pixels = zip(*(words[channel::CHANNELS] for channel in range(CHANNELS)), strict=True)
+        return sum(max(pixel) > ONE and any(map(_is_bad, pixel)) for pixel in pixels)
 
     def share_drawn(self) -> float:
         """An estimate: the span of the rows that are not black, from a sample of them."""
         memory = self._memory
-        length, rows = CHANNELS * memory.width, range(0, memory.height, memory.height // _SAMPLED_ROWS + 1)
+        length = CHANNELS * memory.width
+        rows = range(0, memory.height, memory.height // _SAMPLED_ROWS + 1)
         starts = [memory.frame_buffer.start + y * length for y in rows]
         drawn = [index for index, start in enumerate(starts) if any(memory.words[start : start + length])]
         return (drawn[-1] - drawn[0] + 1) / len(starts) if drawn else 0.0
+
+
+def _is_bad(bits: int) -> bool:
+    return bits > ONE and bits != SIGN

@@ -1,0 +1,83 @@
+"""The instructions that reach the global registers, and the random stream that all threads share."""
+
+from toolchain.sim.core.formulas import WORD
+from toolchain.sim.core.meanings import Action
+from toolchain.sim.core.op import Op
+from toolchain.sim.core.thread import Handler, Thread
+from toolchain.sim.core.traps import Blocked, Strictness, Trap
+from toolchain.support.integers import signed
+from toolchain.target import registers
+
+
+class GlobalUnit:
+    def __init__(self, thread_count: int, strictness: Strictness) -> None:
+        self.values = [0] * registers.GLOBAL_REGISTERS
+        self._thread_count = thread_count
+        self._strictness = strictness
+        self._seed = 0
+
+    def handlers(self) -> dict[Action, Handler]:
+        return {
+            Action.INCREMENT_GLOBAL: self._increment,
+            Action.READ_GLOBAL: self._read,
+            Action.ADD_TO_GLOBAL: self._add,
+            Action.COUNT_THREAD: self._count_thread,
+            Action.AWAIT_BARRIER: self._wait,
+            Action.ACQUIRE: self._acquire,
+            Action.RELEASE: self._release,
+            Action.DRAW_RANDOM: self._draw,
+        }
+
+    def _increment(self, thread: Thread, op: Op) -> None:
+        number = self._named(thread, op, op.b, op.c)
+        thread.words[op.a] = old = self.values[number]
+        self.values[number] = old + 1 & WORD
+
+    def _read(self, thread: Thread, op: Op) -> None:
+        thread.words[op.a] = self.values[self._named(thread, op, op.b, op.c)]
+
+    def _add(self, thread: Thread, op: Op) -> None:
+        number = _existing(op.b)
+        thread.words[op.a] = self.values[number] = self.values[number] + thread.words[op.c] & WORD
+
+    def _count_thread(self, thread: Thread, op: Op) -> None:
+        number = self._named(thread, op, op.b, op.c)
+        thread.words[op.a] = old = self.values[number]
+        self.values[number] = 0 if old == self._thread_count - 1 else old + 1 & WORD
+
+    def _wait(self, thread: Thread, op: Op) -> None:
+        number = self._named(thread, op, op.a, op.b)
+        if value := self.values[number]:
+            count = f"whose count is {value} of {self._thread_count} threads"
+            raise Blocked(f"at a barrier on global register {number}, {count}")
+
+    def _acquire(self, thread: Thread, op: Op) -> None:
+        number = _existing(thread.words[op.a])
+        if self.values[number]:
+            raise Blocked(f"for the semaphore in global register {number}")
+        self.values[number] = 1
+
+    def _release(self, thread: Thread, op: Op) -> None:
+        self.values[_existing(thread.words[op.a])] = 0
+
+    def _draw(self, thread: Thread, op: Op) -> None:
+        """POSIX's drand48."""
+        self._seed = self._seed * 0x5DEECE66D + 0xB & 0xFFFF_FFFF_FFFF
+        thread.floats[op.a] = self._seed / 2**48
+
+    def _named(self, thread: Thread, op: Op, number: int, holder: int) -> int:
+        """Assembly for 2014 alone leaves `holder` as r0; exporting it for 2016 supplies a register."""
+        if holder != registers.ZERO and thread.words[holder] != number and not self._strictness.lenient:
+            raise Trap(
+                f"{op.name} names global register {number}, but {registers.NAMES[holder]}, "
+                f"which simtrax 2016 reads instead, holds {signed(thread.words[holder])}"
+            )
+        return _existing(number)
+
+
+def _existing(number: int) -> int:
+    if number >= registers.GLOBAL_REGISTERS:
+        raise Trap(
+            f"there is no global register {signed(number)}: they are 0 to {registers.GLOBAL_REGISTERS - 1}"
+        )
+    return number

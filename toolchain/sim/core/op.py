@@ -1,0 +1,114 @@
+"""An instruction, decoded for execution."""
+
+from attrs import Factory, define
+
+from toolchain.objects.code import instruction_text
+from toolchain.objects.image import Encoded
+from toolchain.sim.core.meanings import COPY, MEANINGS, Action, Meaning
+from toolchain.target import registers
+from toolchain.target.instruction import RESULT_LETTERS, Instruction
+from toolchain.target.machine import Machine
+
+# Two places after the registers: the carry flag, and the destination of an instruction that has none.
+CARRY = registers.COUNT
+NOWHERE = registers.COUNT + 1
+FILE_SIZE = registers.COUNT + 2
+
+
+@define(eq=False)
+class Op:
+    pc: int
+    row: Instruction
+    meaning: Meaning
+    operands: tuple[int, ...]
+    a: int  # the first three operands, which handlers reach quicker so
+    b: int
+    c: int
+
+    reads: list[int]  # every register, the carry too
+    writes: list[int]  # likewise, but for the one that an indirect move selects
+    results: list[int]  # those of `writes` that are ready only after `latency`
+    waits: list[int]  # those of `reads` that it waits for
+    unawaited: list[int]  # those that it reads whether or not they are ready
+    latency: int
+
+    is_plain: bool  # whether `waits`, `results` and `latency` say all about its timing
+    is_load: bool  # from main memory
+    is_branch: bool
+    has_delay_slot: bool
+    moves_stack: bool = False  # and so is checked for an overflow
+    is_flawed: bool = False  # it traps whatever its sources hold
+    # In a translated delay slot, which runs before its branch is timed.
+    branch_waits: list[int] = Factory(list)
+
+    # What the interpreter has seen it do, which guides the translator.
+    runs: int = 0  # since it was last translated
+    has_fallen_through: bool = False
+    targets: list[int] = Factory(list)
+
+    @property
+    def name(self) -> str:
+        return self.row.name
+
+    @property
+    def dest(self) -> int:
+        return self.results[0] if self.results else NOWHERE
+
+    @property
+    def label(self) -> int | None:
+        """The target of a branch that is not computed."""
+        place = self.row.operands.find("l")
+        return self.operands[place] if place >= 0 else None
+
+    @property
+    def is_move(self) -> bool:
+        return self.meaning is COPY and bool(self.reads)
+
+    def __str__(self) -> str:
+        return instruction_text((self.row.opcode, self.a, self.b, self.c)).replace("\t", " ")
+
+
+def decode(machine: Machine, pc: int, encoded: Encoded) -> Op:
+    opcode, a, b, c = encoded
+    operands = (a, b, c)
+    row = machine.by_opcode[opcode]
+    meaning = MEANINGS[row.name]
+
+    sources = row.sources
+    reads = [operands[place] for place in sources]
+    if meaning is Action.HINT and a:
+        reads += registers.ARGUMENTS[:2]
+    results = [operands[place] for place in row.results if place != row.indexed_operand]
+    results += row.implicit_results
+
+    is_load = meaning is Action.LOAD
+    is_unusual = is_load or row.unawaited or row.awaits_immediate or row.indexed_operand is not None
+    return Op(
+        pc=pc,
+        row=row,
+        meaning=meaning,
+        operands=operands,
+        a=a,
+        b=b,
+        c=c,
+        reads=[*reads, CARRY] if row.reads_carry else reads,
+        writes=[*results, CARRY] if row.writes_carry else results,
+        results=results,
+        waits=[operands[place] for place in sources if place not in row.unawaited],
+        unawaited=[operands[place] for place in row.unawaited],
+        latency=machine.latencies[row],
+        is_plain=not is_unusual,
+        is_load=is_load,
+        is_branch=row.is_branch,
+        has_delay_slot=row.has_delay_slot,
+    )
+
+
+def formula_operands(row: Instruction) -> list[tuple[int, bool]]:
+    """For each of a formula's `a`, `b` and so on: the operand's place, and whether it is a register."""
+    sources = row.sources
+    return [
+        (place, place in sources)
+        for place, letter in enumerate(row.operands)
+        if place in sources or letter not in RESULT_LETTERS
+    ]

@@ -1,0 +1,75 @@
+"""An image's code, decoded as it is reached and checked for the traps that one instruction shows."""
+
+from collections.abc import Mapping
+
+from toolchain.objects.image import Image
+from toolchain.sim.core.handlers import generate_handler
+from toolchain.sim.core.local_store import LocalStore
+from toolchain.sim.core.meanings import MEANINGS, READ_UNUSED_OPERAND, Action, Formula
+from toolchain.sim.core.op import Op, decode
+from toolchain.sim.core.thread import Handler, Thread
+from toolchain.sim.core.traps import Trap
+from toolchain.target import registers
+from toolchain.target.machine import Machine
+
+
+class Program(dict[int, Op]):
+    """Instructions by address."""
+
+    def __init__(
+        self,
+        image: Image,
+        machine: Machine,
+        local_store: LocalStore,
+        actions: Mapping[Action, Handler],
+        lenient: bool,
+    ) -> None:
+        self.size = len(image.code)
+        self.handlers: dict[int, Handler] = {}  # of the instructions that are decoded
+        self._code = image.code
+        self._machine = machine
+        self._local_store = local_store
+        self._actions = actions
+        self._lenient = lenient
+
+    def __missing__(self, pc: int) -> Op:
+        if pc >= self.size:
+            raise Trap("the thread ran past the last instruction", self.size - 1)
+        op = decode(self._machine, pc, self._code[pc])
+        meaning = op.meaning
+        handler = self._actions[meaning] if isinstance(meaning, Action) else generate_handler(op.row, meaning)
+        if self._may_overflow_stack(op):
+            op.moves_stack = True
+            handler = self._local_store.guard_stack(handler)
+        if cause := self._flaw(op):
+            op.is_flawed = True
+            handler = _trapping(cause)
+        self[pc], self.handlers[pc] = op, handler
+        return op
+
+    def has(self, action: Action) -> bool:
+        opcodes = {row.opcode for row in self._machine.instructions.values() if MEANINGS[row.name] is action}
+        return any(encoded[0] in opcodes for encoded in self._code)
+
+    def _may_overflow_stack(self, op: Op) -> bool:
+        if op.dest != registers.STACK_POINTER or not isinstance(op.meaning, Formula):
+            return False
+        is_constant = all(register == registers.ZERO for register in op.reads)
+        return bool(self._local_store.stack_limit) and not is_constant
+
+    def _flaw(self, op: Op) -> str | None:
+        """What exporting keeps from the simtrax that it would harm, such as a large constant, is none."""
+        if op.is_branch and op.pc == self.size - 1:
+            return "a branch is the last instruction, which crashes simtrax 2014"
+        if op.name in READ_UNUSED_OPERAND and op.b >= registers.COUNT:
+            return f"simtrax reads the unused operand of {op.name} as a register: leave it 0"
+        if op.is_branch and op.dest in op.reads and not self._lenient:
+            return f"{op.name} goes astray when it links into the register that holds its target"
+        return None
+
+
+def _trapping(cause: str) -> Handler:
+    def trap(thread: Thread, op: Op) -> None:
+        raise Trap(cause)
+
+    return trap

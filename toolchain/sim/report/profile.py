@@ -1,0 +1,101 @@
+"""Where a run's cycles went: by instruction, and along each call."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from attrs import define, frozen
+
+from toolchain.sim.core.calls import CallStack
+from toolchain.sim.core.chip import Chip
+from toolchain.sim.core.clock import Clock
+from toolchain.sim.core.places import Places
+from toolchain.sim.core.program import Program
+from toolchain.support.source import Position
+
+
+@frozen
+class Cost:
+    executions: int = 0
+    stalls: int = 0  # the cycles spent waiting for sources
+
+    @property
+    def cycles(self) -> int:
+        return self.executions + self.stalls
+
+    def plus(self, other: "Cost") -> "Cost":
+        return Cost(self.executions + other.executions, self.stalls + other.stalls)
+
+
+@define
+class Call:
+    """The sum of the calls from one instruction to one target, with all that they called."""
+
+    count: int = 0
+    cycles: int = 0
+
+
+@frozen
+class Profile:
+    costs: dict[int, Cost]  # by address, in that order
+    calls: Mapping[tuple[int, int], Call]  # by site and target
+    places: Places
+    program: Program
+    threads: int
+
+    def line(self, pc: int) -> Position | None:
+        position = self.places.position(pc)
+        return Position(position.file, position.line) if position and position.line else None
+
+    @property
+    def scope(self) -> str | None:
+        """What the cycles are, where a reader could take them for the chip's."""
+        if self.threads == 1:
+            return None
+        return f"cycles are summed over {self.threads} threads, each timed alone, without contention"
+
+
+class Profiler:
+    """Watches a chip that has not started."""
+
+    def __init__(self, chip: Chip) -> None:
+        self._chip = chip
+        self._calls: defaultdict[tuple[int, int], Call] = defaultdict(Call)
+        self._stacks = [_TimedCallStack(chip.places, thread.clock, self._calls) for thread in chip.threads]
+        for thread, stack in zip(chip.threads, self._stacks, strict=True):
+            thread.calls = stack
+
+    def finish(self) -> Profile:
+        chip = self._chip
+        steps = chip.timing.steps
+        steps.settle()
+        for stack in self._stacks:
+            stack.close_down_to(0)
+        costs = {pc: Cost(count, steps.stalls[pc]) for pc, count in enumerate(steps.executions) if count}
+        return Profile(costs, dict(self._calls), chip.places, chip.program, len(chip.threads))
+
+
+class _TimedCallStack(CallStack):
+    def __init__(self, places: Places, clock: Clock, graph: defaultdict[tuple[int, int], Call]) -> None:
+        super().__init__(places)
+        self._scoreboard = clock.scoreboard
+        self._graph = graph
+        self._open: list[tuple[Call, int]] = []  # each with the cycle at which it began
+
+    def enter(self, site: int, target: int) -> None:
+        self.sites.append(site)
+        call = self._graph[site, target]
+        call.count += 1
+        self._open.append((call, self._scoreboard.now))
+
+    def leave(self, target: int) -> None:
+        super().leave(target)
+        self.close_down_to(len(self.sites))
+
+    def limit_depth(self) -> None:
+        super().limit_depth()
+        del self._open[: len(self._open) - len(self.sites)]
+
+    def close_down_to(self, depth: int) -> None:
+        while len(self._open) > depth:
+            call, start = self._open.pop()
+            call.cycles += self._scoreboard.now - start
