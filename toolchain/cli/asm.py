@@ -1,12 +1,13 @@
 """trax-as: assembly text to an object file."""
 
+from functools import partial
+
 from toolchain.assembler.assemble import assemble
 from toolchain.cli.arguments import Parser
-from toolchain.cli.common import run
-from toolchain.cli.feature_flags import FEATURE_HELP, with_machine_flags
+from toolchain.cli.common import run, warn
+from toolchain.cli.feature_flags import FEATURE_HELP, features_of
 from toolchain.objects.object_codec import write_object
 from toolchain.support import files
-from toolchain.target.features import Features
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -28,7 +29,7 @@ def _assemble(arguments: list[str]) -> None:
     options = parser.parse(arguments)
     files.refuse_overwrite(options.output, [options.input])
     name = "<stdin>" if options.input == "-" else options.input
-    features = with_machine_flags(Features(), options.features)
+    features = features_of(options.features, partial(warn, "trax-as"))
     assembled = assemble(files.read_text(options.input), name, features, own_lines=options.g)
     files.write_bytes(options.output, write_object(assembled))
 

@@ -1,11 +1,7 @@
-"""The flags that choose how code is made, which trax-cc, trax-opt and trax-llc share."""
+"""The `-O` flags, which trax-cc, trax-opt and trax-llc share."""
 
-from collections.abc import Iterable
-
-from toolchain.cli.feature_flags import with_machine_flags
 from toolchain.ir.module import OptLevel
 from toolchain.support.diagnostics import ToolError
-from toolchain.target.features import Features
 
 _LEVELS: dict[str, OptLevel] = {
     **{"0": "0", "1": "1", "2": "2", "3": "3", "s": "s"},
@@ -20,10 +16,3 @@ def optimisation_level(value: str | None) -> OptLevel | None:
     if value in _LEVELS or value.isdecimal():
         return _LEVELS.get(value, "3")
     raise ToolError(f"unknown optimisation level '-O{value}'; the levels are 0, 1, 2, 3, s, g, z and fast")
-
-
-def feature_words(flags: Iterable[str]) -> tuple[str, ...]:
-    """The `-m` flags, checked, as words for `Features.with_word`."""
-    words = tuple(flag.removeprefix("-m") for flag in flags)
-    with_machine_flags(Features(), words)
-    return words

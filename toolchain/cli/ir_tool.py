@@ -1,10 +1,12 @@
 """The arguments that trax-opt and trax-llc have in common, and reading the module that they name."""
 
 from argparse import Namespace
+from functools import partial
 
 from toolchain.cli.arguments import Parser
-from toolchain.cli.code_flags import feature_words, optimisation_level
-from toolchain.cli.feature_flags import FEATURE_HELP
+from toolchain.cli.code_flags import optimisation_level
+from toolchain.cli.common import warn
+from toolchain.cli.feature_flags import FEATURE_HELP, feature_words
 from toolchain.driver.request import CodeOptions
 from toolchain.driver.sources import read_ir
 from toolchain.ir.module import Module
@@ -32,18 +34,18 @@ def add_ir_arguments(parser: Parser) -> None:
         action="append",
         default=[],
         metavar="PASS",
-        help="show the IR after a pass, or 'all'",
+        help="show the code after a pass, or 'all'",
     )
-    parser.add_argument("--verify-each", action="store_true", help="check the IR after every pass")
+    parser.add_argument("--verify-each", action="store_true", help="check the code after every pass")
     parser.add_argument("-ftime-report", action="store_true", help="show what each pass cost")
 
 
-def load_module(arguments: Namespace) -> Module:
+def load_module(command: str, arguments: Namespace) -> Module:
     refuse_overwrite(arguments.output, [arguments.input])
     module = read_ir(arguments.input)
     code = CodeOptions(
         level=optimisation_level(arguments.level),
-        features=feature_words(arguments.features),
+        features=feature_words(arguments.features, partial(warn, command)),
         fast_math=arguments.ffast_math or arguments.level == "fast" or None,
         lto=arguments.flto or None,
     )

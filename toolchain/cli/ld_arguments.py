@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
-from toolchain.cli.common import unknown_option
-from toolchain.cli.feature_flags import FEATURE_HELP, with_machine_flags
+from toolchain.cli.common import unknown_option, warn
+from toolchain.cli.feature_flags import FEATURE_HELP, features_of
 from toolchain.driver.link_request import LinkFile, LinkRequest
 from toolchain.linker.options import Defsym, LinkOptions
 from toolchain.objects.image import DEFAULT_LOCAL_SIZE, MAX_LOCAL_SIZE
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.files import STANDARD_STREAM
-from toolchain.target.features import Features
 
 FILE = "file"  # the key of an argument that is no option
 _MIN_LOCAL_SIZE = 64
@@ -113,7 +113,7 @@ class Arguments:
             defsyms=[_defsym(text) for text in self.values("--defsym")],
             local_size=_local_size(self.last("--local-size", str(DEFAULT_LOCAL_SIZE))),
             gc_sections=collection[-1:] != ["--no-gc-sections"],
-            features=with_machine_flags(Features(), self.values("-m")),
+            features=features_of(self.values("-m"), partial(warn, "trax-ld")),
         )
 
 

@@ -15,7 +15,7 @@ def _generate(words: list[str]) -> None:
     add_ir_arguments(parser)
     arguments = parser.parse(words)
     runner = make_runner(arguments.verify_each, arguments.print_after)
-    write_text(arguments.output, to_assembly(load_module(arguments), runner))
+    write_text(arguments.output, to_assembly(load_module("trax-llc", arguments), runner))
     if arguments.ftime_report:
         print_time_report(runner)
 

@@ -27,10 +27,12 @@ def _optimise(words: list[str]) -> None:
     if arguments.list_passes:
         for name, row in pipelines.all_passes().items():
             print(f"{name:24} {row.summary}")
+        for name, step in pipelines.backend_passes().items():
+            print(f"{name:24} in the backend: {step.summary}")
         return
     runner = make_runner(arguments.verify_each, arguments.print_after)
     names = pass_names(arguments.passes or ())
-    module = load_module(arguments)
+    module = load_module("trax-opt", arguments)
     if arguments.passes is None:
         pipelines.optimise(module, runner)
     else:

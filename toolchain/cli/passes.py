@@ -9,23 +9,25 @@ from toolchain.support.diagnostics import ToolError
 from toolchain.support.spelling import did_you_mean
 
 
-def pass_names(lists: Sequence[str], also: Sequence[str] = ()) -> list[str]:
-    """The names in some comma-separated lists, each of which must be a pass's or one of `also`."""
+def pass_names(lists: Sequence[str], to_watch: bool = False) -> list[str]:
+    """The names in some comma-separated lists. The backend's passes, and "all", can only be watched."""
     names = [name for each in lists for name in each.split(",") if name]
     if names:
-        from toolchain.driver.pipelines import all_passes
+        from toolchain.driver.pipelines import all_passes, backend_passes
 
-        known = [*all_passes(), *also]
+        runnable = all_passes()
+        known = [*runnable, *backend_passes(), *["all"] * to_watch]
         for name in names:
             if name not in known:
-                raise ToolError(
-                    f"unknown pass '{name}' (see 'trax-opt --list-passes'){did_you_mean(name, known)}"
-                )
+                hint = did_you_mean(name, known)
+                raise ToolError(f"unknown pass '{name}' (see 'trax-opt --list-passes'){hint}")
+            if name not in runnable and not to_watch:
+                raise ToolError(f"'{name}' is a pass of the backend; use 'trax-llc --print-after={name}'")
     return names
 
 
 def make_runner(verify_each: bool, print_after: Sequence[str]) -> Runner:
-    return Runner(verify_each, pass_names(print_after, also=["all"]), sys.stderr.write)
+    return Runner(verify_each, pass_names(print_after, to_watch=True), sys.stderr.write)
 
 
 def print_time_report(runner: Runner) -> None:

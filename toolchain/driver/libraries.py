@@ -98,8 +98,8 @@ def _compile(source: str, features: Features) -> bytes:
     from toolchain.objects.object_codec import write_object
     from toolchain.support.reporter import Reporter
 
-    # With the fewest registers, the libraries suit every -mnum-regs.
-    features = features._replace(registers=MIN_REGISTERS)
+    # With the fewest registers, the libraries suit every -mnum-regs. They are not tuned.
+    features = Features(features.barrel_shift, features.hard_float, MIN_REGISTERS)
     text, name = read_text(source), os.path.basename(source)
     if source.endswith(".s"):
         return write_object(assemble(text, name, features))

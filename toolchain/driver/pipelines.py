@@ -1,6 +1,7 @@
 """The pipelines: what runs on a module, for each optimisation level and for legalization."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from toolchain.analysis.calls import calls_in, calls_returns_twice
 from toolchain.driver.pass_runner import Runner
@@ -11,12 +12,23 @@ from toolchain.legalize import pipeline as legalization
 from toolchain.opt import passes
 from toolchain.opt.schedule import Schedule
 
+if TYPE_CHECKING:
+    from toolchain.backend.pipeline import MachinePass
+
 _AFTER_LOWERING = (passes.SIMPLIFY, passes.CFG, passes.GVN, passes.DCE)
 
 
 def all_passes() -> dict[str, Pass | ModulePass]:
     """Every pass that can be run by name."""
     return passes.PASSES | {row.name: row for row in legalization.PASSES}
+
+
+def backend_passes() -> dict[str, "Pass | MachinePass"]:
+    """These can be watched, but not run by themselves."""
+    from toolchain.backend import pipeline
+
+    rows: list[Pass | MachinePass] = [*pipeline.LOWERING, pipeline.SELECT, *pipeline.ON_MACHINE_CODE]
+    return {row.name: row for row in rows}
 
 
 def run_passes(module: Module, names: Iterable[str], runner: Runner | None = None) -> None:

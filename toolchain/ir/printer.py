@@ -13,7 +13,7 @@ from toolchain.ir.values import Const, ConstExpr, Undef, Value, VectorConst
 from toolchain.support import floats
 from toolchain.support.source import Position
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PLAIN_NAME = r"[A-Za-z_.$][A-Za-z0-9_.$]*"
 
 

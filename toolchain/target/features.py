@@ -7,6 +7,7 @@ from toolchain.target import registers
 from toolchain.target.units import MAX_COUNT, MAX_LATENCY, USUAL_UNITS, Tuning, Unit
 
 MIN_REGISTERS = 36
+UNTUNED = "tune=generic"  # the word that puts the usual units back
 
 
 class Features(NamedTuple):
@@ -37,6 +38,8 @@ class Features(NamedTuple):
             case "tune-threads", "=", count:
                 threads = _number("'tune-threads'", count, 1, MAX_COUNT)
                 return self._replace(tuning=Tuning(self.tuning.units, threads))
+            case "tune", "=", "generic":
+                return self._replace(tuning=Tuning(threads=self.tuning.threads))
             case "tune-unit", "=", figures:
                 return self._replace(tuning=self.tuning.with_units([_unit(figures)]))
         raise ValueError(f"unknown target feature '{word}'")

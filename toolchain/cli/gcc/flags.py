@@ -42,6 +42,9 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
         ("-flto",): "optimise all files as one when linking",
         ("-mno-barrel-shift", "-msoft-float"): "use no barrel shift, or no floating-point instruction",
         ("-mnum-regs=<N>",): "use N registers (36 to 128), counted as simtrax's --num-regs does",
+        ("-march=<NAME>",): "the instruction set: trax",
+        ("-mtune=<FILE>",): "choose and order instructions for the units of this simtrax configuration",
+        ("-mtune-threads=<N>",): "and for N threads that share them (default 1)",
     },
     "reports": {
         ("-M", "-MM"): "print a make rule, with or without the system headers",
@@ -51,8 +54,8 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
         ("-fstack-usage",): "write each function's frame size to a .su file",
         ("-save-temps",): "keep the assembly and the object of each source",
         ("-ftime-report",): "show what each step and pass cost",
-        ("--print-after=<PASS>",): "show the IR after a pass (see trax-opt --list-passes), or after 'all'",
-        ("--verify-each",): "check the IR after every pass",
+        ("--print-after=<PASS>",): "show the code after a pass (see trax-opt --list-passes), or after 'all'",
+        ("--verify-each",): "check the code after every pass",
     },
     "linking": {
         ("-L DIR", "-l NAME"): "search a folder for archives; link libNAME.a",
@@ -64,6 +67,7 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
     "questions": {
         ("-print-file-name=<NAME>",): "where libfp.a, libtrax.a or include is",
         ("-print-prog-name=<NAME>",): "the command that stands for as, ar, ld, nm and the like",
+        ("--print-machine",): "the instructions and units of the machine that the flags choose",
         ("--print-cmake-toolchain",): "where the toolchain file for CMake is",
         ("--print-host-flags",): "what the host's compiler needs to build a TRaX program",
         ("--help", "--version", "-dumpversion", "-dumpmachine"): "",

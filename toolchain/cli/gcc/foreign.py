@@ -39,8 +39,8 @@ REFUSED = {
 
 _SWITCHES = """
     --param=* -Qunused-arguments -fuse-ld=* -gcolumn-info -gno-* -grecord-gcc-switches -gsplit-dwarf
-    -gstrict-dwarf -gz* -m32 -march=* -mavx* -mcpu=* -mfma -mfpmath=* -mlittle-endian -mno-red-zone -msse*
-    -mtune=* -no-pie -nostdinc++ -pie -pipe -pthread -rdynamic -static -static-libgcc -static-libstdc++
+    -gstrict-dwarf -gz* -m32 -mavx* -mcpu=* -mfma -mfpmath=* -mlittle-endian -mno-red-zone -msse*
+    -no-pie -nostdinc++ -pie -pipe -pthread -rdynamic -static -static-libgcc -static-libstdc++
     -trigraphs -EL -Qn -gstabs* -pass-exit-codes -stdlib=*
 """
 

@@ -9,6 +9,8 @@ from toolchain.driver import libraries
 from toolchain.driver.locations import bundled, include_folder
 from toolchain.driver.request import Request
 from toolchain.support.version import VERSION
+from toolchain.target.machine import machine_for
+from toolchain.target.reference import reference
 
 _PROGRAMS = ("ar", "as", "ld", "nm", "objcopy", "objdump", "size")
 
@@ -23,6 +25,8 @@ def answer(command: str, request: Request, flag: str, value: str) -> str:
             return "trax-unknown-elf"
         case "-print-prog-name=":
             return f"trax-{value}" if value in _PROGRAMS else value
+        case "--print-machine":
+            return reference(machine_for(request.module_options.features))
         case "--print-cmake-toolchain":
             return bundled("cmake", "trax.cmake")
         case "--print-host-flags":

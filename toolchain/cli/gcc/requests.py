@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from toolchain.cli.code_flags import feature_words, optimisation_level
+from toolchain.cli.code_flags import optimisation_level
+from toolchain.cli.feature_flags import feature_words
 from toolchain.cli.gcc.flags import OPERAND, CommandLine
 from toolchain.cli.gcc.language import front_end_options, warning_flags
 from toolchain.driver.request import CodeOptions, DependencyRules, Request, Stop
@@ -19,7 +20,16 @@ from toolchain.support.warnings import WarningPolicy
 if TYPE_CHECKING:
     from toolchain.cli.ld_arguments import Arguments
 
-MACHINE_FLAGS = ("-mno-barrel-shift", "-mbarrel-shift", "-msoft-float", "-mhard-float", "-mnum-regs=")
+MACHINE_FLAGS = (
+    "-mno-barrel-shift",
+    "-mbarrel-shift",
+    "-msoft-float",
+    "-mhard-float",
+    "-mnum-regs=",
+    "-march=",
+    "-mtune=",
+    "-mtune-threads=",
+)
 
 # From the earliest, which wins.
 _STOPS: dict[str, Stop] = {
@@ -65,7 +75,7 @@ def code_options(line: CommandLine) -> CodeOptions:
     fast_math = line.choice(("-ffast-math",), ("-fno-fast-math",))
     return CodeOptions(
         level=optimisation_level(level),
-        features=feature_words(line.joined(*MACHINE_FLAGS)),
+        features=feature_words(line.joined(*MACHINE_FLAGS), line.warnings.append),
         debug=None if debug is None else not debug.endswith("0"),
         fast_math=True if level == "fast" and fast_math is None else fast_math,
         lto=line.choice(("-flto", "-flto="), ("-fno-lto",)),
@@ -76,7 +86,8 @@ def linker_arguments(line: CommandLine) -> "Arguments":
     """trax-ld's command line, in which a source's name stands for its object."""
     from toolchain.cli.ld_arguments import Arguments
 
-    words = [*line.joined(*MACHINE_FLAGS, "-nostdlib", "-s")]
+    features = feature_words(line.joined(*MACHINE_FLAGS), warn=lambda _: None)  # `code_options` has warned
+    words = [*(f"-m{word}" for word in features), *line.joined("-nostdlib", "-s")]
     operands = iter(_operands(line))
     for flag, value in line.arguments:
         if flag == OPERAND:
