@@ -8,7 +8,7 @@ from tests.harness.commands import trax
 from toolchain.objects.image_file import read_image
 from toolchain.sim.run import simulate
 from toolchain.sim.settings import Settings
-from toolchain.target.instructions import INSTRUCTIONS
+from toolchain.target.trax import ROWS
 
 MAX_INSTRUCTIONS = 200_000_000
 
@@ -40,7 +40,7 @@ def missing_instructions(path, *flags):
     """Those in an image's disassembly that a machine with these `-m` flags lacks."""
     lacked = {{"-mno-barrel-shift": "barrel_shift", "-msoft-float": "hard_float"}[flag] for flag in flags}
     words = trax("objdump", "-d", path).check().stdout.split()
-    return {row.name for row in INSTRUCTIONS if row.needs in lacked}.intersection(words)
+    return {row.name for row in ROWS if row.needs in lacked}.intersection(words)
 
 
 def run_image(image, memory=None, **settings):

@@ -15,7 +15,7 @@ SAMPLE = Path(__file__).with_name("sample.tir").read_text()
 
 
 def test_every_construct_reads_back_unchanged():
-    assert print_module(read_module(SAMPLE, "sample.tir")) == SAMPLE
+    assert print_module(read_module(SAMPLE, "sample.tir")) == SAMPLE.replace("trax-ir 1", "trax-ir 2")
 
 
 def test_names_and_comments_are_free():
@@ -32,7 +32,7 @@ def test_constant_expressions_nest_to_any_depth():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("trax-ir 1", "trax-ir 2", "version 2 is not known"),
+        ("trax-ir 1", "trax-ir 3", "version 3 is not known"),
         ("trax-ir 1", "hello", "not IR text"),
         ("add i32 %8, 1", "add i32 %8, %88", "%88 is never defined"),
         ("add i32 %8, 1", "add i32 %8, 4294967296", "does not fit in i32"),

@@ -36,9 +36,9 @@ def read_module(text: str, name: str) -> Module:
     lines = [line for line in lines if line.next]
     if not lines or not lines[0].accept("trax-ir"):
         raise ToolError(f"{name}: not IR text, which starts with 'trax-ir {FORMAT_VERSION}'")
-    if (version := lines[0].number()) != FORMAT_VERSION:
+    if not 1 <= (version := lines[0].number()) <= FORMAT_VERSION:
         lines[0].fail(
-            f"IR format version {version} is not known; this release reads {FORMAT_VERSION}", back=1
+            f"IR format version {version} is not known; this release reads 1 to {FORMAT_VERSION}", back=1
         )
     module = _ModuleReader(name).read(lines[1:])
     verify(module, name)
