@@ -23,10 +23,10 @@ typedef double double_t;
 #define FP_ILOGB0 (-2147483647 - 1)
 #define FP_ILOGBNAN (-2147483647 - 1)
 
-/* An error shows in the result alone. */
+/* The machine has no exception flags. */
 #define MATH_ERRNO 1
 #define MATH_ERREXCEPT 2
-#define math_errhandling 0
+#define math_errhandling MATH_ERRNO
 
 #define M_E 2.71828182845904523536
 #define M_LOG2E 1.44269504088896340736

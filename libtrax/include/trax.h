@@ -103,7 +103,6 @@ __TRAX_INLINE float GetInvYRes(void) { return loadf(0, TRAX_INV_YRES); }
 __TRAX_INLINE int GetFrameBuffer(void) { return loadi(0, TRAX_START_FB); }
 __TRAX_INLINE int GetBVH(void) { return loadi(0, TRAX_START_SCENE); }
 __TRAX_INLINE int GetMaterials(void) { return loadi(0, TRAX_START_MATLS); }
-__TRAX_INLINE int GetNumMaterials(void) { return loadi(0, TRAX_NUM_MATLS); } /* not in simtrax 2014 */
 __TRAX_INLINE int GetCamera(void) { return loadi(0, TRAX_START_CAMERA); }
 __TRAX_INLINE int GetBackground(void) { return loadi(0, TRAX_START_BG); }
 __TRAX_INLINE int GetLight(void) { return loadi(0, TRAX_START_LIGHT); }
@@ -112,6 +111,20 @@ __TRAX_INLINE int GetNumTriangles(void) { return loadi(0, TRAX_NUM_TRIANGLES); }
 __TRAX_INLINE int GetThreadID(void) { return trax_getid(1); }
 __TRAX_INLINE int GetCoreID(void) { return trax_getid(2); }
 __TRAX_INLINE int GetL2ID(void) { return trax_getid(3); }
+
+/* simtrax 2014 has the number of pixels in that word. Then the materials are counted: 25 words each, up to
+   the first texture or the BVH. */
+__TRAX_INLINE int GetNumMaterials(void)
+{
+    int __count = loadi(0, TRAX_NUM_MATLS), __material = GetMaterials(), __end = GetBVH(), __map;
+    if (__count != GetXRes() * GetYRes())
+        return __count;
+    for (__count = 0; __end && __material + 25 <= __end; __count++, __material += 25)
+        for (__map = 10; __map < 25; __map += 5)
+            if ((unsigned)loadi(__material, __map) < (unsigned)__end)
+                __end = loadi(__material, __map);
+    return __count;
+}
 
 __TRAX_INLINE void trax_setup(void) {}
 __TRAX_INLINE void trax_cleanup(void) {}

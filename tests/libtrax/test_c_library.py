@@ -4,6 +4,7 @@ import pytest
 
 from tests.harness.commands import require, shell
 from tests.harness.programs import build, run_c, run_image
+from tests.harness.scenes import LIGHT, VIEW
 from tests.harness.simtrax import GENERATIONS, run_simtrax
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -122,3 +123,23 @@ int main(void)
 def test_heap_keeps_contents_runs_out_safely_and_is_whole_again():
     run = run_image(build({"heap.c": HEAP}, "-O1", "-fno-builtin"))
     assert (run.status, run.stdout, run.stderr) == (0, "0.5\n0.5\n", "")
+
+
+@pytest.mark.parametrize("generation", GENERATIONS)
+def test_both_simtraxes_count_the_materials(generation, tmp_path):
+    files = {
+        "a.obj": "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n#\n",
+        "a.mtl": "newmtl a\nnewmtl b\nKd 1 1 1\n\n#\n",
+    }
+    for name, text in (files | {"a.view": VIEW, "a.light": LIGHT}).items():
+        (tmp_path / name).write_text(text)
+    scene = (
+        "--model",
+        tmp_path / "a.obj",
+        "--view-file",
+        tmp_path / "a.view",
+        "--light-file",
+        tmp_path / "a.light",
+    )
+    image = build({"test.c": "#include <trax.h>\nint main(void) { trax_printi(GetNumMaterials()); }"})
+    assert run_simtrax(generation, image, *scene).values == [3]

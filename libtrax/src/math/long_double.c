@@ -23,7 +23,7 @@ PUBLIC real frexpl(real x, int *exponent) { return frexp(x, exponent); }
 PUBLIC real ldexpl(real x, int power) { return ldexp(x, power); }
 PUBLIC real scalbnl(real x, int power) { return scalbn(x, power); }
 PUBLIC real scalblnl(real x, long power) { return scalbln(x, power); }
-PUBLIC real modfl(real x, real *whole) { return modf(x, (double *)whole); }
+PUBLIC real modfl(real x, real *whole) { return *whole = trunc(x), modf(x, &(double){0}); }
 PUBLIC real remquol(real x, real y, int *quotient) { return remquo(x, y, quotient); }
 PUBLIC real fmal(real x, real y, real z) { return fma(x, y, z); }
 PUBLIC real nanl(const char *tag) { return nan(tag); }

@@ -127,6 +127,8 @@ static long long next_signed(va_list *arguments, int size)
                        : (long long)value;
 }
 
+INLINE int is_floating(char letter) { return to_lower(letter) == 'a' || is_between(to_lower(letter), 'e', 'g'); }
+
 static int convert(struct sink *sink, struct conversion *how, va_list *arguments)
 {
     switch (how->letter) {
@@ -156,7 +158,7 @@ static int convert(struct sink *sink, struct conversion *how, va_list *arguments
     case 's': return format_string(sink, how, va_arg(*arguments, const char *));
     case 'n': __builtin_memcpy(va_arg(*arguments, void *), &(u64){sink->count}, how->size); return 0;
     }
-    if (to_lower(how->letter) == 'a' || is_between(to_lower(how->letter), 'e', 'g')) {
+    if (is_floating(how->letter)) {
         double value = va_arg(*arguments, double);
         return __trax_printf_float ? __trax_printf_float(sink, how, value) : format_text(sink, how, "?", 1);
     }
@@ -180,14 +182,20 @@ static const char *parse_flags(const char *format, struct conversion *how)
     }
 }
 
-static const char *parse_number(const char *format, int *number, va_list *arguments)
+static const char *parse_digits(const char *format, int *number)
 {
-    if (*format == '*') {
-        *number = va_arg(*arguments, int);
-        return format + 1;
-    }
     for (*number = 0; is_digit(*format); format++)
         *number = *number * 10 + *format - '0';
+    return format;
+}
+
+/* POSIX's "2$", which names an argument. Without one, the position is 0. */
+static const char *parse_position(const char *format, int *position)
+{
+    const char *end = parse_digits(format, position);
+    if (*end == '$')
+        return end + 1;
+    *position = 0;
     return format;
 }
 
@@ -205,15 +213,64 @@ static const char *parse_size(const char *format, struct conversion *how)
     }
 }
 
-int __trax_format(struct sink *sink, const char *format, va_list arguments)
+/* Only the conversion that names an argument tells its size. */
+static int takes_two_words(const char *format, int wanted)
 {
+    while (*format) {
+        int position;
+        if (*format++ != '%')
+            continue;
+        format = parse_position(format, &position);
+        if (position == wanted) {
+            struct conversion how = {.size = 4};
+            while (*format && !is_between(to_lower(*format), 'a', 'z'))
+                format++;
+            return is_floating(*parse_size(format, &how)) || how.size == 8;
+        }
+        format += *format == '%';
+    }
+    return 0;
+}
+
+struct arguments {
+    const char *format;
+    va_list first, next;
+};
+
+/* Position 0 is whichever comes next. */
+static va_list *argument_at(struct arguments *arguments, int position)
+{
+    if (position)
+        va_copy(arguments->next, arguments->first);
+    for (int passed = 1; passed < position; passed++)
+        next_unsigned(&arguments->next, takes_two_words(arguments->format, passed) ? 8 : 4);
+    return &arguments->next;
+}
+
+static const char *parse_number(const char *format, int *number, struct arguments *arguments)
+{
+    if (*format != '*')
+        return parse_digits(format, number);
+    int position;
+    format = parse_position(format + 1, &position);
+    *number = va_arg(*argument_at(arguments, position), int);
+    return format;
+}
+
+int __trax_format(struct sink *sink, const char *format, va_list list)
+{
+    struct arguments arguments = {format};
+    va_copy(arguments.first, list);
+    va_copy(arguments.next, list);
     for (; *format; format++) {
         if (*format != '%') {
             __trax_emit(sink, *format);
             continue;
         }
         struct conversion how = {.size = 4, .precision = -1};
-        format = parse_number(parse_flags(format + 1, &how), &how.width, &arguments);
+        int position;
+        format = parse_flags(parse_position(format + 1, &position), &how);
+        format = parse_number(format, &how.width, &arguments);
         if (how.width < 0)
             how.left = 1, how.width = -how.width;
         if (*format == '.')
@@ -221,7 +278,7 @@ int __trax_format(struct sink *sink, const char *format, va_list arguments)
         format = parse_size(format, &how);
         if (!(how.letter = *format))
             return -1;
-        repeat(sink, ' ', convert(sink, &how, &arguments));
+        repeat(sink, ' ', convert(sink, &how, argument_at(&arguments, position)));
     }
     return sink->count;
 }

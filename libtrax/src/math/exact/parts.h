@@ -1,8 +1,8 @@
 /* Functions of a number's sign and exponent, in the format that WIDTH chooses. */
 #include "../../../../runtime/float/unpacked.h"
 #include "../../library.h"
+#include "../errors.h"
 
-INLINE int has_exponent(bits x) { return magnitude_of(x) - 1 < INFINITE - 1; }
 INLINE real absolute(real x) { return from_bits(magnitude_of(to_bits(x))); }
 INLINE real signed_as(real x, real model)
 {
@@ -16,15 +16,16 @@ static real scaled(real value, int power)
         return value;
     unpacked parts = unpack(x);
     parts.exponent += power < -4 * BIAS ? -4 * BIAS : power > 4 * BIAS ? 4 * BIAS : power;
-    return pack(sign_of(x), parts);
+    return in_range(pack(sign_of(x), parts));
 }
 
 static int integer_exponent(real value)
 {
     bits x = to_bits(value);
-    return has_exponent(x)               ? unpack(x).exponent - BIAS
-           : magnitude_of(x) == INFINITE ? 0x7fffffff
-                                         : -0x7fffffff - 1;
+    if (has_exponent(x))
+        return unpack(x).exponent - BIAS;
+    errno = EDOM;
+    return magnitude_of(x) == INFINITE ? 0x7fffffff : -0x7fffffff - 1;
 }
 
 INLINE real real_exponent(real x)
@@ -40,6 +41,13 @@ INLINE real split_exponent(real x, int *exponent)
     return scaled(x, -*exponent);
 }
 
+INLINE real positive_difference(real x, real y)
+{
+    if (x <= y)
+        return 0;
+    return is_finite(x) && is_finite(y) ? in_range(x - y) : x - y;
+}
+
 static real neighbour(real x, real target)
 {
     if (x != x || target != target)
@@ -48,5 +56,8 @@ static real neighbour(real x, real target)
         return target;
     if (x == 0)
         return signed_as(from_bits(1), target);
-    return from_bits((x < target) == (x > 0) ? to_bits(x) + 1 : to_bits(x) - 1);
+    bits next = (x < target) == (x > 0) ? to_bits(x) + 1 : to_bits(x) - 1;
+    if (!is_normal_exponent(exponent_of(next)))
+        errno = ERANGE;
+    return from_bits(next);
 }

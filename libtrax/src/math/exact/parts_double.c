@@ -12,3 +12,4 @@ PUBLIC int ilogb(double x) { return integer_exponent(x); }
 PUBLIC double logb(double x) { return real_exponent(x); }
 PUBLIC double nextafter(double x, double y) { return neighbour(x, y); }
 PUBLIC double nexttoward(double x, long double y) { return neighbour(x, y); }
+PUBLIC double fdim(double x, double y) { return positive_difference(x, y); }

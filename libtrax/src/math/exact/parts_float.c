@@ -11,3 +11,4 @@ PUBLIC float frexpf(float x, int *exponent) { return split_exponent(x, exponent)
 PUBLIC int ilogbf(float x) { return integer_exponent(x); }
 PUBLIC float logbf(float x) { return real_exponent(x); }
 PUBLIC float nextafterf(float x, float y) { return neighbour(x, y); }
+PUBLIC float fdimf(float x, float y) { return positive_difference(x, y); }

@@ -1,6 +1,7 @@
 /* Exact remainders, in the format that WIDTH chooses. */
 #include "../../../../runtime/float/unpacked.h"
 #include "../../library.h"
+#include <errno.h>
 
 /* The quotient is rounded towards zero or to nearest, and its low bits are stored. */
 static real divide_exactly(real dividend, real divisor, int nearest, int *low_bits)
@@ -9,8 +10,10 @@ static real divide_exactly(real dividend, real divisor, int nearest, int *low_bi
     *low_bits = 0;
     if (is_nan(a) || is_nan(b))
         return first_nan(a, b);
-    if (exponent_of(a) == MAX_EXPONENT || !magnitude_of(b))
+    if (exponent_of(a) == MAX_EXPONENT || !magnitude_of(b)) {
+        errno = EDOM;
         return from_bits(INVALID);
+    }
     if (exponent_of(b) == MAX_EXPONENT || !magnitude_of(a))
         return dividend;
     unpacked x = unpack(a), y = unpack(b);

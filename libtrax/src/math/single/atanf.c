@@ -30,6 +30,8 @@ static float angle(float y, float x, u32 x_sign)
     if (x_sign)
         eighths = 4 - eighths, above = -above;
     float t = above / below, z = t * t;
+    if (RARELY(!to_bits(t)) && !eighths && y != 0 && is_finite(x))
+        errno = ERANGE;
     float tail =
         polynomial5(z, -0x1.55555p-2f, 0x1.99903ap-3f, -0x1.235f86p-3f, 0x1.aaea1ap-4f, -0x1.c93ff4p-5f);
     return plus_eighths(eighths, t, t * z * tail);
@@ -58,6 +60,8 @@ PUBLIC float asinf(float x)
     if (a <= 0.5f)
         return x + arcsine_tail(x, x * x);
     float z = 0.5f - 0.5f * a, t = 2 * __builtin_sqrtf(z);
+    if (RARELY(a > 1))
+        errno = EDOM;
     return flipped(EIGHTH_HIGH + (EIGHTH_HIGH - t + (2 * EIGHTH_LOW - arcsine_tail(t, z))),
                    sign_of(to_bits(x)));
 }
@@ -68,5 +72,7 @@ PUBLIC float acosf(float x)
     if (a <= 0.5f)
         return plus_eighths(2, -x, arcsine_tail(-x, x * x));
     float z = 0.5f - 0.5f * a, t = 2 * __builtin_sqrtf(z);
+    if (RARELY(a > 1))
+        errno = EDOM;
     return x > 0 ? t + arcsine_tail(t, z) : plus_eighths(4, -t, -arcsine_tail(t, z));
 }

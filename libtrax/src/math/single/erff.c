@@ -55,5 +55,5 @@ PUBLIC float erfcf(float x)
 {
     if (is_below(x, 0.5f))
         return 0.5f - (x - 0.5f + inner_excess(x));
-    return x < 0 ? 2 - outer_erfc(-x) : outer_erfc(x);
+    return x < 0 ? 2 - outer_erfc(-x) : checked(outer_erfc(x), x, x);
 }

@@ -4,20 +4,26 @@
 /* For an argument far out of range, or NaN. */
 INLINE float beyond(float x) { return x < 0 ? 0 : x * 0x1p127f; }
 
+enum errors { IGNORED, REPORTED };
+
 /* e^x times a power of two that is near 1. */
-INLINE float exponential(float x, float factor)
+INLINE float exponential(float x, float factor, enum errors errors)
 {
-    if (RARELY(!is_below(x, 80)))
-        return is_below(x, 128) ? any_value(of_e(x, -0.0f), factor) : beyond(x);
+    if (RARELY(!is_below(x, 80))) {
+        float value = is_below(x, 128) ? any_value(of_e(x, -0.0f), factor) : beyond(x);
+        return errors == REPORTED && is_finite(x) ? in_range(value) : value;
+    }
     return moderate_value(of_e(x, -0.0f)) * factor;
 }
 
-PUBLIC float expf(float x) { return exponential(x, 1); }
+PUBLIC float expf(float x) { return exponential(x, 1, REPORTED); }
 
 PUBLIC float exp2f(float x)
 {
-    if (RARELY(!is_below(x, 120)))
-        return is_below(x, 192) ? any_value(of_two(x, -0.0f), 1) : beyond(x);
+    if (RARELY(!is_below(x, 120))) {
+        float value = is_below(x, 192) ? any_value(of_two(x, -0.0f), 1) : beyond(x);
+        return is_finite(x) ? in_range(value) : value;
+    }
     return moderate_value(of_two(x, -0.0f));
 }
 
@@ -29,14 +35,14 @@ PUBLIC float expm1f(float x)
         return x == 0 ? x : x + x * x * tail;
     }
     if (!is_below(x, 16))
-        return exponential(x, 1) - 1;
+        return x < -20 ? -1 : exponential(x, 1, REPORTED) - 1;
     struct power power = of_e(x, -0.0f);
     return step_of(power) - 1 + step_of(power) * power.excess;
 }
 
 PUBLIC float coshf(float x)
 {
-    float half = exponential(absolute(x), 0.5f);
+    float half = exponential(absolute(x), 0.5f, REPORTED);
     return half + 0.25f / half;
 }
 
@@ -47,7 +53,7 @@ PUBLIC float sinhf(float x)
         return x + x * z *
                        polynomial5(z, 0x1.555556p-3f, 0x1.111108p-7f, 0x1.a01e84p-13f, 0x1.71150cp-19f,
                                    0x1.cada2ep-26f);
-    float half = exponential(absolute(x), 0.5f);
+    float half = exponential(absolute(x), 0.5f, REPORTED);
     return flipped(half - 0.25f / half, sign_of(to_bits(x)));
 }
 
@@ -59,6 +65,6 @@ PUBLIC float tanhf(float x)
              (-0x1.555554p-2f + z * polynomial5(z, 0x1.111042p-3f, -0x1.b9d7aep-5f, 0x1.622538p-6f,
                                                 -0x1.03f99ap-7f, 0x1.f4908ap-10f));
     else
-        a = 1 - 2 / (exponential(a + a, 1) + 1);
+        a = 1 - 2 / (exponential(a + a, 1, IGNORED) + 1);
     return flipped(a, sign_of(to_bits(x)));
 }

@@ -6,7 +6,13 @@ struct logarithm {
     float power, f, tail;
 };
 
-INLINE float outside_domain(float x) { return x == 0 ? -__builtin_inff() : x < 0 ? NOT_A_NUMBER : x; }
+INLINE float outside_domain(float x)
+{
+    if (!(x <= 0))
+        return x;
+    errno = x == 0 ? ERANGE : EDOM;
+    return x == 0 ? -__builtin_inff() : NOT_A_NUMBER;
+}
 
 /* Of x / 2^lift, where x is positive and normal. */
 INLINE struct logarithm analyse(float x, int lift)
@@ -91,6 +97,8 @@ PUBLIC float acoshf(float x)
     if (!(x < 2))
         return outer_area(x, -1);
     float t = x - 1, root = __builtin_sqrtf(t + t);
+    if (RARELY(t < 0))
+        errno = EDOM;
     float tail = polynomial7(t, -0x1.555554p-4f, 0x1.33329p-6f, -0x1.6d8d4p-8f, 0x1.edb4f2p-10f,
                              -0x1.5572dep-11f, 0x1.8f87b2p-13f, -0x1.072b1ap-15f);
     return root + root * (t * tail);
@@ -101,7 +109,9 @@ PUBLIC float atanhf(float x)
     float a = absolute(x), z = a * a;
     if (!(a < 0.5f)) {
         float ratio = (1 + a) / (1 - a);
-        a = is_positive_normal(ratio) ? 0.5f * natural(analyse(ratio, 0), -0.0f) : outside_domain(ratio);
+        if (RARELY(!is_positive_normal(ratio)))
+            return flipped(checked(a > 1 ? NOT_A_NUMBER : ratio, x, x), sign_of(to_bits(x)));
+        a = 0.5f * natural(analyse(ratio, 0), -0.0f);
         return flipped(a, sign_of(to_bits(x)));
     }
     float tail = polynomial7(z, 0x1.555556p-2f, 0x1.999964p-3f, 0x1.249fc4p-3f, 0x1.c4a45ap-4f,

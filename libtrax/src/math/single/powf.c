@@ -33,7 +33,9 @@ INLINE float power_of_normal(float x, int lift, float y)
     low = (y - leading(y)) * high + y * low;
     high *= leading(y);
     if (RARELY(!is_below(high, 119)))
-        return is_below(high, 192) ? any_value(of_two(high, low), 1) : high < 0 ? 0 : __builtin_inff();
+        return in_range(is_below(high, 192) ? any_value(of_two(high, low), 1)
+                        : high < 0          ? 0
+                                            : __builtin_inff());
     return moderate_value(of_two(high, low));
 }
 
@@ -47,17 +49,19 @@ APART float __trax_unusual_power(float x, float y)
     u32 sign = is_whole && whole & 1 ? sign_of(to_bits(x)) : 0;
     float size = absolute(x);
     if (size == 0 || to_bits(size) == INFINITE || to_bits(absolute(y)) == INFINITE)
-        return size == 1 ? 1 : with_sign(sign, (size < 1) == (y < 0) ? INFINITE : 0);
-    if (x < 0 && !is_whole)
+        return size == 1 ? 1 : checked(with_sign(sign, (size < 1) == (y < 0) ? INFINITE : 0), x, y);
+    if (x < 0 && !is_whole) {
+        errno = EDOM;
         return NOT_A_NUMBER;
+    }
     int lift = is_positive_normal(size) ? 0 : FRACTION_BITS;
     return flipped(power_of_normal(size * power_of_two(lift), lift, y), sign);
 }
 
-float powf(float x, float y)
+PUBLIC float powf(float x, float y)
 {
     if (y == 2)
-        return x * x;
+        return checked(x * x, x, y);
     if (RARELY(!is_positive_normal(x) || !is_below(y, __builtin_inff())))
         return !to_bits(x) && y > 0 ? 0 : __trax_unusual_power(x, y); /* shading often raises zero */
     return power_of_normal(x, 0, y);

@@ -23,7 +23,7 @@ INLINE u64 quarter_turns(bits x)
 void __trax_reduce_float(float x, struct angle *angle)
 {
     if (RARELY(exponent_of(to_bits(x)) == MAX_EXPONENT)) {
-        *angle = (struct angle){0, x - x, 0, 0};
+        *angle = (struct angle){0, checked(x - x, x, x), 0, 0};
         return;
     }
     u64 turns = quarter_turns(to_bits(x)), rest = turns << 2;

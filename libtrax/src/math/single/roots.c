@@ -26,6 +26,6 @@ PUBLIC float hypotf(float x, float y)
     if (__builtin_isinf(x) || __builtin_isinf(y))
         return __builtin_inff();
     int power = sum < 1 ? 100 : -100;
-    x *= power_of_two(power), y *= power_of_two(power);
-    return __builtin_sqrtf(x * x + y * y) * power_of_two(-power);
+    float a = x * power_of_two(power), b = y * power_of_two(power);
+    return checked(__builtin_sqrtf(a * a + b * b) * power_of_two(-power), x, y);
 }

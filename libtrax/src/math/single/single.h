@@ -4,6 +4,7 @@
 #define WIDTH 32
 #include "../../../../runtime/float/ieee.h"
 #include "../../library.h"
+#include "../errors.h"
 
 /* For a rare path. It is not static, so it saves the registers that it needs, and the usual path does not. */
 #define APART __attribute__((noinline))

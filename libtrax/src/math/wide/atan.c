@@ -40,7 +40,9 @@ PUBLIC double acos(double x) { return OF_DOUBLE(wide_acos, x); }
 
 PUBLIC double atan2(double y, double x)
 {
-    return x != x || y != y ? x + y : __trax_to_double(angle(__trax_from_double(y), __trax_from_double(x)));
+    if (x != x || y != y)
+        return x + y;
+    return __trax_binary_result(angle(__trax_from_double(y), __trax_from_double(x)), y, x);
 }
 
 PUBLIC double hypot(double x, double y)
@@ -48,5 +50,5 @@ PUBLIC double hypot(double x, double y)
     if (x != x || y != y)
         return __builtin_isinf(x) || __builtin_isinf(y) ? __builtin_inf() : x + y;
     wide a = __trax_from_double(x), b = __trax_from_double(y);
-    return __trax_to_double(root(add(multiply(a, a), multiply(b, b))));
+    return __trax_binary_result(root(add(multiply(a, a), multiply(b, b))), x, y);
 }

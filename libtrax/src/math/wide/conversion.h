@@ -1,5 +1,6 @@
 /* Between wide numbers and the format that WIDTH chooses. */
 #include "../../../../runtime/float/unpacked.h"
+#include "../errors.h"
 #include "wide.h"
 
 INLINE wide widened(bits x)
@@ -13,4 +14,10 @@ INLINE wide widened(bits x)
 INLINE real rounded(wide x)
 {
     return x.significand ? pack(x.sign, narrowed(x.exponent + BIAS, x.significand)) : from_bits(INVALID);
+}
+
+/* `value` is the result, rounded. Away from 0, it can be exactly zero only at 1 or 2, as lgamma is. */
+INLINE real unary_result(wide result, real value, real x)
+{
+    return is_zero(result) && (to_bits(x) == to_bits(1) || to_bits(x) == to_bits(2)) ? value : checked(value, x, x);
 }

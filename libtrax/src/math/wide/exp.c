@@ -120,9 +120,8 @@ PUBLIC double pow(double x, double y)
 {
     if (x == 1 || y == 0)
         return 1;
-    if (y == 2)
-        return x * x;
     if (x != x || y != y)
         return x + y;
-    return __trax_to_double(wide_pow(__trax_from_double(x), __trax_from_double(y)));
+    wide power = y == 2 ? __trax_from_double(x * x) : wide_pow(__trax_from_double(x), __trax_from_double(y));
+    return __trax_binary_result(power, x, y);
 }

@@ -67,9 +67,13 @@ wide __trax_from_double(double x), __trax_from_float(float x);
 double __trax_to_double(wide x);
 float __trax_to_float(wide x);
 
+/* These round the result of a function of x, or of x and y, and set errno if need be. */
+double __trax_double_result(wide result, double x), __trax_binary_result(wide result, double x, double y);
+float __trax_float_result(wide result, float x);
+
 /* A function of a wide number, applied to a double or a float. It is not called for a NaN. */
-#define OF_DOUBLE(function, x) (x != x ? x : __trax_to_double(function(__trax_from_double(x))))
-#define OF_FLOAT(function, x) (x != x ? x : __trax_to_float(function(__trax_from_float(x))))
+#define OF_DOUBLE(function, x) (x != x ? x : __trax_double_result(function(__trax_from_double(x)), x))
+#define OF_FLOAT(function, x) (x != x ? x : __trax_float_result(function(__trax_from_float(x)), x))
 
 /* What one file of functions needs from another. The exponential's argument is a sum, for more precision. */
 wide __trax_wide_exp(wide high, wide low), __trax_wide_expm1(wide x);
