@@ -52,7 +52,7 @@ check-runtime: $(VENV)/.development
 # Runs the float functions on the host. ARGS=101 tries every 101st float; see the program for more.
 check-maths:
 	mkdir -p build
-	cc -O2 -fno-builtin -ffp-contract=off -fwrapv tests/tools/float_errors.c -xc libtrax/host/trax_math.h \
+	cc -O2 -fno-builtin -ffp-contract=off -fwrapv tests/tools/float_errors.c libtrax/src/math/single/*.c \
 	  -lm -o build/float_errors
 	build/float_errors $(ARGS)
 

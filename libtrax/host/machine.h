@@ -2,7 +2,7 @@
 #ifndef __TRAX_HOST_MACHINE_H
 #define __TRAX_HOST_MACHINE_H
 
-#include "main_memory.h"
+#include "state.h"
 
 #define __global
 #define TRAX_GLOBAL(type, address) ((type *)__trax_host_word(address))
@@ -11,6 +11,27 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+int printf(const char *, ...);
+
+__TRAX_INLINE union __trax_word *__trax_host_word(int address)
+{
+    if ((unsigned)address >= __trax_host.size) {
+        if (!__trax_host.words)
+            __trax_host_load();
+        if ((unsigned)address >= __trax_host.size)
+            __trax_host_fault("main memory has no word", address);
+    }
+    return __trax_host.words + address;
+}
+
+/* Black is drawn too, though it changes nothing. */
+__TRAX_INLINE union __trax_word *__trax_host_target(int address)
+{
+    union __trax_word *word = __trax_host_word(address);
+    __trax_host.has_drawn |= (unsigned)address - __trax_host.frame_buffer < __trax_host.frame_buffer_words;
+    return word;
+}
 
 __TRAX_INLINE int loadi(int base, int offset __TRAX_DEFAULT(0))
 {
@@ -23,12 +44,12 @@ __TRAX_INLINE float loadf(int base, int offset __TRAX_DEFAULT(0))
 
 __TRAX_INLINE void storei(int value, int base, int offset __TRAX_DEFAULT(0))
 {
-    __trax_host_word(base + offset)->integer = value;
+    __trax_host_target(base + offset)->integer = value;
 }
 
 __TRAX_INLINE void storef(float value, int base, int offset __TRAX_DEFAULT(0))
 {
-    __trax_host_word(base + offset)->real = value;
+    __trax_host_target(base + offset)->real = value;
 }
 
 /* There is no cache. */
@@ -89,18 +110,6 @@ __TRAX_INLINE void trax_printf(float value)
     union __trax_word word;
     word.real = value;
     trax_printi(word.integer);
-}
-
-/* main.ld makes this the entry of a program that defines trax_main, with either linkage, and no main. */
-__attribute__((__weak__)) void __trax_main_in_c(void) __asm__("trax_main");
-__attribute__((__weak__)) void __trax_main_in_cpp(void) __asm__("_Z9trax_mainv");
-
-__TRAX_SHARED __attribute__((__used__)) int __trax_host_main(void)
-{
-    if (!__trax_main_in_c && !__trax_main_in_cpp)
-        __trax_host_fail("the program", "defines neither main nor trax_main");
-    (__trax_main_in_c ? __trax_main_in_c : __trax_main_in_cpp)();
-    return 0;
 }
 
 #ifdef __cplusplus

@@ -5,13 +5,11 @@
 
 #include "trax.h"
 
-#if TRAX
 // As a template, it gives way to a program's own.
 template <class = void> inline float sqrt(float __value) { return __builtin_sqrtf(__value); }
-#else
-#include <math.h>
+
+#if !TRAX
 #include <stdio.h>
-#include <stdlib.h>
 #endif
 
 // Old programs mark values as used with these.

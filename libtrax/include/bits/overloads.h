@@ -30,7 +30,9 @@ template <> struct __trax_signed<float> { typedef float type; };
 template <> struct __trax_signed<double> { typedef double type; };
 template <> struct __trax_signed<long double> { typedef long double type; };
 
+#ifdef __TRAX__
 extern "C" int abs(int);
+#endif
 
 template <class _T> inline typename __trax_signed<_T>::type abs(_T __x)
 {
