@@ -13,7 +13,7 @@ STAGES = {
     "target": [],
     "ir": [],
     **{
-        step: ["ir", "frontend.options", "frontend.standard_names", *FRONT_END[:index]]
+        step: ["ir", "frontend.options", "frontend.refusals", "frontend.standard_names", *FRONT_END[:index]]
         for index, step in enumerate(FRONT_END)
     },
     "frontend": ["ir"],

@@ -4,16 +4,19 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Sequence
 from contextlib import suppress
 
+from toolchain.driver import ignored_by_clang
 from toolchain.driver.locations import include_folder
 from toolchain.frontend.options import Options
 from toolchain.frontend.preprocess.predefined import machine_macros
 from toolchain.ir.module import Module
+from toolchain.llvm.hidden_maths import hide_maths, observes_errno, reveal_maths
 from toolchain.llvm.reader import read_llvm
 from toolchain.llvm.target import TRIPLE
 from toolchain.support.diagnostics import Diagnostic, Severity, ToolError
-from toolchain.support.files import decode_text, source_line
+from toolchain.support.files import STANDARD_STREAM, decode_text, encode_text, source_line, source_lines
 from toolchain.support.reporter import Reporter
 from toolchain.support.source import Position
 
@@ -36,6 +39,8 @@ _OUTPUT = ("-S", "-emit-llvm", "-gline-tables-only", "-fdebug-compilation-dir=."
 # Our own optimiser knows this machine, and clang's does not.
 _TUNING = ("-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops")
 
+_UNOPTIMISED = (*_OUTPUT, *_TUNING, "-Xclang", "-disable-llvm-passes")
+
 _SEVERITIES: dict[str, Severity] = {"error": "error", "warning": "warning", "note": "note"}
 _MESSAGE = r"(?:(.+?):(\d+):(\d+): |[\w+.-]+: )?(?:fatal )?(error|warning|note): (.*)"
 _NO_LIBRARY = (
@@ -46,7 +51,16 @@ _NO_LIBRARY = (
 
 def compile_cxx(path: str, options: Options, reporter: Reporter) -> tuple[Module, dict[str, bool]]:
     """The module, and each header that it included, with whether that is a system header."""
-    text, headers = _run(path, options, reporter, [*_OUTPUT, *_TUNING])
+    with_errno = (*_UNOPTIMISED, "-fmath-errno")
+    can_reread = path != STANDARD_STREAM and os.path.isfile(path)
+    text, headers = _run(path, options, reporter, _UNOPTIMISED if can_reread else with_errno)
+    if can_reread:
+        _refuse_what_is_ignored(path, headers, options, reporter)
+    if can_reread and observes_errno(text) and not options.fast_math:
+        text, _ = _run(path, options, Reporter(), with_errno)
+    text = _without_heading(text)
+    if options.level != "0":
+        text = _optimised(text, path, options, reporter)
     try:
         module = read_llvm(text, path)
     except ToolError as error:
@@ -58,10 +72,25 @@ def compile_cxx(path: str, options: Options, reporter: Reporter) -> tuple[Module
     return module, headers
 
 
+def _refuse_what_is_ignored(
+    path: str, headers: dict[str, bool], options: Options, reporter: Reporter
+) -> None:
+    own_files = [path, *(header for header, is_system in headers.items() if not is_system)]
+    if ignored_by_clang.may_have_any("\n".join(line for each in own_files for line in source_lines(each))):
+        text, _ = _run(path, options, Reporter(), ["-E", "-P"])
+        if message := ignored_by_clang.first_refusal(text, options.fast_math):
+            raise reporter.refusal(ToolError(message, Position(path)))
+
+
 def preprocess_cxx(
     path: str, options: Options, reporter: Reporter, line_markers: bool, list_macros: bool
 ) -> tuple[str, dict[str, bool]]:
-    return _run(path, options, reporter, ["-E", *["-P"] * (not line_markers), *["-dM"] * list_macros])
+    task = ["-E"]
+    if not line_markers:
+        task.append("-P")
+    if list_macros:
+        task.append("-dM")
+    return _run(path, options, reporter, task)
 
 
 def find_clang() -> str:
@@ -75,26 +104,64 @@ def find_clang() -> str:
     )
 
 
-def _run(path: str, options: Options, reporter: Reporter, task: list[str]) -> tuple[str, dict[str, bool]]:
-    clang = find_clang()
+def _run(path: str, options: Options, reporter: Reporter, task: Sequence[str]) -> tuple[str, dict[str, bool]]:
     words = [*TARGET_FLAGS, *_LANGUAGE, *_MESSAGES, *task, *_flags(options), *_search_path(options, reporter)]
+    text, lines = _clang([*words, _as_path(path)], path, reporter)
+    headers = [*filter(os.path.isfile, options.forced_includes)]
+    headers += [_unescaped(match[1]) for line in lines if (match := re.fullmatch(r"\.+ (?:\./)?(.+)", line))]
+    system = tuple(os.path.join(folder, "") for folder in options.system_paths)
+    return text, {header: header.startswith(system) for header in headers}
+
+
+def _optimised(text: str, path: str, options: Options, reporter: Reporter) -> str:
+    words = [
+        f"--target={TRIPLE}",
+        "-mnan=2008",
+        f"-O{options.level}",
+        "-w",
+        *_OUTPUT,
+        *_TUNING,
+        "-x",
+        "ir",
+        "-",
+    ]
+    text, _ = _clang(words, path, reporter, hide_maths(text))
+    return reveal_maths(text)
+
+
+def _clang(
+    words: list[str], path: str, reporter: Reporter, given: str | None = None
+) -> tuple[str, list[str]]:
+    """Its output, and the lines of its messages."""
+    clang = find_clang()
+    data = None if given is None else encode_text(given)
     try:
-        done = subprocess.run(
-            [clang, *words, "-o", "-", "./" * path.startswith("@") + path], capture_output=True
-        )
+        done = subprocess.run([clang, "-o", "-", *words], input=data, capture_output=True)
     except OSError as error:
         raise ToolError(f"cannot run {clang}: {error.strerror}") from None
-    lines = decode_text(done.stderr).splitlines()
+    lines = os.fsdecode(done.stderr).rstrip().split(os.linesep)
     reporter.diagnostics += _diagnostics(lines)
     if done.returncode:
         if any(each.severity == "error" for each in reporter.diagnostics):
             raise reporter.refusal()
-        said = "".join(f": {line}" for line in lines[-1:])
+        said = f": {lines[-1]}" if lines[-1] else ""
         raise reporter.refusal(ToolError(f"{clang} failed on {path} with status {done.returncode}{said}"))
-    headers = [*filter(os.path.isfile, options.forced_includes)]
-    headers += [match[1] for line in lines if (match := re.fullmatch(r"\.+ (?:\./)?(.+)", line))]
-    system = tuple(os.path.join(folder, "") for folder in options.system_paths)
-    return decode_text(done.stdout), {header: header.startswith(system) for header in headers}
+    return decode_text(done.stdout), lines
+
+
+def _without_heading(text: str) -> str:
+    """The first comment has the file's name as it is, even if that holds a line's end."""
+    return text[text.find("\nsource_filename = ") + 1 :]
+
+
+def _as_path(name: str) -> str:
+    """So that clang takes it for no flag, no file of flags, and no folder under a system root."""
+    return f"./{name}" if name.startswith(("@", "-", "=")) and name != STANDARD_STREAM else name
+
+
+def _unescaped(name: str) -> str:
+    """Under -H a name is written as in a string literal."""
+    return re.sub(r"\\(.)", lambda match: "\n" if match[1] == "n" else match[1], name)
 
 
 def _flags(options: Options) -> list[str]:
@@ -102,14 +169,14 @@ def _flags(options: Options) -> list[str]:
     words += [f"-D{name}=1" for name in machine_macros(options)]
     for flag in options.macro_flags:  # undefining first lets the user's win without a warning
         words += ["-U" + re.split("[=(]", flag[2:])[0], flag]
-    return words + [word for header in options.forced_includes for word in ("-include", header)]
+    return words + [word for header in options.forced_includes for word in ("-include", _as_path(header))]
 
 
 def _search_path(options: Options, reporter: Reporter) -> list[str]:
-    words = [word for folder in options.quote_paths for word in ("-iquote", folder)]
+    words = [word for folder in options.quote_paths for word in ("-iquote", _as_path(folder))]
     for folder in options.include_paths:
         is_simtrax = all(os.path.isfile(os.path.join(folder, name)) for name in ("trax.hpp", "trax_trax.hpp"))
-        words += ["-idirafter" if is_simtrax else "-I", folder]
+        words += ["-idirafter" if is_simtrax else "-I", _as_path(folder)]
         if is_simtrax and (severity := reporter.policy.severity("simtrax-header", breaks_standard=False)):
             message = (
                 f"drop '-I{folder}': it has simtrax's own trax.hpp, whose printf and sqrt clash with the "
@@ -120,7 +187,7 @@ def _search_path(options: Options, reporter: Reporter) -> list[str]:
     for folder in options.system_paths:
         if folder == include_folder():
             words += ["-isystem", os.path.join(folder, "c++")]
-        words += ["-isystem", folder]
+        words += ["-isystem", _as_path(folder)]
     return words
 
 

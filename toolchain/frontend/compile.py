@@ -1,11 +1,12 @@
 """The front end's steps, joined: C text to IR."""
 
 from toolchain.frontend.irgen.module import generate
-from toolchain.frontend.options import Options
+from toolchain.frontend.options import Options, check_options
 from toolchain.frontend.parse.parser import parse
 from toolchain.frontend.preprocess.preprocessor import Preprocessed, preprocess
 from toolchain.frontend.sema.checker import check, supports
 from toolchain.ir.module import Module
+from toolchain.support.diagnostics import ToolError
 from toolchain.support.recursion import deep_recursion
 from toolchain.support.reporter import Reporter
 from toolchain.support.tokens import Token
@@ -20,6 +21,9 @@ def compile_c(text: str, name: str, options: Options, reporter: Reporter) -> Mod
 
 
 def preprocess_c(text: str, name: str, options: Options, reporter: Reporter) -> Preprocessed:
+    check_options(options)
+    if not (isinstance(text, str) and isinstance(name, str)):
+        raise ToolError("the text of a source and its name must be strings")
     return preprocess(text, name, options, reporter, supports)
 
 

@@ -1,8 +1,12 @@
 """What the command line tells the front end."""
 
-from typing import NamedTuple
+import os
+from collections.abc import Callable
+from functools import reduce
+from typing import NamedTuple, get_args
 
 from toolchain.ir.module import OptLevel
+from toolchain.support.diagnostics import ToolError
 from toolchain.target.features import Features
 
 
@@ -36,3 +40,55 @@ class Options(NamedTuple):
     builtins: bool = True  # off under -fno-builtin and -ffreestanding
     gnu89_inline: bool = False  # -fgnu89-inline; the 1989 standards imply it
     cxx_flags: tuple[str, ...] = ()  # for clang alone: a standard of C++, and the warning flags
+
+
+def check_options(options: Options) -> None:
+    """Refuse what no command line could have made. A Python program may have put anything in a field."""
+    if not isinstance(options, Options):
+        raise ToolError(f"the options must be an Options, not {options!r}")
+    for name, value in options._asdict().items():
+        is_valid, wanted = _SWITCH if isinstance(Options._field_defaults[name], bool) else _FIELDS[name]
+        if not is_valid(value):
+            raise ToolError(f"Options.{name} must be {wanted}, not {value!r}")
+
+
+def _each(is_valid: Callable[[object], bool]) -> Callable[[object], bool]:
+    return lambda items: isinstance(items, (tuple, list)) and all(map(is_valid, items))
+
+
+def _is_path(path: object) -> bool:
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    return isinstance(text, str) and "\0" not in text
+
+
+def _is_flag(flag: object, starts: tuple[str, ...] = ("-",)) -> bool:
+    return isinstance(flag, str) and flag.startswith(starts) and "\0" not in flag
+
+
+def _are_features(features: object) -> bool:
+    """Whether they are what their own words say, as IR text and objects must carry them."""
+    try:
+        return isinstance(features, Features) and features == reduce(
+            Features.with_word, features.words(), Features()
+        )
+    except (ValueError, TypeError, AttributeError):
+        return False
+
+
+_Rule = tuple[Callable[[object], bool], str]
+_SWITCH: _Rule = (lambda value: value in (False, True), "True or False")
+_PATHS: _Rule = (_each(_is_path), "a tuple of paths")
+_FIELDS: dict[str, _Rule] = {
+    "standard": (
+        lambda value: isinstance(value, Standard) and value in STANDARDS.values(),
+        "one of STANDARDS",
+    ),
+    "macro_flags": (_each(lambda flag: _is_flag(flag, ("-D", "-U"))), "a tuple of flags like '-DNAME=1'"),
+    "quote_paths": _PATHS,
+    "include_paths": _PATHS,
+    "system_paths": _PATHS,
+    "forced_includes": _PATHS,
+    "features": (_are_features, "Features that -m flags could give"),
+    "level": (lambda value: value in get_args(OptLevel), "'0', '1', '2', '3' or 's'"),
+    "cxx_flags": (_each(_is_flag), "a tuple of flags"),
+}

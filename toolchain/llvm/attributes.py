@@ -5,23 +5,20 @@ Each version of LLVM adds hints, so any word that is not known to matter is take
 
 from attrs import define, field
 
-from toolchain.llvm.scanner import Scanner, unsupported
+from toolchain.ir.sections import is_ordinary_section
+from toolchain.llvm.scanner import Scanner, text_of, unsupported
 from toolchain.llvm.types import Type, TypeReader, starts_type
 
-_REFUSED = frozenset(
-    (
-        "inalloca",
-        "preallocated",
-        "swifterror",
-        "swiftself",
-        "nest",
-        "naked",
-        "prefix",
-        "prologue",
-        "gc",
-        "ifunc",
-    )
-)
+_REFUSED = frozenset((
+    "gc", "ifunc", "inalloca", "naked", "nest", "preallocated", "prefix", "prologue", "swifterror",
+    "swiftself", '"interrupt"', '"instrument-function-entry"', '"instrument-function-entry-inlined"',
+    '"trap-func-name"',
+))  # fmt: skip
+# The second kind come from `#pragma clang section`.
+_SECTIONS = (
+    "section", '"bss-section"', '"data-section"', '"implicit-section-name"', '"relro-section"',
+    '"rodata-section"',
+)  # fmt: skip
 _CONSTANTS = frozenset(
     ("true", "false", "null", "undef", "poison", "zeroinitializer", "none", "splat", "asm")
 )
@@ -63,7 +60,7 @@ class AttributeReader:
                 self._skip_personality(end)
             elif scanner.token[0] == "#":
                 attributes.words |= self._groups.get(scanner.take(), set())
-            elif scanner.token[0].isalpha():
+            elif scanner.token[0].isalpha() or scanner.token[0] == '"':
                 self._read_one(attributes)
             else:
                 scanner.accept("!")
@@ -92,8 +89,14 @@ class AttributeReader:
         word = scanner.take()
         attributes.words.add(word)
         if word in _REFUSED:
-            raise unsupported(f"'{word}'")
-        if word in ("byval", "sret"):
+            raise unsupported(repr(word.strip('"')))
+        if word in _SECTIONS:
+            scanner.accept("=")
+            if not is_ordinary_section(name := text_of(scanner.take())):
+                raise unsupported(f"the 'section' named '{name}'")
+        elif word[0] == '"' and scanner.accept("="):
+            scanner.take()
+        elif word in ("byval", "sret"):
             scanner.expect("(")
             setattr(attributes, word, self._types.read())
             scanner.expect(")")

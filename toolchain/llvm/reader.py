@@ -38,7 +38,6 @@ from toolchain.target.entries import POINTED_ALIGNMENT
 MAX_FRAMES = 20_000  # a level of nesting takes up to seven
 
 _HEADINGS = ("define", "declare", "attributes", "target", "source_filename", "module")
-_RUN_AT_START = ('".init_array', '".fini_array', '".ctors', '".dtors')
 _LINKAGES: dict[str, Linkage] = {
     "private": "internal", "internal": "internal", "linkonce_odr": "linkonce", "weak_odr": "linkonce",
     "linkonce": "weak", "weak": "weak", "extern_weak": "weak", "common": "common",
@@ -206,6 +205,8 @@ class _ModuleReader:
             raise ReadError(f"expected 'global', 'constant' or 'alias' in the definition of '@{name}'")
         elif name.startswith("llvm."):
             self._data.append((scanner.index, partial(self._special_list, name, type_)))
+        elif "appending" in words:
+            raise unsupported("the linkage 'appending'")
         else:
             is_defined = not words & {"external", "extern_weak", "available_externally"}
             variable = Variable(name, type_.size if is_defined else 0, type_.align if is_defined else 1)
@@ -223,12 +224,8 @@ class _ModuleReader:
         alias.target = aliased
 
     def _initialize(self, variable: Variable, type_: Type) -> None:
-        scanner = self._scanner
         variable.contents = []
         self._operands.initializer(type_, 0, variable.contents)
-        end = scanner.end_of_line(scanner.index - 1)
-        if any(word.startswith(_RUN_AT_START) for word in scanner.tokens[scanner.index : end]):
-            raise unsupported("a variable in a 'section' of constructors or destructors")
         variable.align = self._attributes.read_trailing().align or variable.align
 
     def _special_list(self, name: str, type_: Type) -> None:

@@ -11,6 +11,7 @@ from toolchain.frontend.sema.typed import (
     Constant,
     Expr,
     InitialValue,
+    StartupValue,
     StringLiteral,
     VectorLiteral,
 )
@@ -33,6 +34,20 @@ def contents(pieces: Sequence[InitialValue], address_of: AddressOf) -> list[Piec
     if is_simple and not any(piece.bit_field for piece in pieces):
         return [(piece.offset, value) for piece in pieces if (value := _nonzero(piece.value, address_of))]
     return _overlaid(pieces, address_of)
+
+
+def startup_values(pieces: Sequence[InitialValue]) -> list[InitialValue]:
+    """The pieces that `contents` leaves as zeros, less any that a later piece overrides."""
+    if not any(isinstance(piece.value, StartupValue) for piece in pieces):
+        return []
+    found = []
+    is_set = bytearray(extent(pieces))
+    for piece in reversed(pieces):
+        if isinstance(piece.value, StartupValue) and not is_set[piece.offset]:
+            found.append(piece)
+        if not piece.bit_field:
+            is_set[piece.offset : piece.end] = b"\1" * piece.size
+    return found[::-1]
 
 
 def _lane_by_lane(piece: InitialValue) -> list[InitialValue]:

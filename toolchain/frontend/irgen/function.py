@@ -2,11 +2,13 @@
 
 from toolchain.frontend.irgen import calls, convention, places, statements, values
 from toolchain.frontend.irgen.frame import Frame
+from toolchain.frontend.irgen.location import Location
 from toolchain.frontend.irgen.symbols import Symbols
 from toolchain.frontend.sema.symbols import Function
 from toolchain.frontend.sema.types import VOID
 from toolchain.ir import module as ir
 from toolchain.ir.cfg import remove_unreachable
+from toolchain.ir.signature import signature
 from toolchain.support.reporter import Reporter
 
 
@@ -15,6 +17,19 @@ class _Generator(Frame):
     store = values.store
     locate = places.locate
     run = statements.run
+
+
+def generate_startup(module: ir.Module, symbols: Symbols) -> None:
+    """A constructor, before all the program's own, that stores what `StartupValue`s come to."""
+    function = ir.Function(symbols.fresh_name(".startup"), signature(()), "internal")
+    module.add(function)
+    module.hooks.insert(0, ir.Hook("constructor", function, priority=0))
+    frame = _Generator(function, symbols)
+    for variable, pieces in symbols.unfinished:
+        frame.build.position = variable.position
+        for piece in pieces:
+            frame.store(Location(variable).plus(frame.build, piece.offset), piece.value)
+    frame.build.ret()
 
 
 def generate_body(symbol: Function, function: ir.Function, symbols: Symbols, reporter: Reporter) -> None:

@@ -1,6 +1,6 @@
 """Makes a module of a checked translation unit."""
 
-from toolchain.frontend.irgen.function import generate_body
+from toolchain.frontend.irgen.function import generate_body, generate_startup
 from toolchain.frontend.irgen.symbols import Symbols
 from toolchain.frontend.options import Options
 from toolchain.frontend.sema.symbols import Function, Symbol
@@ -21,6 +21,8 @@ def generate(statics: list[Symbol], name: str, options: Options, reporter: Repor
             generate_body(symbol, function, symbols, reporter)
             module.hooks += [ir.Hook(kind, function, priority) for kind, priority in symbol.hooks.items()]
     symbols.fill_variables()
+    if symbols.unfinished:
+        generate_startup(module, symbols)
     return module
 
 

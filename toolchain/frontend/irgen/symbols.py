@@ -10,6 +10,7 @@ from toolchain.frontend.sema.typed import InitialValue, StringLiteral
 from toolchain.frontend.sema.types import CONST, VOLATILE, FunctionType, RecordType
 from toolchain.ir import module as ir
 from toolchain.ir.builder import INTRINSIC_TYPES, Builder
+from toolchain.ir.maths import ERRNO_READERS
 from toolchain.ir.signature import signature
 from toolchain.target.intrinsics import Intrinsic
 
@@ -26,6 +27,11 @@ class Symbols:
         self._unfilled: list[tuple[ir.Variable, Sequence[InitialValue]]] = []
         self._taken = {each.link_name for each in statics if each.linkage}
         self._counts: Counter[str] = Counter()
+        self.unfinished: list[tuple[ir.Variable, list[InitialValue]]] = []  # with their `StartupValue`s
+        # Only then is a maths call more than its result, which would keep it from being moved or dropped.
+        self.observes_errno = not module.options.fast_math and any(
+            each.link_name in ERRNO_READERS and each.mentions for each in statics
+        )
 
     def address_of(self, named: Symbol | StringLiteral) -> ir.Symbol:
         if isinstance(named, StringLiteral):
@@ -41,7 +47,7 @@ class Symbols:
         return self._made[named]
 
     def constant(self, name: str, size: int, alignment: int, pieces: Sequence[InitialValue]) -> ir.Variable:
-        variable = ir.Variable(self._fresh(name), size, alignment, "internal")
+        variable = ir.Variable(self.fresh_name(name), size, alignment, "internal")
         variable.readonly = True
         self._module.add(variable)
         self._unfilled.append((variable, pieces))
@@ -52,14 +58,14 @@ class Symbols:
         for variable, pieces in self._unfilled:
             variable.contents = data.contents(pieces, self.address_of)
 
-    def _fresh(self, stem: str) -> str:
+    def fresh_name(self, stem: str) -> str:
         while (name := f"{stem}.{self._counts[stem]}") in self._taken:
             self._counts[stem] += 1
         self._taken.add(name)
         return name
 
     def _make(self, symbol: Symbol) -> ir.Symbol:
-        name = symbol.link_name if symbol.linkage else self._fresh(symbol.name or ".literal")
+        name = symbol.link_name if symbol.linkage else self.fresh_name(symbol.name or ".literal")
         made: ir.Symbol
         if symbol.alias:
             made = ir.Alias(name, self.address_of(self._aliased(symbol)))
@@ -90,6 +96,9 @@ class Symbols:
         variable.readonly = symbol.quals & (CONST | VOLATILE) == CONST
         if symbol.is_emitted:
             self._unfilled.append((variable, pieces))
+        if (late := data.startup_values(pieces)) and _may_be_read(symbol):
+            variable.readonly = False
+            self.unfinished.append((variable, late))
         return variable
 
     def _linkage(self, symbol: Symbol) -> ir.Linkage:
@@ -103,7 +112,15 @@ class Symbols:
             return "internal"
         if isinstance(symbol, Function):
             return "available" if symbol.is_inline and symbol.is_inline_only else "external"
-        return "common" if self._makes_common and not symbol.is_defined else "external"
+        may_be_common = self._makes_common or "common" in symbol.attributes
+        if may_be_common and not symbol.is_defined and "nocommon" not in symbol.attributes:
+            return "common"
+        return "external"
+
+
+def _may_be_read(symbol: Variable) -> bool:
+    is_private = bool(symbol.name) and symbol.linkage != "external"
+    return not is_private or symbol.mentions > 0 or "used" in symbol.attributes
 
 
 def _function(name: str, symbol: Function) -> ir.Function:

@@ -66,6 +66,8 @@ def _convert(frame: Frame, expr: typed.Convert) -> Value:
 
 def _primitive(frame: Frame, expr: typed.Primitive) -> Value:
     build, op, type_ = frame.build, expr.op, machine_type(expr.type)
+    if expr.library_call and frame.symbols.observes_errno:
+        return calls.call(frame, expr.library_call)
     if op is ops.UNREACHABLE:
         build.unreachable()
         frame.after_exit()
@@ -162,6 +164,7 @@ _EVALUATORS: dict[type, Callable[[Frame, Any], Value]] = {
     typed.Conditional: _conditional,
     typed.Comma: _comma,
     typed.Saved: _saved,
+    typed.StartupValue: _saved,
     typed.Assign: _assign,
     typed.Update: _update,
     typed.Call: calls.call,

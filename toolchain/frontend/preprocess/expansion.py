@@ -44,11 +44,16 @@ class Expander:
         self._spent = 0
         self._spent_before_call = 0
 
-    def expand(self, tokens: list[Token], more: Callable[[], list[Token]] = list) -> list[Token]:
+    def expand(self, tokens: list[Token]) -> list[Token]:
+        result: list[Token] = []
+        self.expand_onto(result, tokens, list)
+        return result
+
+    def expand_onto(self, result: list[Token], tokens: list[Token], more: Callable[[], list[Token]]) -> None:
+        """`more` may add to `result` too: a pragma among a macro's arguments comes just before the call."""
         macros = self._macros
         scan = _Scan(tokens[::-1], more)
         unread = scan.unread
-        result: list[Token] = []
         try:
             while unread:
                 token = unread.pop()
@@ -59,7 +64,6 @@ class Expander:
                 result.append(token)
         finally:
             self._disabled.difference_update([name for _, name in scan.open_macros])
-        return result
 
     def expand_condition(self, tokens: list[Token]) -> list[Token]:
         """Expand an `#if` line, in which `defined` protects its operand even if a macro produced it."""

@@ -1,5 +1,7 @@
 """The stack of open files, and what `#include` does to it."""
 
+import os
+
 from toolchain.frontend.options import Options
 from toolchain.frontend.preprocess.expansion import Expander
 from toolchain.frontend.preprocess.headers import Header, HeaderName, SearchPath, read_header_name
@@ -37,6 +39,7 @@ class Includes:
         self._macros = macros
         self._expander = expander
         self._pragmas = pragmas
+        self._forced = [os.fspath(path) for path in reversed(options.forced_includes)]
         self._guards: dict[str, str | None] = {}
 
     def open_main(self, text: str, name: str) -> Source:
@@ -46,6 +49,15 @@ class Includes:
 
     def open_command_line(self, text: str) -> None:
         self._push(Header(""), Source("<command-line>", text))
+
+    def close(self) -> None:
+        """The innermost file has been read. After the command line's own text come its `-include`s."""
+        file = self.stack[-1]
+        if self._forced and len(self.stack) == 2:
+            flag = Token("string", "", file.source, len(file.source.text))
+            self.open(HeaderName(flag, self._forced.pop(), quoted=True, rest=[]), resume=False)
+        else:
+            self.stack.pop().check_closed()
 
     def read_name(self, directive: Token, operands: list[Token]) -> HeaderName:
         is_literal = operands and operands[0].kind in ("string", "<")

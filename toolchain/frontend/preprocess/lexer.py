@@ -87,12 +87,18 @@ def spell(tokens: list[Token]) -> str:
     return "".join([f" {token.text}" if token.spaced else token.text for token in tokens]).lstrip(" ")
 
 
+def escape(text: str) -> str:
+    return text.replace("\\", "\\\\").replace('"', '\\"')
+
+
 def quote(text: str) -> str:
-    """The string literal that means the text."""
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+    """The string literal that means the text, on one line and with no trigraph."""
+    body = re.sub(r"[\x00-\x1f\x7f]", lambda control: f"\\{ord(control[0]):03o}", escape(text))
+    return '"' + re.sub(r"(?<=\?)\?", r"\\?", body) + '"'
 
 
 def unquote(literal: str) -> str:
+    """Undoes `escape` alone, as `_Pragma` does."""
     return re.sub(r'\\(["\\])', r"\1", literal[literal.index('"') + 1 : -1])
 
 
@@ -130,8 +136,8 @@ def _finish_rare(token: Token, group: int) -> None:
         token.kind = _DIGRAPHS[token.text]
     elif group == _ESCAPED_IDENTIFIER:
         token.kind = "identifier"
-        escape = r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{4,8})"
-        token.text = re.sub(escape, lambda match: universal_character(match[1], token), token.text)
+        pattern = r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{4,8})"
+        token.text = re.sub(pattern, lambda match: universal_character(match[1], token), token.text)
 
 
 def _join_lines(source: Source, trigraphs: bool) -> str:

@@ -57,6 +57,10 @@ def code_units(token: Token, bits: int, reporter: Reporter) -> list[int]:
     body = token.text[len(prefix_of(token)) + 1 : -1]
     units = []
     done = 0
+    if bits > 8 and re.search("[\udc80-\udcff]", body):
+        raise CompileError(
+            token, "a wide literal cannot hold a byte that is not UTF-8; save the file as UTF-8"
+        )
     if "\\" in body:
         for escape in re.finditer(_ESCAPE, body):
             units += _encode(body[done : escape.start()], bits) + _escaped(escape, token, bits, reporter)
@@ -84,11 +88,9 @@ def character_value(token: Token, reporter: Reporter) -> int:
 def _encode(text: str, bits: int) -> list[int]:
     if bits == 8:
         return list(text.encode("utf-8", "surrogateescape"))
-    units = []
+    units: list[int] = []
     for point in map(ord, text):
-        if 0xDC80 <= point <= 0xDCFF:  # a byte that was not UTF-8: take it for Latin-1
-            units.append(point & 0xFF)
-        elif point >> bits:
+        if point >> bits:
             units += (0xD7C0 + (point >> 10), 0xDC00 + (point & 0x3FF))
         else:
             units.append(point)

@@ -2,20 +2,27 @@
 
 import os
 
-from toolchain.frontend.preprocess.lexer import spell, unquote
+from toolchain.frontend.preprocess.expansion import Expander
+from toolchain.frontend.preprocess.lexer import lex_text, spell, unquote
 from toolchain.frontend.preprocess.macros import Builtin, Macro, MacroTable
 from toolchain.support.reporter import CompileError, Reporter, note
-from toolchain.support.tokens import Token
+from toolchain.support.tokens import Source, Token
 from toolchain.support.warnings import WarningPolicy
 
-_KNOWN = {"pack", "weak", "STDC", "GCC", "clang", "unroll", "nounroll", "region", "endregion"}
+_KNOWN = {
+    "GCC", "STDC", "align", "clang", "endregion", "float_control", "ms_struct", "nounroll", "options", "pack",
+    "redefine_extname", "region", "scalar_storage_order", "unroll", "weak",
+}  # fmt: skip
 _DIAGNOSTIC_FLAGS = {"ignored": ("-Wno-",), "warning": ("-W", "-Wno-error="), "error": ("-Werror=",)}
+_EXPANDED = ("pack", "redefine_extname", "message")
 
 
 class Pragmas:
-    def __init__(self, macros: MacroTable, reporter: Reporter) -> None:
+    def __init__(self, macros: MacroTable, expander: Expander, reporter: Reporter) -> None:
         self._macros = macros
+        self._expander = expander
         self._reporter = reporter
+        self._poisoned: set[str] = set()
         self._once: set[str] = set()
         self._pushed_macros: dict[str, list[Macro | Builtin | str | None]] = {}
         self._pushed_policies: list[WarningPolicy] = []
@@ -23,8 +30,15 @@ class Pragmas:
     def forbids_including(self, path: str) -> bool:
         return bool(self._once) and os.path.realpath(path) in self._once
 
+    def refuse_poisoned(self, tokens: list[Token]) -> None:
+        for token in tokens if self._poisoned else ():
+            if token.text in self._poisoned:
+                self._reporter.error(token, f"'{token.text}' is forbidden by '#pragma GCC poison'")
+
     def obey(self, place: Token, tokens: list[Token]) -> list[Token]:
         """Returns what is left of the pragma for the output."""
+        if tokens and tokens[0].text in _EXPANDED:
+            tokens = [tokens[0], *self._expander.expand_argument(tokens[1:])]
         strings = [unquote(token.text) for token in tokens if token.kind == "string"]
         match [token.text for token in tokens]:
             case ["once", *_]:
@@ -35,8 +49,11 @@ class Pragmas:
                     raise CompileError(place, f"'#pragma {action}' expects a macro's name as (\"NAME\")")
                 self._move_macro(strings[0], is_push=action == "push_macro")
                 return []
-            case ["GCC", "system_header"]:
+            case ["GCC" | "clang", "system_header"]:
                 place.outermost.source.is_system |= place.outermost.source.included_at is not None
+                return []
+            case ["GCC" | "clang", "poison", *names]:
+                self._poisoned.update(names)
                 return []
             case ["GCC", "error", *_]:
                 raise CompileError(place, "".join(strings))
@@ -73,3 +90,9 @@ class Pragmas:
             reporter.change_policy(
                 place, policy.with_flags(flag + name for flag in _DIAGNOSTIC_FLAGS[action])
             )
+
+
+def words_of(pragma: Token) -> list[Token]:
+    """What follows `#pragma` in a token that `obey` has passed on. Each word stands at the pragma's place."""
+    words = lex_text(pragma.text, Source("<pragma>", pragma.text))[2:]
+    return [pragma.with_text(word.kind, word.text) for word in words]

@@ -1,5 +1,6 @@
 """The preprocessor: obeys a file's directives (C11 6.10) and expands the text between them."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,7 +9,8 @@ from toolchain.frontend.preprocess.builtin_macros import BuiltinMacros, Supports
 from toolchain.frontend.preprocess.condition import evaluate
 from toolchain.frontend.preprocess.expansion import Expander
 from toolchain.frontend.preprocess.includes import Includes
-from toolchain.frontend.preprocess.lexer import spell, unquote
+from toolchain.frontend.preprocess.lexer import spell
+from toolchain.frontend.preprocess.literals import code_units
 from toolchain.frontend.preprocess.macros import VARIADIC_NAME, Builtin, Macro, MacroTable, read_definition
 from toolchain.frontend.preprocess.open_file import ALTERNATIVES, OPENERS
 from toolchain.frontend.preprocess.pragmas import Pragmas
@@ -42,7 +44,7 @@ class _Preprocessor:
         self._reporter = reporter
         self._macros = MacroTable(predefined_macros(options))
         self._expander = Expander(self._macros, options.standard, reporter)
-        self._pragmas = Pragmas(self._macros, reporter)
+        self._pragmas = Pragmas(self._macros, self._expander, reporter)
         self._includes = Includes(options, self._macros, self._expander, self._pragmas, reporter)
         self._macros |= BuiltinMacros(self._includes, self._expander, self._pragmas, supports).table()
         self._output: list[Token] = []
@@ -66,7 +68,7 @@ class _Preprocessor:
             if run := self._next_text():
                 self._recovering(self._text, run)
             else:
-                self._recovering(self._includes.stack.pop().check_closed)
+                self._recovering(self._includes.close)
         self._output.append(Token("end", "", main, 0))
         return Preprocessed(self._output, self._includes.headers, self._macros)
 
@@ -83,6 +85,7 @@ class _Preprocessor:
         while chunk := next((file := self._includes.stack[-1]).chunks, None):
             if chunk.directive_end is None:
                 if not file.skipping:
+                    self._pragmas.refuse_poisoned(chunk.tokens)
                     return chunk.tokens
             elif len(chunk.tokens) > 1:
                 self._line_end = chunk.directive_end
@@ -90,10 +93,12 @@ class _Preprocessor:
         return []
 
     def _text(self, tokens: list[Token]) -> None:
-        self._output.extend(self._expander.expand(tokens, self._next_text))
+        self._expander.expand_onto(self._output, tokens, self._next_text)
 
     def _directive(self, name: Token, operands: list[Token]) -> None:
         file = self._includes.stack[-1]
+        if not file.skipping and name.text != "pragma":
+            self._pragmas.refuse_poisoned(operands)
         if name.text in OPENERS or name.text in ALTERNATIVES:
             file.enter_group(name, lambda: self._holds(name, operands))
         elif name.text == "endif":
@@ -177,7 +182,7 @@ class _Preprocessor:
         if len(operands) > 1:
             if operands[1].kind != "string" or operands[1].text[0] != '"':
                 raise CompileError(operands[1], f"'{operands[1].text}' is not a valid file name")
-            name = unquote(operands[1].text)
+            name = bytes(code_units(operands[1], 8, self._reporter)).decode(errors="surrogateescape")
         directive.source.renumber_after(self._line_end, int(number.text), name)
 
     def _error(self, directive: Token, operands: list[Token]) -> None:
@@ -209,9 +214,12 @@ def _macro_name(directive: Token, operands: list[Token]) -> str:
 
 
 def _command_line(options: Options) -> str:
-    """`-D`, `-U` and `-include`, as directives."""
+    """`-D` and `-U`, as directives. As in gcc, a value ends with its first line."""
     lines = []
     for flag in options.macro_flags:
-        name, equals, value = flag[2:].partition("\n")[0].partition("=")
-        lines.append(f"#undef {name}" if flag[1] == "U" else f"#define {name} {value if equals else 1} /**/")
-    return "\n".join([*lines, *(f'#include "{path}"' for path in options.forced_includes)])
+        name, equals, value = re.split("[\r\n]", flag[2:])[0].partition("=")
+        if flag.startswith("-U"):
+            lines.append(f"#undef {name}")
+        else:  # the comment keeps a final backslash from joining two lines
+            lines.append(f"#define {name} {value if equals else 1} /**/")
+    return "\n".join(lines)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from attrs import define, field
 
-from toolchain.frontend.preprocess.lexer import kind_of, quote, spell
+from toolchain.frontend.preprocess.lexer import escape, kind_of, spell
 from toolchain.frontend.preprocess.macros import Macro, end_of_option
 from toolchain.support.reporter import CompileError
 from toolchain.support.tokens import Token
@@ -108,7 +108,7 @@ class Substitution:
 
 def _stringize(tokens: list[Token], call: Token) -> str:
     escaped = [
-        token.with_text("string", quote(token.text)[1:-1]) if token.text[-1] in "\"'" else token
+        token.with_text("string", escape(token.text)) if token.text[-1] in "\"'" else token
         for token in tokens
     ]
     literal = f'"{spell(escaped)}"'

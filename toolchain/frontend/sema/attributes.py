@@ -5,10 +5,11 @@ from typing import Literal
 
 from attrs import define, field
 
+from toolchain.frontend import refusals
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema.constants import integer_constant
 from toolchain.frontend.sema.context import Context
-from toolchain.frontend.sema.literals import plain_string
+from toolchain.frontend.sema.literals import plain_string, string, text_of
 from toolchain.frontend.sema.relations import without_enum
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Format
@@ -26,62 +27,40 @@ from toolchain.frontend.sema.types import (
     integer_of_size,
 )
 from toolchain.ir.module import LAST_PRIORITY
+from toolchain.ir.sections import is_ordinary_section
 from toolchain.ir.types import MAX_LANES
 from toolchain.support.integers import exact_log2
 from toolchain.support.reporter import CompileError
 from toolchain.support.spelling import did_you_mean
 
-_WORDS = [
-    "always_inline",
-    "artificial",
-    "cold",
-    "const",
-    "deprecated",
-    "gnu_inline",
-    "noinline",
-    "noreturn",
-    "packed",
-    "pure",
-    "returns_twice",
-    "transparent_union",
-    "unused",
-    "used",
-    "warn_unused_result",
-    "weak",
-]
-_SYNONYMS = {"noipa": "noinline", "maybe_unused": "unused", "externally_visible": "used", "retain": "used"}
+_WORDS = (
+    "always_inline", "artificial", "cold", "common", "const", "deprecated", "gnu_inline", "nocommon",
+    "noinline", "noreturn", "packed", "pure", "returns_twice", "transparent_union", "unavailable", "unused",
+    "used", "warn_unused_result", "weak",
+)  # fmt: skip
+_SYNONYMS = {
+    "externally_visible": "used", "maybe_unused": "unused", "noipa": "noinline", "retain": "used",
+    "weak_import": "weak",
+}  # fmt: skip
 _RETYPING = ("mode", "vector_size", "ext_vector_type")
-_WITH_ARGUMENTS = ("alias", "aligned", "constructor", "destructor", "format", *_RETYPING)
-# Hints that change nothing here.
-_HARMLESS = [
-    "access",
-    "alloc_align",
-    "alloc_size",
-    "assume_aligned",
-    "designated_init",
-    "fallthrough",
-    "flatten",
-    "format_arg",
-    "gcc_struct",
-    "hot",
-    "leaf",
-    "malloc",
-    "may_alias",
-    "no_instrument_function",
-    "no_sanitize",
-    "no_stack_protector",
-    "noclone",
-    "nocommon",
-    "nonnull",
-    "nonstring",
-    "nothrow",
-    "optimize",
-    "returns_nonnull",
-    "sentinel",
+_WITH_ARGUMENTS = ("alias", "aligned", "constructor", "destructor", "format", "optimize", *_RETYPING)
+# Hints, and requests for what is so anyway.
+_HARMLESS = (
+    "access", "alloc_align", "alloc_size", "assume_aligned", "designated_init", "fallthrough", "flatten",
+    "format_arg", "gcc_struct", "hot", "leaf", "malloc", "may_alias", "no_icf", "no_instrument_function",
+    "no_profile_instrument_function", "no_sanitize", "no_sanitize_address", "no_sanitize_thread",
+    "no_sanitize_undefined", "no_split_stack", "no_stack_limit", "no_stack_protector", "noclone", "nodebug",
+    "noinit", "nonnull", "nonstring", "noplt", "nothrow", "returns_nonnull", "sentinel", "tls_model",
     "visibility",
-]
-# To ignore one of these would change what the program does.
-_REFUSED = ("cleanup", "ifunc", "naked", "scalar_storage_order", "weakref", "ms_struct")
+)  # fmt: skip
+# All the others of gcc's and clang's that can change what a program does.
+_REFUSED = (
+    "address_space", "arm_sve_vector_bits", "blocks", "cleanup", "clang_builtin_alias", "copy",
+    "enable_if", "hardbool", "ifunc", "internal_linkage", "interrupt", "matrix_type", "ms_struct", "musttail",
+    "naked", "neon_polyvector_type", "neon_vector_type", "no_builtin", "no_reorder", "opencl_constant",
+    "opencl_generic", "opencl_global", "opencl_local", "opencl_private", "overloadable",
+    "pass_dynamic_object_size", "pass_object_size", "selectany", "shared", "signal", "symver", "weakref",
+)  # fmt: skip
 SUPPORTED = frozenset({*_WORDS, *_SYNONYMS, *_WITH_ARGUMENTS, *_HARMLESS})
 
 _INTEGER_MODES = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "word": 4, "pointer": 4, "DI": 8}
@@ -126,6 +105,19 @@ def _add(cx: Context, found: Attributes, node: syntax.Attribute) -> None:
         found.hooks["constructor" if name == "constructor" else "destructor"] = _priority(cx, node)
     elif name == "format":
         found.format = _format(cx, node)
+    elif name == "optimize":
+        flags = [text_of(string(cx, each)) for each in node.arguments if isinstance(each, syntax.String)]
+        if message := refusals.of_optimize(flags, cx.options.fast_math):
+            raise CompileError(node.token, message)
+    elif name == "section":
+        section = plain_string(cx, _only_argument(node), "the name of a section")
+        if not is_ordinary_section(section):
+            raise CompileError(node.token, f"the 'section' attribute is not supported for '{section}'")
+    elif name == "scalar_storage_order":
+        if plain_string(cx, _only_argument(node), "a byte order") != "little-endian":
+            raise CompileError(
+                node.token, f"the '{name}' attribute is not supported, but for 'little-endian'"
+            )
     elif name in _REFUSED:
         raise CompileError(node.token, f"the '{name}' attribute is not supported")
     elif name not in _HARMLESS:

@@ -226,7 +226,7 @@ def _infinity(ctype: Type, cx: Context, at: Token) -> Expr:
 
 
 def _nan(ctype: FloatType, cx: Context, at: Token, payload: Expr) -> Expr:
-    digits = (string_at(payload) or b"?").rstrip(b"\0").decode("latin-1") or "0"
+    digits = (string_at(payload) or b"?").rstrip(b"\0").decode("ascii", "surrogateescape") or "0"
     try:
         bits = int(digits, 16 if digits[:2].lower() == "0x" else 8 if digits[0] == "0" else 10)
     except ValueError:

@@ -8,7 +8,7 @@ from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.relations import compatible, promoted_argument
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Function, Redeclared, named_function
-from toolchain.frontend.sema.typed import Call, Expr
+from toolchain.frontend.sema.typed import Call, Expr, Primitive
 from toolchain.frontend.sema.types import (
     INT,
     INVALID,
@@ -55,9 +55,12 @@ def call(cx: Context, node: syntax.Call) -> Expr:
         if function.library_name == "alloca" and cx.function:
             cx.jumps.keep_arrays()
         lint.check_double_call(cx, function, arguments, at)
-        if ctype.parameters and (result := library.expanded(function, arguments, ctype.result, at)):
-            return result
-    return Call(at, ctype, callee, arguments)
+    made = Call(at, ctype, callee, arguments)
+    if function and ctype.parameters and (result := library.expanded(function, arguments, ctype.result, at)):
+        if isinstance(result, Primitive) and library.may_set_errno(function):
+            result.library_call = made
+        return result
+    return made
 
 
 def _declare_implicitly(cx: Context, at: Token) -> None:

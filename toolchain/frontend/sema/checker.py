@@ -13,6 +13,7 @@ from toolchain.frontend.sema import (
     file_end,
     functions,
     library,
+    pragmas,
     tags,
     usage,
 )
@@ -34,11 +35,17 @@ class _Checker(Context):
 
 
 def check(
-    unit: Sequence[syntax.ExternalDeclaration], pragmas: list[Token], options: Options, reporter: Reporter
+    unit: Sequence[syntax.ExternalDeclaration],
+    pragma_lines: list[Token],
+    options: Options,
+    reporter: Reporter,
 ) -> list[Symbol]:
     """The symbols come in the source's order. Raises the reporter's refusal if there are errors."""
     cx = _Checker(options, reporter)
     is_whole = not reporter.errors  # after a syntax error, parts are missing
+    for line in pragma_lines:
+        with cx.recovering:
+            pragmas.obey(cx, line)
     if unit:
         cx.scope.names["__builtin_va_list"] = Typedef(unit[0].token, Qualified(VA_LIST))
     for node in unit:
@@ -52,7 +59,7 @@ def check(
             else:
                 assembly.check_empty(cx, node)
     if is_whole:
-        file_end.finish(cx, pragmas)
+        file_end.finish(cx)
         usage.check_file(cx)
     reporter.stop_if_errors()
     return cx.statics

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from toolchain.frontend.parse import syntax
-from toolchain.frontend.sema import folding, known_maths, literals
+from toolchain.frontend.sema import folding, library, literals
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import value_of
 from toolchain.frontend.sema.spelling import quoted
-from toolchain.frontend.sema.symbols import Symbol, Variable
+from toolchain.frontend.sema.symbols import Symbol, Variable, named_function
 from toolchain.frontend.sema.typed import (
     IRREGULAR,
     NONSTANDARD,
@@ -15,6 +15,7 @@ from toolchain.frontend.sema.typed import (
     AddressConstant,
     AddressOf,
     Binary,
+    Call,
     Compare,
     CompoundLiteral,
     Conditional,
@@ -34,6 +35,7 @@ from toolchain.frontend.sema.typed import (
     Primitive,
     Reference,
     Saved,
+    StartupValue,
     StringLiteral,
     VectorLiteral,
     Zeros,
@@ -54,6 +56,7 @@ from toolchain.ir import ops
 from toolchain.support.integers import signed
 from toolchain.support.reporter import CompileError
 
+MAX_STARTUP_VALUES = 10_000  # each takes instructions of its own
 _NOT_IN_ISO_C = "initializer element is not a constant expression in ISO C"
 
 
@@ -100,6 +103,9 @@ def static_pieces(cx: Context, pieces: list[InitialValue]) -> list[InitialValue]
                 cx.error(value.at, "initializer element is not constant")
             else:
                 constants.append(piece._replace(value=constant))
+    if sum(isinstance(each.value, StartupValue) for each in constants) > MAX_STARTUP_VALUES:
+        message = f"the values from maths calls in an initializer are past the limit of {MAX_STARTUP_VALUES}"
+        raise CompileError(pieces[0].value.at, message)
     return constants
 
 
@@ -123,14 +129,16 @@ class Evaluator:
     """Reduces an expression to a number, an address or a vector of numbers, or else gives None.
 
     With `reads_objects` it also takes `const` variables and maths calls, as gcc does in initialisers.
+    Whatever depends on such a call becomes a `StartupValue`, so that its bits are the library's own.
     """
 
     def __init__(self, reads_objects: bool) -> None:
         self._reads_objects = reads_objects
+        self._saved: dict[Saved, Expr | None] = {}
 
     def value(self, expr: Expr) -> Expr | None:
         match expr:
-            case Constant() | AddressConstant():
+            case Constant() | AddressConstant() | StartupValue():
                 return expr
             case AddressOf():
                 address = self._address(expr.place)
@@ -144,28 +152,39 @@ class Evaluator:
                 return left and right and _combined(expr, left, right)
             case Load() if self._reads_objects:
                 return self._stored(expr.place)
-            case Saved() | Expect():
+            case Saved():
+                if expr not in self._saved:
+                    self._saved[expr] = self.value(expr.value)
+                return self._saved[expr]
+            case Expect():
                 return self.value(expr.value)
             case Not() | Logical() | Conditional():
                 return self._decided(expr)
             case Primitive():
                 operands = self._values(expr.operands)
-                if operands and expr.function:
-                    return known_maths.value_of_call(expr, operands) if self._reads_objects else None
-                if operands:
-                    return _finished(folding.primitive(expr.op, expr.type, expr.at, *operands))
+                return _applied(expr, operands) if operands and self._may_apply(expr) else None
+            case Call() if self._reads_objects:
+                function, arguments = named_function(expr.callee), self._values(expr.arguments)
+                if function and library.is_maths(function) and arguments:
+                    return _at_startup(Call(expr.at, expr.signature, expr.callee, arguments), *arguments)
             case VectorLiteral():
                 lanes = self._values(expr.lanes)
-                return VectorLiteral(expr.type, expr.at, lanes) if lanes else None
+                return _vector(expr, lanes) if lanes else None
         return None
+
+    def _may_apply(self, expr: Primitive) -> bool:
+        return expr.op is not ops.STACK_ALLOC and (self._reads_objects or expr.op is not ops.MATH)
 
     def _values(self, exprs: Sequence[Expr]) -> list[Expr] | None:
         values = [value for expr in exprs if (value := self.value(expr))]
         return values if len(values) == len(exprs) else None
 
     def _decided(self, expr: Not | Logical | Conditional) -> Expr | None:
-        for test in expr.tests if isinstance(expr, Logical) else (expr.test,):
+        tests = expr.tests if isinstance(expr, Logical) else [expr.test]
+        for index, test in enumerate(tests):
             outcome = self.value(test)
+            if isinstance(outcome, StartupValue):
+                return self._undecided(expr, outcome, tests[index + 1 :])
             if not isinstance(outcome, IntConstant):
                 return None
             if isinstance(expr, Conditional):
@@ -175,6 +194,17 @@ class Evaluator:
             if outcome.value != expr.is_and:
                 break
         return outcome
+
+    def _undecided(self, expr: Not | Logical | Conditional, test: Expr, later: list[Expr]) -> Expr | None:
+        """Without branches, so that a `StartupValue` is computed before every use of it."""
+        at = expr.at
+        if isinstance(expr, Not):
+            return StartupValue(Not(at, folding.test(test)))
+        if isinstance(expr, Conditional):
+            return self.value(Primitive(expr.type, at, ops.SELECT, (test, expr.then, expr.otherwise)))
+        for each in later:
+            test = Binary(INT, at, ops.AND if expr.is_and else ops.OR, test, each)
+        return self.value(test)
 
     def _address(self, place: Place) -> Expr | None:
         match place:
@@ -235,8 +265,30 @@ def _finished(expr: Expr) -> Expr | None:
     return expr if isinstance(expr, Constant) else None
 
 
+def _waits(*values: Expr) -> bool:
+    return any(isinstance(each, StartupValue) for each in values)
+
+
+def _at_startup(node: Expr, *operands: Expr) -> Expr | None:
+    return None if any(isinstance(each, AddressConstant) for each in operands) else StartupValue(node)
+
+
+def _applied(node: Primitive, operands: list[Expr]) -> Expr | None:
+    if node.op is not ops.MATH and not _waits(*operands):
+        return _finished(folding.primitive(node.op, node.type, node.at, *operands))
+    given = [folding.test(operands[0]), *operands[1:]] if node.op is ops.SELECT else operands
+    return _at_startup(Primitive(node.type, node.at, node.op, given, node.function), *operands)
+
+
+def _vector(node: Expr, lanes: list[Expr]) -> Expr | None:
+    vector = VectorLiteral(node.type, node.at, lanes)
+    return _at_startup(vector, *lanes) if _waits(*lanes) else vector
+
+
 def _converted(value: Expr, result: Expr) -> Expr | None:
     target = result.type
+    if isinstance(value, StartupValue):
+        return value if target is value.type else StartupValue(Convert(target, value.at, value))
     if isinstance(value, AddressConstant):
         fits = target.is_scalar and target.size == WORD and not isinstance(target, FloatType)
         return AddressConstant(target, value.at, value.base, value.offset) if fits else None
@@ -250,6 +302,8 @@ def _converted(value: Expr, result: Expr) -> Expr | None:
 
 
 def _combined(node: Binary, left: Expr, right: Expr) -> Expr | None:
+    if _waits(left, right):
+        return _at_startup(type(node)(node.type, node.at, node.op, left, right), left, right)
     if isinstance(left, VectorLiteral) and isinstance(right, VectorLiteral):
         pairs = zip(left.lanes, right.lanes, strict=True)
         lanes = [folding.binary(Binary(a.type, node.at, node.op, a, b)) for a, b in pairs]

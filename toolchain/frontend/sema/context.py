@@ -67,6 +67,10 @@ class Context(ABC):
         self.file_scope = self.scope = Scope()
         self.linked: dict[str, Symbol] = {}  # all that has linkage, whichever scope declared it
         self.statics: list[Symbol] = []  # those, and all other static objects, in the source's order
+        self.external_names: dict[str, str] = {}  # from `#pragma redefine_extname`
+        self.weak_pragmas: list[
+            tuple[Token, str | None]
+        ] = []  # each one's name, and what that is an alias of
         self.function: Function | None = None
         self.pending_sizes: list[Expr] = []  # work out the sizes of the variable-length types just read
         self.function_names: dict[Function | None, Variable] = {}  # each one's `__func__`

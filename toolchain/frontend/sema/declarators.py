@@ -54,6 +54,7 @@ def derived(cx: Context, what: Specified, node: syntax.Declarator, is_parameter:
     declared, prototype = what.base, None
     with cx.recovering:
         if found.retyping:
+            _refuse_derived_mode(found, node)
             declared = Qualified(attributes.retyped(cx, declared.type, found), declared.quals)
         for step in node.derivations:
             prototype = None
@@ -66,6 +67,13 @@ def derived(cx: Context, what: Specified, node: syntax.Declarator, is_parameter:
                 declared = _function_of(cx, declared.type, step, prototype)
         return Derived(declared, found, prototype)
     return Derived(Qualified(INVALID), found)
+
+
+def _refuse_derived_mode(found: Attributes, node: syntax.Declarator) -> None:
+    """`vector_size` is of the innermost type, but `mode` is of the whole."""
+    for attribute in found.retyping:
+        if attribute.name == "mode" and node.derivations:
+            raise CompileError(attribute.token, "the 'mode' attribute is supported only for a number")
 
 
 def type_name(cx: Context, node: syntax.TypeName, is_of_object: bool = False) -> Qualified:

@@ -1,11 +1,10 @@
 """What only the end of the file shows: tentative definitions, aliases, and what was never defined."""
 
-import re
-
 from toolchain.frontend.sema import linkage
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.declarations import apply_attributes, check_storage
 from toolchain.frontend.sema.symbols import Function, Symbol, Variable
+from toolchain.frontend.sema.typed import StartupValue
 from toolchain.frontend.sema.types import (
     ArrayType,
     Qualified,
@@ -13,14 +12,11 @@ from toolchain.frontend.sema.types import (
 from toolchain.support.reporter import CompileError, note
 from toolchain.support.tokens import Token
 
-_WEAK_PRAGMA = r"#pragma weak ([\w$]+)(?: ?= ?([\w$]+))?"
 
-
-def finish(cx: Context, pragmas: list[Token]) -> None:
-    for pragma in pragmas:
-        if pragma.text.split()[1:2] == ["weak"]:
-            with cx.recovering:
-                _make_weak(cx, pragma)
+def finish(cx: Context) -> None:
+    for name, target in cx.weak_pragmas:
+        with cx.recovering:
+            _make_weak(cx, name, target)
     by_link_name = {symbol.link_name: symbol for symbol in cx.linked.values() if symbol.is_emitted}
     for symbol in cx.linked.values():
         with cx.recovering:
@@ -30,12 +26,9 @@ def finish(cx: Context, pragmas: list[Token]) -> None:
             cx.violation(at, "", f"{fault} in inline function '{function.name}', which is not static")
 
 
-def _make_weak(cx: Context, pragma: Token) -> None:
+def _make_weak(cx: Context, at: Token, target: str | None) -> None:
     """`#pragma weak name` or `#pragma weak name = target`, before or after the declaration."""
-    if not (match := re.fullmatch(_WEAK_PRAGMA, pragma.text)):
-        return cx.warning(pragma, "pragmas", "ignoring a malformed '#pragma weak'")
-    name, target = match.groups()
-    at = pragma.with_text("identifier", name)
+    name = at.text
     if name not in cx.linked and target:
         if target not in cx.linked:
             raise CompileError(at, f"'{name}' is an alias of '{target}', which this file does not define")
@@ -50,6 +43,10 @@ def _finish(cx: Context, symbol: Symbol, defined: dict[str, Symbol]) -> None:
         raise CompileError(
             other.at, f"redefinition of symbol '{symbol.link_name}'", note(at, "it was first defined here")
         )
+    if isinstance(symbol, Variable) and "weak" in symbol.attributes:
+        for piece in symbol.contents or ():
+            if isinstance(piece.value, StartupValue):  # it would be stored over another file's definition
+                raise CompileError(piece.value.at, f"a maths call cannot initialize weak variable '{name}'")
     if symbol.alias:
         _check_alias(symbol, defined)
     elif isinstance(symbol, Variable) and symbol.is_tentative and not symbol.is_defined:

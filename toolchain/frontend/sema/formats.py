@@ -21,7 +21,7 @@ def check(cx: Context, style: Format, arguments: list[Expr]) -> None:
     if style.text > len(arguments) or (data := string_at(source := arguments[style.text - 1])) is None:
         return
     rest = iter(arguments[style.first_argument - 1 :])
-    for spelling, wanted in _expectations(data.partition(b"\0")[0].decode("latin-1")):
+    for spelling, wanted in _expectations(data.partition(b"\0")[0].decode(errors="surrogateescape")):
         if wanted is None:
             return cx.warning(source.at, "format", f"invalid conversion '{spelling}' in the format")
         expects = f"format '{spelling}' expects an argument of type {quoted(wanted)}"

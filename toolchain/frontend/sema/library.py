@@ -66,6 +66,7 @@ _OTHER_MATHS = {
     "qx": "llrint llround",
     "ix": "ilogb",
 }
+_NEVER_FAIL = ("ceil", "copysign", "fabs", "floor", "fmax", "fmin", "nearbyint", "rint", "round", "trunc")
 _NEVER_RETURN = ("abort", "exit", "_Exit")
 _RETURN_TWICE = ("setjmp", "_setjmp", "sigsetjmp")
 _BLOCK_OPERATIONS = {"memcpy": ops.MEMCPY, "memmove": ops.MEMMOVE, "memset": ops.MEMSET}
@@ -134,6 +135,19 @@ def _adopt(function: Function, name: str) -> None:
         function.format = Format(len(letters) - 2, len(letters) - 1)
     if name in _NEVER_RETURN:
         function.attributes |= {"noreturn"}
+
+
+def is_maths(function: Function) -> bool:
+    name = function.library_name
+    return (
+        name == function.link_name and not function.is_defined and known_functions()[name].header == "math.h"
+    )
+
+
+def may_set_errno(function: Function) -> bool:
+    """Of a pure maths function. Under its `__builtin_` name it is the bare operation."""
+    maths = known_functions()[function.library_name].pure_maths
+    return bool(maths) and maths not in _NEVER_FAIL and not function.name.startswith(BUILTIN)
 
 
 def expanded(function: Function, arguments: list[Expr], result: Type, at: Token) -> Expr | None:

@@ -27,6 +27,8 @@ def declare(cx: Context, at: Token, declared: Qualified, storage: str | None) ->
             symbol = Function(name, at, Qualified(ctype), linkage)
         else:
             symbol = Variable(name, at, declared, linkage, storage="static")
+        if linkage == "external":
+            symbol.label = cx.external_names.get(name)
         cx.linked[name] = symbol
         cx.statics.append(symbol)
     elif ctype is not INVALID:

@@ -59,6 +59,8 @@ def name(cx: Context, node: syntax.Name) -> Expr:
         symbol.first_mention = at
     if symbol.linkage == "internal":
         note_inline_restriction(cx, at, f"'{symbol.name}' is static but used")
+    if "unavailable" in symbol.attributes:
+        raise CompileError(at, f"'{at.text}' is unavailable", note(symbol.at, "declared here"))
     if "deprecated" in symbol.attributes:
         cx.warning(
             at, "deprecated-declarations", f"'{at.text}' is deprecated", note(symbol.at, "declared here")

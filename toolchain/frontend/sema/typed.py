@@ -213,6 +213,7 @@ class Primitive(Expr):
     op: Op
     operands: Sequence[Expr]
     function: str | None = None  # for `math`
+    library_call: Call | None = None  # what it stands for, if that may also set `errno`
 
 
 @define(eq=False, repr=False)
@@ -285,6 +286,10 @@ class Saved(Expr):
     def __attrs_post_init__(self) -> None:
         self.type = self.value.type
         self.at = self.value.at
+
+
+class StartupValue(Saved):
+    """In a static initialiser, a value that only the maths library can give. A constructor computes it."""
 
 
 @define(eq=False, repr=False)

@@ -3,24 +3,28 @@
 from collections.abc import Sequence
 
 from toolchain.frontend.sema import folding
+from toolchain.frontend.sema.relations import compatible
 from toolchain.frontend.sema.representation import lane_type
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.typed import (
+    Assign,
     Constant,
     Convert,
     Element,
     Expr,
     IntConstant,
     Lanes,
+    Load,
     Place,
     Primitive,
     VectorLiteral,
 )
-from toolchain.frontend.sema.types import GLOBAL, INT, FloatType, IntegerType, Type, VectorType
+from toolchain.frontend.sema.types import GLOBAL, INT, ArrayType, FloatType, IntegerType, Type, VectorType
 from toolchain.ir import ops
 from toolchain.support.reporter import CompileError
 from toolchain.support.tokens import Token
 
+_MOST_LANES_PICKED_IN_REGISTERS = 8
 _HALVES = ("lo", "hi", "even", "odd")
 _LANE_NAMES = ("xyzw", "rgba")
 _NUMBERED_LANES = "0123456789abcdef"
@@ -121,17 +125,29 @@ def shuffle(at: Token, operands: list[Expr]) -> Expr:
             at, f"the last argument of '{at.text}' must be an integer vector of the same shape"
         )
     *sources, numbers = (folding.saved(each) for each in operands)
-    lanes = _lanes_of(at, sources)
-    joined = folding.saved(VectorLiteral(VectorType(vector.element, len(lanes)), at, lanes))
-    count = folding.integer(len(lanes), at)
-    chosen = []
+    if len(sources) > 2 or not compatible(sources[-1].type, vector):
+        raise CompileError(at, f"'{at.text}' takes one or two vectors of one type, and a mask")
+    last = folding.integer(vector.lanes * len(sources) - 1, at)
+    indices = []
     for position in range(vector.lanes):
         number = folding.convert(_get_lane(numbers, folding.integer(position, at)), INT)
-        index = folding.arithmetic(
-            "&", number, folding.arithmetic("-", count, folding.integer(1, at), at), at
-        )
-        chosen.append(_get_lane(joined, index))
-    return VectorLiteral(vector, at, chosen)
+        indices.append(folding.arithmetic("&", number, last, at))
+    if vector.lanes > _MOST_LANES_PICKED_IN_REGISTERS:
+        return _picked_from_memory(at, sources, vector, indices)
+    lanes = _lanes_of(at, sources)
+    joined = folding.saved(VectorLiteral(VectorType(vector.element, len(lanes)), at, lanes))
+    return VectorLiteral(vector, at, [_get_lane(joined, index) for index in indices])
+
+
+def _picked_from_memory(at: Token, sources: list[Expr], vector: VectorType, indices: list[Expr]) -> Expr:
+    """One copy serves all the lanes, where a pick from registers would make a copy for each."""
+    table = folding.temporary(ArrayType(vector, len(sources)), at)
+    copies: list[Expr] = [
+        Assign(at, Element(vector, at, table, folding.integer(place * vector.size, at)), source)
+        for place, source in enumerate(sources)
+    ]
+    lanes = [Load(Lanes(vector.element, at, table, (index,))) for index in indices]
+    return folding.after(copies, VectorLiteral(vector, at, lanes))
 
 
 def shuffle_by_constants(at: Token, operands: list[Expr]) -> Expr:
