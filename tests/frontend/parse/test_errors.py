@@ -46,9 +46,11 @@ def test_errors(source):
     assert [each.replace(" error:", "") for each in messages(source)] == CASES[source]
 
 
-@pytest.mark.parametrize("quote", ["\u201c", "\udc93"])
-def test_a_curly_quote_is_named(quote):
-    assert "left double quotation mark" in messages(f"char *s = {quote};")[0]
+@pytest.mark.parametrize(
+    ("stray", "name"), [("\u201c", "left double quotation mark"), ("\udc93", "byte 0x93")]
+)
+def test_a_stray_character_is_named(stray, name):
+    assert name in messages(f"char *s = {stray};")[0]
 
 
 def test_an_unclosed_bracket_is_shown():

@@ -52,6 +52,11 @@ def test_typeof_keeps_a_typedefs_alignment():
     assert run_c(source).stdout == run_on_host("gcc", source)
 
 
+def test_aligned_with_no_number():
+    source = printing_sizes("struct s0 { char a __attribute__((aligned)); };", 1)
+    assert run_c(source).stdout == run_on_host("gcc", source)
+
+
 def test_redefine_extname_renames_what_is_declared_before_or_after():
     files = {
         "a.c": """int before(void);

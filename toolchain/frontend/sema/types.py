@@ -19,7 +19,6 @@ CONST, VOLATILE, RESTRICT, GLOBAL = 1, 2, 4, 8
 QUALIFIERS = {"const": CONST, "volatile": VOLATILE, "restrict": RESTRICT, "__global": GLOBAL}
 
 WORD = 4
-BIGGEST_ALIGNMENT = 8
 MAX_ALIGNMENT = 1 << 16
 MAX_TYPE_SIZE = (1 << 31) - 1
 
