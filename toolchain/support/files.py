@@ -123,6 +123,28 @@ def rewrite(path: str, data: bytes, executable: bool = False) -> None:
         raise ToolError(f"cannot write {name}: {_reason(error)}") from None
 
 
+def check_writable(path: str) -> None:
+    """Refuse, before long work, an output that could not be written after it."""
+    from tempfile import TemporaryDirectory
+
+    if path == STANDARD_STREAM:
+        return
+    if os.path.isdir(path) or path.endswith("/"):
+        raise ToolError(f"cannot write {path}: it is a folder")
+    try:
+        if _is_stream(path):
+            if not os.access(path, os.W_OK):  # opening a named pipe would end its reader
+                raise ToolError(f"cannot write {path}: it is not open to writing")
+            return
+        folder, name = os.path.split(os.path.realpath(path))
+        if not os.path.isdir(folder):
+            raise ToolError(f"cannot write {path}: there is no such folder")
+        with TemporaryDirectory(prefix=".trax-", dir=folder) as trial, open(f"{trial}/{name}", "wb") as file:
+            file.write(b"\0")
+    except (OSError, ValueError) as error:
+        raise ToolError(f"cannot write {path}: {_reason(error)}") from None
+
+
 def backdate(path: str) -> None:
     """Make an unfinished output older than any source, so that make builds it again."""
     if path != STANDARD_STREAM and not _is_stream(path):

@@ -20,7 +20,8 @@ static struct {
 } line;
 
 void __trax_print(const int *arguments, int hints);
-void __trax_buffered(char c, int hints); /* so that trax-sim can show the line if the run ends before it does */
+/* Lets trax-sim show a line even if the run ends before the line does. */
+void __trax_buffered(char c, int hints);
 
 /* The two simtrax generations look for the arguments two words apart, so every word holds the same one. */
 __attribute__((noinline)) static void send(int hints)
@@ -53,19 +54,19 @@ void __trax_put(FILE *stream, char c)
         send(0);
         return;
     }
-    int is_escaped = c == '%' || c == 0;
-    if (is_escaped && (line.escapes == MAX_ESCAPES || (line.escapes && line.escaped != c)))
+    if (line.length > BUFSIZ - 3)
         __trax_flush();
-    __trax_buffered(c, line.hints);
-    if (is_escaped) {
+    if (c == '%' || c == 0) {
+        if (line.escapes == MAX_ESCAPES || (line.escapes && line.escaped != c))
+            __trax_flush();
         line.escaped = c;
         line.escapes++;
         line.text[line.length++] = '%';
-        c = 'c';
+        line.text[line.length++] = 'c';
+    } else {
+        line.text[line.length++] = c;
     }
-    line.text[line.length++] = c;
-    if (line.length > BUFSIZ - 3)
-        __trax_flush();
+    __trax_buffered(c, line.hints);
 }
 
 PUBLIC int fflush(FILE *stream)
@@ -75,6 +76,6 @@ PUBLIC int fflush(FILE *stream)
     return 0;
 }
 
-/* Both streams are always buffered by line. */
+/* Both streams are always buffered by line: unbuffered, simtrax would show a line for each character. */
 PUBLIC int setvbuf(FILE *stream, char *buffer, int mode, size_t size) { return 0; }
 PUBLIC void setbuf(FILE *stream, char *buffer) {}

@@ -23,7 +23,7 @@ def check(options: argparse.Namespace, memory: MainMemory) -> None:
     for path in paths:
         files.refuse_overwrite(path)
         if path != picture or is_picture_asked_for:
-            _check_writable(path)
+            files.check_writable(path)
     for path in filter(None, (options.output, options.heat_map)):
         from toolchain.sim.report.picture import check_format
 
@@ -106,27 +106,6 @@ class Writer:
 def _picture_path(options: argparse.Namespace) -> str | None:
     usual = f"{options.output_prefix or 'out'}.{options.image_type}"
     return options.output or (None if options.no_png else usual)
-
-
-def _check_writable(path: str) -> None:
-    from tempfile import TemporaryDirectory
-
-    if path == files.STANDARD_STREAM or path.startswith("/dev/fd/") or path in ("/dev/stdout", "/dev/stderr"):
-        return
-    if os.path.isdir(path) or path.endswith("/"):
-        raise ToolError(f"cannot write {path}: it is a folder")
-    if os.path.exists(path) and not os.path.isfile(path):
-        if not os.access(path, os.W_OK):
-            raise ToolError(f"cannot write {path}: permission denied")
-        return
-    folder, name = os.path.split(os.path.realpath(path))
-    if not os.path.isdir(folder):
-        raise ToolError(f"cannot write {path}: there is no such folder")
-    try:
-        with TemporaryDirectory(prefix=".trax-", dir=folder) as trial, open(f"{trial}/{name}", "wb") as file:
-            file.write(b"\0")
-    except OSError as error:
-        raise ToolError(f"cannot write {path}: {error.strerror}") from None
 
 
 def _keep_elsewhere(path: str, data: bytes) -> Diagnostic:

@@ -14,14 +14,14 @@ class Timing:
     def __init__(self, config: Config, code_size: int, strictness: Strictness) -> None:
         self.config = config
         self.strictness = strictness
-        self.steps = StepCache(code_size)
-        self.steps_2014 = StepCache(code_size)
+        self.step_cache = StepCache(code_size)
+        self.step_cache_2014 = StepCache(code_size)
 
 
 class Clock:
     def __init__(self, timing: Timing) -> None:
-        self.scoreboard = Scoreboard(timing.config, timing.steps, timing.strictness)
-        self.scoreboard_2014 = Scoreboard2014(timing.config, timing.steps_2014, timing.strictness)
+        self.scoreboard = Scoreboard(timing.config, timing.step_cache, timing.strictness)
+        self.scoreboard_2014 = Scoreboard2014(timing.config, timing.step_cache_2014, timing.strictness)
         # What the instructions that have run but not been timed have touched.
         self.addresses: list[int] = []  # by loads
         self.selected: list[int] = []  # by indirect moves

@@ -31,8 +31,10 @@ class Places:
         """The calls that were inlined at an address, innermost first, and then the function that holds it."""
         position, function = self.position(pc), self.function(pc)
         calls = position.inlined if position else ()
-        names = [self._readable_names[call.function] for call in calls] + [self.name(pc) if function else ""]
-        return list(map(Frame, names, [position, *(call.site for call in calls)]))
+        names = [self._readable_names[call.function] for call in calls]
+        names.append(self.name(pc) if function else "")
+        positions = [position, *(call.site for call in calls)]
+        return list(map(Frame, names, positions))
 
     @cached_property
     def _readable_names(self) -> dict[str, str]:

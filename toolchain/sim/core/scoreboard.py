@@ -81,10 +81,10 @@ class StepCache:
 class Scoreboard:
     """As on simtrax 2016."""
 
-    def __init__(self, config: Config, steps: StepCache, strictness: Strictness) -> None:
+    def __init__(self, config: Config, step_cache: StepCache, strictness: Strictness) -> None:
         self.now = 0  # the first cycle at which the next instruction may issue
         self.caches = Caches(config)
-        self._steps = steps
+        self._step_cache = step_cache
         self._strictness = strictness
         self._ready = [0] * FILE_SIZE
         self._state: State | None = None  # while it is set, `_ready` is out of date
@@ -108,8 +108,8 @@ class Scoreboard:
                 self._write(op, register, now + op.latency)
         stall = now - self.now
         self.now = now + 1
-        self._steps.executions[op.pc] += 1
-        self._steps.stalls[op.pc] += stall
+        self._step_cache.executions[op.pc] += 1
+        self._step_cache.stalls[op.pc] += stall
         return stall
 
     def issue_all(self, ops: Sequence[Op], addresses: list[int], selected: list[int]) -> list[int]:
@@ -128,7 +128,7 @@ class Scoreboard:
         stalls = self.issue_all(path.ops, addresses, selected)
         if all_hit:
             cycles = len(stalls) + sum(stalls)
-            self._steps.remember(state, key, Step(path, stalls, cycles, self._fold()))
+            self._step_cache.remember(state, key, Step(path, stalls, cycles, self._fold()))
 
     def earliest_issue(self, op: Op) -> int:
         if self._state is not None:
@@ -182,7 +182,7 @@ class Scoreboard:
     def _fold(self) -> State:
         now = self.now
         pending = [(register, cycle - now) for register, cycle in enumerate(self._ready) if cycle > now]
-        self._state = self._steps.state(tuple(pending))
+        self._state = self._step_cache.state(tuple(pending))
         return self._state
 
     def _unfold(self) -> None:
@@ -196,8 +196,8 @@ class Scoreboard:
 class Scoreboard2014(Scoreboard):
     """This generation writes one register a cycle, and has a global register's number in the instruction."""
 
-    def __init__(self, config: Config, steps: StepCache, strictness: Strictness) -> None:
-        super().__init__(config, steps, strictness)
+    def __init__(self, config: Config, step_cache: StepCache, strictness: Strictness) -> None:
+        super().__init__(config, step_cache, strictness)
         self._claimed: set[int] = set()
 
     def _issue_unusual(self, op: Op, now: int, notes: Iterator[int]) -> int:

@@ -66,11 +66,11 @@ class Profiler:
 
     def finish(self) -> Profile:
         chip = self._chip
-        steps = chip.timing.steps
-        steps.settle()
+        counts = chip.timing.step_cache
+        counts.settle()
         for stack in self._stacks:
             stack.close_down_to(0)
-        costs = {pc: Cost(count, steps.stalls[pc]) for pc, count in enumerate(steps.executions) if count}
+        costs = {pc: Cost(runs, counts.stalls[pc]) for pc, runs in enumerate(counts.executions) if runs}
         return Profile(costs, dict(self._calls), chip.places, chip.program, len(chip.threads))
 
 

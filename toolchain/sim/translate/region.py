@@ -62,7 +62,7 @@ class Region:
         for register, value in zip(self._results, values, strict=True):
             if value.__class__ is int:
                 words[register] = value
-            elif value == value:
+            elif value == value:  # a NaN's bits are in the register file already
                 floats[register] = value
         thread.executed += budget - left
         thread.pc = pc & WORD if failure is None else self._recover(thread, failure)

@@ -5,6 +5,7 @@ nested groups. So a forward jump only sets `pc`, and a backward one starts the t
 is a tree of `if` statements with the blocks that have no other way in.
 """
 
+import math
 from typing import NamedTuple
 
 from attrs import frozen
@@ -100,7 +101,7 @@ class Writer:
             for label in labels:
                 self._labelled_tree(label)
             return
-        size = max(_GROUP_SIZE, -(-len(labels) // _GROUP_SIZE))
+        size = max(_GROUP_SIZE, math.ceil(len(labels) / _GROUP_SIZE))
         for start in range(0, len(labels), size):
             group = labels[start : start + size]
             self._source.open(f"if pc <= {group[-1]}:")
