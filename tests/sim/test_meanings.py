@@ -40,5 +40,5 @@ def test_one_formula_serves_both_engines(choose_engine, monkeypatch):
     choose_engine(monkeypatch)
     monkeypatch.setitem(MEANINGS, "ANDN", Formula("int", "int", "signed(a) * signed(b) >> 32"))
     loop = repeated("MULI r4, r30, -1000003; ANDN r5, r4, r3; ADD r20, r20, r5", 500)
-    outcome = run(program(f"MOV r20, r0; ADDI r3, r0, 123456789; {loop}; PRINT r20"))
-    assert values(outcome.stdout) == [sum(n * -1000003 * 123456789 >> 32 for n in range(1, 501))]
+    outcome = run(program(f"MOV r20, r0; ADDI r3, r0, 12345678; {loop}; PRINT r20"))
+    assert values(outcome.stdout) == [sum(n * -1000003 * 12345678 >> 32 for n in range(1, 501))]

@@ -1,5 +1,7 @@
 """An instruction, decoded for execution."""
 
+from functools import cache
+
 from attrs import Factory, define
 
 from toolchain.objects.code import instruction_text
@@ -28,6 +30,7 @@ class Op:
     reads: list[int]  # every register, the carry too
     writes: list[int]  # likewise, but for the one that an indirect move selects
     results: list[int]  # those of `writes` that are ready only after `latency`
+    dest: int  # the first of them, or NOWHERE
     waits: list[int]  # those of `reads` that it waits for
     unawaited: list[int]  # those that it reads whether or not they are ready
     latency: int
@@ -36,6 +39,7 @@ class Op:
     is_load: bool  # from main memory
     is_branch: bool
     has_delay_slot: bool
+    label: int | None  # the target of a branch that is not computed
     moves_stack: bool = False  # and so is checked for an overflow
     is_flawed: bool = False  # it traps whatever its sources hold
     # In a translated delay slot, which runs before its branch is timed.
@@ -49,16 +53,6 @@ class Op:
     @property
     def name(self) -> str:
         return self.row.name
-
-    @property
-    def dest(self) -> int:
-        return self.results[0] if self.results else NOWHERE
-
-    @property
-    def label(self) -> int | None:
-        """The target of a branch that is not computed."""
-        place = self.row.operands.find("l")
-        return self.operands[place] if place >= 0 else None
 
     @property
     def is_move(self) -> bool:
@@ -94,6 +88,7 @@ def decode(machine: Machine, pc: int, encoded: Encoded) -> Op:
         reads=[*reads, CARRY] if row.reads_carry else reads,
         writes=[*results, CARRY] if row.writes_carry else results,
         results=results,
+        dest=results[0] if results else NOWHERE,
         waits=[operands[place] for place in sources if place not in row.unawaited],
         unawaited=[operands[place] for place in row.unawaited],
         latency=machine.latencies[row],
@@ -101,9 +96,11 @@ def decode(machine: Machine, pc: int, encoded: Encoded) -> Op:
         is_load=is_load,
         is_branch=row.is_branch,
         has_delay_slot=row.has_delay_slot,
+        label=operands[row.operands.index("l")] if "l" in row.operands else None,
     )
 
 
+@cache
 def formula_operands(row: Instruction) -> list[tuple[int, bool]]:
     """For each of a formula's `a`, `b` and so on: the operand's place, and whether it is a register."""
     sources = row.sources
