@@ -7,11 +7,11 @@ import pytest
 
 from tests.harness.assembly import function, linked, object_bytes, outcome_of, printed, refusal
 from toolchain.assembler.assemble import assemble
-from toolchain.objects.code import instruction, unpack_code
+from toolchain.objects.code import encode, unpack_code
 from toolchain.objects.object_codec import read_object
 from toolchain.support.diagnostics import ToolError
-from toolchain.target.instructions import INSTRUCTIONS
 from toolchain.target.registers import r
+from toolchain.target.trax import ROWS
 
 HERE = Path(__file__).parent
 SAMPLE = (HERE / "sample.s").read_text(encoding="utf-8")
@@ -33,11 +33,11 @@ def test_the_sample_runs():
 
 def test_the_short_cut_and_the_full_reader_agree_on_every_instruction():
     texts = {"d": "r3", "r": "r123", "h": "r7", "g": "2", "i": "-5", "l": ".L1", "n": "1"}
-    rows = [(row.name, [texts[letter] for letter in row.operands]) for row in INSTRUCTIONS] * 2
+    rows = [(row.name, [texts[letter] for letter in row.operands]) for row in ROWS] * 2
     plain = "".join(f"\t{name}\t{', '.join(operands)}\n" for name, operands in rows)
     loose = "".join(f" {name} {' '.join(operands)} ; # remark\n" for name, operands in rows)
     assert object_bytes(f"{plain}.L1:") == object_bytes(f"{loose}.L1:")
-    assert [each[0] for each in code_of(f"{plain}.L1:")] == [row.opcode for row in INSTRUCTIONS] * 2
+    assert [each[0] for each in code_of(f"{plain}.L1:")] == [row.opcode for row in ROWS] * 2
 
 
 @pytest.mark.parametrize(
@@ -103,10 +103,11 @@ def test_numbered_labels_and_data_among_code():
 
 
 def test_optional_operands():
+    rows = {row.name: row for row in ROWS}
     assert code_of("ATOMIC_INC r3, 1\nHALT\nPRINT r3, 1, 2") == [
-        instruction("ATOMIC_INC", r(3), 1, r(0)),
-        instruction("HALT"),
-        instruction("PRINT", r(3)),
+        encode(rows["ATOMIC_INC"], r(3), 1, r(0)),
+        encode(rows["HALT"]),
+        encode(rows["PRINT"], r(3)),
     ]
 
 

@@ -37,7 +37,7 @@ def test_it_runs_on_simtrax_once_exported(name, generation):
     text, values = old_program(name)
     image = linked(text).image
     if (name, generation) == ("scripted.s", "2016"):
-        assert "'lbu', which means something else" in refusal(export_simtrax, 2016, image)
+        assert "'lbu', which simtrax 2016 cannot run" in refusal(export_simtrax, 2016, image)
     else:
         assert run_simtrax(generation, image).values == values
 

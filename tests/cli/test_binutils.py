@@ -94,7 +94,7 @@ def test_the_linker_s_reports(folder):
     done = words("ld main.o libmine.a -Map prog.map --why-extract=- --print-memory-usage").check()
     assert "main.o\tlibmine.a(f.o)\tf\n" in done.stdout
     rows = [line.split() for line in done.stdout.splitlines()]
-    assert ["variables:", "112", "B"] in rows and ["stack:", "44", "B"] in rows
+    assert ["variables:", "112", "B"] in rows and ["stack:", "52", "B"] in rows
     rows = [line.split() for line in (folder / "prog.map").read_text().splitlines()]
     assert rows.index(["8", "12", "main.o:(.data)"]) + 1 == rows.index(["8", "12", "table"])
     assert ["20", "100", ".bss"] in rows and "libmine.a(f.o):(.text.f)" in [row[-1] for row in rows if row]

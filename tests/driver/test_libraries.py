@@ -8,7 +8,7 @@ from tests.harness.commands import trax
 from tests.harness.programs import build, run_image
 from toolchain.driver import libraries
 from toolchain.objects.archive import read_archive
-from toolchain.objects.object_codec import exported_names
+from toolchain.objects.object_codec import exported_symbols
 from toolchain.target.features import Features
 
 PROGRAM = """
@@ -31,7 +31,7 @@ def whole(name):
 @pytest.mark.parametrize("name", libraries.NAMES)
 def test_the_index_finds_every_exported_name(name):
     for member in read_archive(whole(name).read_bytes(), name):
-        for symbol in exported_names(member.data, member.name):
+        for symbol, *_ in exported_symbols(member.data, member.name):
             assert member.name in [
                 each.name for each in libraries.members_offering(name, Features(), [symbol])
             ], symbol

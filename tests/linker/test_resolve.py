@@ -67,8 +67,23 @@ def test_common_symbols_merge_and_yield_to_a_definition():
     assert (x.size, x.address % 32, x.section) == (64, 0, ".bss")
     assert status_of(main, ".data; .globl x; x: .long 6") == 6
     assert status_of(main, ".data; .weak x; x: .long 6") == 0
-    (warning,) = linked(main, ".data; .globl x; x: .byte 6; .size x, 1").warnings
-    assert "'x' has 4 bytes in a.o, but only 1" in warning.message
+
+
+def test_a_definition_grows_to_the_size_of_a_common_symbol_or_is_refused():
+    main = function("main", "ADDI r3, r0, -1; SWI r3, r0, x; lbui r3, r0, y") + ".comm x, 4, 4"
+    x, y = ".data; .globl x; x: .byte 6; .size x, 1", ".data; .globl y; y: .byte 9"
+    assert status_of(main, x, y) == 9
+    assert "'x' has 4 bytes in a.o, but only 1 in b.o" in refusal(linked, main, f"{x}; {y}")
+
+
+def test_a_common_symbol_takes_its_value_from_an_archive_as_with_gnu_ld():
+    main = function("main", "LWI r3, r0, x") + ".comm x, 4, 4"
+    others = {"common": ".comm x, 4, 4", "weak": ".data; .weak x; x: .long 5", "code": returning("x", 0)}
+    valued = ".data; .globl x; x: .long 7"
+    assert status_of(main, archive("a.a", **others), archive("b.a", valued=valued)) == 7
+    assert status_of(main, archive("a.a", **others, valued=valued)) == 7
+    assert not linked(main, archive("a.a", **others)).resolution.extractions
+    assert status_of(main, ".data; .globl x; x: .long 6", archive("b.a", valued=valued)) == 6
 
 
 def test_unused_sections_are_dropped_unless_asked_for():

@@ -46,14 +46,14 @@ def test_recursion_and_indirect_calls_never_fail_a_link_and_are_reported():
             "main", calls("even", "grow") + "; ADDI r2, r0, big; brald r15, r2; NOP", frame="16, static"
         ),
         framed("even", 6000, "odd") + framed("odd", 6000, "even") + framed("big", 99000),
-        function("grow", frame="8, dynamic"),
+        function("grow", "SUB r1, r1, r5", frame="8, dynamic"),
     ]
     lines = reports.stack_usage(linked(*program)).splitlines()
     assert lines[0] == "the stack takes at least 12052 bytes"
     assert lines[-3:] == [
-        "the stack is unbounded: 'main' makes an indirect call",
-        "the stack is unbounded: 'even' is recursive",
         "the stack is unbounded: 'grow' has a frame of run-time size",
+        "the stack is unbounded: 'big' is called through a pointer, and may not fit",
+        "the stack is unbounded: 'even' is recursive",
     ]
 
 

@@ -71,7 +71,7 @@ def test_files_read_back_as_they_were():
         (b"\x7fELF\2\1\1" + bytes(100), "f: an ELF file for another machine"),
         (b"!<thin>\n", "f: thin archives"),
         (fixture("version1.image"), "f: this is a linked image, where an object file is needed"),
-        (fixture("version1.o")[:36] + b"\2" + fixture("version1.o")[37:], "f: format version 2 is newer"),
+        (fixture("version1.o")[:36] + b"\3" + fixture("version1.o")[37:], "f: format version 3 is newer"),
     ],
     ids=["empty", "text", "foreign", "thin", "image", "newer"],
 )
@@ -115,7 +115,8 @@ def test_nonsense_with_a_right_checksum_never_crashes_a_tool(name):
             opened += 1
             names = {symbol.name: symbol.name for symbol in view.object.symbols}
             assert [*listings.symbol_table(view, names), *listings.relocation_table(view, names)]
-            assert list(disassemble(as_whole_program(view) if view.image else view.object))
+            file = as_whole_program(view) if view.image else view.object
+            assert list(disassemble(file.machine, file))
             for export in FORMATS.values():
                 export(view.image or linked(read_input(name, data)).image)
     assert opened > 50

@@ -26,7 +26,7 @@ TRAPS = {
     "LOAD r3, r0, -1": "LOAD at address -1, outside the main memory",
     "STORE r0, r1, 0x20000000": "STORE at address 536870912, outside",
     "ATOMIC_FPADD r0, r1, -8": "ATOMIC_FPADD at address -8",
-    "ADDI r1, r1, -20000": "stack overflow",
+    ".stack_usage main, 0, static; ADDI r1, r1, -20000": "stack overflow",
     loads_of_one_line(19): "too many results in flight",
     f"{loads_of_one_line(10)}; {'NOP; ' * 82}{divides(12)}; MOV r3, r0": "too many results in flight",
     "LOAD r3, r29, 1; STORE r29, r1, 1": "a LOAD of it into r3 is pending",

@@ -2,7 +2,8 @@
 
 from toolchain.assembler.syntax import AssemblyError, Token
 from toolchain.support.spelling import did_you_mean
-from toolchain.target.instructions import BY_NAME, Instruction
+from toolchain.target.instruction import Instruction
+from toolchain.target.machine import Machine
 
 # A name that differs from ours only in its case needs no entry.
 _RENAMED = {
@@ -31,6 +32,9 @@ _PAIRS = {
 }
 # The last operand of the first instruction, where the name leaves it out.
 IMPLIED_OPERANDS = {"sext16": 16}
+# simtrax's text gives every instruction three operands. These may have numbers before their own, or after.
+PADDED_BEFORE = ("JMP",)
+PADDED_AFTER = ("PRINT", "NOP", "HALT")
 
 _NEVER_RAN = """
     JAL brk brki brld COS SIN MULH MULHU ANDNI ADDC ADDIC ADDIK ADDIKC RSUBC RSUBK RSUBKC RSUBIC RSUBIK
@@ -40,28 +44,31 @@ _NEVER_RAN = """
 _MIPS = "addiu addu subu lui jal jr beq bne lwc1 swc1 mtc1 sll slt move"
 
 
-def instruction_for(mnemonic: Token) -> Instruction:
-    text = mnemonic.text
+def instruction_for(machine: Machine, mnemonic: Token) -> Instruction:
+    text, rows = mnemonic.text, machine.instructions
+    if text in rows:
+        return rows[text]
     name = _RENAMED.get(text) or _UNDELAYED.get(text) or (_PAIRS[text][0] if text in _PAIRS else text)
-    # MicroBlaze's `blt` is not our BLT.
-    if row := BY_NAME.get(name) or (text.islower() and text != "blt" and BY_NAME.get(text.upper())):
-        return row
-    raise AssemblyError(_refusal(text), mnemonic.column)
+    if name not in rows and text.islower() and text != "blt":  # MicroBlaze's `blt` is not our BLT
+        name = text.upper()
+    if name not in rows:
+        raise AssemblyError(_refusal(machine, text), mnemonic.column)
+    return rows[name]
 
 
-def sequel_of(mnemonic: str, first_operand: int) -> tuple[Instruction, list[int]] | None:
+def sequel_of(machine: Machine, mnemonic: str, operands: list[int]) -> tuple[Instruction, list[int]] | None:
     """The second instruction, where a name stands for two."""
     if mnemonic in _UNDELAYED:
-        return BY_NAME["NOP"], []
+        return machine.roles.nop, []
     if mnemonic in _PAIRS:
         _, second, constant = _PAIRS[mnemonic]
-        return BY_NAME[second], [first_operand, first_operand, constant]
+        return machine.instructions[second], [operands[0], operands[0], constant]
     return None
 
 
-def _refusal(name: str) -> str:
+def _refusal(machine: Machine, name: str) -> str:
     if name.upper() in _NEVER_RAN.upper().split():
         return f"instruction '{name}' is not supported: simtrax refuses it or runs it wrongly"
     if name in _MIPS.split():
         return f"'{name}' is a MIPS instruction; the output of simtrax 2016's compiler is not supported"
-    return f"unknown instruction '{name[:40]}'{did_you_mean(name, BY_NAME)}"
+    return f"unknown instruction '{name[:40]}'{did_you_mean(name, machine.instructions)}"

@@ -11,6 +11,7 @@ from toolchain.objects.object_file import ObjectFile
 from toolchain.support.diagnostics import Diagnostic, ToolError
 from toolchain.support.source import Position
 from toolchain.target.features import Features
+from toolchain.target.machine import Machine, machine_for
 
 MAX_ERRORS = 20
 _DEFAULT_FEATURES = Features()
@@ -23,10 +24,22 @@ def assemble(
 
     With `own_lines`, the line table points into this text, unless it has `.loc` lines that point elsewhere.
     """
+    return assemble_for(machine_for(features), text, name, own_lines)
+
+
+def assemble_compiled(text: str, source: str) -> ObjectFile:
+    """For the compiler's own output, whose lines nobody sees: an error blames the source as a whole."""
+    try:
+        return assemble(text, source)
+    except ToolError as error:
+        raise ToolError(error.diagnostics[0].message, Position(source)) from None
+
+
+def assemble_for(machine: Machine, text: str, name: str, own_lines: bool = False) -> ObjectFile:
     if "\0" in text:
         raise ToolError(f"{name}: this is a binary file, not assembly text")
     text = without_block_comments(text)
-    builder = Builder(dialect_of(text, name), features)
+    builder = Builder(dialect_of(text, name), machine)
     own_lines = own_lines and not re.search(r"(?m)^[ \t]*\.loc\s", text)
     lines = text.split("\n")
     errors: list[Diagnostic] = []

@@ -8,12 +8,12 @@ from toolchain.assembler.expressions import Expression, fitted, integer_of, pars
 from toolchain.assembler.sections import OpenSection
 from toolchain.assembler.symbols import Place, Symbols
 from toolchain.assembler.syntax import AssemblyError, Tokens
-from toolchain.objects.code import instruction, pack_code
+from toolchain.objects.code import encode, pack_code
 from toolchain.objects.image import Line
 from toolchain.objects.object_file import SectionKind
 from toolchain.support import floats
 from toolchain.support.source import Position
-from toolchain.target.features import Features
+from toolchain.target.machine import Machine
 
 MAX_DATA_BYTES = 1 << 28
 MAX_SECTION_BYTES = (1 << 32) - 1
@@ -30,9 +30,10 @@ class Fixup(NamedTuple):
 
 
 class Builder:
-    def __init__(self, dialect: Dialect, features: Features) -> None:
+    def __init__(self, dialect: Dialect, machine: Machine) -> None:
         self.dialect = dialect
-        self.features = features
+        self.machine = machine
+        self.features = machine.features  # `.features` changes these, and no row
         self.source = ""
         self.whole_program = False
         self.line = 0  # the number of the line being read
@@ -88,7 +89,7 @@ class Builder:
 
     def align(self, section: OpenSection, alignment: int, fill: bytes = b"\0") -> None:
         section.alignment = max(section.alignment, alignment)
-        filler = pack_code([instruction("NOP")]) if section.kind == "code" else fill
+        filler = pack_code([encode(self.machine.roles.nop)]) if section.kind == "code" else fill
         self.add_data(section, filler, -section.address % alignment)
 
     def align_code(self, alignment: int) -> None:

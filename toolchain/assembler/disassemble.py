@@ -5,25 +5,28 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from toolchain.assembler.sections import FLAGS, implied_kind
-from toolchain.objects.code import INSTRUCTION_BYTES, instruction_text, unpack_code, unpack_words
+from toolchain.objects.code import INSTRUCTION_BYTES, decode, instruction_text, unpack_code, unpack_words
 from toolchain.objects.object_file import ABSOLUTE, COMMON, ObjectFile, Relocation, Section, Symbol
 from toolchain.support.diagnostics import printable
 from toolchain.support.integers import align_up, signed
 from toolchain.support.source import Position
+from toolchain.target.machine import Machine
 from toolchain.target.spelling import location, quote, spell
 
 # Gives the comment to put before the code of a source position, a line at a time.
 Annotator = Callable[[Position], list[str]]
 
 _STRING_BYTES = 64  # to a line
+_ILLEGIBLE = bytes([*range(1, 9), *range(14, 32), *range(127, 256)])
 
 
-def disassemble(file: ObjectFile, annotate: Annotator | None = None) -> Iterator[str]:
-    return _Writer(file, annotate).lines()
+def disassemble(machine: Machine, file: ObjectFile, annotate: Annotator | None = None) -> Iterator[str]:
+    return _Writer(machine, file, annotate).lines()
 
 
 class _Writer:
-    def __init__(self, file: ObjectFile, annotate: Annotator | None) -> None:
+    def __init__(self, machine: Machine, file: ObjectFile, annotate: Annotator | None) -> None:
+        self._machine = machine
         self._file = file
         self._annotate = annotate
         positions = [at for section in file.sections for _, at in section.lines if at]
@@ -69,11 +72,8 @@ class _Writer:
             symbol = self._file.symbols[index]
             name = symbol.name
             if not name:
-                address = (
-                    addend
-                    if not subtract and 0 <= addend <= self._file.sections[symbol.section].extent
-                    else 0
-                )
+                is_inside = 0 <= addend <= self._file.sections[symbol.section].extent
+                address = addend if is_inside and not subtract else 0
                 name, addend = f".L{symbol.section}_{address}", addend - address
                 if name not in (labels := self._labels[symbol.section][address]):
                     labels.append(name)
@@ -121,7 +121,8 @@ class _Writer:
             if address in positions:
                 yield from self._location(positions[address])
             start = address * INSTRUCTION_BYTES
-            text = instruction_text(encoded, [references.get(start + offset) for offset in (4, 8, 12)])
+            named = {at: references[start + at] for at in (4, 8, 12) if start + at in references}
+            text = instruction_text(*decode(self._machine, encoded), named)
             yield f"\t{text}{' ' * max(44 - len(text.expandtabs()), 1)}# {address}"
 
     def _location(self, position: Position | None) -> Iterator[str]:
@@ -152,10 +153,14 @@ def _declaration(symbol: Symbol) -> Iterator[str]:
         yield f"\t.stack_usage\t{name}, {frame.size}, {kind}{variable if any(frame[2:]) else ''}"
 
 
+def _is_text(data: bytes) -> bool:
+    is_legible = data.translate(None, _ILLEGIBLE) == data
+    return is_legible and len(data) > 1 and data.count(0) * 3 < len(data)
+
+
 def _bytes(data: bytes, size: int) -> Iterator[str]:
     used = len(data.rstrip(b"\0"))
-    letters = len(data[:used].translate(None, bytes([*range(1, 9), *range(14, 32), *range(127, 256)])))
-    if letters == used > 1 and data.count(0, 0, used) * 3 < used:
+    if _is_text(data[:used]):
         yield from (
             f"\t.ascii\t{quote(data[at : min(at + _STRING_BYTES, used)])}"
             for at in range(0, used, _STRING_BYTES)

@@ -31,9 +31,8 @@ def finish(builder: Builder) -> ObjectFile:
     indices = {section: index for index, section in enumerate(kept)}
     exports = any(kind != "local" and symbols.is_defined(name) for name, kind in symbols.bindings.items())
     whole_program = builder.whole_program or (builder.dialect.declares_registers and not exports)
-    table = _defined_symbols(builder, indices) | _referenced_symbols(
-        builder, references, indices, whole_program
-    )
+    table = _defined_symbols(builder, indices)
+    table |= _referenced_symbols(builder, references, indices, whole_program)
     order = sorted(table, key=lambda target: _rank(table[target]))
     numbers = {target: number for number, target in enumerate(order)}
     sections = [_section(section, references[section], numbers) for section in kept]
@@ -126,10 +125,9 @@ def _referenced_symbols(
     symbols = builder.symbols
     in_code = {target for each, found in references.items() if each.kind == "code" for _, target, _ in found}
     declared = [name for name, binding in symbols.bindings.items() if binding != "local"]
+    referenced = [target for found in references.values() for _, target, _ in found]
     table: dict[Target, Symbol] = {}
-    for target in dict.fromkeys(
-        [*declared, *(each for found in references.values() for _, each, _ in found)]
-    ):
+    for target in dict.fromkeys([*declared, *referenced]):
         if isinstance(target, OpenSection):
             table[target] = Symbol("", indices[target], type="section")
         elif not symbols.is_defined(target):

@@ -2,12 +2,14 @@
 
 import re
 
+from attrs import evolve
+
 from toolchain.assembler import aliases
 from toolchain.assembler.builder import Builder, Fixup
 from toolchain.assembler.syntax import AssemblyError, Token, Tokens
-from toolchain.objects.code import INSTRUCTION_BYTES, OPTIONAL_OPERANDS, REGISTER_OPERANDS, pack_code
+from toolchain.objects.code import INSTRUCTION_BYTES, OPTIONAL_OPERANDS, encode, operand_offsets, pack_code
 from toolchain.target import registers
-from toolchain.target.instructions import BY_NAME, BY_OPCODE, Instruction
+from toolchain.target.instruction import REGISTER_LETTERS, Instruction
 
 _NUMBER = re.compile(r"0|-?[1-9]\d{0,9}", re.ASCII)
 _NAME = re.compile(r"(?:\.L|[A-Za-z_])[\w.]*", re.ASCII)
@@ -19,25 +21,26 @@ def add_plain_instruction(builder: Builder, line: str) -> bytes | None:
     Otherwise the result is the instruction's bytes if the same line can reuse them, or else empty.
     """
     mnemonic, _, rest = line.strip().partition("\t")
-    row = BY_NAME.get(mnemonic)
+    row = builder.machine.instructions.get(mnemonic)
     texts = rest.split(", ") if rest else []
     if not row or len(texts) != len(row.operands) or "g" in row.operands or builder.section.kind != "code":
         return None
     names = builder.dialect.registers
-    words = [row.opcode, 0, 0, 0]
+    operands = []
     label = None
-    for place, (letter, text) in enumerate(zip(row.operands, texts, strict=True), 1):
-        if letter in REGISTER_OPERANDS:
+    for place, (letter, text) in enumerate(zip(row.operands, texts, strict=True)):
+        if letter in REGISTER_LETTERS:
             if text not in names:
                 return None
-            words[place] = names[text]
+            operands.append(names[text])
         elif _NUMBER.fullmatch(text) and -(1 << 31) <= int(text) < 1 << 32:
-            words[place] = int(text) & 0xFFFFFFFF
+            operands.append(int(text))
         elif not label and _NAME.fullmatch(text) and text not in names and text not in builder.symbols.values:
-            label = Fixup(builder.section, len(builder.section.data) + 4 * place, 4, [text], builder.line)
+            label = Fixup(builder.section, _offset_of(builder, row, place), 4, [text], builder.line)
+            operands.append(0)
         else:
             return None
-    encoded = pack_code([(words[0], words[1], words[2], words[3])])
+    encoded = pack_code([encode(row, *operands)])
     builder.section.data += encoded
     builder.fresh_labels.clear()
     if label:
@@ -46,17 +49,17 @@ def add_plain_instruction(builder: Builder, line: str) -> bytes | None:
 
 
 def add_instruction(builder: Builder, mnemonic: Token, tokens: Tokens) -> None:
-    row = aliases.instruction_for(mnemonic)
+    row = aliases.instruction_for(builder.machine, mnemonic)
     if builder.section.kind != "code":
         raise AssemblyError(f"section '{builder.section.name}' cannot hold code; put '.text' before this")
-    if mnemonic.text == "JMP":
-        _skip_unused_operands(tokens)
+    if mnemonic.text in aliases.PADDED_BEFORE:
+        _skip_leading_zeros(tokens)
     if (implied := aliases.IMPLIED_OPERANDS.get(mnemonic.text)) is None:
         operands = _operands(builder, row, tokens)
     else:
-        written = row._replace(name=mnemonic.text, operands=row.operands[:-1])
+        written = evolve(row, name=mnemonic.text, operands=row.operands[:-1])
         operands = [*_operands(builder, written, tokens), implied]
-    sequel = aliases.sequel_of(mnemonic.text, operands[0])
+    sequel = aliases.sequel_of(builder.machine, mnemonic.text, operands)
     if sequel and _is_in_delay_slot(builder):
         raise AssemblyError(f"'{mnemonic.text}' becomes two instructions, so it cannot fill a delay slot")
     _emit(builder, row, operands)
@@ -65,21 +68,28 @@ def add_instruction(builder: Builder, mnemonic: Token, tokens: Tokens) -> None:
 
 
 def _emit(builder: Builder, row: Instruction, operands: list[int]) -> None:
-    a, b, c = [*operands, 0, 0, 0][:3]
-    builder.section.data += pack_code([(row.opcode, a, b, c)])
+    builder.section.data += pack_code([encode(row, *operands)])
     builder.fresh_labels.clear()
 
 
 def _is_in_delay_slot(builder: Builder) -> bool:
     last = builder.section.data[-INSTRUCTION_BYTES:]
-    return bool(last) and BY_OPCODE[int.from_bytes(last[:4], "little")].has_delay_slot
+    return bool(last) and builder.machine.by_opcode[int.from_bytes(last[:4], "little")].has_delay_slot
 
 
-def _skip_unused_operands(tokens: Tokens) -> None:
+def _skip_leading_zeros(tokens: Tokens) -> None:
     """Traxc writes `JMP 0 0 label`."""
     while tokens.current.text == "0" and tokens.following.kind != "end":
         tokens.take()
         tokens.accept(",")
+
+
+def _skip_trailing_numbers(tokens: Tokens) -> None:
+    for _ in range(2):
+        if tokens.current.text == "," and tokens.following.kind == "number":
+            tokens.take()
+        if tokens.current.kind == "number":
+            tokens.take()
 
 
 def _operands(builder: Builder, row: Instruction, tokens: Tokens) -> list[int]:
@@ -92,15 +102,16 @@ def _operands(builder: Builder, row: Instruction, tokens: Tokens) -> list[int]:
             _check_number_follows(builder, tokens)
             places[turn:] = turn + 1, turn
         place = places[turn]
+        is_required = place == turn and row.operands[place] not in OPTIONAL_OPERANDS
         if not tokens.at_end:
-            operands[place] = _operand(builder, row.operands[place], place, tokens)
-        elif (
-            place == turn and row.operands[place] not in OPTIONAL_OPERANDS and not builder.dialect.is_lenient
-        ):
+            operands[place] = _operand(builder, row, place, tokens)
+        elif is_required and not builder.dialect.is_lenient:
             raise _count_error(row, tokens)
-    if builder.dialect.is_lenient or row.name in ("PRINT", "NOP", "HALT"):
+    if builder.dialect.is_lenient:
         tokens.skip_statement()
-    elif tokens.current.text == ",":
+    elif row.name in aliases.PADDED_AFTER:
+        _skip_trailing_numbers(tokens)
+    if not tokens.at_end and (tokens.current.text == "," or tokens.current.kind != "mark"):
         raise _count_error(row, tokens)
     return operands
 
@@ -116,13 +127,18 @@ def _count_error(row: Instruction, tokens: Tokens) -> AssemblyError:
     return AssemblyError(f"'{row.name}' takes {count} operand{'s' * (count != 1)}", tokens.current.column)
 
 
-def _operand(builder: Builder, letter: str, place: int, tokens: Tokens) -> int:
-    if letter in REGISTER_OPERANDS:
+def _operand(builder: Builder, row: Instruction, place: int, tokens: Tokens) -> int:
+    letter = row.operands[place]
+    if letter in REGISTER_LETTERS:
         return _register(builder, tokens)
     if letter == "g":
         return builder.number(tokens, "a global register's number", registers.GLOBAL_REGISTERS - 1)
-    offset = len(builder.section.data) + 4 * (place + 1)
-    return builder.bits_of(builder.word(tokens), builder.section, offset, 4)
+    return builder.bits_of(builder.word(tokens), builder.section, _offset_of(builder, row, place), 4)
+
+
+def _offset_of(builder: Builder, row: Instruction, place: int) -> int:
+    """In the section, of an immediate of the instruction that comes next."""
+    return len(builder.section.data) + operand_offsets(row)[place]
 
 
 def _register(builder: Builder, tokens: Tokens) -> int:

@@ -2,6 +2,8 @@
 
 import re
 
+from attrs import Factory, define
+
 from toolchain.objects.code import INSTRUCTION_BYTES
 from toolchain.objects.image import Line
 from toolchain.objects.object_file import SectionKind
@@ -40,16 +42,14 @@ def flagged_kind(flags: str, has_no_bits: bool) -> SectionKind:
     return "data" if "w" in flags else "rodata" if "a" in flags else "note"
 
 
+@define(eq=False)
 class OpenSection:
-    __slots__ = ("alignment", "data", "kind", "lines", "name", "zeros")
-
-    def __init__(self, name: str, kind: SectionKind) -> None:
-        self.name = name
-        self.kind = kind
-        self.data = bytearray()
-        self.zeros = 0  # all that a "bss" section holds
-        self.alignment = 1
-        self.lines: list[Line] = []
+    name: str
+    kind: SectionKind
+    data: bytearray = Factory(bytearray)
+    zeros: int = 0  # all that a "bss" section holds
+    alignment: int = 1  # in addresses
+    lines: list[Line] = Factory(list)
 
     @property
     def size(self) -> int:

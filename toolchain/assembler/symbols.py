@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from attrs import Factory, define
+
 from toolchain.assembler.expressions import Expression, Value, evaluate
 from toolchain.assembler.sections import OpenSection
 from toolchain.assembler.syntax import AssemblyError
@@ -26,17 +28,17 @@ class Common(NamedTuple):
     alignment: int
 
 
+@define
 class Symbols:
-    def __init__(self) -> None:
-        self.labels: dict[str, Place] = {}
-        self.assignments: dict[str, Deferred] = {}
-        self.values: dict[str, Value] = {}  # of the assignments that are worked out
-        self.commons: dict[str, Common] = {}
-        self.bindings: dict[str, str] = {}
-        self.types: dict[str, str] = {}
-        self.sizes: dict[str, Deferred] = {}
-        self.frames: dict[str, Frame] = {}
-        self._numbered: dict[str, int] = {}  # how often each label such as `1:` has been defined
+    labels: dict[str, Place] = Factory(dict)
+    assignments: dict[str, Deferred] = Factory(dict)
+    values: dict[str, Value] = Factory(dict)  # of the assignments that are worked out
+    commons: dict[str, Common] = Factory(dict)
+    bindings: dict[str, str] = Factory(dict)
+    types: dict[str, str] = Factory(dict)
+    sizes: dict[str, Deferred] = Factory(dict)
+    frames: dict[str, Frame] = Factory(dict)
+    _numbered: dict[str, int] = Factory(dict)  # how often each label such as `1:` has been defined
 
     def is_defined(self, name: str) -> bool:
         return name in self.labels or name in self.assignments or name in self.commons
@@ -63,11 +65,10 @@ class Symbols:
             self.require_new(name)
         self.assignments[name] = deferred
         names = [term for term in deferred.expression if isinstance(term, str)]
-        if (
-            all(each in self.labels for each in names)
-            and (value := self.evaluate(deferred.expression)).is_number
-        ):
-            self.values[name] = value
+        if all(each in self.labels for each in names):
+            value = self.evaluate(deferred.expression)
+            if value.is_number:
+                self.values[name] = value
 
     def evaluate(self, expression: Expression) -> Value:
         return evaluate(expression, self.value_of, self._distance)

@@ -58,7 +58,8 @@ def _show(view: View, options: Namespace) -> None:
     if (options.source or options.line_numbers) and not any(each.lines for each in view.object.sections):
         warn(COMMAND, f"{name} has no line table; compile with -g")
     annotate = _SourceLines(options.source).comment if options.source or options.line_numbers else None
-    print("\n".join(disassemble(as_whole_program(view) if view.image else view.object, annotate)))
+    file = as_whole_program(view) if view.image else view.object
+    print("\n".join(disassemble(file.machine, file, annotate)))
 
 
 def _tables(view: View, options: Namespace) -> Iterator[str]:

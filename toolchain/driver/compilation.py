@@ -115,11 +115,11 @@ class Compilation:
         return self._deliver(compiled)
 
     def _assemble(self, assembly: str) -> ObjectFile:
-        from toolchain.assembler.assemble import assemble
+        from toolchain.assembler.assemble import assemble_compiled
 
         self._announce("assemble")
         with timed(self._observer.runner, "assemble"):
-            return assemble(assembly, self._source.name)
+            return assemble_compiled(assembly, self._source.name)
 
     def _assemble_handwritten(self, assembly: str) -> ObjectFile:
         """Assembly that a person wrote takes its features, and its line table, from the request."""

@@ -34,8 +34,8 @@ def to_assembly(module: Module, runner: Runner) -> str:
 
 def compile_module(module: Module) -> ObjectFile:
     """All the stages, for a module that nobody watches."""
-    from toolchain.assembler.assemble import assemble
+    from toolchain.assembler.assemble import assemble_compiled
 
     runner = Runner()
     pipelines.optimise(module, runner)
-    return assemble(to_assembly(module, runner), module.source_name)
+    return assemble_compiled(to_assembly(module, runner), module.source_name)

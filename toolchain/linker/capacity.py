@@ -32,11 +32,12 @@ def _too_large(need: str, notes: list[str], layout: Layout) -> ToolError:
 
 
 def describe_chain(stack: StackUse) -> list[str]:
-    chain = stack.chain[1:] or stack.chain  # the start-up code has no frame
+    chain = list((stack.chain.rest or stack.chain).frames())  # the start-up code has no frame
     readable = demangle(name for name, _ in chain)
-    lines = [f"the deepest call chain is {' -> '.join(readable[name] for name, _ in chain)}"] if chain else []
-    shown = sorted(sorted(range(len(chain)), key=lambda index: -chain[index][1].size)[:_MAX_CHAIN])
-    for name, frame in (chain[index] for index in shown):
+    lines = [f"the deepest call chain is {' -> '.join(readable[name] for name, _ in chain)}"]
+    largest_first = sorted(range(len(chain)), key=lambda index: -chain[index][1].size)
+    for index in sorted(largest_first[:_MAX_CHAIN]):
+        name, frame = chain[index]
         line = f"'{readable[name]}' has a frame of {frame.size} bytes"
         if frame.largest_variable:
             line += f"; its largest variable is '{frame.largest_variable}', of {frame.variable_size} bytes"

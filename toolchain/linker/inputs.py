@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from toolchain.objects import elf
 from toolchain.objects.archive import Member, is_archive, read_archive
-from toolchain.objects.object_codec import exported_names, read_object
+from toolchain.objects.object_codec import exported_symbols, read_object
 from toolchain.objects.object_file import ObjectFile
 
 
@@ -18,6 +19,7 @@ class ArchiveInput(NamedTuple):
     name: str
     members: Sequence[Member]
     providers: dict[str, int]  # the first member that defines each symbol
+    variables: dict[str, int]  # the first that defines each as data, and neither weakly nor as common
     whole_archive: bool = False
 
     def extract(self, index: int) -> ObjectInput:
@@ -38,7 +40,10 @@ def read_input(name: str, data: bytes, whole_archive: bool = False) -> Input:
 def archive_input(name: str, members: Sequence[Member], whole_archive: bool = False) -> ArchiveInput:
     objects = [member for member in members if member.is_object]
     providers: dict[str, int] = {}
+    variables: dict[str, int] = {}
     for index, member in enumerate(objects):
-        for symbol in exported_names(member.data, member.name_in(name)):
-            providers.setdefault(symbol, index)
-    return ArchiveInput(name, objects, providers, whole_archive)
+        for symbol in exported_symbols(member.data, member.name_in(name)):
+            providers.setdefault(symbol.name, index)
+            if symbol.binding == "global" and symbol.type != "function" and symbol.section != elf.SHN_COMMON:
+                variables.setdefault(symbol.name, index)
+    return ArchiveInput(name, objects, providers, variables, whole_archive)

@@ -2,22 +2,25 @@
 
 from collections.abc import Iterator
 
+from attrs import Factory, define
+
 from toolchain.linker.options import LinkOptions
 from toolchain.linker.resolve import Definition, Resolution
 from toolchain.objects.object_file import COMMON, Section, SectionKind, Symbol
 
 
+@define(eq=False, repr=False)
 class Piece:
     """One input section."""
 
-    __slots__ = ("address", "file", "is_live", "section", "symbols")
+    file: int
+    section: Section
+    symbols: list[Symbol] = Factory(list)  # the named ones in it, but for those that another object replaced
+    is_live: bool = False
+    address: int = 0
 
-    def __init__(self, file: int, section: Section) -> None:
-        self.file = file
-        self.section = section
-        self.symbols: list[Symbol] = []  # the named ones in it, but for those that another object replaced
-        self.is_live = False
-        self.address = 0
+    def align(self, alignment: int) -> None:
+        self.section = self.section._replace(alignment=max(self.section.alignment, alignment))
 
 
 class Program:
@@ -43,17 +46,42 @@ class Program:
                 piece.symbols.append(definition.symbol)
 
     def _allocate_commons(self) -> None:
-        for name, (file, symbol) in self.definitions.items():
+        for file, symbol in self.definitions.values():
             if symbol.section == COMMON:
-                pieces = self._pieces[file]
-                self.definitions[name] = Definition(file, symbol._replace(section=len(pieces), value=0))
-                pieces.append(Piece(file, Section(f".bss.{name}", "bss", b"", symbol.size, symbol.value)))
+                self._allocate(file, symbol)
+
+    def _allocate(self, file: int, common: Symbol) -> Piece:
+        pieces = self._pieces[file]
+        self.definitions[common.name] = Definition(file, common._replace(section=len(pieces), value=0))
+        pieces.append(Piece(file, Section(f".bss.{common.name}", "bss", b"", common.size, common.value)))
+        return pieces[-1]
+
+    def add_variable(self, name: str, file: int, size: int) -> None:
+        """A live one of whole words, which starts as zero."""
+        piece = self._allocate(file, Symbol(name, COMMON, 4, size, "global", "object"))
+        piece.symbols.append(self.definitions[name].symbol)
+        piece.is_live = True
 
     def pieces(self) -> Iterator[Piece]:
         return (piece for of_file in self._pieces for piece in of_file)
 
     def live(self, kind: SectionKind) -> list[Piece]:
         return [piece for piece in self.pieces() if piece.is_live and piece.section.kind == kind]
+
+    def live_uses(self) -> dict[str, list[Piece]]:
+        """For each name, the piece of each relocation that refers to it."""
+        uses: dict[str, list[Piece]] = {}
+        for piece in self.pieces():
+            symbols = self.objects[piece.file].object.symbols
+            for _, index, _ in piece.section.relocations if piece.is_live else ():
+                uses.setdefault(symbols[index].name, []).append(piece)
+        return uses
+
+    def live_address(self, name: str, *kinds: SectionKind) -> int | None:
+        """That of a global symbol, if it is kept and in such a section."""
+        piece = self.piece_of(self.definitions.get(name))
+        is_there = piece and piece.is_live and piece.section.kind in kinds
+        return self.address_of(self.definitions[name]) if is_there else None
 
     def piece_of(self, definition: Definition | None) -> Piece | None:
         if definition is None or definition.symbol.section < 0:
@@ -63,9 +91,9 @@ class Program:
     def target(self, piece: Piece, index: int) -> Definition:
         """What a relocation's symbol means. It is the symbol itself if that is local, or defined nowhere."""
         symbol = self.objects[piece.file].object.symbols[index]
-        return (symbol.binding != "local" and self.definitions.get(symbol.name)) or Definition(
-            piece.file, symbol
-        )
+        if symbol.binding != "local" and symbol.name in self.definitions:
+            return self.definitions[symbol.name]
+        return Definition(piece.file, symbol)
 
     def address_of(self, definition: Definition) -> int:
         piece = self.piece_of(definition)
@@ -81,15 +109,15 @@ class Program:
         return definition if self.entry and piece and piece.section.kind == "code" else None
 
     def mark_live(self, options: LinkOptions) -> None:
-        named = [*map(self.definitions.get, [self.entry, *options.kept_names()]), self.exit_function()]
-        work = [*map(self.piece_of, named), *(each for each in self.pieces() if self._is_root(each, options))]
+        named = [self.definitions.get(name) for name in (self.entry, *options.kept_names())]
+        work = [self.piece_of(definition) for definition in (*named, self.exit_function())]
+        work += [piece for piece in self.pieces() if self._is_root(piece, options)]
         while work:
             piece = work.pop()
             if piece and not piece.is_live and piece.section.kind != "note":
                 piece.is_live = True
-                work += [
-                    self.piece_of(self.target(piece, index)) for _, index, _ in piece.section.relocations
-                ]
+                for relocation in piece.section.relocations:
+                    work.append(self.piece_of(self.target(piece, relocation.symbol)))
 
     def _is_root(self, piece: Piece, options: LinkOptions) -> bool:
         if piece.section.kind in ("init", "fini") or self.is_whole_program(piece):

@@ -81,7 +81,7 @@ def memory_usage(linked: Linked) -> str:
 
 
 def stack_usage(linked: Linked) -> str:
-    bound = "at least" if linked.stack.unbounded else "at most"
+    bound = "at least" if linked.stack.checks else "at most"
     return _text([f"the stack takes {bound} {_stack_bytes(linked)} bytes", *_stack_lines(linked)])
 
 
@@ -109,10 +109,9 @@ def _memory_lines(linked: Linked) -> list[str]:
 
 
 def _stack_lines(linked: Linked) -> list[str]:
-    readable = demangle(name for name, _ in linked.stack.unbounded)
-    reasons = [
-        f"the stack is unbounded: '{readable[name]}' {reason}" for name, reason in linked.stack.unbounded
-    ]
+    unbounded = dict.fromkeys((check.function.name, check.reason) for check in linked.stack.checks)
+    readable = demangle(name for name, _ in unbounded)
+    reasons = [f"the stack is unbounded: '{readable[name]}' {reason}" for name, reason in unbounded]
     return [*describe_chain(linked.stack), *reasons]
 
 

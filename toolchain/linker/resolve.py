@@ -91,6 +91,7 @@ class _Resolver:
         self.requested: dict[str, None] = {}
         self._assigned = {defsym.name for defsym in options.defsyms}
         self.providers = {name: archive for archive in reversed(archives) for name in archive.providers}
+        self._variables = {name: archive for archive in reversed(archives) for name in archive.variables}
         self._origins: dict[int, ArchiveInput] = {}  # of the objects that are members
         self._extracted: set[tuple[int, int]] = set()
         self._duplicates: list[tuple[str, str, str]] = []
@@ -100,6 +101,8 @@ class _Resolver:
         for symbol in file.object.symbols:
             if symbol.is_exported and symbol.name not in self._assigned:
                 self._define(Definition(len(self.objects) - 1, symbol))
+                if symbol.section == COMMON:
+                    self.wanted.append((symbol.name, file.name))
             elif symbol.section == UNDEFINED and symbol.binding == "global":
                 self.wanted.append((symbol.name, file.name))
         if any(section.kind == "fini" for section in file.object.sections):
@@ -130,13 +133,13 @@ class _Resolver:
     def entry(self) -> str:
         if any(each.object.whole_program for each in self.objects):
             return ""
-        candidates = [
-            name
-            for known in (self.definitions, self._assigned, self.providers)
-            for name in ENTRIES
-            if name in known
-        ]
-        return self.options.entry or next(iter(candidates), "main")
+        if self.options.entry:
+            return self.options.entry
+        for known in (self.definitions, self._assigned, self.providers):
+            for name in ENTRIES:
+                if name in known:
+                    return name
+        return "main"
 
     def search(self) -> list[str]:
         """Extract members until none is wanted, and return the names that none defines."""
@@ -145,14 +148,21 @@ class _Resolver:
             name, wanted_by = self.wanted.popleft()
             self.requested[name] = None
             archive = self.providers.get(name)
-            if name in self._assigned or self._is_settled(name, archive):
+            if self._is_common(name):
+                if owner := self._variables.get(name):
+                    self.extract(owner, owner.variables[name], wanted_by, name)
+            elif name in self._assigned or self._is_settled(name, archive):
                 continue
-            if archive:
+            elif archive:
                 self.definitions.pop(name, None)
                 self.extract(archive, archive.providers[name], wanted_by, name)
             else:
                 missing[name] = None
         return [name for name in missing if name not in self.definitions]
+
+    def _is_common(self, name: str) -> bool:
+        """As with GNU ld, such a symbol takes its value from a member that has one."""
+        return name in self.definitions and self.definitions[name].symbol.section == COMMON
 
     def _is_settled(self, name: str, provider: ArchiveInput | None) -> bool:
         """A weak definition that came along with another symbol does not hide an earlier archive's."""
@@ -179,5 +189,5 @@ class _Resolver:
                 if known.symbol.section == COMMON:
                     raise ToolError(f"--defsym: '{name}' cannot be based on the common symbol '{base}'")
                 value = (known.symbol.value + offset) & 0xFFFFFFFF
-                symbol = known.symbol._replace(name=name, value=value, size=0, binding="global")
+                symbol = known.symbol._replace(name=name, value=value, size=0, binding="global", frame=None)
                 self.definitions[name] = Definition(known.file, symbol)

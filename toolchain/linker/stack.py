@@ -1,108 +1,135 @@
-"""The deepest stack that a program certainly can reach, from its call graph and its functions' frames.
+"""How deep the stack gets, and where the program must check it because the link cannot tell.
 
-Recursion, indirect calls and frames of run-time size only add to that depth, so they are left out and listed.
+A depth counts every direct call but those that close a cycle. A call through a pointer counts as the deepest
+function whose address is taken. What that leaves out is checked as the program runs: each check asks for all
+the room that is needed from there on, until the next check.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from toolchain.objects.code import branch_target
-from toolchain.objects.image import Encoded, Image, ImageSymbol, symbol_in
+from toolchain.linker.call_graph import Call, CallGraph, Function
 from toolchain.objects.object_file import Frame
-from toolchain.target.instructions import BY_NAME, INSTRUCTIONS
+from toolchain.support.graphs import postorder
 
-_CALL, _INDIRECT_CALL = BY_NAME["brlid"].opcode, BY_NAME["brald"].opcode
-_BRANCHES = frozenset(row.opcode for row in INSTRUCTIONS if row.unit == "BLT")
-_NO_FRAME = Frame(0)
+HEAP_MARGIN_SYMBOL = "__heap_margin"
+_LEAST_MARGIN = 1024  # so that a full heap still leaves room for some recursion
+
+
+class Check(NamedTuple):
+    function: Function
+    offset: int  # in its piece
+    need: int  # in bytes below the stack pointer
+    reason: str
+    follows_move: bool = False  # it comes after the instruction there, and not before
+
+
+class Chain(NamedTuple):
+    """The deepest calls from a function on."""
+
+    depth: int  # in bytes
+    function: Function
+    rest: Chain | None = None
+    keeps_frame: bool = True
+
+    def frames(self) -> Iterator[tuple[str, Frame]]:
+        link: Chain | None = self
+        while link:
+            yield link.function.name, link.function.frame if link.keeps_frame else Frame(0)
+            link = link.rest
 
 
 class StackUse(NamedTuple):
-    depth: int  # in bytes
-    chain: list[tuple[str, Frame]]  # the calls that reach it
-    unbounded: list[tuple[str, str]]  # a function, and why the stack may go deeper there
+    chain: Chain  # the heap stays clear of this
+    checks: list[Check]
+    heap_margin: int  # and of this much below the stack pointer
+
+    @property
+    def depth(self) -> int:
+        return self.chain.depth
 
 
-class _Function:
-    __slots__ = ("calls", "deepest", "depth", "frame", "is_open", "symbol")
+def stack_use(graph: CallGraph, room: int) -> StackUse:
+    """The depth is past `room` only if direct calls alone go so deep."""
+    reached = graph.reached_from([graph.root])
+    pointed = [call for call in graph.address_taken if call.callee in reached]
+    if not any(function.calls_pointer for function in reached):
+        pointed = []
+    order = postorder([graph.root, *(call.callee for call in pointed)], _direct_callees)
+    direct = _chains(order, None)
 
-    def __init__(self, symbol: ImageSymbol, frame: Frame) -> None:
-        self.symbol = symbol
-        self.frame = frame
-        self.calls: dict[tuple[_Function, bool], None] | None = None  # with whether its frame is gone by then
-        self.depth = frame.size
-        self.deepest: tuple[_Function, bool] | None = None
-        self.is_open = False
+    # One that itself leads to a call through a pointer may reach itself, so it is checked.
+    pointer_callers = [function for function in order if function.calls_pointer]
+    nesting = graph.reaching(pointer_callers, through_pointers=False)
+    checked = [call for call in pointed if call.callee in nesting]
+    chains = _chains(order, _deepest(direct[call.callee] for call in pointed if call.callee not in nesting))
+    reason = "may call itself through a pointer"
+    if chains[graph.root].depth > room:  # the deepest of them need not be called from the deepest place
+        chains, checked, reason = direct, pointed, "is called through a pointer, and may not fit"
 
-
-def stack_use(image: Image, frames: Mapping[int, Frame], known: Mapping[int, Sequence[int]]) -> StackUse:
-    """Both tables are keyed by a function's address. `known` has all the targets of its indirect calls."""
-    functions = [_Function(symbol, frames.get(symbol.address, _NO_FRAME)) for symbol in image.functions()]
-    if not functions or functions[0].symbol.address:
-        return StackUse(0, [], [])
-    search = _Search(image.code, functions, known)
-    search.run(functions[0])
-    return StackUse(functions[0].depth, list(_chain(functions[0])), list(search.unbounded))
-
-
-def _chain(function: _Function) -> Iterator[tuple[str, Frame]]:
-    while function.deepest:
-        callee, is_tail_call = function.deepest
-        yield function.symbol.name, _NO_FRAME if is_tail_call else function.frame
-        function = callee
-    yield function.symbol.name, function.frame
+    at_entries = _at_entries(checked, chains, reason)
+    at_entries |= _at_entries(_closing_cycles(order), chains, "is recursive")
+    checks = [*_at_moves(order, chains), *at_entries.values()]
+    kept_clear = _chains(order, _deepest(chains[call.callee] for call in pointed))[graph.root]
+    if kept_clear.depth > room:
+        kept_clear = chains[graph.root]
+    return StackUse(kept_clear, checks, _heap_margin(graph, chains, checks))
 
 
-class _Search:
-    """Depth first, without recursion. A call to a function that is still open closes a cycle."""
+def _direct_callees(function: Function) -> list[Function]:
+    return [call.callee for call in function.calls]
 
-    def __init__(
-        self, code: Sequence[Encoded], functions: list[_Function], known: Mapping[int, Sequence[int]]
-    ) -> None:
-        self._code = code
-        self._known = known
-        self._functions = {function.symbol: function for function in functions}
-        self._symbols = list(self._functions)
-        self.unbounded: dict[tuple[str, str], None] = {}
 
-    def run(self, root: _Function) -> None:
-        path = [(root, self._open(root))]
-        while path:
-            function, calls = path[-1]
-            for callee, _ in calls:
-                if callee.calls is None:
-                    path.append((callee, self._open(callee)))
-                    break
-            else:
-                self._close(function)
-                path.pop()
+def _deepest(chains: Iterable[Chain]) -> Chain | None:
+    return max(chains, key=lambda chain: chain.depth, default=None)
 
-    def _open(self, function: _Function) -> Iterator[tuple[_Function, bool]]:
-        name, start, size = function.symbol.name, function.symbol.address, function.symbol.size
-        function.is_open = True
-        function.calls = {}
-        if function.frame.dynamic:
-            self.unbounded[name, "has a frame of run-time size"] = None
-        for encoded in [each for each in self._code[start : start + size] if each[0] in _BRANCHES]:
-            is_indirect = encoded[0] == _INDIRECT_CALL
-            if is_indirect and start not in self._known:
-                self.unbounded[name, "makes an indirect call"] = None
-                continue
-            is_call = is_indirect or encoded[0] == _CALL
-            for target in self._known[start] if is_indirect else [branch_target(encoded)]:
-                if (callee := self._function_at(target)) and (is_call or callee is not function):
-                    function.calls[callee, not is_call] = None
-        return iter(function.calls)
 
-    def _function_at(self, address: int | None) -> _Function | None:
-        """There is no address for a computed branch, and 0 for a weak function that nothing defines."""
-        symbol = symbol_in(self._symbols, address) if address else None
-        return self._functions[symbol] if symbol else None
+def _chains(order: list[Function], through_pointer: Chain | None) -> dict[Function, Chain]:
+    """`order` has callees first, so a call to one that has no chain yet closes a cycle."""
+    chains: dict[Function, Chain] = {}
+    for function in order:
+        onward = [(chains.get(call.callee), call.keeps_frame) for call in function.calls]
+        if function.calls_pointer:
+            onward.append((through_pointer, True))
+        size = function.frame.size
+        deepest = Chain(size, function)
+        for rest, keeps_frame in onward:
+            if rest and (depth := rest.depth + (size if keeps_frame else 0)) > deepest.depth:
+                deepest = Chain(depth, function, rest, keeps_frame)
+        chains[function] = deepest
+    return chains
 
-    def _close(self, function: _Function) -> None:
-        for callee, is_tail_call in function.calls or ():
-            depth = callee.depth + (0 if is_tail_call else function.frame.size)
-            if callee.is_open:
-                self.unbounded[callee.symbol.name, "is recursive"] = None
-            elif depth > function.depth:
-                function.depth, function.deepest = depth, (callee, is_tail_call)
-        function.is_open = False
+
+def _closing_cycles(order: list[Function]) -> list[Call]:
+    rank = {function: index for index, function in enumerate(order)}
+    return [call for caller in order for call in caller.calls if rank[call.callee] >= rank[caller]]
+
+
+def _at_entries(
+    calls: list[Call], chains: dict[Function, Chain], reason: str
+) -> dict[tuple[Function, int], Check]:
+    return {(callee, entry): Check(callee, entry, chains[callee].depth, reason) for callee, entry, _ in calls}
+
+
+def _at_moves(order: list[Function], chains: dict[Function, Chain]) -> Iterator[Check]:
+    for function in order:
+        need = _below_frame(chains[function])
+        for offset in function.run_time_moves:
+            yield Check(function, offset, need, "has a frame of run-time size", follows_move=True)
+
+
+def _below_frame(chain: Chain) -> int:
+    """What a function that is under way may still take. Only a declared frame is known to be made by then."""
+    function = chain.function
+    return chain.depth - (function.frame.size if function.is_declared else 0)
+
+
+def _heap_margin(graph: CallGraph, chains: dict[Function, Chain], checks: list[Check]) -> int:
+    """The room that a check has found must still be there after a later `malloc`."""
+    if not checks:
+        return 0
+    past_a_check = graph.reached_from([check.function for check in checks])
+    active = past_a_check & graph.reaching(graph.users_of(HEAP_MARGIN_SYMBOL))
+    return max([_LEAST_MARGIN, *(_below_frame(chains[function]) for function in active)])

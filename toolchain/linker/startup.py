@@ -9,9 +9,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from toolchain.linker.layout import ARGV
-from toolchain.objects.code import instruction, unpack_words
+from toolchain.objects.code import encode, unpack_words
 from toolchain.objects.image import Encoded
-from toolchain.target.instructions import HALT_EXIT
+from toolchain.target.machine import Machine
 from toolchain.target.registers import (
     ARGUMENTS,
     CALLEE_SAVED,
@@ -21,8 +21,8 @@ from toolchain.target.registers import (
     STACK_POINTER,
     ZERO,
 )
+from toolchain.target.trax import HALT_EXIT
 
-START_SYMBOL = "_start"
 VARIABLES_SYMBOL = "__set_variables"
 
 _VALUE, _OFFSET = ARGUMENTS[:2]
@@ -40,60 +40,68 @@ class Calls(NamedTuple):
     exit: int | None  # which runs the destructors itself
 
 
-def start_up(calls: Calls, stack_pointer: int) -> list[Encoded]:
-    first_calls = [*([] if calls.set_variables is None else [calls.set_variables]), *calls.constructors]
+_Line = tuple[str, *tuple[int, ...]]  # a mnemonic and its operands
+
+
+def start_up(machine: Machine, calls: Calls, stack_pointer: int) -> list[Encoded]:
+    first_calls = list(calls.constructors)
+    if calls.set_variables is not None:
+        first_calls.insert(0, calls.set_variables)
     if calls.entry is None and not first_calls:
         return []
-    code = [instruction("LOADIMM", ZERO, 0), instruction("ADDI", STACK_POINTER, ZERO, stack_pointer)]
+    code: list[_Line] = [("LOADIMM", ZERO, 0), ("ADDI", STACK_POINTER, ZERO, stack_pointer)]
     for address in first_calls:
-        code += _call(address, instruction("NOP"))
+        code += _call(address)
     if calls.entry is not None:
-        code.append(instruction("MOV", ARGUMENTS[0], ZERO))
-        code += _call(calls.entry, instruction("ADDI", ARGUMENTS[1], ZERO, ARGV))
+        code.append(("MOV", ARGUMENTS[0], ZERO))
+        code += _call(calls.entry, ("ADDI", ARGUMENTS[1], ZERO, ARGV))
         code += _shut_down(calls)
-    return code
+    return _encoded(machine, code)
 
 
-def _call(address: int, delay_slot: Encoded) -> list[Encoded]:
-    return [instruction("brlid", LINK, address), delay_slot]
+def _call(address: int, delay_slot: _Line = ("NOP",)) -> list[_Line]:
+    return [("brlid", LINK, address), delay_slot]
 
 
-def _shut_down(calls: Calls) -> Iterator[Encoded]:
+def _shut_down(calls: Calls) -> Iterator[_Line]:
     status = RESULTS[0] if calls.has_status else ZERO
     if calls.exit is not None:
-        yield from _call(calls.exit, instruction("MOV", ARGUMENTS[0], status))
+        yield from _call(calls.exit, ("MOV", ARGUMENTS[0], status))
     elif calls.destructors:
-        yield instruction("MOV", CALLEE_SAVED[0], status)
+        yield "MOV", CALLEE_SAVED[0], status
         for address in reversed(calls.destructors):
-            yield from _call(address, instruction("NOP"))
-        yield instruction("MOV", ARGUMENTS[0], CALLEE_SAVED[0])
+            yield from _call(address)
+        yield "MOV", ARGUMENTS[0], CALLEE_SAVED[0]
     else:
-        yield instruction("MOV", ARGUMENTS[0], status)
-    yield instruction("HALT", HALT_EXIT)
+        yield "MOV", ARGUMENTS[0], status
+    yield "HALT", HALT_EXIT
 
 
-def set_variables(origin: int, address: int, values: bytes, zeros: int) -> list[Encoded]:
+def set_variables(machine: Machine, origin: int, address: int, values: bytes, zeros: int) -> list[Encoded]:
     """A function for `origin`, which stores `values` at `address` and then clears `zeros` bytes."""
     runs = [(value, sum(1 for _ in run)) for value, run in groupby(unpack_words(values))]
-    code: list[Encoded] = []
+    code: list[_Line] = []
     held = 0
     for value, count in [*runs, (0, zeros // 4)]:
         if value not in (0, held):
-            code.append(instruction("ADDI", _VALUE, ZERO, held := value))
+            code.append(("ADDI", _VALUE, ZERO, value))
+            held = value
         source = _VALUE if value else ZERO
         looped = count - count % _UNROLLING if count >= 2 * _UNROLLING else 0
         if looped:
             code += _store_loop(origin + len(code), source, address, looped)
-        code += [instruction("SWI", source, ZERO, address + 4 * word) for word in range(looped, count)]
+        code += [("SWI", source, ZERO, address + 4 * word) for word in range(looped, count)]
         address += 4 * count
-    return [*code, instruction("rtsd", LINK, RETURN_OFFSET), instruction("NOP")]
+    return _encoded(machine, [*code, ("rtsd", LINK, RETURN_OFFSET), ("NOP",)])
 
 
-def _store_loop(origin: int, source: int, address: int, count: int) -> list[Encoded]:
-    stores = [instruction("SWI", source, _OFFSET, address + 4 * word) for word in range(_UNROLLING)]
-    return [
-        instruction("ADDI", _OFFSET, ZERO, 4 * (count - _UNROLLING)),
-        *stores,
-        instruction("bneid", _OFFSET, origin + 1),
-        instruction("ADDI", _OFFSET, _OFFSET, -4 * _UNROLLING),
-    ]
+def _store_loop(origin: int, source: int, address: int, count: int) -> Iterator[_Line]:
+    yield "ADDI", _OFFSET, ZERO, 4 * (count - _UNROLLING)
+    for word in range(_UNROLLING):
+        yield "SWI", source, _OFFSET, address + 4 * word
+    yield "bneid", _OFFSET, origin + 1
+    yield "ADDI", _OFFSET, _OFFSET, -4 * _UNROLLING
+
+
+def _encoded(machine: Machine, code: list[_Line]) -> list[Encoded]:
+    return [encode(machine.instructions[line[0]], *line[1:]) for line in code]

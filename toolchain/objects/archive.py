@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from toolchain.objects import elf
-from toolchain.objects.object_codec import exported_names
+from toolchain.objects.object_codec import exported_symbols
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.files import encode_text
 
@@ -57,8 +57,8 @@ def _index(members: Sequence[Member], entries: list[bytes], gap: int) -> bytes:
         return b""
     names, offsets, offset = bytearray(), [], 0
     for member, entry in zip(members, entries, strict=True):
-        for name in exported_names(member.data, member.name) if member.is_object else ():
-            names += encode_text(name) + b"\0"
+        for symbol in exported_symbols(member.data, member.name) if member.is_object else ():
+            names += encode_text(symbol.name) + b"\0"
             offsets.append(offset)
         offset += len(entry)
     names += bytes(len(names) % 2)

@@ -1,21 +1,82 @@
-"""Instructions as bytes: four little-endian words each."""
+"""Instructions as bytes: an opcode and three little-endian words each.
+
+With up to three operands, each has a word. With more, the immediates have the last words, and the registers
+are packed into those before, seven bits each from the lowest.
+"""
 
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from toolchain.objects.image import Encoded
+from toolchain.support.diagnostics import ToolError
 from toolchain.support.integers import signed
 from toolchain.target import registers
-from toolchain.target.instructions import BY_NAME, BY_OPCODE
+from toolchain.target.instruction import REGISTER_LETTERS, Instruction
+from toolchain.target.machine import Machine
 
 _INSTRUCTION = struct.Struct("<4I")
 INSTRUCTION_BYTES = _INSTRUCTION.size
-REGISTER_OPERANDS = "drh"
 OPTIONAL_OPERANDS = {"h": registers.ZERO, "n": 0}  # with what they are when left out
 
+_OPERAND_WORDS = 3
+_WORD_MASK = 0xFFFFFFFF
+_REGISTER_BITS = 7
+_REGISTER_MASK = (1 << _REGISTER_BITS) - 1
 
-def instruction(name: str, a: int = 0, b: int = 0, c: int = 0) -> Encoded:
-    return BY_NAME[name].opcode, a & 0xFFFFFFFF, b & 0xFFFFFFFF, c & 0xFFFFFFFF
+
+@cache
+def operand_offsets(row: Instruction) -> dict[int, int]:
+    """For the place of each operand that is no register, the offset of its word in the instruction."""
+    places = [place for place, letter in enumerate(row.operands) if letter not in REGISTER_LETTERS]
+    if len(row.operands) <= _OPERAND_WORDS:
+        return {place: 4 * (place + 1) for place in places}
+    register_count = len(row.operands) - len(places)
+    if register_count * _REGISTER_BITS > 32 * (_OPERAND_WORDS - len(places)):
+        raise ToolError(f"the operands of '{row.name}' are past the limit of {_OPERAND_WORDS} words")
+    return {place: INSTRUCTION_BYTES - 4 * (len(places) - index) for index, place in enumerate(places)}
+
+
+def encode(row: Instruction, *operands: int) -> Encoded:
+    """Operands that are left out are 0."""
+    if len(operands) > len(row.operands):
+        raise ValueError(f"'{row.name}' takes {len(row.operands)} operands, not {len(operands)}")
+    if len(row.operands) > _OPERAND_WORDS:
+        operands = _packed(row, operands)
+    a, b, c = (*operands, 0, 0, 0)[:_OPERAND_WORDS]
+    return row.opcode, a & _WORD_MASK, b & _WORD_MASK, c & _WORD_MASK
+
+
+def decode(machine: Machine, encoded: Encoded) -> tuple[Instruction, tuple[int, ...]]:
+    """The row, and an unsigned number for each of its operands."""
+    row = machine.by_opcode[encoded[0]]
+    if len(row.operands) > _OPERAND_WORDS:
+        return row, _unpacked(row, encoded)
+    return row, encoded[1 : 1 + len(row.operands)]
+
+
+@cache
+def _fields(row: Instruction) -> list[tuple[int, int]]:
+    """Each operand's shift and mask, in the three words taken as one number."""
+    offsets = operand_offsets(row)
+    fields, next_register = [], 0
+    for place in range(len(row.operands)):
+        if place in offsets:
+            fields.append((8 * (offsets[place] - 4), _WORD_MASK))
+        else:
+            fields.append((next_register, _REGISTER_MASK))
+            next_register += _REGISTER_BITS
+    return fields
+
+
+def _packed(row: Instruction, operands: Sequence[int]) -> tuple[int, ...]:
+    bits = sum((value & mask) << shift for value, (shift, mask) in zip(operands, _fields(row), strict=False))
+    return bits, bits >> 32, bits >> 64
+
+
+def _unpacked(row: Instruction, encoded: Encoded) -> tuple[int, ...]:
+    bits = encoded[1] | encoded[2] << 32 | encoded[3] << 64
+    return tuple(bits >> shift & mask for shift, mask in _fields(row))
 
 
 def pack_code(code: Iterable[Encoded]) -> bytes:
@@ -31,41 +92,51 @@ def unpack_words(data: bytes) -> tuple[int, ...]:
     return struct.unpack_from(f"<{(len(data) + 3) // 4}I", data + bytes(3))
 
 
-def operand_texts(encoded: Encoded) -> list[str]:
-    """Every operand as assembly spells it, the optional ones too."""
-    return [
-        registers.NAMES[value] if letter in REGISTER_OPERANDS else str(signed(value))
-        for letter, value in zip(BY_OPCODE[encoded[0]].operands, encoded[1:], strict=False)
-    ]
+def operand_text(letter: str, value: int) -> str:
+    return registers.NAMES[value] if letter in REGISTER_LETTERS else str(signed(value))
 
 
-def instruction_text(encoded: Encoded, references: Sequence[str | None] = (None, None, None)) -> str:
-    """One line of assembly. A reference is shown in place of its operand's number."""
-    row = BY_OPCODE[encoded[0]]
-    columns = zip(row.operands, encoded[1:], operand_texts(encoded), references, strict=False)
-    operands = [
-        reference or text
-        for letter, value, text, reference in columns
-        if reference or value != OPTIONAL_OPERANDS.get(letter)
-    ]
-    return f"{row.name}\t{', '.join(operands)}".rstrip()
+def operand_texts(row: Instruction, operands: Sequence[int], references: Mapping[int, str] = {}) -> list[str]:
+    """As assembly spells them. A reference is shown in place of the word at its offset."""
+    offsets = operand_offsets(row)
+    texts = []
+    for place, (letter, value) in enumerate(zip(row.operands, operands, strict=True)):
+        if references and offsets.get(place) in references:
+            texts.append(references[offsets[place]])
+        elif value != OPTIONAL_OPERANDS.get(letter):
+            texts.append(operand_text(letter, value))
+    return texts
 
 
-def registers_of(encoded: Encoded) -> list[int]:
-    letters = BY_OPCODE[encoded[0]].operands
-    return [encoded[place] for place, letter in enumerate(letters, 1) if letter in REGISTER_OPERANDS]
+def instruction_text(row: Instruction, operands: Sequence[int], references: Mapping[int, str] = {}) -> str:
+    """One line of assembly."""
+    return f"{row.name}\t{', '.join(operand_texts(row, operands, references))}".rstrip()
 
 
-def registers_needed(code: Sequence[Encoded]) -> int:
+def registers_of(machine: Machine, encoded: Encoded) -> list[int]:
+    row, operands = decode(machine, encoded)
+    return [value for letter, value in zip(row.operands, operands, strict=True) if letter in REGISTER_LETTERS]
+
+
+def registers_named(machine: Machine, code: Iterable[Encoded]) -> set[int]:
+    return {index for encoded in set(code) for index in registers_of(machine, encoded)}
+
+
+def registers_needed(machine: Machine, code: Iterable[Encoded]) -> int:
     """How many the code names, counted as simtrax's `--num-regs` counts."""
-    return 1 + max((index for each in set(code) for index in registers_of(each)), default=registers.ZERO)
+    return 1 + max(registers_named(machine, code), default=registers.ZERO)
 
 
-def branch_target(encoded: Encoded) -> int | None:
-    """The code address that a direct branch or call names."""
-    place = BY_OPCODE[encoded[0]].operands.find("l")
-    return encoded[1 + place] if place >= 0 else None
+def label_offset(row: Instruction) -> int | None:
+    """Where in a direct branch or call the address of its target is."""
+    return operand_offsets(row).get(row.operands.find("l"))
 
 
-def is_valid(code: Sequence[Encoded]) -> bool:
-    return {each[0] for each in code} <= BY_OPCODE.keys() and registers_needed(code) <= registers.COUNT
+def branch_target(machine: Machine, encoded: Encoded) -> int | None:
+    offset = label_offset(machine.by_opcode[encoded[0]])
+    return encoded[offset // 4] if offset else None
+
+
+def is_valid(machine: Machine, code: Sequence[Encoded]) -> bool:
+    opcodes = {encoded[0] for encoded in code}
+    return opcodes <= machine.by_opcode.keys() and registers_needed(machine, code) <= registers.COUNT

@@ -3,6 +3,8 @@
 import struct
 from collections.abc import Iterator, Sequence
 
+from attrs import define
+
 from toolchain.objects.elf import PROGBITS, ElfSection, require, string_at
 from toolchain.objects.image import Line
 from toolchain.support.files import encode_text
@@ -92,10 +94,10 @@ def _read_sequence(cursor: "_Cursor", files: list[str]) -> Iterator[Line]:
     yield Line(address, None)
 
 
+@define
 class _Cursor:
-    def __init__(self, data: bytes, offset: int) -> None:
-        self.data = data
-        self.offset = offset
+    data: bytes
+    offset: int
 
     def take(self, count: int) -> bytes:
         self.offset += count

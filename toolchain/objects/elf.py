@@ -12,7 +12,7 @@ from toolchain.support.integers import align_up
 
 MAGIC = b"\x7fELF"
 MACHINE = 0x5458  # no number is assigned to TRaX
-FORMAT_VERSION = 1  # held in e_flags
+FORMAT_VERSION = 2  # held in e_flags
 MAX_SECTIONS = 0xFF00
 
 RELOCATABLE, EXECUTABLE = 1, 2
@@ -69,10 +69,14 @@ def string_at(table: bytes, offset: int) -> str:
     return table[offset : table.index(0, offset)].decode("utf-8", "surrogateescape")
 
 
+def refuse_too_many(sections: int) -> None:
+    if sections > MAX_SECTIONS:
+        raise ToolError(f"the file is past the limit of {MAX_SECTIONS} sections; split its source")
+
+
 def write_elf(kind: int, sections: Sequence[ElfSection], loaded: int = 0) -> bytes:
     """The sections get the indices from 1. The first `loaded` of them each get a program header."""
-    if len(sections) + 2 > MAX_SECTIONS:
-        raise ToolError(f"the file is past the limit of {MAX_SECTIONS} sections; split its source")
+    refuse_too_many(len(sections) + 2)
     names = StringTable()
     for name in [*(section.name for section in sections), ".shstrtab"]:
         names.add(name)

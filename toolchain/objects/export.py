@@ -8,14 +8,21 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
-from toolchain.objects.code import instruction_text, operand_texts, pack_code, registers_needed, unpack_words
+from toolchain.objects.code import (
+    decode,
+    operand_text,
+    operand_texts,
+    pack_code,
+    registers_needed,
+    unpack_words,
+)
 from toolchain.objects.image import Encoded, Image
-from toolchain.objects.simtrax_code import adapted_code
+from toolchain.objects.simtrax_code import adapted_code, holder_place
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.integers import signed
 from toolchain.target import registers
 from toolchain.target.features import MIN_REGISTERS
-from toolchain.target.instructions import BY_OPCODE
+from toolchain.target.machine import Machine
 
 LOCAL_SIZES = {2014: 16384, 2016: 32768}
 
@@ -41,15 +48,16 @@ def export_simtrax(year: int, image: Image) -> Exported:
             f"the image needs a local store of {image.local_size} bytes, which is past the limit of "
             f"{LOCAL_SIZES[year]} in simtrax {year}; link it with --local-size={LOCAL_SIZES[year]}"
         )
-    code = adapted_code(image, year)
-    count = registers_needed(code)
+    machine = image.machine
+    code = adapted_code(image, machine, year)
+    count = registers_needed(machine, code)
     directive = ".long" if year == 2014 else ".4byte"
     words = [f"\t{directive}\t{signed(word)}" for word in unpack_words(image.data)]
     lines = [
         _FIRST_LINE,
         *(f"\tREG\t{name}" for name in registers.NAMES[registers.ZERO : count]),
         "start:" if year == 2014 else ".start:",
-        *(_instruction(encoded, year) for encoded in code),
+        *(_instruction(machine, encoded, year) for encoded in code),
         *(["constants:", *words] if words else []),
         *(["finish:"] if year == 2016 else []),
     ]
@@ -60,18 +68,20 @@ def export_simtrax(year: int, image: Image) -> Exported:
     return Exported(_text(lines), note if count > MIN_REGISTERS else "")
 
 
-def _instruction(encoded: Encoded, year: int) -> str:
-    row = BY_OPCODE[encoded[0]]
+def _instruction(machine: Machine, encoded: Encoded, year: int) -> str:
+    row, operands = decode(machine, encoded)
     if "g" not in row.operands:
-        return f"\t{instruction_text(encoded)}"
-    operands = operand_texts(encoded)
-    if "h" in row.operands:
-        # 2016 reads the register and ignores what follows, where the number stays for our own assembler.
-        number, holder = operands[-2:]
-        operands[-2:] = [number] if year == 2014 else [holder, number]
-    elif year == 2016:
-        operands[1] = registers.NAMES[encoded[2]]
-    return f"\t{row.name}\t{', '.join(operands)}"
+        texts = operand_texts(row, operands)
+    else:
+        pairs = zip(row.operands, operands, strict=True)
+        texts = [operand_text(letter, value) for letter, value in pairs if letter != "h"]
+        if year == 2016:
+            # It reads a register there and ignores what follows, where the number stays for our assembler.
+            place = row.operands.index("g")
+            number, texts[place] = texts[place], registers.NAMES[operands[holder_place(row)]]
+            if "h" in row.operands:
+                texts.append(number)
+    return f"\t{row.spelling(year)}\t{', '.join(texts)}".rstrip()
 
 
 def _text(lines: Iterable[str]) -> str:

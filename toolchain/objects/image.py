@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from toolchain.support.source import Position
 from toolchain.target.features import Features
+from toolchain.target.machine import Machine, machine_for
 
 DEFAULT_LOCAL_SIZE = 16384
 MAX_LOCAL_SIZE = 1 << 28
@@ -63,6 +64,10 @@ class Image(NamedTuple):
     lines: Sequence[Line] = ()  # in the order of their addresses
     stack_limit: int = 0  # the end of all static data: a stack that grows below it has overflowed
     variables: bytes = b""  # what the start-up code stores right after `data`; no loader needs it
+
+    @property
+    def machine(self) -> Machine:
+        return machine_for(self.features)
 
     @property
     def zeros(self) -> int:

@@ -5,6 +5,7 @@ from toolchain.objects.code import is_valid, pack_code, unpack_code
 from toolchain.objects.elf import ElfSection, ElfSymbol, require
 from toolchain.objects.image import MAX_LOCAL_SIZE, Image, ImageSymbol
 from toolchain.objects.inlined_calls import inlined_sections, read_inlined, with_inlined
+from toolchain.target.machine import machine_for
 
 _SECTION_INDICES = {".text": 1, ".rodata": 2, ".data": 3, ".bss": 4, "": elf.SHN_ABS}
 _SECTION_NAMES = {index: name for name, index in _SECTION_INDICES.items()}
@@ -40,20 +41,15 @@ def read_image(data: bytes, name: str) -> Image:
         text, constants, variables = (section.data for section in sections[1:4])
         code = unpack_code(text)
         local_size, stack_limit = numbers["local-size"], numbers["stack-limit"]
-        require(code and is_valid(code))
+        require(code and is_valid(machine_for(features), code))
         require(len(constants) <= local_size <= MAX_LOCAL_SIZE and 0 <= stack_limit <= local_size)
         stored, strings = elf.read_symbols(sections)
         symbols = [
             ImageSymbol(each.name, each.value, each.size, _SECTION_NAMES[each.section], each.binding)
             for each in stored
         ]
-        require(
-            all(
-                each.address + each.size <= len(code)
-                for each in symbols
-                if each.section == ".text" and each.size
-            )
-        )
+        functions = [each for each in symbols if each.section == ".text" and each.size]
+        require(all(each.address + each.size <= len(code) for each in functions))
         lines = [
             row for each in sections if each.name == dwarf.LINE_SECTION for row in dwarf.read_lines(each.data)
         ]

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Sequence
 
 from toolchain.objects import elf, properties
-from toolchain.objects.code import INSTRUCTION_BYTES, REGISTER_OPERANDS, is_valid, unpack_code
+from toolchain.objects.code import INSTRUCTION_BYTES, is_valid, operand_offsets, unpack_code
 from toolchain.objects.elf import ElfSection, ElfSymbol, StringTable, require, string_at
 from toolchain.objects.image import Line
 from toolchain.objects.inlined_calls import inlined_sections, read_inlined, with_inlined
@@ -20,7 +20,7 @@ from toolchain.objects.object_file import (
     Symbol,
 )
 from toolchain.support.source import Position
-from toolchain.target.instructions import BY_OPCODE
+from toolchain.target.machine import Machine
 
 ELF_KINDS: dict[SectionKind, tuple[int, int]] = {
     "code": (elf.PROGBITS, elf.ALLOC | elf.EXECINSTR),
@@ -43,6 +43,7 @@ _FRAME = struct.Struct("<5I")  # symbol, size, dynamic, largest variable's name,
 
 
 def write_object(file: ObjectFile) -> bytes:
+    elf.refuse_too_many(len(file.sections))  # before any of their indices is packed
     strings = StringTable()
     sections = [_elf_section(section) for section in file.sections]
     sections += [
@@ -80,12 +81,12 @@ def _pack_relocations(section: Section) -> bytes:
 
 
 def _pack_lines(sections: Sequence[Section], strings: StringTable) -> bytes:
-    return b"".join(
-        _LINE.pack(index, address, strings.add(position.file), position.line, position.column)
-        for index, section in enumerate(sections)
-        for address, known in section.lines
-        for position in [known or Position("")]
-    )
+    table = bytearray()
+    for index, section in enumerate(sections):
+        for address, known in section.lines:
+            position = known or Position("")
+            table += _LINE.pack(index, address, strings.add(position.file), position.line, position.column)
+    return bytes(table)
 
 
 def _pack_frames(symbols: Sequence[Symbol], strings: StringTable) -> bytes:
@@ -98,11 +99,11 @@ def _pack_frames(symbols: Sequence[Symbol], strings: StringTable) -> bytes:
     )
 
 
-def exported_names(data: bytes, name: str) -> list[str]:
+def exported_symbols(data: bytes, name: str) -> list[ElfSymbol]:
     """The symbols that an object offers to others. Much quicker than reading all of it."""
     with elf.reading(data, name, elf.RELOCATABLE) as sections:
         symbols, _ = elf.read_symbols(sections)
-        return [each.name for each in symbols if each.binding != "local" and each.section != elf.SHN_UNDEF]
+        return [each for each in symbols if each.binding != "local" and each.section != elf.SHN_UNDEF]
 
 
 def read_object(data: bytes, name: str) -> ObjectFile:
@@ -169,13 +170,12 @@ def _check(file: ObjectFile) -> None:
         for offset, index, _ in section.relocations:
             require(offset + 4 <= len(section.data) and 0 <= index < len(file.symbols))
         if section.kind == "code":
-            _check_code(section)
+            _check_code(file.machine, section)
 
 
-def _check_code(section: Section) -> None:
+def _check_code(machine: Machine, section: Section) -> None:
     code = unpack_code(section.data)
-    require(is_valid(code))
+    require(is_valid(machine, code))
     for offset, _, _ in section.relocations:
         index, within = divmod(offset, INSTRUCTION_BYTES)
-        require(within in (4, 8, 12))
-        require(BY_OPCODE[code[index][0]].operands[within // 4 - 1] not in REGISTER_OPERANDS)
+        require(within in operand_offsets(machine.by_opcode[code[index][0]]).values())

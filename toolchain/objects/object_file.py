@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from toolchain.objects.code import INSTRUCTION_BYTES
 from toolchain.objects.image import Line
 from toolchain.target.features import Features
+from toolchain.target.machine import Machine, machine_for
 
 # "init" and "fini" hold the addresses of constructors and destructors; a "note" never reaches an image.
 SectionKind = Literal["code", "rodata", "data", "bss", "init", "fini", "note"]
@@ -77,6 +78,10 @@ class ObjectFile(NamedTuple):
     features: Features = Features()
     source: str = ""
     whole_program: bool = False  # it runs from its first instruction, and its data starts at address 0
+
+    @property
+    def machine(self) -> Machine:
+        return machine_for(self.features)
 
     def section_named(self, name: str) -> Section | None:
         return next((section for section in self.sections if section.name == name), None)

@@ -4,42 +4,52 @@ Compiled code needs next to none of this. Assembly that people wrote may need co
 are taken from the ones that the program never names, and set by a detour from its first two instructions.
 """
 
-from toolchain.objects.code import branch_target, instruction, registers_of
+from toolchain.objects.code import branch_target, decode, encode, registers_named
 from toolchain.objects.image import Encoded, Image, symbol_in
 from toolchain.support.diagnostics import ToolError
 from toolchain.target import registers
-from toolchain.target.instructions import BY_NAME, BY_OPCODE
+from toolchain.target.instruction import Instruction
+from toolchain.target.machine import Machine
 
-_SAFE_LOADIMM = range(128)  # simtrax 2014 takes the immediate for a register's index, too
-_MIPS_IN_2016 = ("lbu", "sb", "sh")
 _DETOUR_LENGTH = 2
 
 
-def adapted_code(image: Image, year: int) -> list[Encoded]:
-    """For 2016, the `g` of ATOMIC_ADD becomes a register that holds it."""
-    constants = _Constants(image)
-    if year == 2014:
-        code = [_for_2014(encoded, constants) for encoded in image.code]
-    else:
-        code = [_for_2016(image, address, constants) for address in range(len(image.code))]
-    if BY_OPCODE[code[-1][0]].unit == "BLT":
-        code.append(instruction("HALT"))
-    return _with_detour(code, constants.held) if constants.held else code
+def adapted_code(image: Image, machine: Machine, year: int) -> list[Encoded]:
+    """For 2016, the number of a global register is put in the register at `holder_place`."""
+    _refuse_missing(image, machine, year)
+    constants = _Constants(image, machine)
+    adapt = _for_2014 if year == 2014 else _for_2016
+    code = [adapt(machine, encoded, constants) for encoded in image.code]
+    if machine.by_opcode[code[-1][0]].is_branch:
+        code.append(encode(machine.roles.halt))
+    return _with_detour(machine, code, constants.held) if constants.held else code
+
+
+def _refuse_missing(image: Image, machine: Machine, year: int) -> None:
+    for address, encoded in enumerate(image.code):
+        row = machine.by_opcode[encoded[0]]
+        if row.spelling(year) is None:
+            function = symbol_in(image.functions(), address)
+            where = f"instruction {address} (in {function.name})" if function else f"instruction {address}"
+            advice = f"; use '{row.immediate_twin}'" if row.immediate_twin else ""
+            raise ToolError(f"{where} is '{row.name}', which simtrax {year} cannot run{advice}")
 
 
 class _Constants:
-    def __init__(self, image: Image) -> None:
-        distinct = set(image.code)
-        named = {index for encoded in distinct for index in registers_of(encoded)}
+    def __init__(self, image: Image, machine: Machine) -> None:
+        distinct = {encoded: decode(machine, encoded) for encoded in image.code}
+        named = registers_named(machine, distinct)
         spare = [index for index in range(registers.ZERO, registers.COUNT) if index not in named]
-        # Indexed moves reach registers that no instruction names, most likely the lower ones.
-        has_arrays = any(encoded[0] == BY_NAME["MOVINDWR"].opcode for encoded in distinct)
+        # Indexed moves write registers that no instruction names, most likely the lower ones.
+        has_arrays = any(row.indexed_operand in row.results for row, _ in distinct.values())
         self._spare = spare if has_arrays else spare[::-1]
-        writers = [
-            each for each in distinct if BY_OPCODE[each[0]].operands[0] == "d" and each[1] == registers.ZERO
+        zero_writers = [
+            encoded
+            for encoded, (row, operands) in distinct.items()
+            if any(operands[place] == registers.ZERO for place in row.results)
         ]
-        clearing = instruction("LOADIMM", registers.ZERO, 0)
-        self._has_zero = image.code[0] == clearing and writers == [clearing]
+        clearing = encode(machine.roles.load_immediate, registers.ZERO, 0)
+        self._has_zero = image.code[0] == clearing and zero_writers == [clearing]
         self.held: dict[int, int] = {}
 
     def register_for(self, value: int) -> int:
@@ -54,34 +64,41 @@ class _Constants:
         return self.held[value]
 
 
-def _for_2014(encoded: Encoded, constants: _Constants) -> Encoded:
-    opcode, target, value, _ = encoded
-    if BY_OPCODE[opcode].name == "LOADIMM" and value not in _SAFE_LOADIMM:
-        return instruction("ORI", target, constants.register_for(0), value)
+def _for_2014(machine: Machine, encoded: Encoded, constants: _Constants) -> Encoded:
+    row, operands = decode(machine, encoded)
+    if row.awaits_immediate and operands[-1] >= registers.COUNT:
+        result, value = operands
+        return encode(machine.roles.add_immediate, result, constants.register_for(0), value)
     return encoded
 
 
-def _for_2016(image: Image, address: int, constants: _Constants) -> Encoded:
-    opcode, *operands = image.code[address]
-    row = BY_OPCODE[opcode]
-    if row.name in _MIPS_IN_2016:
-        function = symbol_in(image.functions(), address)
-        raise ToolError(
-            f"instruction {address}{f' (in {function.name})' if function else ''} is '{row.name}', "
-            f"which means something else in simtrax 2016; use '{row.name}i', or export for simtrax 2014"
-        )
-    number, holder = row.operands.find("g"), row.operands.find("h")
-    if number >= 0 and (holder < 0 or operands[holder] == registers.ZERO):
-        operands[number if holder < 0 else holder] = constants.register_for(operands[number])
-    return instruction(row.name, *operands)
+def _for_2016(machine: Machine, encoded: Encoded, constants: _Constants) -> Encoded:
+    row, operands = decode(machine, encoded)
+    if "g" not in row.operands:
+        return encoded
+    place = holder_place(row)
+    if row.operands[place] == "h" and operands[place] != registers.ZERO:
+        return encoded
+    adapted = list(operands)
+    adapted[place] = constants.register_for(operands[row.operands.index("g")])
+    return encode(row, *adapted)
 
 
-def _with_detour(code: list[Encoded], held: dict[int, int]) -> list[Encoded]:
+def holder_place(row: Instruction) -> int:
+    """Of the operand that, once adapted for 2016, is the register that holds a global register's number."""
+    return row.operands.index("h" if "h" in row.operands else "g")
+
+
+def _with_detour(machine: Machine, code: list[Encoded], held: dict[int, int]) -> list[Encoded]:
+    roles = machine.roles
     moved, rest = code[:_DETOUR_LENGTH], code[_DETOUR_LENGTH:]
-    if not rest or any(BY_OPCODE[each[0]].unit == "BLT" for each in moved) or 1 in map(branch_target, rest):
+    moves_a_branch = any(machine.by_opcode[encoded[0]].is_branch for encoded in moved)
+    is_entered = any(branch_target(machine, encoded) == 1 for encoded in rest)
+    if not rest or moves_a_branch or is_entered:
         raise ToolError("simtrax needs constants set at the start of this program: begin it with two NOPs")
     setting = []
     for value, register in held.items():
-        setting += [instruction("LOADIMM", register, 0), instruction("ADDI", register, register, value)]
-    there, back = instruction("brid", len(code)), instruction("brid", _DETOUR_LENGTH)
-    return [there, instruction("NOP"), *rest, *setting, *moved, back, instruction("NOP")]
+        setting.append(encode(roles.load_immediate, register, 0))
+        setting.append(encode(roles.add_immediate, register, register, value))
+    there, back, nop = encode(roles.jump, len(code)), encode(roles.jump, _DETOUR_LENGTH), encode(roles.nop)
+    return [there, nop, *rest, *setting, *moved, back, nop]

@@ -42,30 +42,18 @@ def views_of(data: bytes, name: str) -> list[View]:
 
 def _as_object(image: Image) -> ObjectFile:
     code = pack_code(image.code)
+    lines = [each for each in image.lines if each.address < len(image.code)]
     sections = [
-        Section(
-            ".text",
-            "code",
-            code,
-            len(code),
-            lines=[each for each in image.lines if each.address < len(image.code)],
-        ),
+        Section(".text", "code", code, len(code), lines=lines),
         Section(".rodata", "rodata", image.data, len(image.data)),
         Section(".data", "data", image.variables, len(image.variables)),
         Section(".bss", "bss", b"", image.zeros),
     ]
     indices = {section.name: index for index, section in enumerate(sections)}
     starts = {".data": len(image.data), ".bss": len(image.data) + len(image.variables)}
-    symbols = [
-        Symbol(
-            name,
-            indices.get(section, ABSOLUTE),
-            (address - starts.get(section, 0)) & 0xFFFFFFFF,
-            size,
-            binding,
-            symbol.type,
-        )
-        for symbol in image.symbols
-        for name, address, size, section, binding in [symbol]
-    ]
+    symbols = []
+    for each in image.symbols:
+        index = indices.get(each.section, ABSOLUTE)
+        value = (each.address - starts.get(each.section, 0)) & 0xFFFFFFFF
+        symbols.append(Symbol(each.name, index, value, each.size, each.binding, each.type))
     return ObjectFile(sections, symbols, image.features, whole_program=True)

@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from toolchain.objects.code import INSTRUCTION_BYTES, branch_target, unpack_code
+from toolchain.objects.code import INSTRUCTION_BYTES, label_offset, unpack_code
 from toolchain.objects.object_file import ABSOLUTE, ObjectFile, Relocation, Symbol
 from toolchain.objects.views import CODE, FIRST_VARIABLES, View
-from toolchain.target.instructions import BY_OPCODE
 
 
 def as_whole_program(view: View) -> ObjectFile:
@@ -20,12 +19,17 @@ def as_whole_program(view: View) -> ObjectFile:
         else symbol
         for symbol in _uniquely_named(view.object.symbols)
     ]
-    named = {each.value: index for index, each in reversed(list(enumerate(symbols))) if each.section == CODE}
+    named: dict[int, int] = {}  # the index of the first symbol at each address
+    for index, symbol in enumerate(symbols):
+        if symbol.section == CODE:
+            named.setdefault(symbol.value, index)
+    rows = view.object.machine.by_opcode
     text, constants = view.object.sections[:FIRST_VARIABLES]
     code, relocations = bytearray(text.data), []
     for address, encoded in enumerate(unpack_code(text.data)):
-        if (target := branch_target(encoded)) is not None:
-            offset = address * INSTRUCTION_BYTES + 4 * (1 + BY_OPCODE[encoded[0]].operands.index("l"))
+        if within := label_offset(rows[encoded[0]]):
+            offset = address * INSTRUCTION_BYTES + within
+            target = text.word_at(offset)
             relocations.append(Relocation(offset, named.get(target, len(symbols))))
             if target in named:
                 code[offset : offset + 4] = bytes(4)

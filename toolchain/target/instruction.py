@@ -103,6 +103,7 @@ class Roles:
     halt: Instruction
     move: Instruction
     add: Instruction
+    load_immediate: Instruction  # the one way to set a register while all hold garbage
     add_immediate: Instruction  # from the zero register, this also makes a constant
     load_word: Instruction  # of the local store, at a register plus an immediate
     store_word: Instruction

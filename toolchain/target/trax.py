@@ -158,6 +158,7 @@ TRAX = InstructionSet(
         halt=_row["HALT"],
         move=_row["MOV"],
         add=_row["ADD"],
+        load_immediate=_row["LOADIMM"],
         add_immediate=_row["ADDI"],  # LOADIMM can crash simtrax 2014
         load_word=_row["LWI"],
         store_word=_row["SWI"],

@@ -1,4 +1,4 @@
-/* Exit handlers. They are kept in the heap, so a program pays only for those that it has. */
+/* Exit handlers. A program pays only for those that it has. */
 #include "../library.h"
 #include <stdlib.h>
 
@@ -8,6 +8,11 @@ struct handler {
     void *argument;
 };
 
+/* The linker reserves a slot for each call that registers a handler. Only one that runs again needs the heap. */
+extern struct handler __exit_slots[];
+extern char __exit_slot_count[];
+
+static int slots_used;
 static struct handler *at_exit, *at_quick;
 
 /* The start-up code calls exit only if it is linked. */
@@ -15,7 +20,8 @@ __attribute__((used)) static void (*const wants_exit)(int) = exit;
 
 static int add(struct handler **list, void (*function)(void *), void *argument)
 {
-    struct handler *handler = malloc(sizeof *handler);
+    int has_slot = slots_used < (int)__exit_slot_count;
+    struct handler *handler = has_slot ? &__exit_slots[slots_used++] : malloc(sizeof *handler);
     if (!handler)
         return -1;
     *handler = (struct handler){*list, function, argument};
@@ -32,10 +38,14 @@ static void run(struct handler **list)
     }
 }
 
+/* C++ code never looks at the result, and a destructor must not be lost in silence. */
 PUBLIC int __cxa_atexit(void (*function)(void *), void *object, void *module)
 {
-    return add(&at_exit, function, object);
+    if (add(&at_exit, function, object))
+        abort();
+    return 0;
 }
+
 PUBLIC int atexit(void (*function)(void)) { return add(&at_exit, (void (*)(void *))function, NULL); }
 PUBLIC int at_quick_exit(void (*function)(void)) { return add(&at_quick, (void (*)(void *))function, NULL); }
 

@@ -12,14 +12,14 @@ struct block {
 enum {
     ALIGNMENT = 8,
     HEADER = sizeof(size_t),
-    STACK_RESERVE = 1024, /* kept below the caller, for recursion that the linker cannot count */
     MAX_REQUEST = 1 << 30,
 };
 
-/* From the linker: the end of the data, and the lowest address that any chain of calls is known to reach. */
-extern char __heap_start[], __stack_bottom[];
+/* From the linker: the end of the data, which is aligned; the lowest address that any chain of calls is known
+   to reach; and the bytes that must stay free below the caller, where the stack has no such bound. */
+extern char __heap_start[], __stack_bottom[], __heap_margin[];
 
-char *__heap_break; /* the first byte above the heap; trax-sim reads it too */
+char *__heap_break = __heap_start + HEADER; /* the first byte above the heap, which the stack's checks read */
 static struct block *free_blocks;
 
 INLINE struct block *block_of(void *memory) { return (struct block *)((char *)memory - HEADER); }
@@ -29,7 +29,7 @@ INLINE size_t block_size(size_t request) { return (request + HEADER + ALIGNMENT 
 static int grow_heap(size_t size)
 {
     char here;
-    int limit = (int)&here - STACK_RESERVE;
+    int limit = (int)&here - (int)__heap_margin;
     if (limit > (int)__stack_bottom)
         limit = (int)__stack_bottom;
     if (limit - (int)__heap_break < (int)size)
@@ -92,8 +92,6 @@ static void *allocate(size_t request)
             return trimmed(block, size);
         }
     }
-    if (!__heap_break)
-        __heap_break = __heap_start + ((HEADER - (size_t)__heap_start) & (ALIGNMENT - 1));
     struct block *block = (struct block *)__heap_break;
     if (!grow_heap(size)) {
         errno = ENOMEM;

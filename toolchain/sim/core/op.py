@@ -59,7 +59,7 @@ class Op:
         return self.meaning is COPY and bool(self.reads)
 
     def __str__(self) -> str:
-        return instruction_text((self.row.opcode, self.a, self.b, self.c)).replace("\t", " ")
+        return instruction_text(self.row, self.operands).replace("\t", " ")
 
 
 def decode(machine: Machine, pc: int, encoded: Encoded) -> Op:
