@@ -143,3 +143,13 @@ def test_both_simtraxes_count_the_materials(generation, tmp_path):
     )
     image = build({"test.c": "#include <trax.h>\nint main(void) { trax_printi(GetNumMaterials()); }"})
     assert run_simtrax(generation, image, *scene).values == [3]
+
+
+def test_binary_numbers():
+    run = run_c('#include <stdio.h>\nint main(void) { printf("%#b %llb %d", 5, -1ll, 7); }', "-w")
+    assert run.stdout == f"0b101 {2**64 - 1:b} 7"
+
+
+def test_a_float_conversion_without_its_formatter_is_a_fault():
+    run = run_c('#include <stdio.h>\nint main(void) { printf("%f", 1ll); }', "-w")
+    assert (run.status, run.stdout) == (134, "")

@@ -11,6 +11,8 @@ from heapq import nlargest
 from itertools import accumulate
 from typing import NamedTuple
 
+from attrs import define, field
+
 from toolchain.scene.model import Triangle
 
 MAX_DEPTH = 30  # below the root; programs walk the tree with a stack of 32 entries
@@ -32,18 +34,33 @@ class Node(NamedTuple):
     triangles: Sequence[int] = ()  # a leaf's
 
 
+@define(order=True)
+class _Split:
+    """Of clusters along an axis. The least is the best."""
+
+    cost: float
+    imbalance: int
+    middle: int = field(order=False)
+    ordered: list[Node] = field(order=False)
+
+
 def build(triangles: Sequence[Triangle]) -> Node:
     boxes = [_box_of(triangle) for triangle in triangles]
-    few = len(boxes) <= _CLUSTERS + _LARGE_TRIANGLES
-    everyone = range(len(boxes))
-    alone = everyone if few else nlargest(_LARGE_TRIANGLES, everyone, key=lambda index: _area(boxes[index]))
-    clusters = [Node(boxes[index], 1, triangles=[index]) for index in alone]
-    cluster_depth = (len(boxes) // _CLUSTERS).bit_length() + 2
-    if not few:
-        taken = set(alone)
-        curve = _Curve(boxes, [index for index in everyone if index not in taken])
-        clusters += curve.clusters(len(boxes) // _CLUSTERS + 1, cluster_depth)
+    indices = range(len(boxes))
+    mean_size = len(boxes) // _CLUSTERS
+    cluster_depth = mean_size.bit_length() + 2
+    if len(boxes) <= _CLUSTERS + _LARGE_TRIANGLES:
+        clusters = _singletons(boxes, indices)
+    else:
+        large = nlargest(_LARGE_TRIANGLES, indices, key=lambda index: _area(boxes[index]))
+        small = sorted(set(indices) - set(large))
+        clusters = _singletons(boxes, large)
+        clusters += _Curve(boxes, small).clusters(mean_size + 1, cluster_depth)
     return _arrange(clusters, MAX_DEPTH - cluster_depth)
+
+
+def _singletons(boxes: list[Box], indices: Sequence[int]) -> list[Node]:
+    return [Node(boxes[index], 1, triangles=[index]) for index in indices]
 
 
 class _Curve:
@@ -100,26 +117,25 @@ def _morton_codes(boxes: list[Box]) -> list[int]:
 def _arrange(clusters: list[Node], depth: int) -> Node:
     if len(clusters) == 1:
         return clusters[0]
-    cost, _, middle, ordered = min(
-        (_best_split(clusters, axis) for axis in range(3)), key=lambda split: split[:2]
-    )
+    split = min(_best_split(clusters, axis) for axis in range(3))
+    ordered, middle = split.ordered, split.middle
     size = sum(cluster.size for cluster in clusters)
     if size <= _LARGEST_LEAF and not any(cluster.children for cluster in clusters):
         box = _growing_boxes(clusters)[-1]
-        if size * _area(box) <= cost + _NODE_COST * _area(box):
+        if size * _area(box) <= split.cost + _NODE_COST * _area(box):
             return Node(box, size, triangles=[index for cluster in clusters for index in cluster.triangles])
     if max(middle, len(ordered) - middle) > 1 << depth - 1:
         middle = len(ordered) // 2
     return _parent(_arrange(ordered[:middle], depth - 1), _arrange(ordered[middle:], depth - 1))
 
 
-def _best_split(clusters: list[Node], axis: int) -> tuple[float, int, int, list[Node]]:
-    """The cost, how uneven the split is, and its place in the clusters, which follow in their order."""
+def _best_split(clusters: list[Node], axis: int) -> _Split:
     ordered = sorted(clusters, key=lambda cluster: cluster.box[axis] + cluster.box[axis + 3])
     before, after = _growing_costs(ordered[:-1]), _growing_costs(ordered[:0:-1])
     count = len(ordered)
-    best = min((before[n - 1] + after[count - n - 1], abs(count - 2 * n), n) for n in range(1, count))
-    return *best, ordered
+    costs = [left + right for left, right in zip(before, reversed(after), strict=True)]
+    cost, imbalance, middle = min((cost, abs(count - 2 * n), n) for n, cost in enumerate(costs, 1))
+    return _Split(cost, imbalance, middle, ordered)
 
 
 def _growing_costs(nodes: list[Node]) -> list[float]:

@@ -28,10 +28,12 @@ def read_light(path: str, warn: Warn) -> Vector:
 
 def view_of(triangles: list[Triangle], aspect: float) -> View:
     """One in which the model's bounding sphere fills the picture."""
-    axes = list(zip(*(corner.point for triangle in triangles for corner in triangle[:3]), strict=True))
+    points = [corner.point for triangle in triangles for corner in triangle[:3]]
+    axes = list(zip(*points, strict=True))
     low, high = tuple(map(min, axes)), tuple(map(max, axes))
     radius = math.dist(low, high) / 2 or 1.0
-    eye = add(scale(add(low, high), 0.5), scale(_FROM_FRONT_RIGHT_ABOVE, radius * math.hypot(_DISTANCE, 1)))
+    centre = scale(add(low, high), 0.5)
+    eye = add(centre, scale(_FROM_FRONT_RIGHT_ABOVE, radius * math.hypot(_DISTANCE, 1)))
     right, top = max(aspect, 1.0), max(1 / aspect, 1.0)
     gaze = scale(_FROM_FRONT_RIGHT_ABOVE, -1)
     return View(tuple(array("f", eye)), gaze, (0.0, 1.0, 0.0), 0.0, -right, right, -top, top, _DISTANCE)
@@ -43,7 +45,8 @@ def camera_words(view: View, far: float) -> list[float]:
     u = unit(cross(unit(view.up), backward))
     v = unit(cross(backward, u))
     width, height = view.right - view.left, view.top - view.bottom
-    corner = add(add(add(view.eye, scale(u, view.left)), scale(v, view.bottom)), scale(gaze, view.distance))
+    below_left = add(add(view.eye, scale(u, view.left)), scale(v, view.bottom))
+    corner = add(below_left, scale(gaze, view.distance))
     vectors = (
         *(view.eye, corner, scale(u, width), scale(v, height), gaze),
         *(scale(u, 1 / view.distance), scale(v, height / width / view.distance), u, v),

@@ -94,7 +94,7 @@ static int format_character(struct sink *sink, struct conversion *how, int c)
 
 static int format_integer(struct sink *sink, struct conversion *how, u64 value, u32 base, const char *prefix)
 {
-    char digits[22], *end = digits + sizeof digits, *first = end;
+    char digits[64], *end = digits + sizeof digits, *first = end;
     for (u64 rest; value; value = rest) {
         rest = value / base;
         *--first = digit_character((u32)value - (u32)rest * base, how->letter == 'X');
@@ -129,6 +129,9 @@ static long long next_signed(va_list *arguments, int size)
 
 INLINE int is_floating(char letter) { return to_lower(letter) == 'a' || is_between(to_lower(letter), 'e', 'g'); }
 
+/* Its name is the message of the fault, since a text would take local store from every program that prints. */
+__attribute__((noinline)) int __trax_printf_float_not_linked(void) { __builtin_trap(); }
+
 static int convert(struct sink *sink, struct conversion *how, va_list *arguments)
 {
     switch (how->letter) {
@@ -142,10 +145,12 @@ static int convert(struct sink *sink, struct conversion *how, va_list *arguments
     case 'o':
         return format_integer(sink, how, next_unsigned(arguments, how->size), how->letter == 'o' ? 8 : 10,
                               "");
+    case 'b':
+    case 'B':
     case 'x':
     case 'X': {
         u64 value = next_unsigned(arguments, how->size);
-        return format_integer(sink, how, value, 16,
+        return format_integer(sink, how, value, to_lower(how->letter) == 'b' ? 2 : 16,
                               (char[]){how->alternate && value ? '0' : 0, how->letter, 0});
     }
     case 'p': {
@@ -160,7 +165,7 @@ static int convert(struct sink *sink, struct conversion *how, va_list *arguments
     }
     if (is_floating(how->letter)) {
         double value = va_arg(*arguments, double);
-        return __trax_printf_float ? __trax_printf_float(sink, how, value) : format_text(sink, how, "?", 1);
+        return __trax_printf_float ? __trax_printf_float(sink, how, value) : __trax_printf_float_not_linked();
     }
     __trax_emit_text(sink, (char[]){'%', how->letter}, how->letter == '%' ? 1 : 2);
     return 0;
