@@ -36,6 +36,8 @@ def _lanewise(function, type_, operands):
 
 def _compute(op, type_, args, operands):
     """An operation that a constant expression may have too."""
+    if op is ops.FREEZE:
+        return operands[0]
     if op is ops.BITCAST:
         return unpack(pack(operands[0], args[0].type), type_)
     if op is ops.SELECT:

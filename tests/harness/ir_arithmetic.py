@@ -111,6 +111,12 @@ def _float(name, a, b, width):
             return a if x < y else b
         case "fmax":
             return a if x > y else b
+        case "fminnum":
+            return a if x < y or math.isnan(y) else b
+        case "fmaxnum":
+            return a if x > y or math.isnan(y) else b
+        case "copysign":
+            return a & ~sign | b & sign
         case "fsqrt":
             return encode(math.nan if x < 0 else math.sqrt(x), width)
         case "finvsqrt":

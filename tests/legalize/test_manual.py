@@ -19,6 +19,7 @@ HEADS = {
     "soft-float": ["function @f(f32 %0) -> f32"] * 2,
     "lower-memory": ["function @f(ptr %0, ptr %1)"],
     "expand-shifts": ["function @f(i64 %0, i64 %1) -> i64"],
+    "drop-freezes": ["function @f(i32 %0) -> i32"],
     "legalize-integers": ["function @f(i64 %0, i64 %1) -> i64"],
 }
 

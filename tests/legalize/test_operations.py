@@ -135,7 +135,9 @@ def test_inline_unsigned_division():
         assert_kept("i32 %a, i32 %b", "i32", f"%r = {op} i32 %a, %b", pairs, "O2")
 
 
-@pytest.mark.parametrize("op", ["fadd", "fsub", "fmul", "fdiv", "fmin", "fmax"])
+@pytest.mark.parametrize(
+    "op", ["fadd", "fsub", "fmul", "fdiv", "fmin", "fmax", "fminnum", "fmaxnum", "copysign"]
+)
 def test_double_arithmetic_on_floats(op):
     body = f"%x = fpext f64 %a\n%y = fpext f64 %b\n%z = {op} f64 %x, %y\n%r = fptrunc f32 %z"
     floats = [encode(number, 32) for number in FLOAT_EDGES]

@@ -2,6 +2,8 @@ import re
 from pathlib import Path
 
 from tests.harness.ir_text_tests import check_case, each_case
+from toolchain.ir.passes import broken_rules
+from toolchain.opt import schedule
 from toolchain.opt.passes import PASSES
 
 CASES = Path(__file__).parent / "cases"
@@ -15,6 +17,12 @@ def test_case(path):
 def test_every_pass_has_a_case():
     lines = (re.search(r"^; passes: (.*)", path.read_text(), re.MULTILINE)[1] for path in CASES.glob("*.tir"))
     assert {name for line in lines for name in line.split(", ")} == set(PASSES)
+
+
+def test_the_schedule_keeps_its_rules():
+    order = list(schedule.passes_in([schedule.BUILD_SSA, schedule.SPLIT_AGGREGATES, schedule.OPTIMISE]))
+    assert list(broken_rules(order)) == []
+    assert {name for row in order for name in row.after} <= {row.name for row in order}
 
 
 def test_the_manual_lists_every_pass():

@@ -8,7 +8,7 @@ from tests.harness.evaluator import Machine
 from tests.harness.ir_arithmetic import encode
 from tests.harness.ir_text_tests import read, transform
 
-PASSES = ["simplify", "gvn", "conditions", "divide", "reassociate", "zero-signs", "simplify"]
+PASSES = ["simplify", "gvn", "conditions", "divide", "reassociate", "simplify"]
 NUMBERS = (0, 1, -1, 2, 3, 7, 8, 127, 128, 255, 256, 0xFF00, -256, -65281, 65535, 2**31 - 1, -(2**31))
 FLOATS = ("0.0", "-0.0", "1.0", "-1.0", "2.0", "0.1", "0.5", "1e-40", "3e38", "inf", "nan")
 TESTS = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")

@@ -6,9 +6,19 @@ from operator import itemgetter
 
 from toolchain.ir import ops
 from toolchain.ir.code import Argument, Inst, Local
-from toolchain.ir.module import Alias, Function, Variable
+from toolchain.ir.module import Alias, Function, Symbol, Variable
 from toolchain.ir.types import Type, VectorType
-from toolchain.ir.values import Const, Constant, ConstExpr, Value, VectorConst, const, vector_const
+from toolchain.ir.values import (
+    Const,
+    Constant,
+    ConstExpr,
+    Value,
+    VectorConst,
+    const,
+    const_expr,
+    i32,
+    vector_const,
+)
 from toolchain.support.integers import signed
 
 _LONGEST_CHAIN = 12
@@ -31,6 +41,16 @@ def split_offset(address: Value) -> tuple[Value, int]:
                 address = const(address.type, 0)
             break
     return address, offset and signed(offset)
+
+
+def offset_symbol(address: Value, offset: Value) -> Constant | None:
+    """The constant that a `ptradd` of a symbol's address and a number is."""
+    if isinstance(address, (Symbol, ConstExpr)) and isinstance(offset, Const):
+        base, start = split_offset(address)
+        if isinstance(base, Symbol):
+            total = i32(start + offset.bits)
+            return const_expr(ops.PTRADD, base.type, (base, total)) if total.bits else base
+    return None
 
 
 def root_of(address: Value) -> Value | None:

@@ -8,7 +8,7 @@ from toolchain.ir.types import F64
 from toolchain.ir.values import Const
 
 _FREE = frozenset({
-    ops.PHI, ops.JUMP, ops.ALLOCA, ops.EXTRACT, ops.UNREACHABLE,
+    ops.PHI, ops.FREEZE, ops.JUMP, ops.ALLOCA, ops.EXTRACT, ops.UNREACHABLE,
     ops.BITCAST, ops.PTRTOINT, ops.INTTOPTR, ops.TRUNC,
 })  # fmt: skip
 # These wait sixteen cycles on a unit that all threads share, or become calls.
@@ -25,6 +25,8 @@ def size_of(inst: Inst) -> int:
         return 0
     if op is ops.CALL:
         return 1 + len(inst.args)
+    if op in (ops.FMINNUM, ops.FMAXNUM, ops.COPYSIGN):
+        return 3
     if op is ops.SWITCH:
         return len(inst.blocks)
     if op in ops.BLOCK_WRITES:

@@ -33,7 +33,7 @@ def _optimising(options: Options) -> bool:
 
 
 def _may_grow(options: Options) -> bool:
-    return options.favours_speed
+    return options.may_grow
 
 
 def _checker_of_allocation(function: MFunction) -> Callable[[], None]:

@@ -9,8 +9,7 @@ from toolchain.ir.cfg import forget_history
 from toolchain.ir.module import Function, Module
 from toolchain.ir.passes import ModulePass, Pass
 from toolchain.legalize import pipeline as legalization
-from toolchain.opt import passes
-from toolchain.opt.schedule import Schedule
+from toolchain.opt import passes, schedule
 
 if TYPE_CHECKING:
     from toolchain.backend.pipeline import MachinePass
@@ -56,7 +55,7 @@ def optimise(module: Module, runner: Runner | None = None) -> None:
     for row in (passes.GLOBALS, passes.SIGNATURES, passes.PURITY):
         runner.run(row, module)
     for function in filter(_is_optimisable, module.functions):
-        Schedule(function, runner.run_on).optimise()
+        schedule.run_steps([schedule.OPTIMISE], function, runner.run_on)
     runner.run(passes.PRUNE, module)
 
 
@@ -78,17 +77,15 @@ def _inline_bottom_up(module: Module, runner: Runner) -> None:
 
     inliner = Inliner(module)
     inline = Pass(passes.INLINE.name, inliner.run, passes.INLINE.summary)
-    for function in inliner.graph.bottom_up:
-        schedule = Schedule(function, runner.run_on)
-        if not _is_optimisable(function):
-            schedule.run(inline)
-            continue
-        schedule.build_ssa(legalization.VECTORS)
+    steps: list[Pass | schedule.Step] = [
+        schedule.BUILD_SSA,
+        legalization.VECTORS,
+        schedule.SPLIT_AGGREGATES,
         # A second round takes the calls through pointers that the first has shown to be direct.
-        for _ in range(2):
-            if not schedule.run(inline):
-                break
-            schedule.after_inlining()
+        schedule.Step([inline], then=[schedule.AFTER_INLINING], rounds=2),
+    ]
+    for function in inliner.graph.bottom_up:
+        schedule.run_steps(steps if _is_optimisable(function) else [inline], function, runner.run_on)
 
 
 def _drop_unused(module: Module, runner: Runner) -> None:

@@ -100,7 +100,13 @@ def translate(source: Source, options: Options, reporter: Reporter, runner: Runn
     with timed(runner, "preprocess"):
         tokens, headers, _ = preprocess_c(_read_c(source), source.name, options, reporter)
     with timed(runner, "parse, check, generate"):
-        return Translated(compile_tokens(tokens, source.name, options, reporter), headers)
+        module = compile_tokens(tokens, source.name, options, reporter)
+    if reporter.suspicions:
+        from toolchain.driver.doubles import confirm_suspicions
+
+        with timed(runner, "-Wdouble-promotion"):
+            confirm_suspicions(module, reporter)
+    return Translated(module, headers)
 
 
 def preprocessed(

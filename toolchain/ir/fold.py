@@ -37,6 +37,8 @@ def fold(op: Op, type_: Type, args: Sequence[Value]) -> Const | None:
         return const(type_, _ON_BITS[op](a.bits, b.bits))
     if op in _ON_SIGNED:
         return const(type_, _ON_SIGNED[op](a.signed, b.signed))
+    if op is ops.FREEZE:
+        return a
     match op.shape:
         case "int-binary" | "int-unary":
             bits = _integer(op, a, b, type_.bits)
@@ -88,6 +90,10 @@ def _float(op: Op, a: Const, b: Const) -> Const:
             return a if a.as_float < b.as_float else b
         case ops.FMAX:
             return a if a.as_float > b.as_float else b
+        case ops.FMINNUM | ops.FMAXNUM:
+            return a if math.isnan(b.as_float) else _float(ops.FMIN if op is ops.FMINNUM else ops.FMAX, a, b)
+        case ops.COPYSIGN:
+            return const(type_, _float(ops.FABS, a, a).bits | b.bits & floats.sign_bit(type_.bits))
         case ops.FNEG:
             return const(type_, a.bits ^ floats.sign_bit(type_.bits))
         case ops.FABS:

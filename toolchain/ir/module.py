@@ -130,13 +130,17 @@ class Options(NamedTuple):
     features: Features = Features()
     debug: bool = False
     fast_math: bool = False
+    lto: bool = False  # the object carries the IR, and the link finishes optimising it
 
     @property
-    def favours_speed(self) -> bool:
-        """Whether code may grow to save cycles."""
+    def may_grow(self) -> bool:
+        """Whether code may be copied to save cycles."""
         return self.opt_level in ("2", "3")
 
-    lto: bool = False  # the object carries the IR, and the link finishes optimising it
+    @property
+    def inlines_routines(self) -> bool:
+        """Whether a dozen or two instructions are better than a call of the runtime."""
+        return self.opt_level not in ("0", "s")
 
 
 class Hook(NamedTuple):

@@ -78,6 +78,9 @@ FMUL = Op("fmul", "float-binary", commutative=True)
 FDIV = Op("fdiv", "float-binary")
 FMIN = Op("fmin", "float-binary")  # exactly a < b ? a : b, which is not C's fmin
 FMAX = Op("fmax", "float-binary")  # exactly a > b ? a : b
+FMINNUM = Op("fminnum", "float-binary")  # C's fmin: `fmin`, but a if b is a NaN
+FMAXNUM = Op("fmaxnum", "float-binary")
+COPYSIGN = Op("copysign", "float-binary")
 FNEG = Op("fneg", "float-unary")
 FABS = Op("fabs", "float-unary")
 FSQRT = Op("fsqrt", "float-unary")
@@ -108,6 +111,7 @@ BITCAST = Op("bitcast", "cast")  # between any two types of one width, pointers 
 
 SELECT = Op("select", "special")  # (condition, if true, if false); the condition is i1 or a vector of i1
 PHI = Op("phi", "special")  # blocks: where each argument comes from, each predecessor once
+FREEZE = Op("freeze", "special")  # its operand; but if that proves to be `undef`, one value for all its uses
 EXTRACT = Op("extract", "special")  # attr: which of several results
 GET_LANE = Op("getlane", "special")  # (vector, index: i32)
 SET_LANE = Op("setlane", "special")  # (vector, index: i32, value)
@@ -145,6 +149,8 @@ LOADS = frozenset({LOAD, LOAD8, LOAD16})
 STORES = frozenset({STORE, STORE8, STORE16})
 BLOCK_WRITES = frozenset({MEMCPY, MEMMOVE, MEMSET})
 MEMORY_ACCESSES = LOADS | STORES | BLOCK_WRITES
+# The functions of `math.h` that are operations of their own, by the names of their double forms.
+OF_FUNCTION = {"sqrt": FSQRT, "fabs": FABS, "fmin": FMINNUM, "fmax": FMAXNUM, "copysign": COPYSIGN}
 NARROW_SIZES = {LOAD8: 1, STORE8: 1, LOAD16: 2, STORE16: 2}
 
 

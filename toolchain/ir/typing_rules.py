@@ -109,6 +109,8 @@ def _is_special(op: Op, result: Type, args: list[Type], attr: Any) -> bool:
     match op, args:
         case ops.PHI, _:
             return result.bits > 0 and all(arg is result for arg in args)
+        case ops.FREEZE, [value]:
+            return value is result
         case ops.MATH, [_, *_]:
             return isinstance(lane_of(result), FloatType) and all(arg is result for arg in args)
         case ops.SELECT, [condition, a, b]:

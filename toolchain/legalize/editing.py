@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from toolchain.edit.rewiring import erase_dead_code
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import remove_unreachable, split_before
@@ -13,11 +14,6 @@ from toolchain.ir.values import Const, Value, i32
 
 # Given the values that a trip starts with, emits the trip and returns those that it ends with.
 LoopBody = Callable[[Builder, Sequence[Value]], Sequence[Value]]
-
-
-def favours_speed(function: Function) -> bool:
-    """Whether a dozen or two instructions are better than a call."""
-    return function.module.options.opt_level not in ("0", "s")
 
 
 def repeat_before(
@@ -63,6 +59,4 @@ def negate_if(build: Builder, sign: Value, value: Value) -> Value:
 def sweep(function: Function) -> None:
     """Erase what a rewrite left unused, such as the high word of a sum that is truncated."""
     remove_unreachable(function)
-    for inst in reversed(function.instructions()):
-        if not (inst.users or inst.has_side_effects):
-            inst.erase()
+    erase_dead_code(function)

@@ -15,7 +15,6 @@ from toolchain.ir.values import Const, Undef, Value, i32, undef
 from toolchain.legalize import bit_counts, multiword, table
 from toolchain.legalize.compound import expand_compounds
 from toolchain.legalize.division import divide_inline
-from toolchain.legalize.editing import favours_speed
 from toolchain.legalize.formatter import require_float_formatter
 from toolchain.legalize.multiword import Words
 from toolchain.legalize.splitting import Splitter
@@ -89,6 +88,8 @@ class _WordSplitter(Splitter):
                 return multiword.shift(build, op, words, self._extended(args[1])[0])
             case ops.SELECT:
                 return self.select(args[0], self.parts(args[1]), self.parts(args[2]))
+            case ops.FREEZE:
+                return [build.unary(op, word) for word in self.parts(args[0])]
             case ops.LOAD:
                 return self._load(inst)
             case ops.STORE:
@@ -134,13 +135,13 @@ class _WordSplitter(Splitter):
 
     def _multiply(self, rule: table.Rule, a: Words, b: Words) -> Words:
         """A product is about twenty instructions, so it is a call only where size matters more than speed."""
-        is_call = rule.action == "library" and not favours_speed(self.function)
+        is_call = rule.action == "library" and not self.function.module.options.inlines_routines
         if is_call and self.function.name != table.routine_for(ops.MUL, I64):
             return self._call(ops.MUL, a, b)
         return multiword.multiply(self.builder, a, b)
 
     def _divide(self, op: ops.Op, a: Words, b: Words) -> Words:
-        if words := divide_inline(self.builder, op, a, b, favours_speed(self.function)):
+        if words := divide_inline(self.builder, op, a, b, self.function.module.options.inlines_routines):
             return words
         if len(a) == 2 and a[1] is b[1] is ZERO:
             return [*self._divide(ops.UDIV if op in (ops.SDIV, ops.UDIV) else ops.UREM, a[:1], b[:1]), ZERO]

@@ -37,8 +37,9 @@ INTEGERS = _pass(
     "promote and split scalars to words",
     [CONSTANT_EXPRS, VECTORS, SOFT_FLOAT],
 )
+FREEZES = _pass(table.FREEZES, "freezes.run", "replace each freeze by its operand")
 CHECK = Pass("check-legal", check.run, "name any operation that survived legalization")
-PASSES = (INITIALISERS, CONSTANT_EXPRS, VECTORS, SOFT_FLOAT, MEMORY, SHIFTS, INTEGERS, CHECK)
+PASSES = (INITIALISERS, CONSTANT_EXPRS, VECTORS, SOFT_FLOAT, MEMORY, SHIFTS, INTEGERS, FREEZES, CHECK)
 
 _WIDE_SHIFTS = _pass(table.SHIFTS, "shifts.run_on_wide", SHIFTS.summary)
 _WORD_SHIFTS = _pass(table.SHIFTS, "shifts.run_on_words", SHIFTS.summary)
@@ -46,7 +47,7 @@ _WORD_SHIFTS = _pass(table.SHIFTS, "shifts.run_on_words", SHIFTS.summary)
 # Unrolled vectors hold doubles, soft-float makes wide integers, and a shift loop needs its operand whole.
 _LOWER = (CONSTANT_EXPRS, VECTORS, SOFT_FLOAT, MEMORY, _WIDE_SHIFTS, INTEGERS)
 # Splitting makes word shifts, which the simplifier should see as shifts. Folding makes constant expressions.
-_FINISH = (*_LOWER, _WORD_SHIFTS)
+_FINISH = (*_LOWER, _WORD_SHIFTS, FREEZES)
 
 
 def passes_for(function: Function, simplify: Sequence[Pass] = ()) -> Iterator[Pass]:

@@ -2,115 +2,92 @@
 
 A sum, difference, product, quotient or root of floats, rounded to double and then to float, is the correctly
 rounded float, since 53 >= 2 * 24 + 2 (Figueroa, "When is double rounding innocuous?").
+
+Each double that can be rounded without making it gets a float twin. What can use a twin does, and the
+caller sweeps away whichever of the two is left unused.
 """
 
-from toolchain.analysis.bits import possible_bits, sign_bits
+from toolchain.analysis.hidden_floats import HiddenFloats, is_word_conversion
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
-from toolchain.ir.types import F32, F64
-from toolchain.ir.values import Const, Value, const, float_const
-from toolchain.legalize.maths import ROUNDINGS
+from toolchain.ir.types import F32, F64, I1
+from toolchain.ir.values import Const, Undef, Value, const, float_const, undef
 
-_ROUNDED_ONCE = (ops.FADD, ops.FSUB, ops.FMUL, ops.FDIV, ops.FSQRT)
-# Given floats, these give a float exactly.
-_EXACT = (ops.FNEG, ops.FABS, ops.FMIN, ops.FMAX)
-_EXACT_FUNCTIONS = (*ROUNDINGS, "copysign", "fmin", "fmax", "fmod")
-_SIGNIFICAND_BITS = 24
+# The extension of a twin is one call. These would take at least that; the others only move bits.
+_COSTLY = (ops.MATH, ops.FMIN, ops.FMAX, ops.FMINNUM, ops.FMAXNUM, ops.FADD, ops.FSUB, ops.FMUL)
 
 
-def equivalent(function: Function, inst: Inst) -> Value | None:
-    """What can replace `inst`, emitted before it. Visit operands first, so that whole chains shrink."""
-    build, op = Builder.before(inst), inst.op
-    if op is ops.FPTRUNC:
-        return _rounded(build, inst.args[0]) or _approximated(function, build, inst.args[0])
-    if inst.args[0].type is not F64:
-        return None
-    if op.shape == "float-compare":
-        return _compare(build, op, *inst.args)
-    is_exact = op in _EXACT
-    if op is ops.MATH:  # `floorf` itself may be written with `floor`
-        is_exact = inst.attr in _EXACT_FUNCTIONS and function.name != inst.attr + "f"
-    if is_exact and (args := _as_floats(build, inst.args)):
-        return build.cast(ops.FPEXT, build.emit(op, F32, args, inst.attr), F64)
-    if op in (ops.FPTOSI, ops.FPTOUI) and (args := _as_floats(build, inst.args)):
-        return build.cast(op, args[0], inst.type)
-    return None
+def narrow(function: Function) -> None:
+    """Blocks must be in reverse postorder."""
+    insts = function.instructions()
+    if any(inst.type is F64 for inst in insts):
+        narrower = _Narrower(HiddenFloats(function))
+        narrower.make_twins(insts)
+        replacements = {inst: value for inst in insts if (value := narrower.replacement(inst))}
+        for inst, value in reversed(replacements.items()):  # users first, since a value may be a later key
+            inst.replace_with(value)
 
 
-def _as_float(build: Builder, value: Value) -> Value | None:
-    """A float with exactly the value of this double."""
-    match value:
-        case Const():
-            single = float_const(F32, value.as_float)
-            return single if single.as_float == value.as_float else None
-        case Inst(op=ops.FPEXT, args=[single]):
-            return single
-        case Inst(op=ops.SITOFP | ops.UITOFP, args=[whole]) if _is_short(whole, value.op is ops.SITOFP):
-            return build.cast(value.op, whole, F32)
-    return None
+class _Narrower:
+    def __init__(self, floats: HiddenFloats) -> None:
+        self._floats = floats
+        self._twins: dict[Value, Value] = {}
 
+    def make_twins(self, insts: list[Inst]) -> None:
+        doubles = [inst for inst in insts if inst in self._floats.roundable]
+        for inst in doubles:
+            build = Builder.before(inst)
+            if inst.op is ops.FPEXT:
+                self._twins[inst] = inst.args[0]
+            elif inst.op is ops.PHI:
+                self._twins[inst] = build.phi(F32)
+            else:
+                self._twins[inst] = build.emit(inst.op, F32, list(map(self._rounded, inst.args)), inst.attr)
+        for phi in doubles:
+            if phi.op is ops.PHI and isinstance(twin := self._twins[phi], Inst):
+                for pred, value in zip(phi.blocks, phi.args, strict=True):
+                    twin.add_incoming(pred, self._rounded(value))
 
-def _is_short(whole: Value, signed: bool) -> bool:
-    bits = whole.type.bits - sign_bits(whole) if signed else possible_bits(whole).bit_length()
-    return bits <= _SIGNIFICAND_BITS
-
-
-def _as_floats(build: Builder, values: list[Value]) -> list[Value] | None:
-    singles = [single for value in values if (single := _as_float(build, value))]
-    return singles if len(singles) == len(values) else None
-
-
-def _rounded(build: Builder, value: Value) -> Value | None:
-    """The float nearest to this double."""
-    if single := _as_float(build, value):
-        return single
-    if not isinstance(value, Inst):
-        return None
-    if value.op in (ops.SITOFP, ops.UITOFP) and value.args[0].type.bits <= 32:  # exact as a double
-        return build.cast(value.op, value.args[0], F32)
-    if value.op in _ROUNDED_ONCE and (args := _as_floats(build, value.args)):
-        return build.compute(value.op, F32, *args)
-    return _rounded_choice(value) if value.op in (ops.SELECT, ops.PHI) else None
-
-
-def _approximated(function: Function, build: Builder, value: Value) -> Value | None:
-    """Under -ffast-math, `(float)sin(x)` of a float is `sinf(x)`."""
-    if not (function.module.options.fast_math and isinstance(value, Inst) and value.op is ops.MATH):
-        return None
-    args = function.name != value.attr + "f" and _as_floats(build, value.args)
-    return build.emit(ops.MATH, F32, args, value.attr) if args else None
-
-
-def _rounded_choice(choice: Inst) -> Value | None:
-    """As in `float y = x < 0 ? 0.0 : x`."""
-    args = []
-    for arg in choice.args:
-        if isinstance(arg, Const) and arg.type is F64:
-            arg = float_const(F32, arg.as_float)
-        elif isinstance(arg, Inst) and arg.op is ops.FPEXT:
-            arg = arg.args[0]
-        elif arg.type is F64:
+    def replacement(self, inst: Inst) -> Value | None:
+        build, op = Builder.before(inst), inst.op
+        if op in _COSTLY and inst in self._floats.exact:
+            return build.cast(ops.FPEXT, self._twins[inst], F64)
+        if not inst.args or inst.args[0].type is not F64:
             return None
-        args.append(arg)
-    return Builder.before(choice).emit(choice.op, F32, args, blocks=choice.blocks)
+        if op is ops.FPTRUNC:
+            return self._twins.get(inst.args[0])
+        if op in (ops.FPTOSI, ops.FPTOUI) and self._floats.is_exact(inst.args[0]):
+            return build.cast(op, self._rounded(inst.args[0]), inst.type)
+        return self._compare(build, op, *inst.args) if op.shape == "float-compare" else None
 
+    def _rounded(self, value: Value) -> Value:
+        if value.type is not F64:
+            return value
+        if isinstance(value, Const):
+            return float_const(F32, value.as_float)
+        return undef(F32) if isinstance(value, Undef) else self._twins[value]
 
-def _compare(build: Builder, op: ops.Op, a: Value, b: Value) -> Value | None:
-    if isinstance(a, Const):
-        op, a, b = ops.SWAPPED[op], b, a
-    left = _as_float(build, a)
-    if left is None:
-        return None
-    if right := _as_float(build, b):
-        return build.compare(op, left, right)
-    if not isinstance(b, Const) or b.as_float != b.as_float or op.commutative:
-        return None
-    # The constant lies between two floats, so `x < 0.1` is `x <= the float below 0.1`.
-    if op in (ops.FLT, ops.FLE):
-        return build.compare(ops.FLE, left, _neighbour(b.as_float, above=False))
-    return build.compare(ops.FGE, left, _neighbour(b.as_float, above=True))
+    def _compare(self, build: Builder, op: ops.Op, a: Value, b: Value) -> Value | None:
+        is_exact = self._floats.is_exact
+        if isinstance(a, Const):
+            op, a, b = ops.SWAPPED[op], b, a
+        # An integer is rounded only where it is far beyond such a constant, and stays so.
+        is_far_if_rounded = is_word_conversion(a) and isinstance(b, Const) and abs(b.as_float) < 2**23
+        if not (is_exact(a) or is_far_if_rounded):
+            return None
+        left = self._rounded(a)
+        if is_exact(b):
+            return build.compare(op, left, self._rounded(b))
+        if not isinstance(b, Const) or b.as_float != b.as_float or op is ops.FUNO:
+            return None
+        # The constant lies between two floats, so `x < 0.1` is `x <= the float below 0.1`.
+        if op in (ops.FLT, ops.FLE):
+            return build.compare(ops.FLE, left, _neighbour(b.as_float, above=False))
+        if op in (ops.FGT, ops.FGE):
+            return build.compare(ops.FGE, left, _neighbour(b.as_float, above=True))
+        return const(I1, op is ops.FNE)
 
 
 def _neighbour(number: float, above: bool) -> Const:

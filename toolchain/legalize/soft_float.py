@@ -11,10 +11,9 @@ from toolchain.ir.code import Inst
 from toolchain.ir.fold import fold
 from toolchain.ir.module import Function
 from toolchain.ir.types import F32, I32, Type, integer
-from toolchain.ir.values import Value, const, float_const, i32
-from toolchain.legalize import conversions, maths, single_precision, table
-from toolchain.legalize.editing import call_routine, favours_speed, sweep
-from toolchain.support.floats import sign_bit
+from toolchain.ir.values import Value, i32
+from toolchain.legalize import conversions, float_compounds, maths, single_precision, table
+from toolchain.legalize.editing import call_routine, sweep
 
 # How a comparison routine's result is compared with zero. Each gives what makes this false for a NaN.
 _VERDICTS = {
@@ -34,14 +33,12 @@ def run(function: Function) -> bool:
 
 def _cheapen(function: Function) -> None:
     for inst, _ in table.work_for(table.SOFT_FLOAT, function):
-        if cheaper := (
-            fold(inst.op, inst.type, inst.args)
-            or maths.simple_power(function, inst)
-            or single_precision.equivalent(function, inst)
-        ):
+        if cheaper := fold(inst.op, inst.type, inst.args) or maths.simple_power(function, inst):
             inst.replace_with(cheaper)
+    single_precision.narrow(function)
     sweep(function)
-    if favours_speed(function) and function.module.options.features.hard_float:
+    options = function.module.options
+    if options.inlines_routines and options.features.hard_float:
         maths.avoid_calls(function)
 
 
@@ -51,7 +48,7 @@ def _lower(function: Function, inst: Inst, rule: table.Rule) -> Value:
         return _call(function, build, inst)
     if inst.op.shape == "cast":
         return conversions.BY_ACTION[rule.action](build, inst)
-    return _expand(build, inst)
+    return float_compounds.expand(inst, may_be_nan=not function.module.options.fast_math)
 
 
 def _call(function: Function, build: Builder, inst: Inst) -> Value:
@@ -75,14 +72,3 @@ def _call(function: Function, build: Builder, inst: Inst) -> Value:
 
 def _word_or_two(type_: Type) -> Type:
     return integer(32 if type_.bits <= 32 else 64)
-
-
-def _expand(build: Builder, inst: Inst) -> Value:
-    type_, a, b = inst.type, inst.args[0], inst.args[-1]
-    if inst.op is ops.FINVSQRT:
-        return build.binary(ops.FDIV, float_const(type_, 1.0), build.unary(ops.FSQRT, a))
-    if inst.op in (ops.FMIN, ops.FMAX):
-        return build.select(build.compare(ops.FLT if inst.op is ops.FMIN else ops.FGT, a, b), a, b)
-    bits, sign = build.cast(ops.BITCAST, a, integer(type_.bits)), sign_bit(type_.bits)
-    op, mask = (ops.XOR, sign) if inst.op is ops.FNEG else (ops.AND, ~sign)
-    return build.cast(ops.BITCAST, build.binary(op, bits, const(bits.type, mask)), type_)

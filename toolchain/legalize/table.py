@@ -23,6 +23,7 @@ SOFT_FLOAT = "soft-float"
 MEMORY = "lower-memory"
 SHIFTS = "expand-shifts"
 INTEGERS = "legalize-integers"
+FREEZES = "drop-freezes"
 
 Action = Literal["promote", "expand", "custom", "library"]
 
@@ -46,6 +47,7 @@ PACKED, VECTOR = "packed vector", "vector"
 NARROW, LONG, HUGE = "i2-i31", "i33-i64", "over i64"
 _SMALL = ("i1", NARROW)
 _WIDE = (LONG, HUGE)
+_WORDS = ("i32", "f32", "ptr", "gptr")
 
 
 def kind_of(type_: Type) -> str:
@@ -69,7 +71,7 @@ _RUN_TIME_COUNT = Condition("run-time count", lambda shift: not isinstance(shift
 _NOT_ONE_BIT_RIGHT = Condition("any shift but right by 1", _is_not_one_bit_right)
 _MAIN_MEMORY = Condition("main memory", lambda inst: any(arg.type is GPTR for arg in inst.args))
 
-_MOVES = (ops.PHI, ops.SELECT, ops.LOAD, ops.STORE, ops.BITCAST, ops.CALL, ops.RETURN)
+_MOVES = (ops.PHI, ops.FREEZE, ops.SELECT, ops.LOAD, ops.STORE, ops.BITCAST, ops.CALL, ops.RETURN)
 _BITWISE = (ops.AND, ops.OR, ops.XOR)
 _COMPARISONS = _shaped("int-compare")
 DIVISIONS = (ops.SDIV, ops.SREM, ops.UDIV, ops.UREM)
@@ -85,6 +87,8 @@ RULES = (
     Rule(VECTORS, ANY, (PACKED, VECTOR), "expand", "unrolled lane by lane"),
 
     Rule(SOFT_FLOAT, (ops.MATH,), ("f32", "f64"), "library", "`sinf`, `sin` and so on; some are inline"),
+    Rule(SOFT_FLOAT, (ops.FMINNUM, ops.FMAXNUM), ("f32", "f64"), "expand", "`fmin`, `fmax`, a NaN test"),
+    Rule(SOFT_FLOAT, (ops.COPYSIGN,), ("f32", "f64"), "expand", "sign-bit logic"),
     Rule(SOFT_FLOAT, _FLOAT_COMPOUNDS, ("f64",), "expand", "sign-bit logic, or simpler operations"),
     Rule(SOFT_FLOAT, _FLOAT_COMPOUNDS, ("f32",), "expand", "the same", "hard_float"),
     Rule(SOFT_FLOAT, _FLOAT_ARITHMETIC, ("f64",), "library", "`__adddf3`, `__ltdf2` and so on"),
@@ -116,6 +120,8 @@ RULES = (
     Rule(INTEGERS, (*_BITWISE, *_RESIZES, *_MOVES), (NARROW,), "promote", "i32; `load8` and its kin"),
     Rule(INTEGERS, (ops.TRUNC, ops.PTRTOINT, ops.INTTOPTR, ops.BITCAST, ops.LOAD, ops.STORE, ops.CALL,
                     ops.RETURN), ("i1",), "promote", "i32"),
+
+    Rule(FREEZES, (ops.FREEZE,), ("i1", *_WORDS), "expand", "its operand"),
 )  # fmt: skip
 
 # The runtime's routines, by libgcc's names. {float} is sf or df, and {int} is si or di.

@@ -25,30 +25,14 @@ def like(value: Value, number: float) -> Value:
     return splat(value.type, floats.from_float(number, _width(value)))
 
 
-def number_extreme(op: Op, build: Builder, a: Value, b: Value) -> Value:
-    """`minnum` and `maxnum`, which prefer a number to a NaN. `op` gives `b` if either is a NaN."""
-    if isinstance(a, Const):
-        a, b = b, a
-    extreme = build.binary(op, a, b)
-    return build.select(build.compare(ops.FUNO, b, b), a, extreme)
-
-
 def ordered_extreme(op: Op, keeps_nan: bool, build: Builder, a: Value, b: Value) -> Value:
     """`minimum`, `minimumnum` and their opposites, which take -0 to be less than +0."""
-    merged = build.binary(ops.OR if op is ops.FMIN else ops.AND, _as_bits(build, a), _as_bits(build, b))
+    merged = build.binary(ops.OR if op is ops.FMINNUM else ops.AND, _as_bits(build, a), _as_bits(build, b))
     tie = build.cast(ops.BITCAST, merged, a.type)
-    result = build.select(build.compare(ops.FEQ, a, b), tie, number_extreme(op, build, a, b))
+    result = build.select(build.compare(ops.FEQ, a, b), tie, build.binary(op, a, b))
     if not keeps_nan:
         return result
     return build.select(build.compare(ops.FUNO, a, b), splat(a.type, floats.quiet_nan(_width(a))), result)
-
-
-def copy_sign(build: Builder, magnitude: Value, source: Value) -> Value:
-    sign = floats.sign_bit(_width(magnitude))
-    kept, given = _as_bits(build, magnitude), _as_bits(build, source)
-    kept = build.binary(ops.AND, kept, splat(kept.type, sign - 1))
-    given = build.binary(ops.AND, given, splat(given.type, sign))
-    return build.cast(ops.BITCAST, build.binary(ops.OR, kept, given), magnitude.type)
 
 
 def multiply_add(build: Builder, a: Value, b: Value, c: Value) -> Value:

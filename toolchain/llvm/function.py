@@ -7,7 +7,7 @@ from toolchain.ir import ops
 from toolchain.ir.code import Block, Slot
 from toolchain.ir.module import Function
 from toolchain.ir.types import I32, PTR, VectorType, lane_of, vector
-from toolchain.ir.values import Const, Undef, Value, VectorConst, i32, splat
+from toolchain.ir.values import Const, Undef, Value, VectorConst, i32
 from toolchain.llvm import types as llvm
 from toolchain.llvm.convention import Formal, Prototype, narrow, widen
 from toolchain.llvm.intrinsics import Intrinsics, maths
@@ -119,9 +119,7 @@ class BodyReader:
         return [maths("fmod", self.build, left, self._operands.scalar(type_))]
 
     def _freeze(self) -> list[Value]:
-        """Our operations make no poison, so only `undef` itself has to be pinned down."""
-        leaves = self._operands.typed().leaves
-        return [splat(leaf.type, 0) if isinstance(leaf, Undef) else leaf for leaf in leaves]
+        return [self.build.unary(ops.FREEZE, leaf) for leaf in self._operands.typed().leaves]
 
     # Control flow
 

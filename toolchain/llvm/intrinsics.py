@@ -29,7 +29,7 @@ _MATHS = {
     **dict.fromkeys(("floor", "ceil", "trunc", "rint", "nearbyint", "round"), 1),
     **dict.fromkeys(("exp", "exp2", "log", "log2", "log10"), 1),
     **dict.fromkeys(("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"), 1),
-    "pow": 2, "atan2": 2, "fma": 3,
+    "fabs": 1, "sqrt": 1, "copysign": 2, "pow": 2, "atan2": 2, "fma": 3,
 }  # fmt: skip
 _EXTREMES = {"smin": ops.SLT, "smax": ops.SGT, "umin": ops.ULT, "umax": ops.UGT}
 _BIT_COUNTS = {"ctlz": ops.CLZ, "cttz": ops.CTZ, "ctpop": ops.POPCOUNT, "bswap": ops.BSWAP}
@@ -143,17 +143,12 @@ def _integer_rows() -> dict[str, _Row]:
 
 def _float_rows() -> dict[str, _Row]:
     rows = {name: _Row(count, partial(maths, name)) for name, count in _MATHS.items()}
-    for name, op in (("min", ops.FMIN), ("max", ops.FMAX)):
-        rows[f"{name}num"] = _Row(2, partial(real.number_extreme, op))
+    for name, op in (("min", ops.FMINNUM), ("max", ops.FMAXNUM)):
+        rows[f"{name}num"] = _Row(2, partial(_binary, op))
         rows[f"{name}imum"] = _Row(2, partial(real.ordered_extreme, op, True))
         rows[f"{name}imumnum"] = _Row(2, partial(real.ordered_extreme, op, False))
-        rows[f"vector.reduce.f{name}"] = _Row(
-            1, partial(whole.reduce_lanes, partial(real.number_extreme, op))
-        )
+        rows[f"vector.reduce.f{name}"] = _Row(1, partial(whole.reduce_lanes, partial(_binary, op)))
     return rows | {
-        "fabs": _Row(1, partial(_unary, ops.FABS)),
-        "sqrt": _Row(1, partial(_unary, ops.FSQRT)),
-        "copysign": _Row(2, real.copy_sign),
         "fmuladd": _Row(3, real.multiply_add),
         "is.fpclass": _Row(2, real.is_in_class),
         "fptosi.sat": _Row(1, partial(real.saturating_conversion, True), takes_result=True),
@@ -166,6 +161,8 @@ def _float_rows() -> dict[str, _Row]:
 
 
 def maths(name: str, build: Builder, *args: Value) -> Value:
+    if op := ops.OF_FUNCTION.get(name):
+        return build.compute(op, args[0].type, *args)
     return build.emit(ops.MATH, args[0].type, args, name)
 
 

@@ -1,13 +1,14 @@
 """Control-flow clean-up: folds decided branches, bypasses empty blocks and merges straight lines."""
 
+from toolchain.analysis.evaluation import target_for
 from toolchain.analysis.patterns import callee_of
+from toolchain.edit.rewiring import make_jump
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import remove_unreachable
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.values import Const, Undef, const, undef
-from toolchain.opt.editing import make_jump, target_for
 
 _ROUNDS = 4
 _MOST_PREDS = 32  # to move at once: nested joins would otherwise hand the same long list down the chain

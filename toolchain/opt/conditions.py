@@ -2,12 +2,12 @@
 
 from toolchain.analysis.facts import RELATIONS
 from toolchain.analysis.ranges import Ranges
+from toolchain.edit.rewiring import reachable_flow, replace_and_tidy
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import I1, I32
 from toolchain.ir.values import Const, const
-from toolchain.opt.editing import reachable_flow, replace_and_tidy
 
 # The machine has branches and conversions for signed words only.
 _SIGNED = {ops.ULT: ops.SLT, ops.ULE: ops.SLE, ops.UGT: ops.SGT, ops.UGE: ops.SGE, ops.UITOFP: ops.SITOFP}

@@ -4,11 +4,11 @@ It does not matter whether the filling comes first on every path: before it, the
 """
 
 from toolchain.analysis.addresses import split_offset, uses_through
+from toolchain.edit.rewiring import erase_with_operands
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function, Variable
 from toolchain.ir.values import Const, Constant
-from toolchain.opt.editing import erase_with_operands
 
 # A new constant takes room in the local store for the whole run, which the slot did not.
 _LARGEST_MADE = 1024

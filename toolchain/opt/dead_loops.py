@@ -4,8 +4,8 @@ from toolchain.analysis.counters import exit_test
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import is_removable
+from toolchain.edit.rewiring import make_jump, reachable_flow
 from toolchain.ir.module import Function
-from toolchain.opt.editing import make_jump, reachable_flow
 
 
 def run(function: Function) -> bool:

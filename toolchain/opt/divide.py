@@ -5,13 +5,13 @@ There is no high multiply, so a constant divisor becomes a product only for a di
 """
 
 from toolchain.analysis.ranges import Range, Ranges
+from toolchain.edit.rewiring import reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import I32
 from toolchain.ir.values import Const, Value, i32
-from toolchain.opt.editing import reachable_flow
 from toolchain.support.integers import exact_log2
 
 _DIVISIONS = (ops.SDIV, ops.SREM, ops.UDIV, ops.UREM)

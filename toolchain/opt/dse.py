@@ -3,11 +3,11 @@
 from toolchain.analysis.addresses import uses_through
 from toolchain.analysis.aliases import Aliases, Location, location_of
 from toolchain.analysis.threads import is_observable
+from toolchain.edit.rewiring import erase_with_operands
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.values import Const
-from toolchain.opt.editing import erase_with_operands
 
 _TABLE_SIZE = 32
 

@@ -5,13 +5,13 @@ import math
 from toolchain.analysis.counters import is_invariant
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import is_single_use, made_by, with_constant
+from toolchain.edit.rewiring import reachable_flow, replace_and_tidy
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import FloatType
 from toolchain.ir.values import Const, Value, float_const
-from toolchain.opt.editing import reachable_flow, replace_and_tidy
 
 _ARITHMETIC = (ops.FADD, ops.FSUB, ops.FMUL, ops.FDIV)
 

@@ -9,14 +9,14 @@ from __future__ import annotations
 from toolchain.analysis.aliases import Aliases, Clobber, Location, clobber_of, location_of
 from toolchain.analysis.loop_effects import LoopEffects
 from toolchain.analysis.threads import is_observable
+from toolchain.edit.reshaping import fills_its_bytes
+from toolchain.edit.rewiring import erase_with_operands, reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import Type, integer
 from toolchain.ir.values import Value, i32
-from toolchain.opt.editing import erase_with_operands, reachable_flow
-from toolchain.opt.reshaping import fills_its_bytes
 from toolchain.support.integers import mask
 
 _TABLE_SIZE = 48  # also bounds the registers that kept values can take

@@ -2,11 +2,11 @@
 
 from toolchain.analysis.addresses import split_offset, uses_through
 from toolchain.analysis.calls import symbols_used_by
+from toolchain.edit.rewiring import erase_with_operands
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function, Module, Symbol, Variable, symbols_in
 from toolchain.ir.values import Const, Value
-from toolchain.opt.editing import erase_with_operands
 
 
 class _Uses:

@@ -1,10 +1,10 @@
 """Global value numbering: an operation that a dominating one has already computed is replaced by it."""
 
 from toolchain.analysis.patterns import call_effect
+from toolchain.edit.rewiring import reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
-from toolchain.opt.editing import reachable_flow
 
 _REVERSED = {op: ops.SWAPPED[op] for op in (ops.SGT, ops.SGE, ops.UGT, ops.UGE, ops.FGT, ops.FGE)}
 

@@ -10,10 +10,10 @@ from toolchain.analysis.loop_effects import LoopEffects
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import call_effect, is_single_use, is_speculatable
 from toolchain.analysis.threads import is_observable
+from toolchain.edit.rewiring import flow_with_preheaders
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
-from toolchain.opt.editing import flow_with_preheaders
 
 _TALLEST_NEST = 8
 _WORKING_REGISTERS = 20  # half of the rest may hold hoisted values

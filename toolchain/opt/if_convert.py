@@ -4,11 +4,11 @@ The machine has no conditional move, so any other choice is best left as a branc
 """
 
 from toolchain.analysis.patterns import with_constant
+from toolchain.edit.rewiring import erase_unused, make_jump, reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.code import Block
 from toolchain.ir.module import Function
 from toolchain.ir.values import Value
-from toolchain.opt.editing import erase_unused, make_jump, reachable_flow
 from toolchain.opt.rules.choices import without_choosing
 
 _CHEAP = (ops.FNEG, ops.FMIN, ops.FMAX)

@@ -4,13 +4,13 @@ from toolchain.analysis.calls import CallGraph, calls_in, calls_returns_twice, m
 from toolchain.analysis.costs import code_size
 from toolchain.analysis.flow import flow_of
 from toolchain.analysis.patterns import callee_of
+from toolchain.edit.rewiring import reachable_flow
+from toolchain.edit.splicing import Splicer
 from toolchain.ir import ops
 from toolchain.ir.cfg import remove_unreachable
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function, Module
 from toolchain.ir.values import Constant
-from toolchain.opt.editing import reachable_flow
-from toolchain.opt.splicing import Splicer
 from toolchain.target.entries import ENTRIES
 
 # The largest callee for a call in a loop or under one, and for any other. Code has a memory of its own and

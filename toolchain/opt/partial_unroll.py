@@ -3,11 +3,11 @@
 from toolchain.analysis.costs import code_size
 from toolchain.analysis.counters import exit_test
 from toolchain.analysis.loops import Loop
+from toolchain.edit.cloning import Duplicator, can_copy
+from toolchain.edit.rewiring import funnel, keep_only_edge, reachable_flow
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
-from toolchain.opt.cloning import Duplicator, can_copy
-from toolchain.opt.editing import funnel, keep_only_edge, reachable_flow
 
 _LARGEST_RESULT = {"2": 128, "3": 256}
 _MOST_COPIES = 8

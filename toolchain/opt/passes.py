@@ -14,8 +14,8 @@ def _deferred(name: str) -> Callable[[object], bool]:
 PASSES: dict[str, Pass | ModulePass] = {}
 
 
-def _on_functions(name: str, summary: str) -> Pass:
-    PASSES[name] = row = Pass(name, _deferred(name), summary)
+def _on_functions(name: str, summary: str, after: str = "") -> Pass:
+    PASSES[name] = row = Pass(name, _deferred(name), summary, tuple(after.split()))
     return row
 
 
@@ -32,9 +32,11 @@ SIGNATURES = _on_module("signatures", "trim internal functions' arguments, and r
 PURITY = _on_module("purity", "find the functions that have no side effects")
 
 PROMOTE = _on_functions("promote", "turn scalar variables into SSA values")
-CHOSEN_LOADS = _on_functions("chosen-loads", "choose between two slots' values, not their addresses")
-SROA = _on_functions("sroa", "turn the fields of structs, unions and arrays into SSA values")
-CONSTANT_SLOTS = _on_functions("constant-slots", "turn local tables that never change into constants")
+SROA = _on_functions("sroa", "turn the fields of structs, unions and arrays into SSA values", after="promote")
+# A table with only constant indices is better in registers.
+CONSTANT_SLOTS = _on_functions(
+    "constant-slots", "turn local tables that never change into constants", after="sroa"
+)
 SIMPLIFY = _on_functions("simplify", "fold constants and apply algebraic identities")
 CFG = _on_functions("cfg", "fold decided branches, bypass empty blocks and merge straight lines")
 SCCP = _on_functions("sccp", "propagate constants through branches and loops")
@@ -48,19 +50,27 @@ THREAD_JUMPS = _on_functions("thread-jumps", "go round a branch where the way in
 IF_CONVERT = _on_functions("if-convert", "turn branches into minima, maxima and sums")
 DIVIDE = _on_functions("divide", "turn divisions into shifts and products, and share remainders' quotients")
 ROTATE = _on_functions("rotate", "move a loop's test to its end")
-HOIST = _on_functions("hoist", "move invariant code out of loops")
-UNROLL = _on_functions("unroll", "unroll short loops of known length completely")
-PEEL = _on_functions("peel", "take out a first trip that starts from constants")
-PARTIAL_UNROLL = _on_functions("partial-unroll", "unroll long loops of known length several times")
-PROMOTE_IN_LOOPS = _on_functions("promote-in-loops", "keep what a loop writes in registers until it ends")
-UNSWITCH = _on_functions("unswitch", "copy a loop for each outcome of an invariant test")
-DEAD_LOOPS = _on_functions("dead-loops", "remove loops that do nothing")
+# In a rotated loop the first trip is sure to run, so what may trap can move.
+HOIST = _on_functions("hoist", "move invariant code out of loops", after="rotate")
+# These count trips by the test at a loop's end.
+UNROLL = _on_functions("unroll", "unroll short loops of known length completely", after="rotate")
+PEEL = _on_functions("peel", "take out a first trip that starts from constants", after="rotate unroll")
+PARTIAL_UNROLL = _on_functions(
+    "partial-unroll", "unroll long loops of known length several times", after="rotate unroll hoist"
+)
+DEAD_LOOPS = _on_functions("dead-loops", "remove loops that do nothing", after="rotate dce")
 REASSOCIATE = _on_functions("reassociate", "reorder sums so that parts fold, hoist or are shared")
-STRENGTH = _on_functions("strength", "carry a multiple of a counter instead of multiplying")
-POWERS_OF_TWO = _on_functions("powers-of-two", "shift where a loop's divisors prove to be powers of two")
-RECIPROCAL = _on_functions("reciprocal", "divide small integers by an invariant through its reciprocal")
+# These need the invariant parts outside the loop.
+STRENGTH = _on_functions(
+    "strength", "carry a multiple of a counter instead of multiplying", after="hoist reassociate"
+)
+POWERS_OF_TWO = _on_functions(
+    "powers-of-two", "shift where a loop's divisors prove to be powers of two", after="divide hoist"
+)
+RECIPROCAL = _on_functions(
+    "reciprocal", "divide small integers by an invariant through its reciprocal", after="powers-of-two"
+)
 TAIL_RECURSION = _on_functions("tail-recursion", "turn a function's last call of itself into a loop")
-ZERO_SIGNS = _on_functions("zero-signs", "drop additions of 0.0 where the sign of a zero cannot matter")
-NAN_GUARDS = _on_functions("nan-guards", "drop the NaN test of fmin and fmax where an operand is a number")
 FAST_MATH = _on_functions("fast-math", "apply the inexact identities that -ffast-math allows")
-SINK = _on_functions("sink", "move code down to the branch that needs it")
+# It would put back what those move up.
+SINK = _on_functions("sink", "move code down to the branch that needs it", after="hoist pre")

@@ -2,10 +2,10 @@
 
 from toolchain.analysis.costs import code_size
 from toolchain.analysis.counters import counter_of
+from toolchain.analysis.trial_run import starting_constants, trial_run
+from toolchain.edit.cloning import Duplicator, can_copy
+from toolchain.edit.rewiring import reachable_flow
 from toolchain.ir.module import Function
-from toolchain.opt.cloning import Duplicator, can_copy
-from toolchain.opt.editing import reachable_flow
-from toolchain.opt.rehearsal import rehearse, starting_constants
 
 _LEAST_SAVED = 8
 _LEAST_SHARE = 0.05
@@ -21,7 +21,7 @@ def run(function: Function) -> bool:
         # A loop that counts through a table gains the same on every trip, and little from one.
         start = {phi: value for phi, value in starting_constants(loop).items() if not counter_of(phi, loop)}
         if start and (size := code_size(loop.blocks)) <= budget:
-            saved = rehearse(loop, start).saved
+            saved = trial_run(loop, start).saved
             if saved >= max(_LEAST_SAVED, _LEAST_SHARE * size) and can_copy(loop.blocks):
                 plans.append(loop)
                 budget -= size

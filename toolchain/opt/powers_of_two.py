@@ -8,6 +8,7 @@ from collections.abc import Container
 from functools import reduce
 
 from toolchain.analysis.loops import Loop
+from toolchain.edit.rewiring import erase_unused, flow_with_preheaders, reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import split_before
@@ -15,7 +16,6 @@ from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import F32, I32
 from toolchain.ir.values import Constant, Value, float_const, i32
-from toolchain.opt.editing import erase_unused, flow_with_preheaders, reachable_flow
 from toolchain.support import floats
 
 _LONGEST_RUN = 32

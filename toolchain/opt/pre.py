@@ -7,13 +7,13 @@ serves the next, as the squares of an escape test do. A way in with constant ope
 from toolchain.analysis.costs import SLOW
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.patterns import is_single_use
+from toolchain.edit.rewiring import flow_with_preheaders, replace_and_tidy
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.fold import fold
 from toolchain.ir.module import Function
 from toolchain.ir.values import Value
-from toolchain.opt.editing import flow_with_preheaders, replace_and_tidy
 
 # The others are as cheap as the move that a phi may need, or fold into their users.
 _WORTH_A_PHI = frozenset({

@@ -8,12 +8,12 @@ from toolchain.analysis.addresses import is_read_only, root_of
 from toolchain.analysis.calls import CallGraph
 from toolchain.analysis.patterns import call_effect, made_by
 from toolchain.analysis.threads import is_observable
+from toolchain.edit.rewiring import reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Attribute, Function, Module
 from toolchain.ir.types import VOID
 from toolchain.ir.values import Value
-from toolchain.opt.editing import reachable_flow
 
 
 def run(module: Module) -> bool:

@@ -6,13 +6,13 @@ same start share it. In an address the constant comes last, where the access can
 
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import as_multiple, with_constant
+from toolchain.edit.rewiring import reachable_flow, replace_and_tidy
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import I32
 from toolchain.ir.values import Const, Value, i32
-from toolchain.opt.editing import reachable_flow, replace_and_tidy
 from toolchain.support.integers import signed
 
 _MOST_STEPS = 16

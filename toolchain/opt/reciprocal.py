@@ -7,6 +7,7 @@ errors together stay under 2**-22 of it, too little to reach the next integer. O
 
 from toolchain.analysis.counters import is_invariant
 from toolchain.analysis.ranges import Ranges
+from toolchain.edit.rewiring import flow_with_preheaders, reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import split_before
@@ -14,7 +15,6 @@ from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import F32, I32
 from toolchain.ir.values import Const, Value, float_const, i32
-from toolchain.opt.editing import flow_with_preheaders, reachable_flow
 
 _LIMIT = 1 << 21
 _BIAS = 1 + 2.0**-23

@@ -5,12 +5,12 @@ A trip then takes one branch rather than a branch and a jump, and the start of t
 
 from toolchain.analysis.costs import code_size
 from toolchain.analysis.loops import Loop
+from toolchain.edit.cloning import Duplicator, can_copy
+from toolchain.edit.rewiring import reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.cfg import split_edge
 from toolchain.ir.code import Block
 from toolchain.ir.module import Function
-from toolchain.opt.cloning import Duplicator, can_copy
-from toolchain.opt.editing import reachable_flow
 
 _LARGEST_TEST = 16
 _LARGEST_TEST_FOR_SIZE = 2

@@ -4,13 +4,13 @@ It assumes that a value is constant and a block unreachable until shown otherwis
 and chains of branches in one go.
 """
 
+from toolchain.analysis.evaluation import evaluate_with, target_for
+from toolchain.edit.rewiring import make_jump
 from toolchain.ir import ops
 from toolchain.ir.cfg import remove_unreachable
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.values import Const, Constant, Undef, Value
-from toolchain.opt.editing import make_jump, target_for
-from toolchain.opt.evaluation import evaluate_with
 
 
 def run(function: Function) -> bool:

@@ -1,105 +1,141 @@
-"""The order of the passes on one function. A clean-up runs only after a pass that made work for it."""
+"""The order of the passes on one function. `passes.py` has the rules that it must keep.
 
-from collections.abc import Callable
+A clean-up runs only after a pass that made work for it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from attrs import frozen
 
 from toolchain.analysis.flow import flow_of
 from toolchain.ir.module import Function
 from toolchain.ir.passes import Pass
-from toolchain.opt import passes
+from toolchain.opt.passes import (
+    CFG,
+    CONDITIONS,
+    CONSTANT_SLOTS,
+    DCE,
+    DEAD_LOOPS,
+    DIVIDE,
+    DSE,
+    FAST_MATH,
+    FORWARD_LOADS,
+    GVN,
+    HOIST,
+    IF_CONVERT,
+    PARTIAL_UNROLL,
+    PEEL,
+    POWERS_OF_TWO,
+    PRE,
+    PROMOTE,
+    REASSOCIATE,
+    RECIPROCAL,
+    ROTATE,
+    SCCP,
+    SIMPLIFY,
+    SINK,
+    SROA,
+    STRENGTH,
+    TAIL_RECURSION,
+    THREAD_JUMPS,
+    UNROLL,
+)  # fmt: skip
 
-_UNROLL_ROUNDS = 3  # each takes one level of a nest
-_THREADING_ROUNDS = 3
+
+@frozen
+class Step:
+    """Where `when` holds, runs all of `first`, and after a change `then`, for up to so many `rounds`."""
+
+    first: list[Pass | Step]
+    then: list[Pass | Step] = []  # noqa: RUF008
+    rounds: int = 1
+    when: Callable[[Function], bool] = lambda _: True
 
 
-class Schedule:
-    def __init__(self, function: Function, run_on: Callable[[Pass, Function], bool]) -> None:
-        self._function = function
-        self._run_on = run_on
-        self._options = function.module.options
-        self._may_grow = self._options.favours_speed
+def _has_loops(function: Function) -> bool:
+    return bool(flow_of(function).loops.inner_first)
 
-    def run(self, *rows: Pass) -> bool:
-        """Run them all. True if any changed the function."""
-        return sum(self._run_on(row, self._function) for row in rows) > 0
 
-    def build_ssa(self, unroll_vectors: Pass) -> None:
-        """Cheap enough to run on every function, before it is measured for inlining."""
-        self.run(passes.CFG, passes.PROMOTE, unroll_vectors, passes.SROA)
-        self._tidy()
+def _may_grow(function: Function) -> bool:
+    return function.module.options.may_grow
 
-    def after_inlining(self) -> None:
-        self.run(passes.CFG, passes.SROA)
-        self._tidy()
-        if self.run(passes.CHOSEN_LOADS, passes.SROA):  # a pointer that was kept in a struct is now a value
-            self._tidy()
 
-    def optimise(self) -> None:
-        """For the functions that are left once inlining is done."""
-        if self.run(passes.CHOSEN_LOADS, passes.SROA, passes.CONSTANT_SLOTS, passes.TAIL_RECURSION):
-            self._tidy()
-        self._remove_redundancy()
-        self._straighten_branches()
-        has_loops = bool(flow_of(self._function).loops.inner_first)
-        if has_loops:
-            self._shape_loops()
-        if self.run(passes.CONDITIONS, passes.DIVIDE):
-            self._tidy()
-            self.run(passes.GVN)
-        if self.run(passes.NAN_GUARDS, passes.FAST_MATH if self._options.fast_math else passes.ZERO_SIGNS):
-            self.run(passes.SIMPLIFY, passes.GVN)
-        self.run(passes.PRE)
-        if has_loops:
-            self._lighten_loops()
-        elif self.run(passes.REASSOCIATE):
-            self.run(passes.SIMPLIFY, passes.GVN)
-        self.run(passes.DSE, passes.DCE)
-        if has_loops and self.run(passes.DEAD_LOOPS):
-            self.run(passes.DCE)
-        self.run(passes.CFG, passes.SINK)
+def _has_fast_math(function: Function) -> bool:
+    return function.module.options.fast_math
 
-    def _tidy(self) -> None:
-        self.run(passes.SIMPLIFY)
-        if self.run(passes.CFG) and self.run(passes.SIMPLIFY):
-            self.run(passes.CFG)
 
-    def _tidy_blocks(self) -> None:
-        """Merging blocks first mostly saves the second `simplify`."""
-        self.run(passes.CFG)
-        self._tidy()
+_TIDY = Step([SIMPLIFY, Step([CFG], then=[Step([SIMPLIFY], then=[CFG])])])
+_TIDY_BLOCKS = Step([CFG, _TIDY])  # merging blocks first mostly saves the second `simplify`
+_REMOVE_REDUNDANCY = Step(
+    [SCCP, GVN, FORWARD_LOADS],
+    then=[_TIDY, Step([GVN], then=[Step([FORWARD_LOADS], then=[SIMPLIFY, GVN])])],
+)
+_STRAIGHTEN = Step([THREAD_JUMPS, IF_CONVERT], then=[_TIDY_BLOCKS], rounds=3)
+_SHAPE_LOOPS = Step(
+    [
+        # The test that now guards a loop may repeat an earlier one.
+        Step([ROTATE], then=[_TIDY_BLOCKS, Step([FORWARD_LOADS], then=[GVN, THREAD_JUMPS])]),
+        # Each round takes one level of a nest.
+        Step([UNROLL], then=[SCCP, CFG, SIMPLIFY, SROA, _REMOVE_REDUNDANCY, _STRAIGHTEN], rounds=3),
+        Step([PEEL], then=[_REMOVE_REDUNDANCY, _STRAIGHTEN], when=_may_grow),
+    ],
+    when=_has_loops,
+)
+_LIGHTEN_LOOPS = Step(
+    [
+        HOIST,
+        Step([PARTIAL_UNROLL], then=[_TIDY_BLOCKS, _REMOVE_REDUNDANCY], when=_may_grow),
+        Step([REASSOCIATE], then=[SIMPLIFY, GVN, HOIST]),
+        Step([STRENGTH, Step([POWERS_OF_TWO, RECIPROCAL], when=_may_grow)], then=[SIMPLIFY, GVN, HOIST]),
+    ],
+    when=_has_loops,
+)
 
-    def _remove_redundancy(self) -> None:
-        if self.run(passes.SCCP, passes.GVN, passes.FORWARD_LOADS):
-            self._tidy()
-            if self.run(passes.GVN) and self.run(passes.FORWARD_LOADS):
-                self.run(passes.SIMPLIFY, passes.GVN)
+# These are cheap enough to run on every function, before it is measured for inlining.
+BUILD_SSA = Step([CFG, PROMOTE])
+SPLIT_AGGREGATES = Step([SROA, _TIDY])
+AFTER_INLINING = Step([CFG, SPLIT_AGGREGATES])
+# For the functions that are left once inlining is done.
+OPTIMISE = Step(
+    [
+        Step([SROA, CONSTANT_SLOTS, TAIL_RECURSION], then=[_TIDY]),
+        _REMOVE_REDUNDANCY,
+        _STRAIGHTEN,
+        _SHAPE_LOOPS,
+        Step([CONDITIONS, DIVIDE], then=[_TIDY, GVN]),
+        Step([FAST_MATH], then=[SIMPLIFY, GVN], when=_has_fast_math),
+        PRE,
+        _LIGHTEN_LOOPS,
+        Step([REASSOCIATE], then=[SIMPLIFY, GVN], when=lambda function: not _has_loops(function)),
+        DSE,
+        DCE,
+        Step([DEAD_LOOPS], then=[DCE], when=_has_loops),
+        CFG,
+        SINK,
+    ]
+)
 
-    def _straighten_branches(self) -> None:
-        for _ in range(_THREADING_ROUNDS):
-            if not self.run(passes.THREAD_JUMPS, passes.IF_CONVERT):
-                break
-            self._tidy_blocks()
 
-    def _shape_loops(self) -> None:
-        if self.run(passes.ROTATE):
-            self._tidy_blocks()
-            if self.run(passes.FORWARD_LOADS):  # the test that now guards a loop may repeat an earlier one
-                self.run(passes.GVN, passes.THREAD_JUMPS)
-        for _ in range(_UNROLL_ROUNDS):
-            if not self.run(passes.UNROLL):
-                break
-            self.run(passes.SCCP, passes.CFG, passes.SIMPLIFY, passes.SROA)
-            self._remove_redundancy()
-            self._straighten_branches()
-        if self._may_grow and self.run(passes.PEEL):
-            self._remove_redundancy()
-            self._straighten_branches()
+def run_steps(
+    steps: Iterable[Pass | Step], function: Function, run_on: Callable[[Pass, Function], bool]
+) -> bool:
+    """True if any changed the function."""
+    changed = False
+    for step in steps:
+        if isinstance(step, Pass):
+            changed |= run_on(step, function)
+        elif step.when(function):
+            for _ in range(step.rounds):
+                if not run_steps(step.first, function, run_on):
+                    break
+                run_steps(step.then, function, run_on)
+                changed = True
+    return changed
 
-    def _lighten_loops(self) -> None:
-        self.run(passes.HOIST, passes.PROMOTE_IN_LOOPS)
-        if self._may_grow and self.run(passes.UNSWITCH, passes.PARTIAL_UNROLL):
-            self._tidy_blocks()
-            self._remove_redundancy()
-        if self.run(passes.REASSOCIATE):
-            self.run(passes.SIMPLIFY, passes.GVN, passes.HOIST)
-        if self.run(passes.STRENGTH, *[passes.POWERS_OF_TWO, passes.RECIPROCAL] * self._may_grow):
-            self.run(passes.SIMPLIFY, passes.GVN, passes.HOIST)
+
+def passes_in(steps: Iterable[Pass | Step]) -> Iterator[Pass]:
+    """In order, as if every condition held."""
+    for step in steps:
+        yield from [step] if isinstance(step, Pass) else passes_in([*step.first, *step.then])

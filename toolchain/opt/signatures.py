@@ -6,6 +6,7 @@ travels as words instead, so that `sroa` can keep it in registers on both sides.
 
 from toolchain.analysis.aliases import escapes
 from toolchain.analysis.calls import CallGraph, matches
+from toolchain.edit.splicing import replace_results
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Argument, Inst, Slot
@@ -13,7 +14,6 @@ from toolchain.ir.module import Function, Module
 from toolchain.ir.signature import Param, Signature
 from toolchain.ir.types import I32, PTR
 from toolchain.ir.values import Constant, Value
-from toolchain.opt.splicing import replace_results
 
 _MOST_WORDS = 24
 _MOST_WORDS_WITH_FEW_REGISTERS = 6

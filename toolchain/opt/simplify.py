@@ -3,13 +3,13 @@
 It leaves the control-flow graph alone, and makes no operation that the machine lacks out of one that it has.
 """
 
+from toolchain.edit.rewiring import erase_unused, reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.fold import fold
 from toolchain.ir.module import Function, Options
 from toolchain.ir.types import VectorType
 from toolchain.ir.values import Const, Constant, Value
-from toolchain.opt.editing import erase_unused, reachable_flow
 from toolchain.opt.rules import arithmetic, bitwise, casts, choices, comparisons, floats, memory
 from toolchain.opt.rules.rewriting import Rule, become
 

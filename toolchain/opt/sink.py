@@ -11,11 +11,11 @@ from toolchain.analysis.costs import SLOW
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.patterns import use_blocks
 from toolchain.analysis.threads import is_observable
+from toolchain.edit.rewiring import reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.cfg import split_edge
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
-from toolchain.opt.editing import reachable_flow
 
 _FURTHEST = 24  # in the dominator tree
 _MOST_USERS = 16

@@ -10,15 +10,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from toolchain.analysis.addresses import split_offset, uses_through
+from toolchain.edit.promotion import promote_accesses
+from toolchain.edit.reshaping import extract_part, fills_its_bytes, insert_part
+from toolchain.edit.rewiring import erase_unused, reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import GPTR, I32, IntType, Type, VectorType, integer, lane_of
 from toolchain.ir.values import Const, Value, const, undef, vector_const
-from toolchain.opt.editing import erase_unused, reachable_flow
-from toolchain.opt.promote import promote_accesses
-from toolchain.opt.reshaping import extract_part, fills_its_bytes, insert_part
 
 _LONGEST_COPY = 320  # bytes
 _WIDEST_PIECE = 64

@@ -12,13 +12,13 @@ from toolchain.analysis.flow import Flow
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import as_multiple, made_by, with_constant
 from toolchain.analysis.ranges import Ranges
+from toolchain.edit.rewiring import reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function, Variable
 from toolchain.ir.types import I32, PTR
 from toolchain.ir.values import Const, Value, i32
-from toolchain.opt.editing import reachable_flow
 
 _LARGEST_WEB = 64
 _SMALL = 1 << 16  # no sum or product of a few such numbers and an address can wrap

@@ -1,17 +1,17 @@
 """Jump threading: a predecessor that decides a block's branch gets a copy of the block without the branch."""
 
 from toolchain.analysis.costs import code_size
+from toolchain.analysis.evaluation import evaluate_with, target_for
 from toolchain.analysis.facts import RELATIONS
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.ranges import Ranges
+from toolchain.edit.cloning import Duplicator, can_copy
+from toolchain.edit.rewiring import keep_only_edge, reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import I1
 from toolchain.ir.values import Const, Value, const
-from toolchain.opt.cloning import Duplicator, can_copy
-from toolchain.opt.editing import keep_only_edge, reachable_flow, target_for
-from toolchain.opt.evaluation import evaluate_with
 
 _LARGEST_BLOCK = {"s": 3, "1": 4, "2": 10, "3": 20}  # counting the comparison and the branch
 _LONGEST_BLOCK = 48

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from toolchain.analysis.costs import code_size
 from toolchain.analysis.loops import Loop
+from toolchain.analysis.trial_run import Known, starting_constants, trial_run
+from toolchain.edit.cloning import Duplicator, can_copy
+from toolchain.edit.rewiring import reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.module import Function
-from toolchain.opt.cloning import Duplicator, can_copy
-from toolchain.opt.editing import reachable_flow
-from toolchain.opt.rehearsal import Known, rehearse, starting_constants
 
 # The largest result for any loop; for one inside another, whose trips can then overlap and share values; and
 # for one that folds a good share of its work.
@@ -61,7 +61,7 @@ def _limit(level: str, loop: Loop, estimate: _Estimate, rolled: int) -> int:
 def _estimate(loop: Loop, known: Known, most_trips: int) -> _Estimate | None:
     size = saved = 0
     for count in range(1, most_trips + 1):
-        trip = rehearse(loop, known)
+        trip = trial_run(loop, known)
         size, saved = size + trip.size, saved + trip.saved
         if trip.following is None:
             return _Estimate(count, size, saved)

@@ -2,6 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 
+from attrs import define
+
 from toolchain.support.diagnostics import Diagnostic, Severity, ToolError
 from toolchain.support.source import Position
 from toolchain.support.tokens import Source, Token
@@ -28,12 +30,24 @@ def note(token: Token, message: str) -> Diagnostic:
     return _diagnostic("note", token, message, ())
 
 
+@define
+class Suspicion:
+    """A warning to give only if the code at `site` ends as a call of the double runtime, or of `routine`."""
+
+    site: Position
+    routine: str | None
+    at: Token
+    name: str
+    message: str
+
+
 class Reporter:
     """`diagnostics` holds what has not been shown yet. A refusal takes them all with it."""
 
     def __init__(self, policy: WarningPolicy | None = None) -> None:
         self.policy = policy or WarningPolicy()
         self.diagnostics: list[Diagnostic] = []
+        self.suspicions: list[Suspicion] = []
         self.errors = 0
         self._seen: set[Diagnostic] = set()
         self._policy_changes: dict[Source, list[tuple[int, WarningPolicy]]] = {}

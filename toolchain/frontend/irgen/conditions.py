@@ -34,8 +34,10 @@ def truth(frame: Frame, test: Expr) -> Value:
     build = frame.build
     match test:
         case Compare():
-            left = frame.value(test.left)
-            return build.compare(test.op, left, frame.value(test.right))
+            left, right = frame.value(test.left), frame.value(test.right)
+            if test.op.shape == "float-compare":  # which may become a call
+                build.position = test.at.position
+            return build.compare(test.op, left, right)
         case IntConstant():
             return const(I1, test.value)
         case Not():

@@ -1,7 +1,7 @@
 """Function calls (C11 6.5.2.2)."""
 
 from toolchain.frontend.parse import syntax
-from toolchain.frontend.sema import builtins, folding, formats, library, linkage, lint
+from toolchain.frontend.sema import builtins, folding, formats, library, linkage
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import as_union, assigned, is_null_pointer_constant, value_of
 from toolchain.frontend.sema.errors import Cascade
@@ -10,6 +10,7 @@ from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Function, Redeclared, named_function
 from toolchain.frontend.sema.typed import Call, Expr, Primitive
 from toolchain.frontend.sema.types import (
+    DOUBLE,
     INT,
     INVALID,
     VOID,
@@ -49,18 +50,21 @@ def call(cx: Context, node: syntax.Call) -> Expr:
         raise CompileError(
             at, f"cannot call a function that returns the incomplete type {quoted(ctype.result)}"
         )
+    result: Expr = Call(at, ctype, callee, arguments)
     if function:
         if function.format and cx.wants("format"):
             formats.check(cx, function.format, arguments)
         if function.library_name == "alloca" and cx.function:
             cx.jumps.keep_arrays()
-        lint.check_double_call(cx, function, arguments, at)
     made = Call(at, ctype, callee, arguments)
-    if function and ctype.parameters and (result := library.expanded(function, arguments, ctype.result, at)):
-        if isinstance(result, Primitive) and library.may_set_errno(function):
-            result.library_call = made
-        return result
-    return made
+    if not (function and ctype.parameters):
+        return made
+    result = library.expanded(function, arguments, ctype.result, at) or made
+    if isinstance(result, Primitive) and library.may_set_errno(function):
+        result.library_call = made
+    if function.library_name and DOUBLE in ctype.parameters:
+        cx.doubles.note_operation(result, given, at, function.library_name)
+    return result
 
 
 def _declare_implicitly(cx: Context, at: Token) -> None:

@@ -61,6 +61,7 @@ def check(
     if is_whole:
         file_end.finish(cx)
         usage.check_file(cx)
+        cx.doubles.finish()
     reporter.stop_if_errors()
     return cx.statics
 

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 
 from toolchain.frontend.options import Options
 from toolchain.frontend.parse import syntax
+from toolchain.frontend.sema.doubles import Doubles
 from toolchain.frontend.sema.errors import ReportingErrors, conflict
 from toolchain.frontend.sema.jumps import Jumps
 from toolchain.frontend.sema.symbols import Entry, Function, Scope, Symbol, Variable
@@ -62,6 +63,7 @@ class Context(ABC):
         self.reporter = reporter
         self.error, self.warning, self.violation = reporter.error, reporter.warning, reporter.violation
         self.recovering = ReportingErrors(reporter)
+        self.doubles = Doubles(reporter)
         self.unevaluated = Region()
         self.under_extension = Region()
         self.file_scope = self.scope = Scope()

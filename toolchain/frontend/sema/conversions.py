@@ -2,6 +2,7 @@
 
 from toolchain.frontend.sema import folding, main_memory
 from toolchain.frontend.sema.context import Context
+from toolchain.frontend.sema.doubles import is_double
 from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.relations import bit_field_value_type, compatible, promoted, without_enum
 from toolchain.frontend.sema.spelling import qualifier_words, quoted
@@ -102,6 +103,8 @@ def is_null_pointer_constant(value: Expr) -> bool:
 def assigned(cx: Context, value: Expr, target: Type, action: str, at: Token) -> Expr:
     """A value converted as if by assignment. `action` says where: "assignment", "argument 1 of 'f'"."""
     source = value.type
+    if is_double(target):
+        cx.doubles.note_kept(value)
     if source is target and source is not VOID:
         return value
     if target is INVALID:

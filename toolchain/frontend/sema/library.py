@@ -172,12 +172,8 @@ def expanded(function: Function, arguments: list[Expr], result: Type, at: Token)
 def mathematical(name: str, arguments: list[Expr], at: Token) -> Expr:
     """A pure function, by the name of its `double` form, of scalars or of vectors."""
     ctype = arguments[0].type
-    if name in ("sqrt", "fabs"):
-        return primitive(ops.FSQRT if name == "sqrt" else ops.FABS, ctype, at, *arguments)
-    if name in ("fmin", "fmax"):
-        return numerics.extreme(ops.FMIN if name == "fmin" else ops.FMAX, *arguments, at=at)
-    if name == "copysign":
-        return numerics.copy_sign(*arguments, at=at)
+    if op := ops.OF_FUNCTION.get(name):
+        return primitive(op, ctype, at, *arguments)
     return Primitive(ctype, at, ops.MATH, arguments, name)
 
 

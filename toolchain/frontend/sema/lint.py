@@ -6,21 +6,19 @@ from toolchain.frontend.sema.folding import COMPARISONS
 from toolchain.frontend.sema.relations import common_arithmetic, promoted
 from toolchain.frontend.sema.representation import is_signed
 from toolchain.frontend.sema.spelling import quoted
-from toolchain.frontend.sema.symbols import Function, named_function, variable_of
+from toolchain.frontend.sema.symbols import named_function, variable_of
 from toolchain.frontend.sema.typed import (
     AddressOf,
-    Binary,
     Call,
     Compare,
     Convert,
     Expr,
-    FloatConstant,
     IntConstant,
     Load,
     Logical,
     Not,
 )
-from toolchain.frontend.sema.types import DOUBLE, FLOAT, VOLATILE, IntegerType, PointerType
+from toolchain.frontend.sema.types import VOLATILE, IntegerType, PointerType
 from toolchain.frontend.sema.usage import note_discarded
 from toolchain.support.tokens import Token
 
@@ -34,7 +32,6 @@ _SURPRISES = {
     "||": frozenset({"&&"}),
     **dict.fromkeys(("<", "<=", ">", ">="), COMPARISONS),
 }
-_DEEPEST_ORIGIN = 8
 _WITHOUT_EFFECTS = (
     syntax.Name,
     syntax.Number,
@@ -101,36 +98,3 @@ def _may_be_negative(value: Expr) -> bool:
     if isinstance(value, Convert) and promoted(value.operand.type) is value.type:
         value = value.operand
     return is_signed(value.type) and not isinstance(value, (Compare, Logical, Not))
-
-
-def check_double_promotion(cx: Context, left: Expr, right: Expr) -> None:
-    """One of the two is a double. If the other is a float, point at what made the double."""
-    if FLOAT not in (left.type, right.type) or cx.unevaluated:
-        return
-    cause = _origin(right if left.type is FLOAT else left)
-    if not cx.is_first_report(cause.at):
-        return
-    message = f"implicit conversion from 'float' to {quoted(cause.type)}, which this machine does in software"
-    if isinstance(cause, FloatConstant) and cause.at.kind == "number" and not cause.at.source.is_system:
-        message += f"; write '{cause.at.text}f'" if cause.type is DOUBLE else ""
-    cx.warning(cause.at, "double-promotion", message)
-
-
-def _origin(double: Expr) -> Expr:
-    """The operand that made a double of an expression such as `n * 0.5`."""
-    for _ in range(_DEEPEST_ORIGIN):
-        if isinstance(double, Binary):
-            is_converted = isinstance(double.left, Convert) or double.left.at.text.isdecimal()
-            double = double.right if is_converted else double.left
-    return double
-
-
-def check_double_call(cx: Context, function: Function, arguments: list[Expr], at: Token) -> None:
-    """A float that is passed to the `double` form of a function of `math.h`."""
-    promotes = (
-        isinstance(each, Convert) and each.operand.type is FLOAT and each.type is DOUBLE for each in arguments
-    )
-    if function.library_name and not function.format and not cx.unevaluated and any(promotes):
-        message = f"'{function.name}' works on 'double', which this machine does in software"
-        if cx.is_first_report(at):
-            cx.warning(at, "double-promotion", f"{message}; use '{function.name}f' for a 'float'")

@@ -15,7 +15,6 @@ from toolchain.frontend.sema.folding import (
     test,
     truth_type,
 )
-from toolchain.frontend.sema.representation import lane_type
 from toolchain.frontend.sema.typed import (
     Assign,
     Compare,
@@ -50,25 +49,11 @@ def unordered(a: Expr, b: Expr, at: Token) -> Expr:
     return Compare(truth_type(a.type), at, ops.FUNO, a, b)
 
 
-def extreme(op: Op, *operands: Expr, at: Token) -> Expr:
-    """`fmin` and `fmax` prefer a number to a NaN, where the instruction gives its second operand."""
-    a, b = (saved(each) for each in sorted(operands, key=lambda each: isinstance(each, Constant)))
-    return choice(unordered(b, b, at), a, primitive(op, a.type, at, a, b), at)
-
-
 def bits_of(value: Expr, at: Token) -> Expr:
     """A float's bits, as a signed integer."""
     ctype = value.type
     bits = mask_type(ctype) if isinstance(ctype, VectorType) else integer_of_size(ctype.size, signed=True)
     return primitive(ops.BITCAST, bits, at, value)
-
-
-def copy_sign(*operands: Expr, at: Token) -> Expr:
-    magnitude, source = (bits_of(each, at) for each in operands)
-    sign = floats.sign_bit(8 * lane_type(source.type).size)
-    kept = arithmetic("&", magnitude, number(sign - 1, at, source.type), at)
-    given = arithmetic("&", source, number(sign, at, source.type), at)
-    return primitive(ops.BITCAST, operands[0].type, at, arithmetic("|", kept, given, at))
 
 
 def infinity(ctype: Type, at: Token) -> Expr:

@@ -4,6 +4,7 @@ from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import folding, lint, pointers, vectors
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import condition, promote, value_of
+from toolchain.frontend.sema.doubles import is_double
 from toolchain.frontend.sema.folding import COMPARISONS, convert
 from toolchain.frontend.sema.relations import common_arithmetic, compatible
 from toolchain.frontend.sema.representation import lane_type
@@ -71,20 +72,22 @@ def _holds_integers(ctype: Type) -> bool:
 def _arithmetic(cx: Context, spelling: str, left: Expr, right: Expr, at: Token) -> Expr:
     if spelling == "<<" or spelling == ">>":
         return _shift(cx, spelling, promote(left), right, at)
+    operands = left, right
     if not (left.type is right.type and (left.type is INT or left.type is FLOAT)):
         if spelling in COMPARISONS:
             lint.check_sign_compare(cx, left, right, at)
-        left, right = _balanced(cx, left, right)
+        left, right = _balanced(left, right)
     if isinstance(right, IntConstant) and not right.value and spelling in ("/", "%") and not cx.unevaluated:
         cx.warning(at, "div-by-zero", "division by zero")
-    return _checked_for_overflow(cx, folding.arithmetic(spelling, left, right, at), left, right)
+    result = folding.arithmetic(spelling, left, right, at)
+    if is_double(left.type):
+        cx.doubles.note_operation(result, operands, at)
+    return _checked_for_overflow(cx, result, left, right)
 
 
-def _balanced(cx: Context, left: Expr, right: Expr) -> tuple[Expr, Expr]:
+def _balanced(left: Expr, right: Expr) -> tuple[Expr, Expr]:
     """After the usual arithmetic conversions."""
     common = common_arithmetic(left.type, right.type)
-    if common is not FLOAT and isinstance(common, FloatType):
-        lint.check_double_promotion(cx, left, right)
     return convert(left, common), convert(right, common)
 
 
@@ -178,16 +181,20 @@ def conditional(cx: Context, node: syntax.Conditional, first: Expr) -> Expr:
     first = value_of(cx, first)
     if then is None:
         first = then = folding.saved(first)
+    arms = then, otherwise
     then, otherwise = _matched_arms(cx, then, otherwise, at)
     if isinstance(first.type, VectorType):
         return vectors.select(first, then, otherwise, at)
-    return folding.conditional(condition(cx, first), then, otherwise, at)
+    result = folding.conditional(condition(cx, first), then, otherwise, at)
+    if is_double(result.type):
+        cx.doubles.note_operation(result, arms, at)
+    return result
 
 
 def _matched_arms(cx: Context, then: Expr, otherwise: Expr, at: Token) -> tuple[Expr, Expr]:
     a, b = then.type, otherwise.type
     if a.is_arithmetic and b.is_arithmetic:
-        return _balanced(cx, then, otherwise)
+        return _balanced(then, otherwise)
     if a is VOID or b is VOID:
         if a is not b:
             cx.extension(at, "ISO C forbids a conditional expression with only one void side")

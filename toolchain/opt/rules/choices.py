@@ -7,7 +7,7 @@ from toolchain.ir.code import Inst
 from toolchain.ir.fold import fold
 from toolchain.ir.module import Options
 from toolchain.ir.types import I1, FloatType, IntType
-from toolchain.ir.values import FALSE, TRUE, Const, Undef, Value, undef
+from toolchain.ir.values import FALSE, TRUE, Const, Undef, Value, const, undef
 from toolchain.opt.rules.rewriting import Rule, become, binary, negation
 
 _LESS = (ops.FLT, ops.FLE)
@@ -125,4 +125,11 @@ def _branch(inst: Inst, _: Options) -> Value | None:
     return become(inst, ops.BRANCH, negated[0])
 
 
-RULES: dict[ops.Op, Rule] = {ops.PHI: _phi, ops.SELECT: _select, ops.BRANCH: _branch}
+def _freeze(inst: Inst, _: Options) -> Value | None:
+    (value,) = inst.args
+    if isinstance(value, Undef):
+        return const(inst.type, 0)
+    return value if isinstance(value, Const) or made_by(value, ops.FREEZE) else None
+
+
+RULES: dict[ops.Op, Rule] = {ops.FREEZE: _freeze, ops.PHI: _phi, ops.SELECT: _select, ops.BRANCH: _branch}

@@ -127,7 +127,6 @@ RULES: dict[ops.Op, Rule] = {
     ops.FDIV: _multiply_or_divide,
     ops.FNEG: _negate,
     ops.FABS: _magnitude,
-    ops.FMIN: _extreme,
-    ops.FMAX: _extreme,
+    **dict.fromkeys((ops.FMIN, ops.FMAX, ops.FMINNUM, ops.FMAXNUM), _extreme),
     **{op: _compare for op in ops.BY_NAME.values() if op.shape == "float-compare"},
 }

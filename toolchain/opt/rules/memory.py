@@ -1,27 +1,17 @@
 """Identities of addresses and accesses. An address ends in its constant part, which the access can hold."""
 
-from toolchain.analysis.addresses import read_constant, split_offset
+from toolchain.analysis.addresses import offset_symbol, read_constant, split_offset
 from toolchain.analysis.patterns import with_constant
 from toolchain.analysis.threads import is_observable
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
-from toolchain.ir.module import Options, Symbol
+from toolchain.ir.module import Options
 from toolchain.ir.types import I32, integer
-from toolchain.ir.values import Const, Constant, ConstExpr, Undef, Value, const_expr, i32, undef
+from toolchain.ir.values import Const, Constant, ConstExpr, Undef, Value, i32, undef
 from toolchain.opt.rules.bitwise import with_same_bits
 from toolchain.opt.rules.rewriting import Rule, become, binary
 from toolchain.support.integers import mask
-
-
-def offset_symbol(address: Value, offset: Value) -> Constant | None:
-    """The constant that a `ptradd` of a symbol's address and a number is."""
-    if isinstance(address, (Symbol, ConstExpr)) and isinstance(offset, Const):
-        base, start = split_offset(address)
-        if isinstance(base, Symbol):
-            total = i32(start + offset.bits)
-            return const_expr(ops.PTRADD, base.type, (base, total)) if total.bits else base
-    return None
 
 
 def _ptradd(inst: Inst, _: Options) -> Value | None:

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from toolchain.analysis.evaluation import evaluate
 from toolchain.analysis.flow import flow_of
+from toolchain.edit.ssa import SsaVariable
 from toolchain.ir import ops
 from toolchain.ir.cfg import remove_unreachable
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import VOID, TupleType
 from toolchain.ir.values import Constant, Value
-from toolchain.opt.evaluation import evaluate
-from toolchain.opt.ssa import SsaVariable
 
 ValueMap = dict[Value, Value]
 

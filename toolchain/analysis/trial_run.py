@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from toolchain.analysis.addresses import split_offset
 from toolchain.analysis.costs import size_of
+from toolchain.analysis.evaluation import evaluate_with, target_for
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import made_by
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.values import Const, Constant, Value
-from toolchain.opt.editing import target_for
-from toolchain.opt.evaluation import evaluate_with
 
 Known = dict[Value, Value]
 
@@ -26,7 +25,7 @@ def starting_constants(loop: Loop) -> Known:
     return _agreed_inputs(loop.header, loop.entries, {})
 
 
-def rehearse(loop: Loop, start: Known) -> Trip:
+def trial_run(loop: Loop, start: Known) -> Trip:
     """One trip of an innermost loop, from these values of its header's phis."""
     known = dict(start)
     size = saved = 0

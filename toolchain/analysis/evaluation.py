@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from toolchain.analysis.addresses import read_constant
+from toolchain.analysis.addresses import offset_symbol, read_constant
 from toolchain.ir import ops
-from toolchain.ir.code import Inst
+from toolchain.ir.code import Block, Inst
 from toolchain.ir.fold import fold
 from toolchain.ir.values import Const, Constant, Value
-from toolchain.opt.rules.memory import offset_symbol
 
 
 def evaluate(inst: Inst, args: Sequence[Value]) -> Constant | None:
@@ -29,3 +28,11 @@ def evaluate(inst: Inst, args: Sequence[Value]) -> Constant | None:
 
 def evaluate_with(inst: Inst, known: Mapping[Value, Value]) -> Constant | None:
     return evaluate(inst, [known.get(arg, arg) for arg in inst.args])
+
+
+def target_for(terminator: Inst, value: Const) -> Block:
+    """Where a branch or a switch goes for this value of its operand."""
+    if terminator.op is ops.BRANCH:
+        return terminator.blocks[1 - value.bits]
+    cases = terminator.attr
+    return terminator.blocks[cases.index(value.bits) + 1 if value.bits in cases else 0]

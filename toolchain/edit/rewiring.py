@@ -1,4 +1,4 @@
-"""Small edits that several passes make."""
+"""Small edits that several passes make: erasing what is unused, and changing edges."""
 
 from collections.abc import Iterable, Sequence
 
@@ -9,7 +9,7 @@ from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import remove_unreachable
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
-from toolchain.ir.values import Const, Value
+from toolchain.ir.values import Value
 
 
 def reachable_flow(function: Function) -> Flow:
@@ -31,6 +31,24 @@ def erase_unused(values: Iterable[Value]) -> None:
             value.erase()
 
 
+def erase_dead_code(function: Function) -> bool:
+    """Keep only what some side effect needs, so that unused cycles of phis go too."""
+    insts = function.instructions()
+    pending = [inst for inst in insts if not inst.op.is_pure and not is_removable(inst)]
+    needed = set(pending)
+    while pending:
+        for arg in pending.pop().args:
+            if arg not in needed and isinstance(arg, Inst):
+                needed.add(arg)
+                pending.append(arg)
+    if len(needed) == len(insts):
+        return False
+    for inst in insts:
+        if inst not in needed:
+            inst.erase()
+    return True
+
+
 def erase_with_operands(inst: Inst) -> None:
     operands = inst.args
     inst.erase()
@@ -40,14 +58,6 @@ def erase_with_operands(inst: Inst) -> None:
 def replace_and_tidy(inst: Inst, value: Value) -> None:
     inst.replace_uses(value)
     erase_with_operands(inst)
-
-
-def target_for(terminator: Inst, value: Const) -> Block:
-    """Where a branch or a switch goes for this value of its operand."""
-    if terminator.op is ops.BRANCH:
-        return terminator.blocks[1 - value.bits]
-    cases = terminator.attr
-    return terminator.blocks[cases.index(value.bits) + 1 if value.bits in cases else 0]
 
 
 def keep_only_edge(block: Block, target: Block) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from toolchain.edit.cloning import ValueMap, copy_blocks, copy_instructions
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import reverse_postorder, split_before
@@ -9,7 +10,6 @@ from toolchain.ir.code import Block, Inst, Slot
 from toolchain.ir.module import Function
 from toolchain.ir.types import PTR, VOID, TupleType, results_of
 from toolchain.ir.values import Value, i32, undef
-from toolchain.opt.cloning import ValueMap, copy_blocks, copy_instructions
 from toolchain.support.source import InlinedCall
 
 # A smaller slot will probably become registers, unless it is shared with a body that lets its address escape.
