@@ -10,6 +10,7 @@
 
 Each `run` is executed before and after the passes, and must give the same result, variables, main memory and
 events; and the stated result, if there is one. Write a vector as [1, 2] and several results as (1, 2).
+`; memory: 20 = 0, 0, 1` gives what successive loads of that word see, as if another thread were writing it.
 Without `; after:` the output's text is not compared. `; error: TEXT` expects a refusal that contains TEXT.
 
 `python -m tests.harness.ir_text_tests FILE...` rewrites what follows `; after:`, for you to review.
@@ -68,8 +69,8 @@ def check_case(path):
         with pytest.raises(ToolError, match=re.escape(errors[0])):
             transform(source)
         return
-    assert has_output or runs, "the file checks nothing"
     before, after = read(source), transform(source)
+    assert runs or (has_output and not before.functions), "a file with functions must run one"
     if has_output:
         assert definitions(after).strip() == expected.strip()
     check_runs(source, before, after)
@@ -77,18 +78,30 @@ def check_case(path):
 
 def check_runs(source, before, after):
     for run in _directives(source, "run"):
-        _check_run(run, before, after)
+        _check_run(run, before, after, _directives(source, "memory"))
 
 
 def _directives(text, name):
     return re.findall(rf"^; {name}: *(.*?) *$", text, re.MULTILINE)
 
 
-def _check_run(run, before, after):
+class _SharedMemory(dict):
+    def __init__(self, directives):
+        words = (directive.split("=") for directive in directives)
+        self._coming = {int(address): iter(_literal(f"[{values}]")) for address, values in words}
+
+    def get(self, address, default):
+        if address in self._coming:
+            self[address] = next(self._coming[address], super().get(address, default))
+        return super().get(address, default)
+
+
+def _check_run(run, before, after, memory):
     name, args, stated = re.fullmatch(r"@?([^(]+)\((.*?)\)(?: *= *(.*))?", run).groups()
     old = before.symbols[name].signature
     args = [_bits(arg, param.type) for arg, param in zip(_literal(f"[{args}]"), old.params, strict=True)]
     first, second = Machine(before), Machine(after)
+    first.main_memory, second.main_memory = _SharedMemory(memory), _SharedMemory(memory)
     result = first.run(name, *args)
     if stated:
         assert result == _bits(_literal(stated), old.result_type), run

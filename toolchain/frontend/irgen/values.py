@@ -48,6 +48,8 @@ def _address_of(frame: Frame, expr: typed.AddressOf) -> Value:
 def _binary(frame: Frame, expr: typed.Binary) -> Value:
     left = value(frame, expr.left)
     right = value(frame, expr.right)
+    if expr.op.shape == "float-binary":  # which may become a call
+        frame.build.position = expr.at.position
     return left if right is i32(0) and expr.op is ops.PTRADD else frame.build.binary(expr.op, left, right)
 
 
