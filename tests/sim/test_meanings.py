@@ -42,3 +42,9 @@ def test_one_formula_serves_both_engines(choose_engine, monkeypatch):
     loop = repeated("MULI r4, r30, -1000003; ANDN r5, r4, r3; ADD r20, r20, r5", 500)
     outcome = run(program(f"MOV r20, r0; ADDI r3, r0, 12345678; {loop}; PRINT r20"))
     assert values(outcome.stdout) == [sum(n * -1000003 * 12345678 >> 32 for n in range(1, 501))]
+
+
+def test_an_image_s_tuning_is_not_the_hardware_that_it_runs_on():
+    image = program("FPADD r3, r1, r1; MOV r4, r3")
+    tuned = image._replace(features=image.features.with_word("tune-unit=FPADD-9-1"))
+    assert run(tuned, cycles=True).cycles == run(image, cycles=True).cycles

@@ -15,7 +15,6 @@ from toolchain.sim.settings import Settings
 from toolchain.sim.timing.turns import RoundRobin
 from toolchain.sim.translate.engine import TranslatingEngine
 from toolchain.support.diagnostics import Diagnostic
-from toolchain.target.machine import machine_for
 
 
 class Outcome(NamedTuple):
@@ -51,7 +50,7 @@ class Simulation:
         channels: Channels,
         trace: Callable[[str], object] = lambda line: None,
     ) -> None:
-        machine = machine_for(image.features).with_units(settings.config.units.values())
+        machine = image.machine.with_units(settings.config.units.values())
         hardware = Hardware(machine, settings.config, settings.shape)
         checks = Checks(settings.lenient, settings.dram_model, settings.check_pixels)
         self.settings = settings

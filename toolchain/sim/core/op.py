@@ -4,7 +4,7 @@ from functools import cache
 
 from attrs import Factory, define
 
-from toolchain.objects.code import instruction_text
+from toolchain.objects.code import decode, instruction_text
 from toolchain.objects.image import Encoded
 from toolchain.sim.core.meanings import COPY, MEANINGS, Action, Meaning
 from toolchain.target import registers
@@ -62,10 +62,9 @@ class Op:
         return instruction_text(self.row, self.operands).replace("\t", " ")
 
 
-def decode(machine: Machine, pc: int, encoded: Encoded) -> Op:
-    opcode, a, b, c = encoded
-    operands = (a, b, c)
-    row = machine.by_opcode[opcode]
+def decode_op(machine: Machine, pc: int, encoded: Encoded) -> Op:
+    row, operands = decode(machine, encoded)
+    a, b, c, *_ = (*operands, 0, 0, 0)
     meaning = MEANINGS[row.name]
 
     sources = row.sources

@@ -6,7 +6,7 @@ from toolchain.objects.image import Image
 from toolchain.sim.core.handlers import generate_handler
 from toolchain.sim.core.local_store import LocalStore
 from toolchain.sim.core.meanings import MEANINGS, READ_UNUSED_OPERAND, Action, Formula
-from toolchain.sim.core.op import Op, decode
+from toolchain.sim.core.op import Op, decode_op
 from toolchain.sim.core.thread import Handler, Thread
 from toolchain.sim.core.traps import Trap
 from toolchain.target import registers
@@ -35,7 +35,7 @@ class Program(dict[int, Op]):
     def __missing__(self, pc: int) -> Op:
         if pc >= self.size:
             raise Trap("the thread ran past the last instruction", self.size - 1)
-        op = decode(self._machine, pc, self._code[pc])
+        op = decode_op(self._machine, pc, self._code[pc])
         meaning = op.meaning
         handler = self._actions[meaning] if isinstance(meaning, Action) else generate_handler(op.row, meaning)
         if self._may_overflow_stack(op):
@@ -61,7 +61,8 @@ class Program(dict[int, Op]):
         """What exporting keeps from the simtrax that it would harm, such as a large constant, is none."""
         if op.is_branch and op.pc == self.size - 1:
             return "a branch is the last instruction, which crashes simtrax 2014"
-        if op.name in READ_UNUSED_OPERAND and op.b >= registers.COUNT:
+        _, _, second_word, _ = self._code[op.pc]
+        if op.name in READ_UNUSED_OPERAND and second_word >= registers.COUNT:
             return f"simtrax reads the unused operand of {op.name} as a register: leave it 0"
         if op.is_branch and op.dest in op.reads and not self._lenient:
             return f"{op.name} goes astray when it links into the register that holds its target"
