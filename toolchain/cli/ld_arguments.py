@@ -38,9 +38,12 @@ _OPTIONS = (
     Option("-nostdlib", "", "do not search the bundled libraries unless they are named"),
     Option("--whole-archive", "", "take every member of the archives that follow"),
     Option("--no-whole-archive", "", "take only the members that are needed (the default)"),
+    Option("--push-state", "", "remember which of those two is in force"),
+    Option("--pop-state", "", "go back to it"),
     Option("-e --entry", "SYMBOL", "have the start-up code call this in place of main"),
     Option("-u --undefined", "SYMBOL", "extract and keep this, though nothing refers to it"),
     Option("--defsym", "NAME=VALUE", "define a symbol as a number, or as another plus or minus a number"),
+    Option("--wrap", "SYMBOL", "send other objects' uses of it to __wrap_SYMBOL, and __real_SYMBOL to it"),
     Option("--local-size", "BYTES", f"the size of the local store (default: {DEFAULT_LOCAL_SIZE})"),
     Option("-m", "FEATURE", FEATURE_HELP),
     Option("--gc-sections", "", "drop the functions and data that nothing uses (the default)"),
@@ -54,11 +57,25 @@ _OPTIONS = (
     Option("--print-memory-usage", "", "show the use of the local store, and the deepest stack"),
     Option("--print-stack-usage", "", "show the deepest stack, and what makes it unbounded"),
     Option("--fatal-warnings", "", "treat warnings as errors"),
+    Option("--no-fatal-warnings", "", "do not (the default)"),
     Option("-h --help", "", "show this help"),
     Option("-v --version", "", "show the version"),
     Option("--start-group --end-group -( -) -static -Bstatic -Bdynamic -EL -g -flto --relax", "", ""),
     Option("--as-needed --no-as-needed --no-undefined --build-id --warn-common --sort-common", "", ""),
-    Option("-z -O -rpath", "VALUE", ""),
+    Option(
+        "-E --export-dynamic --no-export-dynamic --eh-frame-hdr --no-relax --no-warn-rwx-segments", "", ""
+    ),
+    Option("-O -rpath -rpath-link --hash-style", "VALUE", ""),
+    Option("-z", "KEYWORD", ""),
+)
+# These concern shared libraries and pages of memory, which TRaX lacks.
+_IDLE_KEYWORDS = (
+    r"(no)?(relro|execstack|text|separate-code|combreloc|pack-relative-relocs)"
+    r"|now|lazy|defs|origin|nodelete|(max|common)-page-size=\w+"
+)
+# GNU ld's long options, which must not pass for -e, -o or -u with a value.
+_LOOKALIKES = (
+    r"-(emit-relocs|error-.*|exclude-.*|export-.*|oformat|orphan-handling|unique|unresolved-symbols)"
 )
 
 
@@ -74,6 +91,8 @@ class Arguments:
             option, value = _match(word)
             if option.value and value is None and (value := next(remaining, None)) is None:
                 raise ToolError(f"missing {option.value} after '{word}'")
+            if option.spellings == "-z" and not re.fullmatch(_IDLE_KEYWORDS, value or ""):
+                raise ToolError(f"'-z {value}' is not supported")
             self.ordered.append((option.spellings.split()[0], value or ""))
 
     def values(self, *keys: str) -> list[str]:
@@ -81,6 +100,10 @@ class Arguments:
 
     def has(self, *keys: str) -> bool:
         return bool(self.values(*keys))
+
+    def is_on(self, on: str, off: str, default: bool) -> bool:
+        choices = [key == on for key, _ in self.ordered if key in (on, off)]
+        return choices[-1] if choices else default
 
     def last(self, key: str, default: str = "") -> str:
         return [default, *self.values(key)][-1]
@@ -93,27 +116,34 @@ class Arguments:
             options=self._link_options(),
             bundled_libraries=not self.has("-nostdlib"),
             strip="all" if self.has("-s") else "lines" if self.has("-S") else "nothing",
-            fatal_warnings=self.has("--fatal-warnings"),
+            fatal_warnings=self.is_on("--fatal-warnings", "--no-fatal-warnings", default=False),
             reports=tuple((_REPORTS[key], path) for key, path in paths.items()),
         )
 
     def _files(self) -> Iterator[LinkFile]:
         is_whole = False
+        saved = []
         for key, value in self.ordered:
             if key in ("--whole-archive", "--no-whole-archive"):
                 is_whole = key == "--whole-archive"
+            elif key == "--push-state":
+                saved.append(is_whole)
+            elif key == "--pop-state":
+                if not saved:
+                    raise ToolError("--pop-state has no --push-state before it")
+                is_whole = saved.pop()
             elif key in (FILE, "-l"):
                 yield LinkFile(value, is_library=key == "-l", whole_archive=is_whole)
 
     def _link_options(self) -> LinkOptions:
-        collection = [key for key, _ in self.ordered if key in ("--gc-sections", "--no-gc-sections")]
         return LinkOptions(
             entry=self.last("-e"),
             undefined=self.values("-u"),
             defsyms=[_defsym(text) for text in self.values("--defsym")],
             local_size=_local_size(self.last("--local-size", str(DEFAULT_LOCAL_SIZE))),
-            gc_sections=collection[-1:] != ["--no-gc-sections"],
             features=features_of(self.values("-m"), partial(warn, "trax-ld")),
+            gc_sections=self.is_on("--gc-sections", "--no-gc-sections", default=True),
+            wrapped=self.values("--wrap"),
         )
 
 
@@ -125,7 +155,7 @@ def _match(word: str) -> tuple[Option, str | None]:
     option = known.get(name) or (known.get(other_dashes) if len(name) > 3 else None)
     if option and (option.value or not equals or not option.help):
         return option, value if equals else None
-    if (option := known.get(word[:2])) and option.value:
+    if (option := known.get(word[:2])) and option.value and not re.fullmatch(_LOOKALIKES, name):
         return option, word[2:]
     raise unknown_option(word, known)
 

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -22,18 +23,28 @@ from toolchain.support.source import Position
 
 _CANDIDATES = ("clang", "clang++", *(f"clang-{version}" for version in range(30, 13, -1)))
 
+# TRaX borrows only the sizes and the calling convention, so no header may take it for a MIPS.
+_MIPS_MACROS = """
+    mips _mips __mips __mips__ MIPSEL _MIPSEL __MIPSEL __MIPSEL__ _ABIO32 _MIPS_ARCH _MIPS_ARCH_MIPS32R2
+    _MIPS_FPSET _MIPS_ISA _MIPS_SIM _MIPS_SPFPSET _MIPS_SZINT _MIPS_SZLONG _MIPS_SZPTR __mips_abicalls
+    __mips_abs2008 __mips_fpr __mips_hard_float __mips_isa_rev __mips_nan2008 __mips_o32
+"""
+# clang's optimiser would make calls of these, which the library lacks, out of calls of standard functions.
+_ABSENT_FUNCTIONS = ("memrchr", "bcmp", "memccpy", "stpncpy", "exp10", "exp10f")
+
 # What gives a program the meaning that it has in our C.
 TARGET_FLAGS = (
-    f"--target={TRIPLE}", "-nostdinc", "-Umips", "-UMIPSEL",
+    f"--target={TRIPLE}", "-nostdinc", *(f"-U{name}" for name in _MIPS_MACROS.split()),
     "-mnan=2008",  # older MIPS has the quiet and the signalling NaNs the other way round
     "-fno-math-errno", "-ffp-contract=off", "-fwrapv", "-fno-strict-aliasing", "-fno-finite-loops",
+    *(f"-fno-builtin-{name}" for name in _ABSENT_FUNCTIONS),
 )  # fmt: skip
 _LANGUAGE = (
     "-x", "c++", "-std=gnu++14", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics",
     "-fno-strict-return", "-Wno-c++11-narrowing",  # old programs count on these
 )  # fmt: skip
-# -H lists the headers among the messages, which we show in our own way.
-_MESSAGES = ("-H", "-fno-caret-diagnostics", "-fno-color-diagnostics", "-Wno-unknown-warning-option")
+# We show the messages in our own way.
+_MESSAGES = ("-fno-caret-diagnostics", "-fno-color-diagnostics", "-Wno-unknown-warning-option")
 # Positions and variables' names are for our messages, with or without -g.
 _OUTPUT = ("-S", "-emit-llvm", "-gline-tables-only", "-fdebug-compilation-dir=.", "-fno-discard-value-names")
 # Our own optimiser knows this machine, and clang's does not.
@@ -85,12 +96,24 @@ def _refuse_what_is_ignored(
 def preprocess_cxx(
     path: str, options: Options, reporter: Reporter, line_markers: bool, list_macros: bool
 ) -> tuple[str, dict[str, bool]]:
+    if options.generated_headers:
+        return "", _headers_present_or_not(path, options, reporter)
     task = ["-E"]
     if not line_markers:
         task.append("-P")
     if list_macros:
         task.append("-dM")
     return _run(path, options, reporter, task)
+
+
+def _headers_present_or_not(path: str, options: Options, reporter: Reporter) -> dict[str, bool]:
+    """Only clang's own make rule names the headers that it did not find."""
+    rule, headers = _run(path, options, reporter, ["-M", "-MG", "-MT", "target"])
+    for word in re.findall(r"(?:\\.|[^\s\\])+", rule.removeprefix("target:")):
+        name = re.sub(r"\\([ #])", r"\1", word).replace("$$", "$")
+        if not os.path.exists(name) and not name.startswith("<"):
+            headers[name] = False
+    return headers
 
 
 def find_clang() -> str:
@@ -106,9 +129,10 @@ def find_clang() -> str:
 
 def _run(path: str, options: Options, reporter: Reporter, task: Sequence[str]) -> tuple[str, dict[str, bool]]:
     words = [*TARGET_FLAGS, *_LANGUAGE, *_MESSAGES, *task, *_flags(options), *_search_path(options, reporter)]
-    text, lines = _clang([*words, _as_path(path)], path, reporter)
-    headers = [*filter(os.path.isfile, options.forced_includes)]
-    headers += [_unescaped(match[1]) for line in lines if (match := re.fullmatch(r"\.+ (?:\./)?(.+)", line))]
+    with tempfile.NamedTemporaryFile() as listing:  # unlike -H, this has what -include brings in
+        words += _past_the_driver("-sys-header-deps", "-header-include-file", listing.name)
+        text = _clang([*words, _as_path(path)], path, reporter)
+        headers = [_unescaped(os.fsdecode(line)).removeprefix("./") for line in listing.read().splitlines()]
     system = tuple(os.path.join(folder, "") for folder in options.system_paths)
     return text, {header: header.startswith(system) for header in headers}
 
@@ -125,14 +149,14 @@ def _optimised(text: str, path: str, options: Options, reporter: Reporter) -> st
         "ir",
         "-",
     ]
-    text, _ = _clang(words, path, reporter, hide_maths(text))
-    return reveal_maths(text)
+    return reveal_maths(_clang(words, path, reporter, hide_maths(text)))
 
 
-def _clang(
-    words: list[str], path: str, reporter: Reporter, given: str | None = None
-) -> tuple[str, list[str]]:
-    """Its output, and the lines of its messages."""
+def _past_the_driver(*words: str) -> list[str]:
+    return [each for word in words for each in ("-Xclang", word)]
+
+
+def _clang(words: list[str], path: str, reporter: Reporter, given: str | None = None) -> str:
     clang = find_clang()
     data = None if given is None else encode_text(given)
     try:
@@ -146,7 +170,7 @@ def _clang(
             raise reporter.refusal()
         said = f": {lines[-1]}" if lines[-1] else ""
         raise reporter.refusal(ToolError(f"{clang} failed on {path} with status {done.returncode}{said}"))
-    return decode_text(done.stdout), lines
+    return decode_text(done.stdout)
 
 
 def _without_heading(text: str) -> str:
@@ -160,16 +184,21 @@ def _as_path(name: str) -> str:
 
 
 def _unescaped(name: str) -> str:
-    """Under -H a name is written as in a string literal."""
+    """In the list of headers a name is written as in a string literal."""
     return re.sub(r"\\(.)", lambda match: "\n" if match[1] == "n" else match[1], name)
 
 
 def _flags(options: Options) -> list[str]:
-    words = [f"-O{options.level}", *["-fno-builtin"] * (not options.builtins), *options.cxx_flags]
-    words += [f"-D{name}=1" for name in machine_macros(options)]
-    for flag in options.macro_flags:  # undefining first lets the user's win without a warning
+    words = [f"-O{options.level}", "-Wno-unused-command-line-argument", *options.cxx_flags]
+    if not options.builtins:
+        words.append("-fno-builtin")
+    ours = [f"-D{name}=1" for name in machine_macros(options)]
+    ours.append(f"-D__STDC_HOSTED__={int(options.hosted)}")
+    for flag in (*ours, *options.macro_flags):  # undefining first lets the later one win without a warning
         words += ["-U" + re.split("[=(]", flag[2:])[0], flag]
-    return words + [word for header in options.forced_includes for word in ("-include", _as_path(header))]
+    for header in options.forced_includes:  # clang's driver would take a .gch file beside it instead
+        words += _past_the_driver("-include", _as_path(header))
+    return words
 
 
 def _search_path(options: Options, reporter: Reporter) -> list[str]:
@@ -185,7 +214,7 @@ def _search_path(options: Options, reporter: Reporter) -> list[str]:
             reporter.add(Diagnostic(severity, message))
             reporter.stop_if_errors()
     for folder in options.system_paths:
-        if folder == include_folder():
+        if folder == include_folder() and "-nostdinc++" not in options.cxx_flags:
             words += ["-isystem", os.path.join(folder, "c++")]
         words += ["-isystem", _as_path(folder)]
     return words

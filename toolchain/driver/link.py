@@ -8,6 +8,7 @@ from toolchain.linker.inputs import Input, ObjectInput, archive_input, read_inpu
 from toolchain.linker.link import Linked, link
 from toolchain.linker.options import LinkOptions
 from toolchain.linker.resolve import Resolution, resolve
+from toolchain.objects.object_file import UNDEFINED
 from toolchain.target.features import Features
 
 
@@ -15,7 +16,7 @@ def link_program(inputs: Sequence[Input], options: LinkOptions, bundled: Sequenc
     """`bundled` names the libraries to search last."""
     names = [name for name in libraries.NAMES if name in bundled]
     resolution = _with_libraries(inputs, options, names)
-    if any(carried_by(each.object) for each in resolution.objects):
+    if any(_mergeable_ir(each, options) for each in resolution.objects):
         resolution = _with_libraries(_optimised_as_one(inputs, resolution, options), options, names)
     return link(resolution, options)
 
@@ -41,6 +42,14 @@ def _library(name: str, archive: bytes | None, features: Features, wanted: list[
     return archive_input(name, libraries.members_offering(name, features, wanted))
 
 
+def _mergeable_ir(file: ObjectInput, options: LinkOptions) -> str | None:
+    """--wrap redirects only what is undefined, so an object that it has changed keeps its own code."""
+    targets = options.redirections().values()
+    if any(symbol.section == UNDEFINED and symbol.name in targets for symbol in file.object.symbols):
+        return None
+    return carried_by(file.object)
+
+
 def _optimised_as_one(inputs: Sequence[Input], resolution: Resolution, options: LinkOptions) -> list[Input]:
     """The inputs, with one new object in place of all that carry IR and that the link takes."""
     from toolchain.driver.lto import merge
@@ -50,7 +59,7 @@ def _optimised_as_one(inputs: Sequence[Input], resolution: Resolution, options: 
     carriers, modules = [], []
     needed = {resolution.entry, "exit", *options.kept_names(), *(defsym.name for defsym in options.defsyms)}
     for each in resolution.objects:
-        if text := carried_by(each.object):
+        if text := _mergeable_ir(each, options):
             carriers.append(each.name)
             modules.append(read_module(text, each.name))
         else:

@@ -8,6 +8,7 @@ from attrs import field, frozen
 
 from toolchain.driver import libraries
 from toolchain.driver.link import link_program
+from toolchain.driver.locations import folders_in
 from toolchain.driver.outputs import Output
 from toolchain.linker import reports
 from toolchain.linker.features import strictest_features
@@ -95,11 +96,18 @@ def _gather(request: LinkRequest, objects: Mapping[str, ObjectFile]) -> tuple[li
 def _find_library(name: str, folders: Sequence[str]) -> str:
     """A path, or the bare name of a bundled library."""
     file = name[1:] if name.startswith(":") else f"lib{name}.a"
-    for folder in folders:
-        if os.path.isfile(path := os.path.join(folder or ".", file)):
-            return path
+    if path := _first_file(file, folders):
+        return path
     if name in _BUNDLED or file in libraries.NAMES:
         return _BUNDLED.get(name, file)
+    # After the bundled libraries, since the variable may also name the host's libm.a.
+    if path := _first_file(file, folders_in("LIBRARY_PATH")):
+        return path
     if folders:
         raise ToolError(f"cannot find -l{name}: there is no {file} in {', '.join(folders)}")
     raise ToolError(f"cannot find -l{name}: name the folder of {file} with -L")
+
+
+def _first_file(name: str, folders: Sequence[str]) -> str | None:
+    paths = (os.path.join(folder or ".", name) for folder in folders)
+    return next(filter(os.path.isfile, paths), None)

@@ -14,3 +14,9 @@ def bundled(*names: str) -> str:
 
 def include_folder() -> str:
     return bundled("libtrax", "include")
+
+
+def folders_in(variable: str) -> list[str]:
+    """Those that a variable such as CPATH lists. As in gcc, an empty entry is the current folder."""
+    value = os.environ.get(variable)
+    return [folder or "." for folder in value.split(os.pathsep)] if value else []

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from toolchain.driver.locations import folders_in, include_folder
 from toolchain.driver.pass_runner import Runner
 from toolchain.driver.stages import timed
 from toolchain.frontend.options import Options
@@ -19,7 +20,8 @@ LANGUAGES = {
     "c-header": (".h",),
     "cpp-output": (".i",),
     "c++": (".cc", ".cpp", ".cxx", ".c++", ".cp", ".C", ".CPP"),
-    "c++-header": (".hpp", ".hh", ".hxx"),
+    "c++-header": (".hpp", ".hh", ".hxx", ".h++", ".hp", ".H", ".HPP", ".tcc"),
+    "c++-cpp-output": (".ii",),
     "assembler": (".s",),
     "assembler-with-cpp": (".S", ".sx"),
     "trax-ir": (".tir",),
@@ -64,12 +66,21 @@ def language_of(path: str) -> str | None:
     return next((language for language, endings in LANGUAGES.items() if ending in endings), None)
 
 
-def _read_c(source: Source) -> str:
+def _read_c(source: Source, options: Options) -> str:
     """A stray null character is the lexer's to report, with its place."""
-    text = read_text(source.path)
+    text = read_text(source.path, options.input_charset)
     if text.count("\0", 0, _SNIFFED_CHARACTERS) > _STRAY_NULLS:
         raise ToolError(f"{source.name}: this is a binary file, not C")
     return text
+
+
+def _with_search_variables(options: Options) -> Options:
+    """Add the folders of CPATH and C_INCLUDE_PATH. For C++, clang reads such variables itself."""
+    system_paths = list(options.system_paths)
+    place = system_paths.index(include_folder()) if include_folder() in system_paths else len(system_paths)
+    system_paths[place:place] = folders_in("C_INCLUDE_PATH")
+    include_paths = (*options.include_paths, *folders_in("CPATH"))
+    return options._replace(include_paths=include_paths, system_paths=tuple(system_paths))
 
 
 def read_ir(path: str) -> Module:
@@ -90,7 +101,7 @@ def translate(source: Source, options: Options, reporter: Reporter, runner: Runn
             from toolchain.llvm.reader import read_llvm
 
             return Translated(read_llvm(read_text(source.path), source.name))
-        case "c++" | "c++-header":
+        case "c++" | "c++-header" | "c++-cpp-output":
             from toolchain.driver.clang import compile_cxx
 
             with timed(runner, "clang"):
@@ -98,7 +109,8 @@ def translate(source: Source, options: Options, reporter: Reporter, runner: Runn
     from toolchain.frontend.compile import compile_tokens, preprocess_c
 
     with timed(runner, "preprocess"):
-        tokens, headers, _ = preprocess_c(_read_c(source), source.name, options, reporter)
+        text = _read_c(source, options)
+        tokens, headers, _ = preprocess_c(text, source.name, _with_search_variables(options), reporter)
     with timed(runner, "parse, check, generate"):
         module = compile_tokens(tokens, source.name, options, reporter)
     if reporter.suspicions:
@@ -119,9 +131,9 @@ def preprocessed(
     from toolchain.frontend.compile import preprocess_c
     from toolchain.frontend.preprocess.output import render, render_macros
 
-    text = _read_c(source)
+    text = _read_c(source, options)
     if source.language == "assembler-with-cpp":
         text = re.sub(_NOT_A_DIRECTIVE, "", text, flags=re.MULTILINE)
         options = options._replace(macro_flags=("-D__ASSEMBLER__", *options.macro_flags))
-    tokens, headers, macros = preprocess_c(text, source.name, options, reporter)
+    tokens, headers, macros = preprocess_c(text, source.name, _with_search_variables(options), reporter)
     return Translated(render_macros(macros) if list_macros else render(tokens, line_markers), headers)

@@ -22,6 +22,12 @@ class LinkOptions(NamedTuple):
     local_size: int = DEFAULT_LOCAL_SIZE
     gc_sections: bool = True
     features: Features = Features()  # the objects may be stricter
+    wrapped: Sequence[str] = ()  # --wrap
+
+    def redirections(self) -> dict[str, str]:
+        """What an undefined symbol of each name refers to instead."""
+        to_wrappers = {name: f"__wrap_{name}" for name in self.wrapped}
+        return to_wrappers | {f"__real_{name}": name for name in self.wrapped}
 
     def kept_names(self) -> list[str]:
         """The symbols that these options refer to."""

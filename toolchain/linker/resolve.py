@@ -81,6 +81,14 @@ def _strength(symbol: Symbol) -> int:
     return 0 if symbol.binding == "weak" else 1 if symbol.section == COMMON else 2
 
 
+def _redirected(file: ObjectInput, redirections: dict[str, str]) -> ObjectInput:
+    symbols = list(file.object.symbols)
+    for index, symbol in enumerate(symbols):
+        if symbol.section == UNDEFINED and symbol.name in redirections:
+            symbols[index] = symbol._replace(name=redirections[symbol.name])
+    return file._replace(object=file.object._replace(symbols=symbols))
+
+
 class _Resolver:
     def __init__(self, archives: list[ArchiveInput], options: LinkOptions) -> None:
         self.options = options
@@ -90,6 +98,7 @@ class _Resolver:
         self.wanted: deque[tuple[str, str]] = deque()  # a name, and who wants it
         self.requested: dict[str, None] = {}
         self._assigned = {defsym.name for defsym in options.defsyms}
+        self._redirections = options.redirections()
         self.providers = {name: archive for archive in reversed(archives) for name in archive.providers}
         self._variables = {name: archive for archive in reversed(archives) for name in archive.variables}
         self._origins: dict[int, ArchiveInput] = {}  # of the objects that are members
@@ -97,6 +106,8 @@ class _Resolver:
         self._duplicates: list[tuple[str, str, str]] = []
 
     def add(self, file: ObjectInput) -> None:
+        if self._redirections:
+            file = _redirected(file, self._redirections)
         self.objects.append(file)
         for symbol in file.object.symbols:
             if symbol.is_exported and symbol.name not in self._assigned:
@@ -135,6 +146,10 @@ class _Resolver:
             return ""
         if self.options.entry:
             return self.options.entry
+        usual = self._usual_entry()
+        return self._redirections.get(usual, usual)
+
+    def _usual_entry(self) -> str:
         for known in (self.definitions, self._assigned, self.providers):
             for name in ENTRIES:
                 if name in known:

@@ -51,6 +51,7 @@ class Reporter:
         self.errors = 0
         self._seen: set[Diagnostic] = set()
         self._policy_changes: dict[Source, list[tuple[int, WarningPolicy]]] = {}
+        self._pinned_policies: dict[Token, WarningPolicy] = {}
 
     def error(self, token: Token, message: str, *notes: Diagnostic) -> None:
         self.add(_diagnostic("error", token, message, notes))
@@ -94,10 +95,19 @@ class Reporter:
         """Apply a policy to all that comes after `place`, in its file and in those that included it."""
         token: Token | None = place.outermost
         while token:
-            self._policy_changes.setdefault(token.source, []).append((token.offset, policy))
+            changes = self._policy_changes.setdefault(token.source, [])
+            # A pragma in a macro's body may follow one in its arguments, which lie further on.
+            offset = max(token.offset, changes[-1][0]) if changes else token.offset
+            changes.append((offset, policy))
             token = token.source.included_at
 
+    def pin_policy(self, token: Token, policy: WarningPolicy) -> None:
+        """Apply a policy to one token, whatever its place."""
+        self._pinned_policies[token] = policy
+
     def policy_at(self, place: Token) -> WarningPolicy:
+        if place in self._pinned_policies:
+            return self._pinned_policies[place]
         token = place.outermost if self._policy_changes else None
         search = bisect_right
         while token:

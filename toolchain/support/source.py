@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+PrefixMap = tuple[tuple[str, str], ...]  # the starts of paths, and what to record in their place
+
 
 class InlinedCall(NamedTuple):
     function: str  # the one that was called
@@ -18,3 +20,11 @@ class Position(NamedTuple):
 
     def __str__(self) -> str:
         return ":".join([self.file, *(str(n) for n in (self.line, self.column) if n)])
+
+
+def remapped(path: str, prefixes: PrefixMap) -> str:
+    """As in gcc, the last prefix that fits is replaced."""
+    for old, new in reversed(prefixes):
+        if path.startswith(old):
+            return new + path.removeprefix(old)
+    return path

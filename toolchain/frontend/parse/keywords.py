@@ -36,10 +36,11 @@ def keywords(standard: Standard) -> dict[str, str]:
     kinds = {
         word: word for word in (*STORAGE_CLASSES, *QUALIFIERS, *FUNCTION_SPECIFIERS, *BASIC_TYPES, *_OTHERS)
     }
-    if not standard.gnu:
+    is_gnu = standard.gnu if standard.gnu_keywords is None else standard.gnu_keywords
+    if not is_gnu:
         del kinds["asm"], kinds["typeof"]
     if standard.year == 1989:
         del kinds["restrict"]
-        if not standard.gnu:
+        if not is_gnu:
             del kinds["inline"]
     return kinds | _ALIASES | {f"__{word}{end}": word for word in _UNDERSCORED for end in ("", "__")}

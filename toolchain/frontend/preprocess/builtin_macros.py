@@ -12,6 +12,7 @@ from toolchain.frontend.preprocess.lexer import lex_text, quote, unquote
 from toolchain.frontend.preprocess.macros import Builtin
 from toolchain.frontend.preprocess.pragmas import Pragmas
 from toolchain.support.reporter import CompileError
+from toolchain.support.source import PrefixMap, remapped
 from toolchain.support.tokens import Source, Token
 
 # Whether the later steps know the "attribute" or "builtin" of some name.
@@ -27,15 +28,15 @@ class BuiltinMacros:
         self._pragmas = pragmas
         self._supports = supports
 
-    def table(self) -> dict[str, Builtin]:
+    def table(self, prefixes: PrefixMap) -> dict[str, Builtin]:
         files, counter = self._includes.stack, count()
         return {
             "__LINE__": _number(lambda name: name.position.line),
             "__COUNTER__": _number(lambda name: next(counter)),
             "__INCLUDE_LEVEL__": _number(lambda name: len(files) - 1),
-            "__FILE__": _string(lambda name: name.position.file),
+            "__FILE__": _string(lambda name: remapped(name.position.file, prefixes)),
             "__FILE_NAME__": _string(lambda name: os.path.basename(name.position.file)),
-            "__BASE_FILE__": _string(lambda name: files[0].source.name),
+            "__BASE_FILE__": _string(lambda name: remapped(files[0].source.name, prefixes)),
             "__DATE__": _string(lambda name: _now(name)[4:11] + _now(name)[-4:]),
             "__TIME__": _string(lambda name: _now(name)[11:19]),
             "__TIMESTAMP__": _string(_now),

@@ -34,6 +34,7 @@ class Includes:
         self._reporter = reporter
         self.stack: list[OpenFile] = []
         self.headers: dict[str, bool] = {}
+        self._options = options
         self._standard = options.standard
         self._search = SearchPath(options)
         self._macros = macros
@@ -68,6 +69,9 @@ class Includes:
 
     def open(self, name: HeaderName, resume: bool) -> None:
         header = self.find(name, resume)
+        if header is None and self._options.generated_headers:
+            self.headers.setdefault(name.name, self.stack[-1].header.is_system or not name.quoted)
+            return
         if header is None:
             raise FatalError(name.token, f"{name.name}: No such file or directory{self._hint(name)}")
         self.headers.setdefault(header.path, header.is_system)
@@ -75,8 +79,9 @@ class Includes:
             return
         if len(self.stack) > MAX_INCLUDE_DEPTH:
             raise FatalError(name.token, f"#include is nested past the limit of {MAX_INCLUDE_DEPTH}")
+        charset = None if header.is_system else self._options.input_charset
         try:
-            text = read_text(header.path if header.path != "-" else "./-")
+            text = read_text(header.path if header.path != "-" else "./-", charset)
         except ToolError as error:
             raise FatalError(name.token, str(error)) from None
         self._push(header, Source(header.path, text, name.token.outermost, header.is_system))

@@ -49,7 +49,7 @@ def _pattern() -> re.Pattern[str]:
 def lex_file(source: Source, standard: Standard) -> list[Chunk]:
     chunks = []
     run: list[Token] = []
-    for line, end in _lines(_join_lines(source, trigraphs=not standard.gnu), source):
+    for line, end in _lines(_join_lines(source, trigraphs=standard.trigraphs or not standard.gnu), source):
         if line[0].kind != "#":
             run += line
             continue

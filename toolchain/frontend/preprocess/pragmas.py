@@ -1,6 +1,8 @@
 """The pragmas that the preprocessor obeys. Others go on, each as one token of the kind "pragma"."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from toolchain.frontend.preprocess.expansion import Expander
 from toolchain.frontend.preprocess.lexer import lex_text, spell, unquote
@@ -26,6 +28,8 @@ class Pragmas:
         self._once: set[str] = set()
         self._pushed_macros: dict[str, list[Macro | Builtin | str | None]] = {}
         self._pushed_policies: list[WarningPolicy] = []
+        self._policy = reporter.policy
+        self._policy_changes: dict[Token, WarningPolicy] = {}  # by the pragmas in the text being expanded
 
     def forbids_including(self, path: str) -> bool:
         return bool(self._once) and os.path.realpath(path) in self._once
@@ -40,6 +44,7 @@ class Pragmas:
         if tokens and tokens[0].text in _EXPANDED:
             tokens = [tokens[0], *self._expander.expand_argument(tokens[1:])]
         strings = [unquote(token.text) for token in tokens if token.kind == "string"]
+        passed_on = place.with_text("pragma", f"#pragma {spell(tokens)}")
         match [token.text for token in tokens]:
             case ["once", *_]:
                 self._once.add(os.path.realpath(place.outermost.source.name))
@@ -61,12 +66,26 @@ class Pragmas:
                 self._reporter.warning(place, "", "".join(strings))
                 return []
             case ["GCC", "diagnostic", action, *_]:
-                self._change_warnings(place, action, "".join(strings).removeprefix("-W"))
+                self._change_warnings(action, "".join(strings).removeprefix("-W"))
+                self._reporter.change_policy(place, self._policy)
+                self._policy_changes[passed_on] = self._policy
             case ["message", *_]:
                 self._reporter.add(note(place, f"#pragma message: {''.join(strings)}"))
             case [name, *_] if name not in _KNOWN:
                 self._reporter.warning(place, "unknown-pragmas", f"ignoring '#pragma {name}'")
-        return [place.with_text("pragma", f"#pragma {spell(tokens)}")]
+        return [passed_on]
+
+    @contextmanager
+    def pinning_policies(self, output: list[Token]) -> Iterator[None]:
+        """Macros reorder text, so a place cannot tell which side of a `_Pragma` a new token ends up on."""
+        start, policy = len(output), self._policy
+        self._policy_changes.clear()
+        yield
+        for index in range(start, len(output)) if self._policy_changes else ():
+            token = output[index]
+            policy = self._policy_changes.get(token, policy)
+            output[index] = token.with_text(token.kind, token.text)  # an argument may be used on both sides
+            self._reporter.pin_policy(output[index], policy)
 
     def _move_macro(self, name: str, is_push: bool) -> None:
         stack = self._pushed_macros.setdefault(name, [])
@@ -77,19 +96,13 @@ class Pragmas:
             if (saved := stack.pop()) is not None:
                 self._macros[name] = saved
 
-    def _change_warnings(self, place: Token, action: str, name: str) -> None:
-        reporter = self._reporter
-        policy = reporter.policy_at(place)
+    def _change_warnings(self, action: str, name: str) -> None:
         if action == "push":
-            self._pushed_policies.append(policy)
+            self._pushed_policies.append(self._policy)
         elif action == "pop":
-            reporter.change_policy(
-                place, self._pushed_policies.pop() if self._pushed_policies else reporter.policy
-            )
+            self._policy = self._pushed_policies.pop() if self._pushed_policies else self._reporter.policy
         elif action in _DIAGNOSTIC_FLAGS and name:
-            reporter.change_policy(
-                place, policy.with_flags(flag + name for flag in _DIAGNOSTIC_FLAGS[action])
-            )
+            self._policy = self._policy.with_flags(flag + name for flag in _DIAGNOSTIC_FLAGS[action])
 
 
 def words_of(pragma: Token) -> list[Token]:

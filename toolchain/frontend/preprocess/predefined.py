@@ -7,7 +7,7 @@ _VERSIONS = {1999: "199901L", 2011: "201112L", 2017: "201710L"}
 _FIXED = {
     "__ELF__": "1", "__ILP32__": "1", "_ILP32": "1",
     "__GNUC__": "12", "__GNUC_MINOR__": "2", "__GNUC_PATCHLEVEL__": "0", "__VERSION__": '"12.2.0 (trax-cc)"',
-    "__STDC__": "1", "__STDC_HOSTED__": "1", "__STDC_UTF_16__": "1", "__STDC_UTF_32__": "1",
+    "__STDC__": "1", "__STDC_UTF_16__": "1", "__STDC_UTF_32__": "1",
     "__STDC_NO_ATOMICS__": "1", "__STDC_NO_COMPLEX__": "1", "__STDC_NO_THREADS__": "1",
     "__ORDER_LITTLE_ENDIAN__": "1234", "__ORDER_BIG_ENDIAN__": "4321", "__ORDER_PDP_ENDIAN__": "3412",
     "__BYTE_ORDER__": "__ORDER_LITTLE_ENDIAN__", "__FLOAT_WORD_ORDER__": "__ORDER_LITTLE_ENDIAN__",
@@ -53,6 +53,7 @@ def machine_macros(options: Options) -> list[str]:
     """The macros that are 1 because of this machine and our code generator, in C++ too."""
     flags = {
         "__FAST_MATH__": options.fast_math,
+        "__FINITE_MATH_ONLY__": options.fast_math,
         "__TRAX_SOFT_FLOAT__": not options.features.hard_float,
         "__TRAX_NO_BARREL_SHIFT__": not options.features.barrel_shift,
     }
@@ -71,7 +72,8 @@ def _from_options(options: Options) -> dict[str, str]:
         "__OPTIMIZE_SIZE__": options.level == "s",
     }
     values = dict.fromkeys([*machine_macros(options), *(name for name in flags if flags[name])], "1")
-    values["__FINITE_MATH_ONLY__"] = "0"
+    values.setdefault("__FINITE_MATH_ONLY__", "0")
+    values["__STDC_HOSTED__"] = str(int(options.hosted))
     if year in _VERSIONS:
         values["__STDC_VERSION__"] = _VERSIONS[year]
     return values

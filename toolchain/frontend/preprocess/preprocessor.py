@@ -46,7 +46,8 @@ class _Preprocessor:
         self._expander = Expander(self._macros, options.standard, reporter)
         self._pragmas = Pragmas(self._macros, self._expander, reporter)
         self._includes = Includes(options, self._macros, self._expander, self._pragmas, reporter)
-        self._macros |= BuiltinMacros(self._includes, self._expander, self._pragmas, supports).table()
+        builtins = BuiltinMacros(self._includes, self._expander, self._pragmas, supports)
+        self._macros |= builtins.table(options.macro_prefixes)
         self._output: list[Token] = []
         self._line_end = 0  # of the directive in hand
         self._directives: dict[str, Callable[[Token, list[Token]], None]] = {
@@ -93,7 +94,8 @@ class _Preprocessor:
         return []
 
     def _text(self, tokens: list[Token]) -> None:
-        self._expander.expand_onto(self._output, tokens, self._next_text)
+        with self._pragmas.pinning_policies(self._output):
+            self._expander.expand_onto(self._output, tokens, self._next_text)
 
     def _directive(self, name: Token, operands: list[Token]) -> None:
         file = self._includes.stack[-1]
