@@ -69,7 +69,7 @@ def test_files_read_back_as_they_were():
         (b"", "f: the file is empty"),
         (b"int main;", "f: file format not recognized"),
         (b"\x7fELF\2\1\1" + bytes(100), "f: an ELF file for another machine"),
-        (b"!<thin>\n", "f: thin archives"),
+        (b"!<thin>\nx", "f: the archive is truncated"),
         (fixture("version1.image"), "f: this is a linked image, where an object file is needed"),
         (fixture("version1.o")[:36] + b"\3" + fixture("version1.o")[37:], "f: format version 3 is newer"),
     ],

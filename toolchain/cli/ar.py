@@ -3,7 +3,7 @@
 import os
 
 from toolchain.cli.common import note, run, unknown_option
-from toolchain.objects.archive import Member, read_archive, write_archive
+from toolchain.objects.archive import THIN_MAGIC, Member, read_archive, write_archive
 from toolchain.support import files
 from toolchain.support.diagnostics import ToolError, printable
 
@@ -46,13 +46,20 @@ def _archive(arguments: list[str]) -> None:
         return
     files.refuse_overwrite(path, names)
     with files.locked(path):
-        members = read_archive(files.read_bytes(path), path) if os.path.exists(path) or not is_new else []
+        members = [] if is_new and not os.path.exists(path) else _members_to_update(path)
         actions = _delete(members, names) if operation == "d" else _add(members, names, operation == "r")
         files.rewrite(path, write_archive(members))
     if is_new and "c" not in letters:
         note(COMMAND, f"creating {path}")
     if "v" in letters:
         print("".join(f"{printable(action)}\n" for action in actions), end="")
+
+
+def _members_to_update(path: str) -> list[Member]:
+    data = files.read_bytes(path)
+    if data.startswith(THIN_MAGIC):
+        raise ToolError(f"{path}: a thin archive can be read, but not changed; remove it and make it again")
+    return read_archive(data, path)
 
 
 def _parse(arguments: list[str]) -> tuple[str, str, list[str]]:
@@ -94,7 +101,7 @@ def _delete(members: list[Member], paths: list[str]) -> list[str]:
 
 
 def _named(members: list[Member], path: str) -> list[Member]:
-    if found := [member for member in members if member.name == os.path.basename(path)]:
+    if found := [member for member in members if member.name in (path, os.path.basename(path))]:
         return found
     raise ToolError(f"no entry {path} in the archive")
 

@@ -1,5 +1,9 @@
-"""System V archives, as GNU `ar` writes them: with a symbol index, long names, and no dates or owners."""
+"""Archives. We write GNU `ar`'s format, with a symbol index, long names, and no dates or owners.
 
+We also read BSD's, those with a 64-bit index, and thin ones, which only name their members' files.
+"""
+
+import os
 import struct
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,13 +11,16 @@ from typing import NamedTuple
 from toolchain.objects import elf
 from toolchain.objects.object_codec import exported_symbols
 from toolchain.support.diagnostics import ToolError
-from toolchain.support.files import encode_text
+from toolchain.support.files import encode_text, read_bytes
 
 MAGIC = b"!<arch>\n"
-_THIN_MAGIC = b"!<thin>\n"
+THIN_MAGIC = b"!<thin>\n"
 _HEADER = struct.Struct("16s12s6s6s8s10s2s")  # name, date, owner, group, mode, size, end mark
 _END_MARK = b"`\n"
 _INDEX, _LONG_NAMES = b"/", b"//"
+_INDEX_WORDS = {_INDEX: "I", b"/SYM64/": "Q"}
+_BSD_LONG_NAME = b"#1/"  # and the length of the name, which starts the content
+_BSD_INDEX = "__.SYMDEF"
 
 
 class Member(NamedTuple):
@@ -68,44 +75,86 @@ def _index(members: Sequence[Member], entries: list[bytes], gap: int) -> bytes:
 
 
 def read_archive(data: bytes, name: str) -> list[Member]:
-    """The index is checked but never trusted, since nothing guards the names in it."""
-    if data.startswith(_THIN_MAGIC):
-        raise ToolError(f"{name}: thin archives are not supported; make it without the 'T' modifier")
-    if not data.startswith(MAGIC):
+    """`name` is its path. GNU's index is checked but never trusted, since nothing guards the names in it."""
+    if not data.startswith((MAGIC, THIN_MAGIC)):
         raise ToolError(
             f"{name}: not an archive, or a truncated one" if data else f"{name}: the file is empty"
         )
-    members: dict[int, Member] = {}
-    index, long_names = bytes(4), b""
     try:
-        for offset, label, content in _entries(data):
-            if label == _INDEX:
-                index = content
-            elif label == _LONG_NAMES:
-                long_names = content
-            else:
-                members[offset] = Member(_member_name(label, long_names), content)
-        (count,) = struct.unpack_from(">I", index)
-        elf.require(members.keys() >= set(struct.unpack_from(f">{count}I", index, 4)))
-    except (ValueError, struct.error):
+        return list(_members_by_offset(data, name).values())
+    except (ValueError, KeyError, struct.error):
         raise ToolError(f"{name}: the archive is truncated or corrupted") from None
-    return list(members.values())
+
+
+def _members_by_offset(data: bytes, path: str) -> dict[int, Member]:
+    members = {}
+    indexed: set[int] = set()
+    long_names = b""
+    nested: dict[str, dict[int, Member]] = {}
+    for offset, label, content in _entries(data):
+        if label in _INDEX_WORDS:
+            indexed = _indexed_offsets(content, _INDEX_WORDS[label])
+        elif label == _LONG_NAMES:
+            long_names = content
+        elif data.startswith(THIN_MAGIC):
+            members[offset] = _thin_member(label, long_names, path, nested)
+        else:
+            member = _stored_member(label, long_names, content)
+            if not member.name.startswith(_BSD_INDEX):
+                members[offset] = member
+    elf.require(members.keys() >= indexed)
+    return members
 
 
 def _entries(data: bytes) -> Iterator[tuple[int, bytes, bytes]]:
     offset = len(MAGIC)
     while offset < len(data):
         label, *_, size, mark = _HEADER.unpack_from(data, offset)
+        label = label.rstrip()
+        is_stored = data.startswith(MAGIC) or label in (*_INDEX_WORDS, _LONG_NAMES)
         start = offset + _HEADER.size
-        end = start + int(size)
+        end = start + int(size) if is_stored else start
         elf.require(mark == _END_MARK and start <= end <= len(data))
-        yield offset, label.rstrip(), data[start:end]
+        yield offset, label, data[start:end]
         offset = end + end % 2
+
+
+def _indexed_offsets(index: bytes, word: str) -> set[int]:
+    (count,) = struct.unpack_from(f">{word}", index)
+    return set(struct.unpack_from(f">{count + 1}{word}", index)[1:])
+
+
+def _stored_member(label: bytes, long_names: bytes, content: bytes) -> Member:
+    length = label.removeprefix(_BSD_LONG_NAME)
+    if label.startswith(_BSD_LONG_NAME) and length:
+        name, content = content[: int(length)], content[int(length) :]
+        return Member(_decoded_name(name.rstrip(b"\0")), content)
+    return Member(_member_name(label, long_names), content)
+
+
+def _thin_member(label: bytes, long_names: bytes, archive: str, nested: dict[str, dict[int, Member]]) -> Member:
+    """A label `/NAME:OFFSET` is a member of an ordinary archive. `nested` keeps those that have been read."""
+    label, _, inner_offset = label.removesuffix(b"/").rstrip().partition(b":")
+    name = _member_name(label, long_names)
+    path = os.path.join(os.path.dirname(archive) or ".", name)
+    if not os.path.isfile(path):
+        raise ToolError(f"{archive}: this thin archive needs the file '{path}', which is missing")
+    if not inner_offset:
+        return Member(name, read_bytes(path))
+    if path not in nested:
+        data = read_bytes(path)
+        elf.require(data.startswith(MAGIC))
+        nested[path] = _members_by_offset(data, path)
+    return nested[path][int(inner_offset)]
 
 
 def _member_name(label: bytes, long_names: bytes) -> str:
     if label.startswith(b"/"):
         start = int(label[1:])
         label = long_names[start : long_names.index(b"/\n", start)]
-    elf.require(label and b"\0" not in label)
-    return label.removesuffix(b"/").decode("utf-8", "surrogateescape")
+    return _decoded_name(label.removesuffix(b"/"))
+
+
+def _decoded_name(name: bytes) -> str:
+    elf.require(name and b"\0" not in name)
+    return name.decode("utf-8", "surrogateescape")
