@@ -91,7 +91,7 @@ def test_refusals(folder, flags, message):
 
 def test_harmless_flags_change_nothing(folder):
     harmless = """-pipe -fPIC -fno-strict-aliasing -funroll-loops -ffp-contract=off -fomit-frame-pointer
-        -march=native -fno-stack-protector -Wstrict-prototypes -Wformat=2 -Wno-such-thing -Werror=vla -static
+        -fno-stack-protector -Wstrict-prototypes -Wformat=2 -Wno-such-thing -Werror=vla -static
         --param max-inline-insns-single=9 -fvisibility=hidden -g3 -gdwarf-4 -g0 -std=c++17
         -Wfatal-errors -gz -m32 -Wl,--unused-here"""
     trax("cc", "-c", "src/a.c", "-o", "plain.o").check()

@@ -1,10 +1,14 @@
 """A link gives the same image whether the bundled libraries are whole or built as they are needed."""
 
+import os
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
 
-from tests.harness.commands import trax
+from tests.harness.commands import ROOT, trax
 from tests.harness.programs import build, run_image
 from toolchain.driver import libraries
 from toolchain.objects.archive import read_archive
@@ -52,3 +56,22 @@ def test_a_folder_of_libraries_replaces_the_bundled_ones(tmp_path, monkeypatch):
     monkeypatch.setenv("TRAX_LIBRARIES", str(tmp_path))
     assert whole("libtrax.a") == tmp_path / "libtrax.a"
     assert run_image(build({"a.c": "int rand(void); int main(void) { return rand(); }"})).status == 4
+
+
+def test_a_script_with_no_guard_builds_a_library_once_though_a_job_was_killed(tmp_path):
+    (tmp_path / "build.py").write_text(
+        "import multiprocessing, sys\n"
+        "from toolchain.cli.cc import main\n"
+        "multiprocessing.set_start_method('spawn')\n"
+        "print('started')\n"
+        "sys.exit(main(['-print-file-name=libfp.a']))\n"
+    )
+    command = [sys.executable, tmp_path / "build.py"]
+    environment = os.environ | {"TRAX_CACHE": str(tmp_path), "PYTHONPATH": str(ROOT)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as first:
+        while first.poll() is None and not any(tmp_path.rglob("*.o")):
+            time.sleep(0.05)
+        first.kill()
+    started, path = subprocess.check_output(command, env=environment, text=True, timeout=120).splitlines()
+    assert started == "started"
+    assert Path(path).read_bytes() == whole("libfp.a").read_bytes()

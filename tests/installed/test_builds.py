@@ -93,3 +93,41 @@ def test_cmake_builds_the_path_tracer(tmp_path):
     """
     assert "100% tests passed" in shell(script, tmp_path).check().stdout
     assert (tmp_path / "build" / "out.png").exists()
+
+
+MIXED_PROJECT = {
+    "CMakeLists.txt": """
+        cmake_minimum_required(VERSION 3.24)
+        project(mixed C CXX ASM)
+        add_library(plugin STATIC plugin.c)
+        add_executable(prog main.c part.cc value.S)
+        set_target_properties(prog PROPERTIES C_STANDARD 23)
+        target_precompile_headers(prog PRIVATE common.h)
+        target_link_libraries(prog "$<LINK_LIBRARY:WHOLE_ARCHIVE,plugin>")
+        install(TARGETS prog)
+    """,
+    "common.h": '#include "inner.h"\nextern int value, part;\n',
+    "inner.h": "enum { INNER = 10 };\n",
+    "value.h": "#define VALUE 1\n",
+    "value.S": '#include "value.h"\n.data\n.globl value\n.balign 4\nvalue: .word VALUE\n',
+    "part.cc": "int part = INNER;\n",
+    "plugin.c": "extern int value; __attribute__((constructor)) static void add(void) { value += 100; }\n",
+    "main.c": "int main(void) { return value + part + INNER; }\n",
+}
+
+
+@pytest.mark.parametrize(("generator", "program"), [("Ninja", "ninja"), ("Unix Makefiles", "make")])
+def test_cmake_tracks_the_headers_of_every_language(tmp_path, generator, program):
+    require("cmake"), require("clang"), require(program)
+    for name, text in MIXED_PROJECT.items():
+        (tmp_path / name).write_text(text)
+    configure = f"""cmake -B build -G '{generator}' --toolchain "$(trax-cc --print-cmake-toolchain)" """
+    shell(f"{configure} -DCMAKE_INSTALL_PREFIX=stage; cmake --build build", tmp_path).check()
+    assert status_of(tmp_path / "build" / "prog") == 121
+    assert "Building" not in shell("cmake --build build", tmp_path).check().stdout
+
+    (tmp_path / "value.h").write_text("#define VALUE 2\n")
+    (tmp_path / "inner.h").write_text("enum { INNER = 20 };\n")
+    assert shell("cmake --build build --target install/strip", tmp_path).check().stderr == ""
+    assert status_of(tmp_path / "stage" / "bin" / "prog") == 142
+    assert not load_image(tmp_path / "stage" / "bin" / "prog").symbols

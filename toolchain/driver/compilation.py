@@ -1,5 +1,6 @@
 """Takes one source file as far as a request asks."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 
 from attrs import define, field
@@ -8,6 +9,7 @@ from toolchain.driver import pipelines
 from toolchain.driver.output_names import output_path, rule_target, side_path
 from toolchain.driver.outputs import Output
 from toolchain.driver.pass_runner import Runner
+from toolchain.driver.recorded_paths import remap_paths
 from toolchain.driver.request import Request
 from toolchain.driver.sources import Source, preprocessed, translate
 from toolchain.driver.stages import timed, to_assembly
@@ -16,6 +18,7 @@ from toolchain.objects.object_file import ObjectFile
 from toolchain.support.diagnostics import Diagnostic
 from toolchain.support.files import encode_text, protect
 from toolchain.support.reporter import Reporter
+from toolchain.support.source import remapped
 
 
 @define
@@ -46,6 +49,9 @@ class Compilation:
         self._after_front_end(reporter, headers)
         if request.stop == "check":
             return None
+        if source.is_header:
+            self._add_output(self._precompiled_header())
+            return None
         if isinstance(content, str):
             return self._deliver(self._assemble_handwritten(content))
         self._prepare(content)
@@ -74,12 +80,19 @@ class Compilation:
             usual_path = output_path(request, source) if rules.alone else side_path(request, source, ".d")
             self.outputs.append(Output(rules.path or usual_path, encode_text(rule), report="rules"))
 
+    def _precompiled_header(self) -> str:
+        """Build systems need the file, but nothing is precompiled: to include it is to include the header."""
+        folder = os.path.dirname(output_path(self._request, self._source))
+        return f'#include "{os.path.relpath(self._source.path, folder or ".")}"\n'
+
     def _prepare(self, module: Module) -> None:
         request = self._request
         if self._source.uses_preprocessor:
             module.options = request.module_options
         else:
             module.options = request.code.applied_to(module.options)
+        if request.recorded_prefixes:
+            remap_paths(module, request.recorded_prefixes)
         if not request.inline:
             for function in module.functions:
                 if "always_inline" not in function.attributes:
@@ -102,10 +115,10 @@ class Compilation:
         assembly = to_assembly(module, runner)
         if request.stop == "assembly":
             if request.stack_usage:
-                self._add_stack_usage(module, self._assemble(assembly))
+                self._add_stack_usage(module, self._assemble(assembly, module))
             self._add_output(assembly)
             return None
-        compiled = self._assemble(assembly)
+        compiled = self._assemble(assembly, module)
         if request.stack_usage:
             self._add_stack_usage(module, compiled)
         if request.save_temps:
@@ -114,12 +127,12 @@ class Compilation:
                 self._add_output(compiled, ".o")
         return self._deliver(compiled)
 
-    def _assemble(self, assembly: str) -> ObjectFile:
+    def _assemble(self, assembly: str, module: Module) -> ObjectFile:
         from toolchain.assembler.assemble import assemble_compiled
 
         self._announce("assemble")
         with timed(self._observer.runner, "assemble"):
-            return assemble_compiled(assembly, self._source.name)
+            return assemble_compiled(assembly, module.source_name)
 
     def _assemble_handwritten(self, assembly: str) -> ObjectFile:
         """Assembly that a person wrote takes its features, and its line table, from the request."""
@@ -127,8 +140,9 @@ class Compilation:
 
         self._announce("assemble")
         options = self._request.module_options
+        name = remapped(self._source.name, self._request.recorded_prefixes)
         with timed(self._observer.runner, "assemble"):
-            return assemble(assembly, self._source.name, options.features, options.debug)
+            return assemble(assembly, name, options.features, options.debug)
 
     def _deliver(self, compiled: ObjectFile) -> ObjectFile | None:
         if self._request.stop == "image":

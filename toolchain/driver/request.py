@@ -9,6 +9,7 @@ from toolchain.driver.locations import include_folder
 from toolchain.driver.sources import Source
 from toolchain.frontend.options import Options
 from toolchain.ir import module
+from toolchain.support.source import PrefixMap
 from toolchain.support.warnings import WarningPolicy
 from toolchain.target.features import Features
 
@@ -58,6 +59,7 @@ class Request:
     code: CodeOptions = CodeOptions()  # overrides `options`, and what a source in IR records
     warnings: WarningPolicy = field(factory=WarningPolicy)
     inline: bool = True  # if not, only `always_inline` functions are
+    recorded_prefixes: PrefixMap = ()  # for the file names in the outputs
     line_markers: bool = True  # in the preprocessor's text
     list_macros: bool = False  # in place of that text
     rules: DependencyRules | None = None

@@ -47,6 +47,10 @@ class Source(NamedTuple):
         return os.path.splitext(os.path.basename(self.path))[0]
 
     @property
+    def is_cxx(self) -> bool:
+        return self.language.startswith("c++")
+
+    @property
     def is_header(self) -> bool:
         return self.language.endswith("-header")
 
@@ -124,7 +128,7 @@ def translate(source: Source, options: Options, reporter: Reporter, runner: Runn
 def preprocessed(
     source: Source, options: Options, reporter: Reporter, line_markers: bool = True, list_macros: bool = False
 ) -> Translated:
-    if source.language.startswith("c++"):
+    if source.is_cxx:
         from toolchain.driver.clang import preprocess_cxx
 
         return Translated(*preprocess_cxx(source.path, options, reporter, line_markers, list_macros))

@@ -2,6 +2,7 @@
 
 from toolchain.ir.module import Module
 from toolchain.objects.object_file import ObjectFile
+from toolchain.support.diagnostics import printable
 from toolchain.support.source import Position
 
 
@@ -12,5 +13,6 @@ def stack_usage_report(module: Module, compiled: ObjectFile) -> str:
             function = module.symbols.get(symbol.name)
             position = (function and function.position) or Position(module.source_name)
             kind = "dynamic" if symbol.frame.dynamic else "static"
-            lines.append((position, f"{position}:{symbol.name}\t{symbol.frame.size}\t{kind}\n"))
+            place = printable(f"{position}:{symbol.name}")
+            lines.append((position, f"{place}\t{symbol.frame.size}\t{kind}\n"))
     return "".join(line for _, line in sorted(lines))

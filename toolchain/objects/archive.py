@@ -128,11 +128,15 @@ def _stored_member(label: bytes, long_names: bytes, content: bytes) -> Member:
     length = label.removeprefix(_BSD_LONG_NAME)
     if label.startswith(_BSD_LONG_NAME) and length:
         name, content = content[: int(length)], content[int(length) :]
+        if content.startswith(elf.MAGIC):  # macOS counts its padding as content
+            content = content.rstrip(b"\n")
         return Member(_decoded_name(name.rstrip(b"\0")), content)
     return Member(_member_name(label, long_names), content)
 
 
-def _thin_member(label: bytes, long_names: bytes, archive: str, nested: dict[str, dict[int, Member]]) -> Member:
+def _thin_member(
+    label: bytes, long_names: bytes, archive: str, nested: dict[str, dict[int, Member]]
+) -> Member:
     """A label `/NAME:OFFSET` is a member of an ordinary archive. `nested` keeps those that have been read."""
     label, _, inner_offset = label.removesuffix(b"/").rstrip().partition(b":")
     name = _member_name(label, long_names)

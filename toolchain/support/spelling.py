@@ -11,9 +11,9 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     return f"; did you mean '{match}'?" if match else ""
 
 
-def closest(name: str, known: Iterable[str]) -> str | None:
+def closest(name: str, known: Iterable[str], likeness: float = 0.72) -> str | None:
     from difflib import get_close_matches
 
     by_lower_case = {each.lower(): each for each in known if each != name}
-    matches = get_close_matches(name.lower()[:_LONGEST_NAME], by_lower_case, n=1, cutoff=0.72)
+    matches = get_close_matches(name.lower()[:_LONGEST_NAME], by_lower_case, n=1, cutoff=likeness)
     return by_lower_case[matches[0]] if matches else None

@@ -25,6 +25,9 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
         ("-include FILE",): "read a header first",
         ("-nostdinc",): "leave out the bundled headers",
         ("-fno-builtin", "-ffreestanding"): "give library functions no special meaning",
+        ("-trigraphs", "-fno-asm"): "as in the strict standards: ??/ and its kin; no 'asm' or 'typeof'",
+        ("-finput-charset=<NAME>",): "the encoding of C sources, if it is not a form of UTF",
+        ("-ffile-prefix-map=<OLD=NEW>",): "record other paths, in __FILE__ and in the outputs",
         ("-fcommon", "-fgnu89-inline"): "old rules for tentative definitions and 'inline'",
     },
     "messages": {
@@ -51,6 +54,7 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
         ("-MD", "-MMD"): "write it to a .d file while compiling",
         ("-MF FILE", "-MT TARGET", "-MQ TARGET"): "name that file, or the rule's target (-MQ quotes it)",
         ("-MP",): "add an empty rule for each header",
+        ("-MG",): "with -M or -MM, list a missing header as one that make will generate",
         ("-fstack-usage",): "write each function's frame size to a .su file",
         ("-save-temps",): "keep the assembly and the object of each source",
         ("-ftime-report",): "show what each step and pass cost",
@@ -78,10 +82,13 @@ _UNLISTED = (
     *("-fbuiltin", "-fno-common", "-fno-gnu89-inline", "-fno-fast-math", "-fno-lto", "-finline"),
     *("-mbarrel-shift", "-mhard-float", "-Wp,<A>", "-Wa,<A>", "--param NAME", "-flto=<JOBS>"),
     *("-fno-builtin-<NAME>", "-Xassembler A", "-Xpreprocessor A", "-z KEYWORD"),
+    *("-fasm", "-fhosted", "-fno-hosted", "-fno-freestanding", "-pthread", "-Xclang A", "-include-pch FILE"),
+    *("-fmacro-prefix-map=<OLD=NEW>", "-fdebug-prefix-map=<OLD=NEW>"),
 )
 _SYNONYMS = {
     "-h": "--help",
     "-emit-ir": "--emit-ir",
+    "-ftrigraphs": "-trigraphs",
     "--pedantic": "-pedantic",
     "--verbose": "-v",
     "--all-warnings": "-Wall",
@@ -103,7 +110,8 @@ _LONG_FORMS = {
     "--print-file-name": "-print-file-name=",
     "--print-prog-name": "-print-prog-name=",
 }
-_LOOKALIKES = ("-emit-llvm", "-undef")  # other compilers' flags, and not -e or -u with a value
+# Other compilers' flags, and not -e, -u or -I with a value.
+_LOOKALIKES = ("-emit-llvm", "-emit-pch", "-export-dynamic", "-undef", "-I-")
 _DEBUG_LEVELS = ("", "0", "1", "2", "3", "gdb", "gdb0", "gdb1", "gdb2", "gdb3", "dwarf", "line-tables-only")
 OPERAND = ""
 QUESTIONS = tuple(spelling.partition("<")[0] for row in FLAGS["questions"] for spelling in row)
@@ -119,7 +127,9 @@ class CommandLine:
 
     def __init__(self, words: list[str]) -> None:
         self.warnings: list[str] = []
-        self.arguments = _Splitter().split(words)
+        splitter = _Splitter()
+        self.arguments = splitter.split(words)
+        self.foreign = splitter.foreign  # those of the arguments that are other compilers' flags
 
     def matching(self, *flags: str) -> list[Argument]:
         return [argument for argument in self.arguments if argument.flag in flags]
@@ -149,6 +159,7 @@ class CommandLine:
 class _Splitter:
     def __init__(self) -> None:
         listed = (spelling for rows in FLAGS.values() for row in rows for spelling in row)
+        self.foreign: list[str] = []
         self.switches: dict[str, None] = {}
         self.takes_next: dict[str, bool] = {}
         for spelling in (*listed, *_UNLISTED):
@@ -163,14 +174,17 @@ class _Splitter:
         pending = words[::-1]
         while pending:
             argument = self._classify(pending.pop())
-            if argument is None:
-                continue
             flag, value = argument
             if self.takes_next.get(flag) and not value:
                 if not pending:
                     raise ToolError(f"missing argument to '{flag}'")
                 argument = Argument(flag, pending.pop())
-            if flag == "-Wp,":
+            if flag == "-Xclang":
+                # The value of a flag for clang, as of CMake's `-Xclang -include`, has an -Xclang of its own.
+                if self.takes_next.get(argument.value) and pending[-1:] == ["-Xclang"]:
+                    pending.pop()
+                pending.append(argument.value)
+            elif flag == "-Wp,":
                 pending.extend(reversed(_preprocessor_words(value)))
             elif flag == "-Xpreprocessor":
                 pending.append(argument.value)
@@ -178,8 +192,7 @@ class _Splitter:
                 arguments.append(argument)
         return arguments
 
-    def _classify(self, word: str) -> Argument | None:
-        """None is a flag that is accepted and ignored."""
+    def _classify(self, word: str) -> Argument:
         name, equals, rest = word.partition("=")
         word = _LONG_FORMS[name] + rest if equals and name in _LONG_FORMS else _SYNONYMS.get(word, word)
         if word == "-" or not word.startswith("-"):
@@ -193,7 +206,8 @@ class _Splitter:
             from toolchain.cli.gcc.foreign import accept_flag
 
             accept_flag(word, [*self.switches, *self.takes_next])
-            return None
+            self.foreign.append(word)
+            return Argument(word)
         # As in gcc, any warning may be turned off, known or not.
         if flag == "-W" and value not in ("", "error", *GROUP_OF) and not value.startswith("no-"):
             from toolchain.cli.gcc.foreign import accept_warning

@@ -1,69 +1,58 @@
-"""Flags of gcc and clang that have no work to do here: most are harmless, and a few must be refused."""
+"""Flags of gcc and clang that are not the driver's own: most are harmless, and some go on to clang."""
 
-from fnmatch import fnmatchcase
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 from toolchain.cli.common import unknown_option
+from toolchain.cli.gcc.refused import is_listed, matches
 from toolchain.support.diagnostics import ToolError
-
-_FIXED_LAYOUT = "the sizes and layout of types are fixed by the libraries and the calling convention"
-_ON_THE_HOST = "build for the host instead (see --print-host-flags)"
-_PROFILER = "use 'trax-sim --profile'"
-
-# These would change what a program means, so ignoring one would be wrong code.
-REFUSED = {
-    "-funsigned-char": "plain 'char' is signed",
-    "-fno-signed-char": "plain 'char' is signed",
-    "-funsigned-bitfields": "plain bit-fields are signed",
-    "-fno-signed-bitfields": "plain bit-fields are signed",
-    "-fshort-enums": _FIXED_LAYOUT,
-    "-fshort-wchar": _FIXED_LAYOUT,
-    "-fpack-struct*": "use __attribute__((packed))",
-    "-fsingle-precision-constant": "write '1.5f'; -Wdouble-promotion finds the places",
-    "-ftrapv": "signed overflow wraps",
-    "-fopenmp*": "every thread runs main; share out the work with atomicinc()",
-    "-fsanitize=*": _ON_THE_HOST,
-    "--coverage": _ON_THE_HOST,
-    "-fprofile-*": _PROFILER,
-    "-pg": _PROFILER,
-    "-m64": "TRaX is a 32-bit machine",
-    "-emit-llvm": "--emit-ir writes our own IR",
-    "-undef": "undefine each macro with -U",
-    "-shared": "there are no shared libraries; make an archive with trax-ar",
-    "-r": "there is no partial link; make an archive with trax-ar",
-    "-T*": "there are no linker scripts; -Wl,--local-size=BYTES sets the size of the local store",
-    "-nostartfiles": "the linker writes the start-up code; it calls _start if you define one",
-    "-imacros*": "use -include",
-    "-ftest-coverage": _ON_THE_HOST,
-    "-p": _PROFILER,
-}
+from toolchain.support.spelling import closest
 
 _SWITCHES = """
     --param=* -Qunused-arguments -fuse-ld=* -gcolumn-info -gno-* -grecord-gcc-switches -gsplit-dwarf
-    -gstrict-dwarf -gz* -m32 -mavx* -mcpu=* -mfma -mfpmath=* -mlittle-endian -mno-red-zone -msse*
-    -no-pie -nostdinc++ -pie -pipe -pthread -rdynamic -static -static-libgcc -static-libstdc++
-    -trigraphs -EL -Qn -gstabs* -pass-exit-codes -stdlib=*
+    -gstrict-dwarf -gz* -no-pie -pie -pipe -rdynamic -export-dynamic -static -static-libgcc
+    -static-libstdc++ -Qn -gstabs* -pass-exit-codes -stdlib=* -emit-pch -no-canonical-prefixes
 """
 
-# Each follows -f or -fno-.
+# The dialect of C++, and its limits. Each follows -f or -fno-.
+_CLANG_SETTINGS = """
+    access-control aligned-allocation aligned-new* bracket-depth=* char8_t constexpr-backtrace-limit=*
+    constexpr-depth=* constexpr-steps=* delete-null-pointer-checks elide-constructors gnu-keywords
+    lax-vector-conversions operator-names sized-deallocation template-backtrace-limit=* template-depth*
+    use-cxa-atexit
+"""
+_MOST_CONSTEXPR_STEPS = 2**31 - 1
+
+# What a flag asks for, the flag that takes it back, and why the build goes on without it.
+_UNHEEDED = (
+    ("-fstack-protector*", "-fno-stack-protector", "nothing guards a frame against its own arrays"),
+    ("-fcf-protection*", "-fcf-protection=none", "it is for another processor"),
+)
+_UNHEEDED_IN_CXX = (
+    ("-fexceptions", "-fno-exceptions", "there are no exceptions, and 'throw' is an error"),
+    ("-frtti", "-fno-rtti", "there is no run-time type information, and 'dynamic_cast' is an error"),
+)
+
+_IDLE_ASSEMBLER_WORDS = r"-a[a-z]*|-[gWL]|--(32|(no)?execstack|(no-)?warn|gdwarf.*|gstabs.*)|-mbig-obj"
+
+# These change no result here, or only allow what we never do. Each follows -f or -fno-.
 _SETTINGS = """
-    PIC PIE aggressive-loop-optimizations align-* analyzer asm associative-math asynchronous-unwind-tables
-    caller-saves canonical-system-headers caret-diagnostics cf-protection* check-new code-hoisting
-    color-diagnostics conserve-stack constexpr-* crossjumping cse-* cx-* data-sections dce
-    debug-prefix-map=* defer-pop delayed-branch delete-null-pointer-checks devirtualize* diagnostics-*
-    dollars-in-identifiers dse dwarf2-cfi-asm early-inlining elide-constructors eliminate-unused-debug-*
-    error-limit=* exceptions excess-precision=* exec-charset=UTF-8 expensive-optimizations fat-lto-objects
-    file-prefix-map=* finite-loops finite-math-only float-store fp-contract=* function-sections gcse*
-    graphite* guess-branch-probability hosted ident if-conversion* inline* input-charset=* ipa-* ira-*
-    ivopts jump-tables keep-inline-functions lax-vector-conversions loop-* lto-* macro-prefix-map=*
-    math-errno max-errors=* merge-* message-length=* modulo-sched* move-loop-* omit-frame-pointer opt-info*
-    optimize-* peel-loops peephole* permissive pic pie plt predictive-commoning prefetch-loop-arrays
-    random-seed=* reciprocal-math record-gcc-switches rename-registers reorder-* rounding-math rtti sched*
-    semantic-interposition show-column shrink-wrap* signaling-nans signed-bitfields signed-char signed-zeros
-    slp-vectorize split-* stack-check stack-clash-protection stack-protector* strict-aliasing strict-enums
-    strict-overflow strict-volatile-bitfields tabstop=* template-* thread-jumps threadsafe-statics
-    toplevel-reorder tracer trapping-math tree-* unit-at-a-time unroll-* unsafe-math-optimizations
-    unswitch-loops unwind-tables use-cxa-atexit use-linker-plugin var-tracking* vect-cost-model* vectorize
-    verbose-asm visibility* web whole-program working-directory wrapv* zero-initialized-in-bss
+    PIC PIE aggressive-loop-optimizations align-* allow-store-data-races analyzer associative-math
+    asynchronous-unwind-tables caller-saves canonical-system-headers caret-diagnostics cf-protection*
+    code-hoisting color-diagnostics concepts* conserve-stack constexpr-* crossjumping cse-* cx-*
+    data-sections dce defer-pop delayed-branch devirtualize* diagnostics-* dse dwarf2-cfi-asm early-inlining
+    eliminate-unused-debug-* error-limit=* exceptions excess-precision=* expensive-optimizations
+    fat-lto-objects finite-loops finite-math-only float-store fp-contract=* function-sections gcse*
+    graphite* guess-branch-probability ident if-conversion* inline* ipa-* ira-* ivopts jump-tables
+    keep-inline-functions lifetime-dse* loop-* lto-* math-errno max-errors=* merge-* message-length=*
+    modulo-sched* move-loop-* omit-frame-pointer opt-info* optimize-* pch-* peel-loops peephole* permissive
+    pic pie plt predictive-commoning prefetch-loop-arrays random-seed=* reciprocal-math record-gcc-switches
+    rename-registers reorder-* rounding-math rtti sanitize-* sched* semantic-interposition show-column
+    shrink-wrap* signaling-nans signed-zeros slp-vectorize split-* stack-check stack-clash-protection
+    stack-protector* strict-aliasing strict-enums strict-overflow strict-volatile-bitfields tabstop=*
+    thread-jumps threadsafe-statics toplevel-reorder tracer trapping-math tree-* unit-at-a-time unroll-*
+    unsafe-math-optimizations unswitch-loops unwind-tables use-linker-plugin var-tracking* vect-cost-model*
+    vectorize verbose-asm visibility* web whole-program working-directory wrapv* zero-initialized-in-bss
 """
 
 # Each follows -W or -Werror=.
@@ -117,14 +106,44 @@ _WARNINGS = """
 
 
 def accept_flag(flag: str, known: list[str]) -> None:
-    """Refuse a flag that is none of the driver's `known` ones, unless it is harmless."""
-    for pattern, reason in REFUSED.items():
-        if fnmatchcase(flag, pattern):
-            raise ToolError(f"'{flag}' is not supported: {reason}")
-    harmless = _SWITCHES.split() + [prefix + name for name in _SETTINGS.split() for prefix in ("-f", "-fno-")]
-    is_undone = flag.startswith("-fno-") and any(fnmatchcase("-f" + flag[5:], each) for each in REFUSED)
-    if not is_undone:
-        _require(flag, flag, harmless, known)
+    """Refuse a flag that is neither one of the driver's `known` ones nor another compiler's."""
+    is_negation = flag.startswith("-fno-") and is_listed(flag.replace("-fno-", "-f", 1))
+    if is_listed(flag) or is_negation:
+        return
+    if flag.startswith("-m") and not closest(flag.partition("=")[0], known, likeness=0.85):
+        return  # another processor's, and no misspelling of ours
+    patterns = [*_SWITCHES.split(), *_both_ways(_SETTINGS), *_both_ways(_CLANG_SETTINGS), "-nostdinc++"]
+    _require(flag, flag, patterns, known)
+
+
+def accept_assembler_words(words: Iterable[str]) -> None:
+    for word in words:
+        if not re.fullmatch(_IDLE_ASSEMBLER_WORDS, word):
+            raise ToolError(f"the assembler's option '{word}' is not supported")
+
+
+def unheeded(flags: Sequence[str], compiles_cxx: bool) -> Iterator[str]:
+    """A warning for each flag that asks for something that the build goes on without."""
+    for flag in dict.fromkeys(flags):
+        if flag.startswith("-m") and not is_listed(flag):
+            yield f"ignoring '{flag}': it is for another processor"
+    for patterns, undone_by, reason in _UNHEEDED + (_UNHEEDED_IN_CXX if compiles_cxx else ()):
+        relevant = [flag for flag in flags if matches(flag, f"{patterns} {undone_by}")]
+        if relevant and relevant[-1] != undone_by:
+            yield f"ignoring '{relevant[-1]}': {reason}"
+
+
+def for_clang(flags: Iterable[str]) -> Iterator[str]:
+    patterns = " ".join([*_both_ways(_CLANG_SETTINGS), "-nostdinc++"])
+    for flag in flags:
+        if matches(flag, patterns):
+            yield flag
+        elif matches(flag, "-fconstexpr-ops-limit=* -fconstexpr-loop-limit=*"):  # gcc counts other things
+            yield f"-fconstexpr-steps={_MOST_CONSTEXPR_STEPS}"
+
+
+def _both_ways(settings: str) -> list[str]:
+    return [prefix + name for name in settings.split() for prefix in ("-f", "-fno-")]
 
 
 def accept_warning(flag: str, ours: list[str]) -> None:
@@ -135,5 +154,5 @@ def accept_warning(flag: str, ours: list[str]) -> None:
 
 
 def _require(flag: str, name: str, patterns: list[str], others: list[str]) -> None:
-    if not any(name == each or ("*" in each and fnmatchcase(name, each)) for each in patterns):
+    if not matches(name, " ".join(patterns)):
         raise unknown_option(flag, [*others, *(each.rstrip("*") for each in patterns)])

@@ -10,7 +10,7 @@ from toolchain.support.version import VERSION
 from toolchain.target.machine import machine_for
 from toolchain.target.reference import reference
 
-_PROGRAMS = ("ar", "as", "ld", "nm", "objcopy", "objdump", "size")
+_PROGRAMS = ("ar", "as", "ld", "nm", "objcopy", "objdump", "size", "strip")
 
 
 def answer(command: str, request: Request, flag: str, value: str) -> str:

@@ -9,7 +9,7 @@ from toolchain.support.diagnostics import ToolError
 
 class Refusal(NamedTuple):
     flags: str  # patterns
-    undone_by: str  # the flags that take those back
+    undone_by: str  # the flags that take those back, besides -fno-X for -fX
     reason: str
 
 
@@ -25,8 +25,8 @@ REFUSALS = (
         "-fsigned-bitfields -fno-unsigned-bitfields",
         "plain bit-fields are signed",
     ),
-    Refusal("-fshort-enums", "-fno-short-enums", _FIXED_LAYOUT),
-    Refusal("-fshort-wchar", "-fno-short-wchar", _FIXED_LAYOUT),
+    Refusal("-fshort-enums", "", _FIXED_LAYOUT),
+    Refusal("-fshort-wchar", "", _FIXED_LAYOUT),
     Refusal("-fpack-struct*", "-fno-pack-struct", "use __attribute__((packed))"),
     Refusal("-mms-bitfields", "-mno-ms-bitfields", _FIXED_LAYOUT),
     Refusal("-mno-align-double", "-malign-double", _FIXED_LAYOUT),
@@ -35,21 +35,17 @@ REFUSALS = (
     Refusal("-m64 -mx32 -m16", "-m32", "TRaX is a 32-bit machine"),
     Refusal("-mbig-endian -mbig -EB", "-mlittle-endian -mlittle -EL", "TRaX is little-endian"),
     Refusal("-mdaz-ftz -mflush-to-zero", "-mno-daz-ftz", "TRaX keeps subnormal numbers"),
-    Refusal(
-        "-fsingle-precision-constant",
-        "-fno-single-precision-constant",
-        "write '1.5f'; -Wdouble-promotion finds the places",
-    ),
-    Refusal("-ftrapv", "-fno-trapv -fwrapv", "signed overflow wraps"),
+    Refusal("-fsingle-precision-constant", "", "write '1.5f'; -Wdouble-promotion finds the places"),
+    Refusal("-ftrapv", "-fwrapv", "signed overflow wraps"),
     Refusal("-fexec-charset=*", "-fexec-charset=[Uu][Tt][Ff]*8", "strings are UTF-8"),
     Refusal("-fwide-exec-charset=*", "-fwide-exec-charset=UTF-32LE", "wide strings are UTF-32"),
     Refusal("-fno-dollars-in-identifiers", "-fdollars-in-identifiers", "'$' is always a letter"),
-    Refusal("-fcheck-new", "-fno-check-new", "use 'new (std::nothrow)' where a null pointer is expected"),
-    Refusal("-fsplit-stack", "-fno-split-stack", "-Wl,--local-size=BYTES sets the room for the stack"),
-    Refusal("-fopenmp*", "-fno-openmp*", "every thread runs main; share out the work with atomicinc()"),
+    Refusal("-fcheck-new", "", "use 'new (std::nothrow)' where a null pointer is expected"),
+    Refusal("-fsplit-stack", "", "-Wl,--local-size=BYTES sets the room for the stack"),
+    Refusal("-fopenmp*", "", "every thread runs main; share out the work with atomicinc()"),
     Refusal("-fsanitize=*", "-fno-sanitize=all", _ON_THE_HOST),
-    Refusal("--coverage -ftest-coverage", "-fno-test-coverage", _ON_THE_HOST),
-    Refusal("-fprofile-*", "-fno-profile-*", _PROFILER),
+    Refusal("--coverage -ftest-coverage", "", _ON_THE_HOST),
+    Refusal("-fprofile-*", "", _PROFILER),
     Refusal("-p -pg", "", _PROFILER),
     Refusal("-emit-llvm", "", "--emit-ir writes our own IR"),
     Refusal("-mllvm", "", "LLVM generates no code here"),
@@ -75,8 +71,8 @@ def is_listed(flag: str) -> bool:
 def refuse_in_force(flags: Sequence[str]) -> None:
     """Refuse a flag of the table, unless a later one takes it back."""
     for refusal in REFUSALS:
-        for flag in reversed(flags):
+        for place, flag in reversed(list(enumerate(flags))):
             if matches(flag, refusal.undone_by):
                 break
-            if matches(flag, refusal.flags):
+            if matches(flag, refusal.flags) and f"-fno-{flag[2:]}" not in flags[place:]:
                 raise ToolError(f"'{flag}' is not supported: {refusal.reason}")

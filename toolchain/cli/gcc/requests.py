@@ -9,7 +9,7 @@ from attrs import evolve
 from toolchain.cli.code_flags import optimisation_level
 from toolchain.cli.feature_flags import feature_words
 from toolchain.cli.gcc.flags import OPERAND, CommandLine
-from toolchain.cli.gcc.language import front_end_options, warning_flags
+from toolchain.cli.gcc.language import front_end_options, prefix_map, warning_flags
 from toolchain.driver.request import CodeOptions, DependencyRules, Request, Stop
 from toolchain.driver.sources import LANGUAGES, Source, language_of
 from toolchain.support.diagnostics import ToolError
@@ -42,19 +42,28 @@ _STOPS: dict[str, Stop] = {
     "-c": "object",
 }
 
+# -ffast-math is all or nothing, so to take back any part of it takes back the whole.
+_EXACT_MATHS = (
+    *("-fno-fast-math", "-fno-unsafe-math-optimizations", "-fno-associative-math", "-fno-reciprocal-math"),
+    *("-fno-finite-math-only", "-fsigned-zeros", "-ftrapping-math", "-frounding-math", "-fsignaling-nans"),
+)
+
 
 def request_of(line: CommandLine) -> Request:
     """Whatever deserves a warning is added to `line.warnings`."""
     protect(line.values(OPERAND))
-    stop_flag = next(filter(line.has, _STOPS), None)
+    stop_flag = next(filter(line.has, _STOPS), "-c" if _precompiles(line) else None)
+    sources = _sources(line, stop_flag)
+    _review_foreign_flags(line, sources)
     request = Request(
-        sources=_sources(line, stop_flag),
+        sources=sources,
         stop=_STOPS[stop_flag] if stop_flag else "image",
         output=line.last("-o"),
         options=front_end_options(line),
         code=code_options(line),
         warnings=WarningPolicy(warning_flags(line)),
         inline=not line.is_on(("-fno-inline",), ("-finline",)),
+        recorded_prefixes=prefix_map(line, "-fdebug-prefix-map="),
         line_markers=not line.has("-P"),
         list_macros=line.has("-dM"),
         rules=_dependency_rules(line),
@@ -72,7 +81,7 @@ def request_of(line: CommandLine) -> Request:
 
 def code_options(line: CommandLine) -> CodeOptions:
     level, debug = line.last("-O"), line.last("-g")
-    fast_math = line.choice(("-ffast-math",), ("-fno-fast-math",))
+    fast_math = line.choice(("-ffast-math",), _EXACT_MATHS)
     return CodeOptions(
         level=optimisation_level(level),
         features=feature_words(line.joined(*MACHINE_FLAGS), line.warnings.append),
@@ -94,13 +103,24 @@ def linker_arguments(line: CommandLine) -> "Arguments":
             source = next(operands)
             if not source.is_header:
                 words.append(source.name)
-        elif flag in ("-o", "-L", "-l", "-e", "-u"):
+        elif flag in ("-o", "-L", "-l", "-e", "-u", "-z"):
             words += [flag, value]
         elif flag == "-Wl,":
             words += value.split(",")
         elif flag == "-Xlinker":
             words.append(value)
     return Arguments(words)
+
+
+def _review_foreign_flags(line: CommandLine, sources: tuple[Source, ...]) -> None:
+    if line.foreign or line.has("-Wa,", "-Xassembler"):
+        from toolchain.cli.gcc.foreign import accept_assembler_words, unheeded
+        from toolchain.cli.gcc.refused import refuse_in_force
+
+        refuse_in_force(line.foreign)
+        for words in line.values("-Wa,", "-Xassembler"):
+            accept_assembler_words(words.split(","))
+        line.warnings += unheeded(line.foreign, any(source.is_cxx for source in sources))
 
 
 def _operands(line: CommandLine) -> list[Source]:
@@ -128,14 +148,21 @@ def _usual_language(line: CommandLine, path: str) -> str:
 def _sources(line: CommandLine, stop_flag: str | None) -> tuple[Source, ...]:
     """The operands that there is something to do for, before any link."""
     sources = []
+    precompiles = _precompiles(line)
     for operand in _operands(line):
-        if _has_work(operand, _STOPS[stop_flag] if stop_flag else "image"):
+        if precompiles or _has_work(operand, _STOPS[stop_flag] if stop_flag else "image"):
             sources.append(operand)
         elif stop_flag:
             if not os.path.exists(operand.path):
                 raise ToolError(f"cannot read {operand.path}: {os.strerror(errno.ENOENT)}")
             line.warnings.append(f"{operand.path}: input file unused because of {stop_flag}")
     return tuple(sources)
+
+
+def _precompiles(line: CommandLine) -> bool:
+    """Whether a header alone is to be compiled into a named file."""
+    operands = _operands(line)
+    return len(operands) == 1 and operands[0].is_header and line.has("-o")
 
 
 def _has_work(source: Source, stop: Stop) -> bool:
@@ -151,6 +178,8 @@ def _has_work(source: Source, stop: Stop) -> bool:
 
 def _dependency_rules(line: CommandLine) -> DependencyRules | None:
     kinds = line.matching("-M", "-MM", "-MD", "-MMD")
+    if line.has("-MG") and not line.has("-M", "-MM"):
+        raise ToolError("-MG may only be used with -M or -MM")
     if not kinds:
         return None
     from toolchain.driver.dependencies import quote
