@@ -203,7 +203,7 @@ def test_reports_go_to_standard_error():
     done = trax("cc", "-O2", "-v", "-ftime-report", "--print-after=all", "src/a.c").check()
     assert done.stdout == ""
     assert all(
-        text in done.stderr for text in ("(trax-toolchain)", "trax-ld", "; after ", "backend", "total")
+        text in done.stderr for text in ("(trax-toolchain)", "trax-ld", "; after ", "assemble", "total")
     )
 
 

@@ -236,3 +236,35 @@ def test_what_our_cxx_lacks_draws_a_warning_in_cxx_alone(flag):
     require("clang")
     assert flag in trax("cc", "-c", "-xc++", "empty.c", flag).check().stderr
     assert trax("cc", "-c", "empty.c", flag).check().stderr == ""
+
+
+def test_the_rules_of_cxx_are_complete_and_its_headers_are_inputs():
+    require("clang")
+    Path("first.h").write_text('#include "in ner.h"\n')
+    Path("first.h.gch").write_text("another compiler's")
+    Path("in ner.h").touch()
+    Path("a.cc").write_text('#include <cstddef>\n#ifdef MADE\n#include "made.h"\n#endif\n')
+    flags = ["a.cc", "-include", "first.h"]
+    rule = trax("c++", "-MM", "-MG", "-DMADE", *flags).check().stdout
+    assert rule.replace(" \\\n", "") == "a.o: a.cc first.h in\\ ner.h made.h\n"
+    assert "cstddef" in trax("c++", "-M", *flags).check().stdout
+    assert "same as output" in trax("c++", "-c", *flags, "-o", "in ner.h").refusal()
+
+
+def test_no_macro_of_cxx_names_another_processor():
+    require("clang")
+    assert "mips" not in trax("c++", "-E", "-dM", "-xc++", "empty.c").check().stdout.lower()
+
+
+def test_a_diagnostic_pragma_in_a_macro_covers_what_lands_beside_it():
+    Path("a.c").write_text(
+        """#define QUIET(x) _Pragma("GCC diagnostic push") \\
+            _Pragma("GCC diagnostic ignored \\"-Wdeprecated-declarations\\"") x _Pragma("GCC diagnostic pop")
+        #define SECOND_LOUD(x, y) y; QUIET(x;)
+        __attribute__((deprecated)) int old(void);
+        void f(void) { SECOND_LOUD(old(),
+                                   old())
+            old(); }"""
+    )
+    warnings = [line for line in trax("cc", "-c", "a.c").check().stderr.splitlines() if "warning:" in line]
+    assert [line.split(":")[1] for line in warnings] == ["6", "7"]

@@ -31,7 +31,6 @@ def _link(words: list[str]) -> None:
     if not arguments.has(FILE, "-l"):
         raise ToolError("no input files")
     products = link_files(arguments.request(), arguments.last("-o", DEFAULT_IMAGE), {})
-    common.report(COMMAND, products.warnings)
     write_outputs(products.outputs)
 
 

@@ -56,8 +56,6 @@ _OPTIONS = (
     Option("--print-gc-sections", "", "list what was dropped"),
     Option("--print-memory-usage", "", "show the use of the local store, and the deepest stack"),
     Option("--print-stack-usage", "", "show the deepest stack, and what makes it unbounded"),
-    Option("--fatal-warnings", "", "treat warnings as errors"),
-    Option("--no-fatal-warnings", "", "do not (the default)"),
     Option("-h --help", "", "show this help"),
     Option("-v --version", "", "show the version"),
     Option("--start-group --end-group -( -) -static -Bstatic -Bdynamic -EL -g -flto --relax", "", ""),
@@ -65,6 +63,7 @@ _OPTIONS = (
     Option(
         "-E --export-dynamic --no-export-dynamic --eh-frame-hdr --no-relax --no-warn-rwx-segments", "", ""
     ),
+    Option("--fatal-warnings --no-fatal-warnings", "", ""),
     Option("-O -rpath -rpath-link --hash-style", "VALUE", ""),
     Option("-z", "KEYWORD", ""),
 )
@@ -116,7 +115,6 @@ class Arguments:
             options=self._link_options(),
             bundled_libraries=not self.has("-nostdlib"),
             strip="all" if self.has("-s") else "lines" if self.has("-S") else "nothing",
-            fatal_warnings=self.is_on("--fatal-warnings", "--no-fatal-warnings", default=False),
             reports=tuple((_REPORTS[key], path) for key, path in paths.items()),
         )
 

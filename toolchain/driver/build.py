@@ -68,7 +68,6 @@ class _Job:
         path = DEFAULT_IMAGE if self.request.output is None else self.request.output
         with timed(self.observer.runner, "link"):
             products = link_files(request, path, self.objects)
-        self.observer.report(products.warnings)
         self.outputs += products.outputs
         return products.image
 

@@ -17,7 +17,7 @@ from toolchain.linker.options import LinkOptions
 from toolchain.objects.image import Image
 from toolchain.objects.image_file import write_image
 from toolchain.objects.object_file import ObjectFile
-from toolchain.support.diagnostics import Diagnostic, ToolError
+from toolchain.support.diagnostics import ToolError
 from toolchain.support.files import encode_text, read_bytes
 
 REPORTS = {
@@ -46,13 +46,11 @@ class LinkRequest:
     options: LinkOptions = field(factory=LinkOptions)
     bundled_libraries: bool = True
     strip: Literal["nothing", "lines", "all"] = "nothing"
-    fatal_warnings: bool = False
     reports: tuple[tuple[str, str], ...] = ()  # each one's name in REPORTS, and where to write it
 
 
 class LinkProducts(NamedTuple):
     image: Image
-    warnings: Sequence[Diagnostic]
     outputs: list[Output]
 
 
@@ -60,14 +58,12 @@ def link_files(request: LinkRequest, image_path: str, objects: Mapping[str, Obje
     """`objects` are in memory. Those that the request does not place come first."""
     inputs, bundled = _gather(request, objects)
     linked = link_program(inputs, request.options, bundled)
-    if linked.warnings and request.fatal_warnings:
-        raise ToolError.of([warning._replace(severity="error") for warning in linked.warnings])
     image = linked.image
     if request.strip != "nothing":
         image = stripped(image, keep_symbols=request.strip == "lines")
     outputs = [Output(path, encode_text(REPORTS[name](linked))) for name, path in request.reports]
     outputs.append(Output(image_path, write_image(image), is_executable=True))
-    return LinkProducts(image, linked.warnings, outputs)
+    return LinkProducts(image, outputs)
 
 
 def stripped(image: Image, keep_symbols: bool) -> Image:

@@ -1,4 +1,4 @@
-"""Lets stack slots whose lifetimes do not overlap be one slot. A front end does this, since it alone knows them.
+"""Lets stack slots whose lifetimes do not overlap be one slot. Only a front end knows the lifetimes.
 
 Afterwards they are one object to every pass, so no motion of code can make them clash.
 """

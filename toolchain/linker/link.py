@@ -16,7 +16,7 @@ from toolchain.linker.resolve import Resolution
 from toolchain.linker.stack import StackUse, stack_use
 from toolchain.linker.undefined import refuse_undefined
 from toolchain.objects.image import Image
-from toolchain.support.diagnostics import Diagnostic, ToolError
+from toolchain.support.diagnostics import ToolError
 from toolchain.target.entries import POINTED_ALIGNMENT
 from toolchain.target.machine import machine_for
 
@@ -27,7 +27,6 @@ class Linked(NamedTuple):
     program: Program
     layout: Layout
     stack: StackUse
-    warnings: tuple[Diagnostic, ...] = ()
 
 
 def link(resolution: Resolution, options: LinkOptions) -> Linked:

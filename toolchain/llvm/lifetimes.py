@@ -15,7 +15,7 @@ class Marker(NamedTuple):
 
 
 def lifetimes(function: Function, markers: dict[Block, list[Marker]]) -> dict[Inst, int]:
-    """With a bit for each start, as `share_slots` takes them: two slots clash if one starts in the other's life."""
+    """With a bit for each start, for `share_slots`: slots clash if one starts while another is alive."""
     slots: dict[Inst, None] = {}
     for pointer, is_start in (marker for each in markers.values() for marker in each):
         if is_start and isinstance(pointer, Inst) and pointer.op is ops.ALLOCA:

@@ -4,7 +4,7 @@ import codecs
 
 from toolchain.cli.gcc.flags import CommandLine
 from toolchain.driver.locations import include_folder
-from toolchain.frontend.options import STANDARDS, Options, Standard
+from toolchain.frontend.options import STANDARDS, Options, Standard, is_charset
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.source import PrefixMap
 from toolchain.support.spelling import did_you_mean
@@ -64,10 +64,8 @@ def _input_charset(line: CommandLine) -> str | None:
     name = line.last("-finput-charset=")
     if name is None:
         return None
-    try:
-        b"text".decode(name, "surrogateescape")
-    except (LookupError, ValueError):
-        raise ToolError(f"-finput-charset={name}: no such encoding is known") from None
+    if not is_charset(name):
+        raise ToolError(f"-finput-charset={name}: no such encoding is known")
     return None if codecs.lookup(name).name == "utf-8" else name
 
 
