@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from toolchain.backend.convention import Conventions
 from toolchain.backend.emit.module import ModuleWriter
 from toolchain.backend.finish import branches, delay_slots, frame, hazards, layout
-from toolchain.backend.isel import constants, multiples, select
+from toolchain.backend.isel import constants, multiples, products, select
 from toolchain.backend.lower import global_registers, selects, slots, steps, switches
 from toolchain.backend.mir.code import MFunction
 from toolchain.backend.regalloc import allocate, rewrite
@@ -56,12 +56,19 @@ SELECT = MachinePass("select", select.run, "choose instructions, in SSA form", (
 
 ON_MACHINE_CODE = (
     MachinePass("place-constants", constants.run, "give constants registers, outside loops", ("select",)),
-    MachinePass("share-multiples", multiples.run, "make products by shifting and adding", when=_may_grow),
+    MachinePass("share-multiples", multiples.run, "make products from one another", when=_may_grow),
+    MachinePass(
+        "expand-products",
+        products.run,
+        "shift and add, where threads would wait for a multiplier",
+        ("share-multiples",),
+        when=_may_grow,
+    ),
     MachinePass(
         "schedule",
         scheduler.run,
         "order each block, and fill its stalls from later ones",
-        after=("place-constants", "share-multiples"),
+        after=("place-constants", "expand-products"),
         when=_optimising,
     ),
     MachinePass("allocate", allocate.run, "give each register a place", ("place-constants", "schedule")),

@@ -5,6 +5,7 @@ A core's threads share one multiplier among sixteen, so code that is thick with 
 
 from typing import NamedTuple
 
+from toolchain.backend.contention import Contention
 from toolchain.backend.mir.code import (
     FIRST_VIRTUAL,
     MBlock,
@@ -39,10 +40,9 @@ def run(function: MFunction) -> bool:
     features = function.machine.features
     if features.registers < _FEWEST_REGISTERS or not features.barrel_shift:
         return False
-    products = sum(
-        block.frequency for block in function.blocks for inst in block.insts if "INTMUL" in inst.op.units
-    )
-    if products <= _CROWDED * sum(block.frequency * (len(block.insts) + 1) for block in function.blocks):
+    contention = Contention(function)
+    is_thick = contention.uses["INTMUL"] > _CROWDED * contention.instructions
+    if not (is_thick or contention.is_bottleneck("INTMUL")):
         return False
     forms: dict[int, _Linear] = {}
     known: dict[MBlock | None, dict[int, tuple[_Linear, ...]]] = {None: {}}

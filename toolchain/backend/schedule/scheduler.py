@@ -19,14 +19,13 @@ from toolchain.backend.mir.effects import (
 from toolchain.backend.mir.pseudo import CALL
 from toolchain.backend.schedule.graph import Node, build_graph
 from toolchain.backend.schedule.repeats import Repeats
-from toolchain.backend.schedule.speculation import Candidate, Speculation
+from toolchain.backend.schedule.speculation import CERTAIN, Candidate, Speculation
 from toolchain.backend.schedule.usage import Usage
 
 _NEVER = 1 << 60
 _PLACES = 4096  # more than a window holds, so that the order of the text only breaks ties
 _WORTH_OF_ANY = 12  # as a height: a likely candidate beats an urgent one
 _CALL_CYCLES = 16  # a guess at the least that a call takes
-_CERTAIN = 0.95
 _WASTED_DIVIDE = 3  # in cycles: more than its own, since a whole core shares one divider
 
 
@@ -183,7 +182,7 @@ class _Scheduler:
                 break
         until = self._divides_end - 2
         if self._time < until:
-            certain = [each for each in later.others + later.divides if each.chance >= _CERTAIN]
+            certain = [each for each in later.others + later.divides if each.chance >= CERTAIN]
             while self._time < until and (hoisted := self._best_candidate(later, certain)):
                 self._take(hoisted, is_speculative=True)
 

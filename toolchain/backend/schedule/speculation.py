@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from toolchain.backend.contention import Contention
 from toolchain.backend.mir.code import (
     MBlock,
     MFunction,
@@ -13,6 +14,7 @@ from toolchain.backend.schedule.graph import Node
 
 _MOST_BLOCKS = 8
 _MOST_INSTRUCTIONS = 96
+CERTAIN = 0.95
 _LEAST_CHANCE = 0.1
 
 
@@ -25,6 +27,8 @@ class Candidate(NamedTuple):
 class Speculation:
     def __init__(self, function: MFunction, first_runs: dict[MBlock, list[Node]]) -> None:
         self._first_runs = first_runs
+        contention = Contention(function)
+        self._scarce = set(filter(contention.is_bottleneck, function.machine.units))
         self._children: dict[MBlock, list[MBlock]] = {block: [] for block in function.blocks}
         for block in function.blocks:
             if block.idom and block.idom.loop is block.loop:
@@ -43,7 +47,7 @@ class Speculation:
             found += [
                 Candidate(node, chance, distances[later])
                 for node in nodes
-                if node.inst.effect == PURE and not node.is_done
+                if node.inst.effect == PURE and not node.is_done and self._is_affordable(node, chance)
             ]
             if len(found) >= _MOST_INSTRUCTIONS:
                 break
@@ -53,3 +57,8 @@ class Speculation:
                     self._children[later][:_MOST_BLOCKS], distances[later] + len(later.insts) + 1
                 )
         return found
+
+    def _is_affordable(self, node: Node, chance: float) -> bool:
+        """A divide that may be wasted must not take a unit that other threads are waiting for."""
+        row = node.inst.op
+        return chance >= CERTAIN or not row.is_divide or self._scarce.isdisjoint(row.units)
