@@ -8,7 +8,7 @@ from tests.bench.measure import cost, ours, print_table
 from tests.bench.suite import recorded_cycles
 from tests.harness.commands import trax
 from tests.harness.programs import load_image, run_c
-from tests.harness.simtrax import find_simtrax
+from tests.harness.simtrax import CONFIGS, find_simtrax
 
 OPERAND_PAIRS = 400
 
@@ -79,6 +79,24 @@ def threads_table(chosen, flags, folder):
         ratios = against_peers(benchmark, run.cycles, "stock_cycles_32", "tuned_cycles_32")
         rows.append([benchmark.name, run.cycles, *ratios])
     print_table("32 threads, on simtrax 2016", ["program", "cycles", "/ stock", "/ tuned"], summarised(rows))
+
+
+def tuning_table(chosen, flags, folder):
+    if not find_simtrax("2016"):
+        return print("\nTuning: not measured, as SIMTRAX_2016 is not set")
+    rows = [[benchmark.name] for benchmark in chosen]
+    for benchmark, row in zip(chosen, rows, strict=True):
+        for config, threads in ((CONFIGS / "slow.config", 1), (CONFIGS / "tm32.config", 32)):
+            plain = benchmark.build(folder / "plain", *flags)
+            tuned = benchmark.build(folder / "tuned", *flags, f"-mtune={config}", f"-mtune-threads={threads}")
+            before, after = (
+                benchmark.on_simtrax("2016", each, "--config-file", config, threads=threads)
+                for each in (plain, tuned)
+            )
+            assert before.pixels == after.pixels, f"{benchmark.name}: tuning changed the picture"
+            row.append(after.cycles / before.cycles)
+    heading = ["program", "slow.config", "tm32.config, 32 threads"]
+    print_table("Tuned over untuned cycles, on simtrax 2016", heading, summarised(rows))
 
 
 def chart(chosen, folder):

@@ -12,6 +12,7 @@ from tests.harness.simtrax import find_simtrax
 TABLES = {
     "cycles": code_tables.cycles_table,
     "threads": code_tables.threads_table,
+    "tuning": code_tables.tuning_table,
     "registers": code_tables.registers_table,
     "fast-math": code_tables.fast_math_table,
     "size": code_tables.size_table,

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.harness.commands import ROOT, shell, trax
+from tests.harness.simtrax import CONFIGS
 
 PROGRAMS = ROOT / "tests" / "bench" / "programs"
 
@@ -15,6 +16,8 @@ PROGRAMS = ROOT / "tests" / "bench" / "programs"
         ("mandelbrot", "-O1 -g -msoft-float -mno-barrel-shift"),
         ("raster", "-Os -g -mnum-regs=36"),
         ("bvh_direct", "-O2 -g"),
+        ("spheres", f"-O2 -mtune={CONFIGS}/slow.config"),
+        ("raster", f"-O2 -flto -mtune={CONFIGS}/tm32.config -mtune-threads=32"),
         ("whitted", "-O2 -ffast-math"),
     ],
 )
@@ -54,3 +57,11 @@ def test_flags_override_what_the_ir_records(tmp_path):
 def test_passes_are_listed_and_misspelt_ones_refused():
     assert "soft-float" in trax("opt", "--list-passes").stdout
     assert "did you mean 'soft-float'?" in trax("opt", "--passes=soft-flaot", "a.tir").refusal()
+
+
+def test_the_backend_can_be_watched():
+    source = PROGRAMS / "gradient.c"
+    flags = ("-O2", "--verify-each", "--print-after=schedule", "-ftime-report")
+    shown = trax("cc", *flags, "-S", source, "-o", "-").check().stderr
+    assert "; after schedule\ncode @main {" in shown and "\ndelay-slots " in shown
+    assert "use 'trax-llc --print-after=layout'" in trax("opt", "--passes=layout", "a.tir").refusal()

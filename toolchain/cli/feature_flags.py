@@ -40,7 +40,7 @@ def _checked(word: str) -> str:
 
 def _architecture(name: str, warn: Warn) -> list[str]:
     if name != "trax" and (name.startswith("trax") or name.endswith(".toml")):
-        raise ToolError(f"-march={name}: no such machine; the one there is is 'trax'")
+        raise ToolError(f"-march={name}: no such machine; the only one is 'trax'")
     if name != "trax":
         warn(f"-march={name} names no TRaX machine; using 'trax'")
     return []
