@@ -1,4 +1,4 @@
-"""Turns products by constants into shifts and additions, for as long as threads would wait for a multiplier."""
+"""Turns products by constants into shifts and additions, while threads would wait for a multiplier."""
 
 from toolchain.backend.contention import Contention
 from toolchain.backend.mir.code import MFunction, MInst
