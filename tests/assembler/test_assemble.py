@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from tests.harness.assembly import function, linked, object_bytes, outcome_of, printed, refusal
-from toolchain.assembler.assemble import assemble
+from toolchain.assembler.assemble import assemble, assemble_compiled
 from toolchain.objects.code import encode, unpack_code
-from toolchain.objects.object_codec import read_object
+from toolchain.objects.object_codec import read_object, write_object
 from toolchain.support.diagnostics import ToolError
 from toolchain.target.registers import r
 from toolchain.target.trax import ROWS
@@ -188,3 +188,20 @@ def test_mutated_text_is_refused_or_makes_a_sound_object():
         with contextlib.suppress(ToolError):
             linked(text)
     assert 40 < accepted < 360
+
+
+def test_a_branch_to_a_number_is_refused_where_an_alias_has_moved_its_target():
+    assert len(code_of("NOP; pcmpeq r3, r4, r5; brid 1; NOP; brid next; next: NOP")) == 7
+    message = refusal(assemble, "NOP\npcmpeq r3, r4, r5\nbrid 2\nNOP", "a.s")
+    assert "a.s:2:1: error: 'pcmpeq' becomes two instructions, so the branch to 2 needs a label" in message
+
+
+def test_an_error_in_compiled_code_has_no_line():
+    message = refusal(assemble_compiled, ".data\n.zero 300000000", "a.c")
+    assert message == "a.c: error: the file's data is past the limit of 268435456 bytes"
+
+
+def test_too_many_sections():
+    file = assemble(".data; x: .long 1", "a.s")
+    many = file._replace(sections=file.sections * 70000, symbols=[file.symbols[0]._replace(section=69999)])
+    assert "past the limit of 65280 sections" in refusal(write_object, many)

@@ -161,3 +161,13 @@ def test_no_live_code_may_use_what_the_strictest_object_lacks(word, statement, u
 def test_a_library_with_few_registers_sets_no_limit():
     library = archive("lib.a", f=".features num-regs=36" + returning("f", 1))
     assert status_of(function("main", "MOV r100, r0;" + calls("f")), library) == 1
+
+
+def test_a_section_that_is_not_loaded_has_no_address():
+    text = function("main", "LWI r3, r0, x") + '.section remarks, ""; x: .long 1'
+    assert "refers to section 'remarks', which is not loaded" in refusal(linked, text)
+
+
+def test_the_first_tuning_is_kept_and_restricts_nothing():
+    texts = (returning("main", 0), ".features tune-threads=8", ".features tune-threads=2")
+    assert linked(*texts).image.features.words() == ["tune-threads=8"]

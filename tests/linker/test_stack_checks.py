@@ -238,3 +238,15 @@ def test_assembly_has_the_frame_that_it_takes():
         1: ADDI r1, r1, -200; next: SWI r3, r1, -24; rtsd r15, 8; ADDI r1, r1, 200"""
     stack = linked(text).stack
     assert (stack.depth, stack.checks) == (240, [])
+
+
+def test_destructors_need_no_heap():
+    require("clang")
+    source = """extern "C" void *malloc(unsigned), _Exit(int);
+        volatile int order;
+        struct Log { int n; ~Log() { order = 10 * order + n; if (n == 1) _Exit(order == 321 ? 7 : 8); } };
+        Log first{1}, second{2};
+        void *volatile kept;
+        int main() { while ((kept = malloc(1))); static Log third{3}; }
+    """
+    assert run_image(build({"a.cc": source}, "-O1")).status == 7

@@ -7,6 +7,7 @@ from toolchain.assembler.builder import Builder, Fixup
 from toolchain.assembler.expressions import fitted
 from toolchain.assembler.sections import OpenSection
 from toolchain.assembler.syntax import AssemblyError
+from toolchain.objects.code import INSTRUCTION_BYTES, label_offset, unpack_code
 from toolchain.objects.object_file import ABSOLUTE, COMMON, UNDEFINED, ObjectFile, Relocation, Section, Symbol
 
 Target = str | OpenSection  # a relocation's symbol by its name, or the start of a section
@@ -22,6 +23,9 @@ def finish(builder: Builder) -> ObjectFile:
     for name, assignment in symbols.assignments.items():
         builder.line = assignment.line
         symbols.value_of(name)
+    for section in builder.sections.values():
+        if section.expansions:
+            _refuse_shifted_targets(builder, section)
     references: dict[OpenSection, list[Reference]] = {section: [] for section in builder.sections.values()}
     for fixup in builder.fixups:
         builder.line = fixup.line
@@ -39,6 +43,21 @@ def finish(builder: Builder) -> ObjectFile:
     return ObjectFile(
         sections, [table[each] for each in order], builder.features, builder.source, whole_program
     )
+
+
+def _refuse_shifted_targets(builder: Builder, section: OpenSection) -> None:
+    """A branch to a number counts the lines as written, and would miss after an extra instruction."""
+    first = section.expansions[0]
+    symbolic = {fixup.offset for fixup in builder.fixups if fixup.section is section}
+    for address, encoded in enumerate(unpack_code(bytes(section.data))):
+        within = label_offset(builder.machine.by_opcode[encoded[0]])
+        if not within or address * INSTRUCTION_BYTES + within in symbolic:
+            continue
+        if (target := encoded[within // 4]) >= first.address:
+            builder.line = first.line
+            raise AssemblyError(
+                f"'{first.mnemonic}' becomes two instructions, so the branch to {target} needs a label"
+            )
 
 
 def _rank(symbol: Symbol) -> tuple[bool, int, int, str]:

@@ -6,6 +6,7 @@ from attrs import evolve
 
 from toolchain.assembler import aliases
 from toolchain.assembler.builder import Builder, Fixup
+from toolchain.assembler.sections import Expansion
 from toolchain.assembler.syntax import AssemblyError, Token, Tokens
 from toolchain.objects.code import INSTRUCTION_BYTES, OPTIONAL_OPERANDS, encode, operand_offsets, pack_code
 from toolchain.target import registers
@@ -19,6 +20,7 @@ def add_plain_instruction(builder: Builder, line: str) -> bytes | None:
     """A short cut for a line as the compiler writes it. Returns None, having done nothing, for any other.
 
     Otherwise the result is the instruction's bytes if the same line can reuse them, or else empty.
+    Without this, compiled code takes three times as long to assemble.
     """
     mnemonic, _, rest = line.strip().partition("\t")
     row = builder.machine.instructions.get(mnemonic)
@@ -64,6 +66,7 @@ def add_instruction(builder: Builder, mnemonic: Token, tokens: Tokens) -> None:
         raise AssemblyError(f"'{mnemonic.text}' becomes two instructions, so it cannot fill a delay slot")
     _emit(builder, row, operands)
     if sequel:
+        builder.section.expansions.append(Expansion(mnemonic.text, builder.section.address, builder.line))
         _emit(builder, *sequel)
 
 

@@ -1,6 +1,7 @@
 """Sections while they are being filled, and the kind that a name implies."""
 
 import re
+from typing import NamedTuple
 
 from attrs import Factory, define
 
@@ -42,6 +43,14 @@ def flagged_kind(flags: str, has_no_bits: bool) -> SectionKind:
     return "data" if "w" in flags else "rodata" if "a" in flags else "note"
 
 
+class Expansion(NamedTuple):
+    """A name that became two instructions."""
+
+    mnemonic: str
+    address: int  # of the second
+    line: int
+
+
 @define(eq=False)
 class OpenSection:
     name: str
@@ -50,6 +59,7 @@ class OpenSection:
     zeros: int = 0  # all that a "bss" section holds
     alignment: int = 1  # in addresses
     lines: list[Line] = Factory(list)
+    expansions: list[Expansion] = Factory(list)
 
     @property
     def size(self) -> int:

@@ -43,6 +43,7 @@ class Function:
     is_declared: bool = True  # whether the frame comes from `.stack_usage`
     calls: list[Call] = Factory(list)
     calls_pointer: bool = False
+    has_computed_jump: bool = False  # through a jump table, or else to a pointer
     uses: set[str] = Factory(set)  # the names that it refers to
     run_time_moves: list[int] = Factory(list)  # of the stack pointer, by an amount that the link cannot know
 
@@ -124,7 +125,8 @@ class _Reader:
         address_taken = [call for each in references if (call := self._follow(each))]
         functions = [function for of_piece in self._functions.values() for function in of_piece]
         for function in functions:
-            self._read(function)
+            function.calls_pointer |= function.has_computed_jump and function not in self._with_tables
+            self._read_stack_moves(function)
         for piece in self._code:
             self._note_uses(piece)
             self._add_falls(piece)
@@ -178,7 +180,7 @@ class _Reader:
             return None
         is_own = reference.source is reference.target
         function = self._function_at(reference.target, reference.at if is_own else reference.offset)
-        return function if self._has_computed_jump(function) else None
+        return function if function.has_computed_jump else None
 
     def _split(self, piece: Piece, entries: set[int]) -> list[Function]:
         code = self._code[piece]
@@ -190,7 +192,12 @@ class _Reader:
         for start, end in pairwise([*starts, len(code)]):
             known = symbols.get(start)
             name, frame = (known.name, known.frame) if known else (f"{piece.section.name}+{start}", None)
-            functions.append(Function(name, piece, start, code[start:end], frame or Frame(0), bool(frame)))
+            function = Function(name, piece, start, code[start:end], frame or Frame(0), bool(frame))
+            rows = [self._machine.by_opcode[opcode] for opcode in {encoded[0] for encoded in function.code}]
+            computed = {row.flow for row in rows if "l" not in row.operands}
+            function.calls_pointer = "call" in computed
+            function.has_computed_jump = bool(computed & {"jump", "branch"})
+            functions.append(function)
         return functions
 
     def _function_at(self, piece: Piece, offset: int) -> Function:
@@ -215,19 +222,10 @@ class _Reader:
             self._branches.setdefault(caller, []).append((reference.at, reference.offset))
         return None
 
-    def _rows(self, function: Function) -> list[Instruction]:
-        return [self._machine.by_opcode[opcode] for opcode in {encoded[0] for encoded in function.code}]
-
-    def _has_computed_jump(self, function: Function) -> bool:
-        return any(row.flow in ("jump", "branch") and "l" not in row.operands for row in self._rows(function))
-
-    def _read(self, function: Function) -> None:
-        calls_pointer = any(row.flow == "call" and "l" not in row.operands for row in self._rows(function))
-        jumps_to_pointer = self._has_computed_jump(function) and function not in self._with_tables
-        function.calls_pointer = calls_pointer or jumps_to_pointer
+    def _read_stack_moves(self, function: Function) -> None:
         pushed = below = 0
         for offset, encoded in enumerate(function.code, function.start):
-            if STACK_POINTER not in encoded and len(self._machine.by_opcode[encoded[0]].operands) <= 3:
+            if STACK_POINTER not in (encoded[:2] if function.is_declared else encoded):  # results come first
                 continue
             row, operands = decode(self._machine, encoded)
             reads = any(operands[place] == STACK_POINTER for place in row.sources)

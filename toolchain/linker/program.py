@@ -7,6 +7,7 @@ from attrs import Factory, define
 from toolchain.linker.options import LinkOptions
 from toolchain.linker.resolve import Definition, Resolution
 from toolchain.objects.object_file import COMMON, Section, SectionKind, Symbol
+from toolchain.support.diagnostics import ToolError
 
 
 @define(eq=False, repr=False)
@@ -117,7 +118,16 @@ class Program:
             if piece and not piece.is_live and piece.section.kind != "note":
                 piece.is_live = True
                 for relocation in piece.section.relocations:
-                    work.append(self.piece_of(self.target(piece, relocation.symbol)))
+                    work.append(self._loaded_target(piece, relocation.symbol))
+
+    def _loaded_target(self, piece: Piece, index: int) -> Piece | None:
+        target = self.piece_of(self.target(piece, index))
+        if target and target.section.kind == "note":
+            raise ToolError(
+                f"{self.objects[piece.file].name}: section '{piece.section.name}' refers to section "
+                f"'{target.section.name}', which is not loaded"
+            )
+        return target
 
     def _is_root(self, piece: Piece, options: LinkOptions) -> bool:
         if piece.section.kind in ("init", "fini") or self.is_whole_program(piece):

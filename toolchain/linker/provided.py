@@ -3,7 +3,7 @@
 from toolchain.linker.layout import Layout
 from toolchain.linker.program import Program
 from toolchain.linker.resolve import Definition
-from toolchain.linker.stack import HEAP_MARGIN_SYMBOL, StackUse
+from toolchain.linker.stack import HEAP_MARGIN_SYMBOL, LEAST_HEAP_MARGIN, StackUse
 
 _BOUNDS = ("__heap_start", "__stack_bottom", "__stack_top", "__fini_array_start", "__fini_array_end")
 _EXIT_SLOTS, _EXIT_SLOT_COUNT = "__exit_slots", "__exit_slot_count"
@@ -26,6 +26,8 @@ def provide_bounds(program: Program, layout: Layout, stack: StackUse, wanted: li
     stack_bottom = max(layout.first_stack_pointer - stack.depth, layout.heap_start)
     destructors_start = layout.constants_end - sum(piece.section.size for piece in layout.destructors)
     bounds = (layout.heap_start, stack_bottom, layout.stack_top, destructors_start, layout.constants_end)
-    for name, value in [*zip(_BOUNDS, bounds, strict=True), (HEAP_MARGIN_SYMBOL, stack.heap_margin)]:
+    # A whole program's stack may start anywhere, so only the stack pointer can tell the heap where to stop.
+    margin = stack.heap_margin if program.entry else max(stack.depth, LEAST_HEAP_MARGIN)
+    for name, value in [*zip(_BOUNDS, bounds, strict=True), (HEAP_MARGIN_SYMBOL, margin)]:
         if name in wanted:
             program.definitions[name] = Definition.number(name, value)

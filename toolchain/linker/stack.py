@@ -15,7 +15,7 @@ from toolchain.objects.object_file import Frame
 from toolchain.support.graphs import postorder
 
 HEAP_MARGIN_SYMBOL = "__heap_margin"
-_LEAST_MARGIN = 1024  # so that a full heap still leaves room for some recursion
+LEAST_HEAP_MARGIN = 1024  # so that a full heap still leaves room for some recursion
 
 
 class Check(NamedTuple):
@@ -132,4 +132,4 @@ def _heap_margin(graph: CallGraph, chains: dict[Function, Chain], checks: list[C
         return 0
     past_a_check = graph.reached_from([check.function for check in checks])
     active = past_a_check & graph.reaching(graph.users_of(HEAP_MARGIN_SYMBOL))
-    return max([_LEAST_MARGIN, *(_below_frame(chains[function]) for function in active)])
+    return max([LEAST_HEAP_MARGIN, *(_below_frame(chains[function]) for function in active)])
