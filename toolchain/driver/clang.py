@@ -193,7 +193,9 @@ def _flags(options: Options) -> list[str]:
     if not options.builtins:
         words.append("-fno-builtin")
     ours = [f"-D{name}=1" for name in machine_macros(options)]
-    ours.append(f"-D__STDC_HOSTED__={int(options.hosted)}")
+    if not options.hosted:  # clang's own -ffreestanding would make `main` an ordinary function
+        words.append("-Wno-builtin-macro-redefined")
+        ours.append("-D__STDC_HOSTED__=0")
     for flag in (*ours, *options.macro_flags):  # undefining first lets the later one win without a warning
         words += ["-U" + re.split("[=(]", flag[2:])[0], flag]
     for header in options.forced_includes:  # clang's driver would take a .gch file beside it instead
