@@ -34,7 +34,8 @@ class Prototype:
                 word += 1
             self._starts.append(len(params))
             for _, leaf in type_.leaves:
-                params.append(param := _param(leaf, attributes))
+                param = _param(leaf, attributes)
+                params.append(param)
                 word += param.words + (word % 2 if param.type.bits == 64 else 0)
         results = tuple(_widened(leaf) for _, leaf in result.type.leaves)
         self.signature = Signature(tuple(params), results, variadic)

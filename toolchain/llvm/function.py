@@ -56,7 +56,8 @@ class BodyReader:
         for name, leaves in zip(parameter_names, arguments, strict=True):
             names.define(name, leaves)
         # An entry of our own holds the slots, and costs nothing once the optimiser has joined the two.
-        self.build.jump(block := self._label())
+        block = self._label()
+        self.build.jump(block)
         self._first_block = block
         while True:
             function.blocks.append(block)

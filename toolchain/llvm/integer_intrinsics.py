@@ -43,10 +43,11 @@ def funnel_shift(is_left: bool, build: Builder, high: Value, low: Value, count: 
     is_power = bits & (bits - 1) == 0
     count = build.binary(ops.AND if is_power else ops.UREM, count, _like(count, bits - is_power))
     rest = build.binary(ops.SUB, _like(count, bits - 1), count)
-    near, far = ((ops.SHL, high), (ops.LSHR, low)) if is_left else ((ops.LSHR, low), (ops.SHL, high))
+    near, far = (high, low) if is_left else (low, high)
+    towards, away = (ops.SHL, ops.LSHR) if is_left else (ops.LSHR, ops.SHL)
     # The far operand moves in two steps, so that a count of zero never shifts by the whole width.
-    moved = build.binary(far[0], build.binary(*far, _like(count, 1)), rest)
-    return build.binary(ops.OR, build.binary(*near, count), moved)
+    moved = build.binary(away, build.binary(away, far, _like(count, 1)), rest)
+    return build.binary(ops.OR, build.binary(towards, near, count), moved)
 
 
 def reverse_bits(build: Builder, value: Value) -> Value:

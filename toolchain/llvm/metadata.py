@@ -24,14 +24,8 @@ class Metadata:
     def attached(self, kind: str, index: int) -> str:
         """The node that the line of the token at `index` gives as its `!dbg` or `!prof`; empty if none."""
         tokens = self._scanner.tokens
-        try:
-            return (
-                tokens[tokens.index(kind, index, self._scanner.end_of_line(index)) + 1]
-                if self._starts
-                else ""
-            )
-        except ValueError:
-            return ""
+        line = tokens[index : self._scanner.end_of_line(index)] if self._starts else []
+        return tokens[index + line.index(kind) + 1] if kind in line else ""
 
     def position(self, node: str) -> Position | None:
         """Of a DILocation or a DISubprogram."""

@@ -82,7 +82,10 @@ class _ModuleReader:
 
     def read(self) -> Module:
         scanner = self._scanner
-        headings = [(start, step) for start in list(self._entities()) if (step := self._read_early(start))]
+        headings = []
+        for start in list(self._entities()):
+            if step := self._read_early(start):
+                headings.append((start, step))
         for steps in (headings, self._data, self._code):
             for start, step in steps:
                 scanner.index = start
@@ -199,7 +202,8 @@ class _ModuleReader:
         type_ = self._types.read()
         if "alias" in words:
             scanner.expect(",")
-            self._add(alias := Alias(name, Symbol(name, "external")), words, start)
+            alias = Alias(name, Symbol(name, "external"))
+            self._add(alias, words, start)
             self._data.append((scanner.index, partial(self._alias_target, alias)))
         elif not words & {"global", "constant"}:
             raise ReadError(f"expected 'global', 'constant' or 'alias' in the definition of '@{name}'")

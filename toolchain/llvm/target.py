@@ -15,8 +15,11 @@ _LAYOUT = {
 
 
 def check_layout(layout: str) -> None:
-    given = {key.replace("p0", "p"): rest for key, *rest in (part.split(":") for part in layout.split("-"))}
-    sizes_differ = any((given.get(key) or [usual])[0] != ours for key, (ours, usual) in _LAYOUT.items())
+    given = {}
+    for part in layout.split("-"):
+        key, _, figures = part.partition(":")
+        given[key.replace("p0", "p")] = figures.partition(":")[0]
+    sizes_differ = any(given.get(key, usual) != ours for key, (ours, usual) in _LAYOUT.items())
     if layout and ("E" in given or sizes_differ):
         raise _foreign(f"the data layout '{layout}'")
 

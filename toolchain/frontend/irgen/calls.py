@@ -48,7 +48,8 @@ def call(frame: Frame, expr: Call, result_address: Value | None = None) -> Value
         return NOTHING
     if expr.type.is_scalar:
         return build.resize(results[0], machine_type(expr.type))
-    _store_words(frame, slot := frame.slot(expr.type), expr.type, results)
+    slot = frame.slot(expr.type)
+    _store_words(frame, slot, expr.type, results)
     return memory.load(frame, Location(slot), expr.type)
 
 
@@ -71,7 +72,8 @@ def _as_words(frame: Frame, expr: Expr, params: Sequence[Param]) -> list[Value]:
     if isinstance(ctype, RecordType):
         address = frame.value(expr)
     else:
-        frame.store(Location(address := frame.slot(ctype)), expr)
+        address = frame.slot(ctype)
+        frame.store(Location(address), expr)
     if ctype.runtime_size or (params and params[0].byval):
         return [address]
     words = []

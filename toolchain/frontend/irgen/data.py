@@ -87,7 +87,8 @@ def _overlaid(pieces: Sequence[InitialValue], address_of: AddressOf) -> list[Pie
     position = 0
     for offset in (*sorted(addresses), len(image)):
         if run := bytes(image[position:offset]).rstrip(b"\0"):
-            result.append((position + len(run) - len(run.lstrip(b"\0")), run.lstrip(b"\0")))
+            trimmed = run.lstrip(b"\0")
+            result.append((position + len(run) - len(trimmed), trimmed))
         if offset in addresses:
             result.append((offset, _address(addresses[offset], address_of)))
         position = offset + WORD
@@ -107,5 +108,6 @@ def _bytes_of(piece: InitialValue, before: bytes) -> bytes:
     bits = machine_constant(value).bits if isinstance(value, Constant) else 0
     if field and field.bit_width:
         place = mask(field.bit_width) << field.bit_offset
-        bits = int.from_bytes(before, "little") & ~place | bits << field.bit_offset & place
+        others = int.from_bytes(before, "little") & ~place
+        bits = others | ((bits << field.bit_offset) & place)
     return bits.to_bytes(len(before), "little")

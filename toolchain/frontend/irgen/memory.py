@@ -15,7 +15,8 @@ def load(frame: Frame, source: Location, ctype: Type) -> Value:
     if isinstance(ctype, RecordType):
         if source.pointer.type is ir.PTR and not source.is_volatile:
             return source.pointer
-        copy(frame, target := Location(frame.slot(ctype)), source, ctype)
+        target = Location(frame.slot(ctype))
+        copy(frame, target, source, ctype)
         return target.pointer
     if field := source.bit_field:
         unit = read(frame.build, source, ir.integer(8 * field.unit_size))
@@ -52,8 +53,10 @@ def copy(frame: Frame, target: Location, source: Location, ctype: Type) -> None:
 def _copy_bytes(frame: Frame, target: Location, source: Location, size: Value) -> None:
     """Out of main memory, from an object that may start inside a word."""
     build = frame.build
-    build.store(counter := frame.slot(SIZE), i32(0))
-    frame.enter(top := frame.function.add_block())
+    counter = frame.slot(SIZE)
+    build.store(counter, i32(0))
+    top = frame.function.add_block()
+    frame.enter(top)
     body, end = frame.function.add_block(), frame.function.add_block()
     index = build.load(ir.I32, counter)
     build.branch(build.compare(ops.ULT, index, size), body, end)
@@ -98,7 +101,8 @@ def _in_words(build: Builder, value: Value) -> Value:
 
 
 def _extracted(build: Builder, unit: Value, field: Field, offset: int) -> Value:
-    unit, width, signed = _in_words(build, unit), field.bit_width or 0, is_signed(field.type)
+    unit = _in_words(build, unit)
+    width, signed = field.bit_width or 0, is_signed(field.type)
     type_ = unit.type
     if signed:
         at_top = build.binary(ops.SHL, unit, const(type_, type_.bits - offset - width))

@@ -58,7 +58,8 @@ def locate(frame: Frame, place: Place) -> Location:
     assert isinstance(place, Temporary)
     if isinstance(place.type, RecordType):
         return Location(frame.value(place.value))
-    frame.store(location := Location(frame.slot(place.type)), place.value)
+    location = Location(frame.slot(place.type))
+    frame.store(location, place.value)
     return location
 
 

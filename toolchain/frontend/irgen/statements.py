@@ -67,9 +67,11 @@ def _if(frame: Frame, statement: typed.If) -> None:
 
 def _loop(frame: Frame, loop: typed.Loop) -> None:
     build, end = frame.build, frame.labels[loop.end]
-    frame.enter(top := frame.function.add_block())
+    top = frame.function.add_block()
+    frame.enter(top)
     if loop.tests_first:
-        branch(frame, loop.test, body := frame.function.add_block(), end)
+        body = frame.function.add_block()
+        branch(frame, loop.test, body, end)
         build.block = body
     run(frame, loop.body)
     _label(frame, loop.next)
@@ -92,7 +94,8 @@ def _switch(frame: Frame, switch: typed.Switch) -> None:
             continue
         distance = build.binary(ops.SUB, value, const(value.type, first))
         is_inside = build.compare(ops.ULE, distance, const(value.type, last - first))
-        build.branch(is_inside, frame.labels[label], rest := frame.function.add_block())
+        rest = frame.function.add_block()
+        build.branch(is_inside, frame.labels[label], rest)
         build.block = rest
     build.switch(value, frame.labels[switch.default or switch.end], listed)
     frame.after_exit()

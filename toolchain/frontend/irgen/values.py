@@ -85,7 +85,8 @@ def _primitive(frame: Frame, expr: typed.Primitive) -> Value:
         return build.emit(op, type_, operands, False if op in ops.BLOCK_WRITES else expr.function)
     if operands[0].type.bits == type_.bits:
         return build.cast(op, operands[0], type_)
-    build.store(slot := frame.slot(expr.type), operands[0])  # three lanes take the room of four
+    slot = frame.slot(expr.type)
+    build.store(slot, operands[0])  # three lanes take the room of four
     return build.load(type_, slot)
 
 
@@ -96,11 +97,14 @@ def _conditional(frame: Frame, expr: typed.Conditional) -> Value:
     incoming = []
     rest: Expr | None = expr
     while rest:
-        arm, rest, following = rest, None, end
+        arm, following = rest, end
+        rest = None
         if isinstance(arm, typed.Conditional):
             then, following = frame.function.add_block(), frame.function.add_block()
             branch(frame, arm.test, then, following)
-            build.block, rest, arm = then, arm.otherwise, arm.then
+            build.block = then
+            rest = arm.otherwise
+            arm = arm.then
         if slot:
             store(frame, Location(slot), arm)
         else:
@@ -142,7 +146,8 @@ def _statement_expression(frame: Frame, expr: typed.StatementExpression) -> Valu
         frame.run(statement)
     result: Value = NOTHING
     if expr.value and isinstance(expr.type, RecordType):
-        store(frame, Location(result := frame.slot(expr.type)), expr.value)
+        result = frame.slot(expr.type)
+        store(frame, Location(result), expr.value)
     elif expr.value:
         result = value(frame, expr.value)
     if not expr.type.runtime_size:  # such a result is itself on the stack

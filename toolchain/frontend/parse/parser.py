@@ -38,7 +38,8 @@ def _externals(tokens: list[Token], context: Context) -> list[ExternalDeclaratio
         scope = scopes.open()
         outcome = automaton.run(tokens, index)
         if isinstance(outcome, Parsed):
-            if item := outcome.item and recovery.vouched_for(outcome.item, index):
+            item = outcome.item and recovery.checkable_part(outcome.item, index)
+            if item:
                 items.append(item)
             index = outcome.end
         else:

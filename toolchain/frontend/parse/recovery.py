@@ -61,7 +61,7 @@ class Recovery:
         self._is_lost = True
         return self._skip(start, stuck.at)
 
-    def vouched_for(self, item: ExternalDeclaration, start: int) -> ExternalDeclaration | None:
+    def checkable_part(self, item: ExternalDeclaration, start: int) -> ExternalDeclaration | None:
         """As much of a parsed declaration as can be type-checked without a cascade."""
         guesses, self._guesses = self._guesses, []
         if guesses and isinstance(item, FunctionDefinition):

@@ -163,6 +163,10 @@ def _loops(context: Context) -> Rules:
         scopes.close(opening.scope)
         return opening.token
 
+    def do_while(head: tuple[_Opening, s.Statement], _: Token, test: s.Expression, end: Token) -> s.DoWhile:
+        opening, body = head
+        return s.DoWhile(closed(opening), body, test)
+
     def for_declaration(declaration: s.Declaration) -> s.Declaration:
         context.extension(declaration.token, "a declaration in a 'for' loop", since=1999)
         return declaration
@@ -176,9 +180,13 @@ def _loops(context: Context) -> Rules:
             f"{keyword}: '{keyword}'": lambda token: _Opening(token, scopes.open())
             for keyword in ("switch", "while", "do", "for")
         },
-        "unlabelled: switch parenthesized statement": lambda *v: s.Switch(closed(v[0]), v[1], v[2]),
-        "unlabelled: while parenthesized statement": lambda *v: s.While(closed(v[0]), v[1], v[2]),
-        "unlabelled: do_body 'while' parenthesized ';'": lambda *v: s.DoWhile(closed(v[0][0]), v[0][1], v[2]),
+        "unlabelled: switch parenthesized statement": lambda start, value, body: s.Switch(
+            closed(start), value, body
+        ),
+        "unlabelled: while parenthesized statement": lambda start, test, body: s.While(
+            closed(start), test, body
+        ),
+        "unlabelled: do_body 'while' parenthesized ';'": do_while,
         "do_body: do statement": lambda opening, body: (_Opening(closed(opening), scopes.open()), body),
         "unlabelled: for clauses statement": lambda opening, v, body: s.For(
             closed(opening), v[0], v[1], v[2], body

@@ -40,7 +40,8 @@ def evaluate(directive: Token, tokens: list[Token], macros: Container[str], repo
         raise CompileError(result.divided_by_zero, f"division by zero in #{directive.text}")
     if result.violation:
         token, fault = result.violation
-        reporter.violation(token, "pedantic" * (token.kind == ","), f"{fault} in preprocessor expression")
+        name = "pedantic" if token.kind == "," else ""
+        reporter.violation(token, name, f"{fault} in preprocessor expression")
     return result.number != 0
 
 

@@ -83,9 +83,10 @@ class _Preprocessor:
 
     def _next_text(self) -> list[Token]:
         """Obey directives up to the next text that is not skipped. Gives nothing at the end of a file."""
-        while chunk := next((file := self._includes.stack[-1]).chunks, None):
+        files = self._includes.stack
+        while chunk := next(files[-1].chunks, None):
             if chunk.directive_end is None:
-                if not file.skipping:
+                if not files[-1].skipping:
                     self._pragmas.refuse_poisoned(chunk.tokens)
                     return chunk.tokens
             elif len(chunk.tokens) > 1:

@@ -109,11 +109,11 @@ class Context(ABC):
         if earlier := self.scope.names.get(name):
             if type(earlier) is not type(entry):
                 del self.scope.names[name]
-                self.excuse(entry.at)
+                self.declare_invalid(entry.at)
             raise conflict(entry.at, earlier.at)
         self.scope.names[name] = entry
 
-    def excuse(self, name: Token) -> None:
+    def declare_invalid(self, name: Token) -> None:
         """If its declaration has failed, let any use of the name pass."""
         if name.text not in self.scope.names:
             self.scope.names[name.text] = Variable("", name, Qualified(INVALID))

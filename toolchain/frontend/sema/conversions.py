@@ -41,6 +41,7 @@ from toolchain.frontend.sema.types import (
     VectorType,
 )
 from toolchain.ir import ops
+from toolchain.support import floats
 from toolchain.support.reporter import CompileError
 from toolchain.support.tokens import Token
 
@@ -200,7 +201,8 @@ def cast(cx: Context, value: Expr, target: Type, at: Token) -> Expr:
         if isinstance(value, IntConstant) and isinstance(source, PointerType):
             return folding.convert(IntConstant(source, at, value.value, value.flaws | NONSTANDARD), target)
         if isinstance(value, FloatConstant) and target is BOOL:
-            return IntConstant(BOOL, at, int(value.value << 1 & (1 << 8 * source.size) - 1 != 0), value.flaws)
+            magnitude = value.value & ~floats.sign_bit(8 * source.size)
+            return IntConstant(BOOL, at, int(magnitude != 0), value.flaws)
         return folding.convert(value, target)
     if isinstance(target, VectorType) and target.has_swizzles and source.is_arithmetic:
         return folding.splat(value, target)

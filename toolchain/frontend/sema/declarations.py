@@ -48,7 +48,7 @@ def declaration(cx: Context, node: syntax.Declaration) -> list[Statement]:
             statements += [Evaluate(size) for size in cx.take_sizes(start)]
             with cx.recovering:
                 statements += _declare(cx, what, declared, result)
-            cx.excuse(declared.token)
+            cx.declare_invalid(declared.token)
     return statements + [Evaluate(size) for size in cx.take_sizes(start)]
 
 

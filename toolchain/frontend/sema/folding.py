@@ -53,7 +53,7 @@ from toolchain.ir.ops import Op
 from toolchain.support import floats, integers
 from toolchain.support.tokens import Token
 
-# For signed operands, for unsigned ones and pointers, and for floating ones.
+_SIGNED, _UNSIGNED, _FLOATING = range(3)  # the columns below; a pointer is unsigned
 _OPERATIONS: dict[str, tuple[Op, ...]] = {
     "+": (ops.ADD, ops.ADD, ops.FADD),
     "-": (ops.SUB, ops.SUB, ops.FSUB),
@@ -136,7 +136,10 @@ def arithmetic(spelling: str, left: Expr, right: Expr, at: Token) -> Expr:
     """One of C's arithmetic, bitwise or comparison operators, on operands of one type."""
     ctype = left.type
     lane = lane_type(ctype)
-    op = _OPERATIONS[spelling][2 if isinstance(lane, FloatType) else 0 if is_signed(lane) else 1]
+    if isinstance(lane, FloatType):
+        op = _OPERATIONS[spelling][_FLOATING]
+    else:
+        op = _OPERATIONS[spelling][_SIGNED if is_signed(lane) else _UNSIGNED]
     if spelling in COMPARISONS:
         return binary(Compare(truth_type(ctype), at, op, left, right))
     return binary(Binary(ctype, at, op, left, right))

@@ -32,7 +32,7 @@ def definition(cx: Context, node: syntax.FunctionDefinition) -> None:
     result = derived(cx, what, node.declarator)
     ctype, prototype, head = result.declared.type, result.prototype, node.declarator.derivations[-1]
     if not (isinstance(ctype, FunctionType) and prototype and isinstance(head, syntax.FunctionOf)):
-        cx.excuse(at)
+        cx.declare_invalid(at)
         raise Cascade
     if what.storage not in (None, "static", "extern"):
         raise CompileError(what.node.storage[0], f"a function definition cannot be '{what.storage}'")

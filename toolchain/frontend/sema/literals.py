@@ -103,7 +103,9 @@ def _rounded(digits: str, fraction_digits: int, power: int, is_hexadecimal: bool
     significand = int(digits or "0", 16 if is_hexadecimal else 10)
     power -= 4 * fraction_digits if is_hexadecimal else fraction_digits
     scale: int = (2 if is_hexadecimal else 10) ** min(abs(power), _OUT_OF_RANGE)
-    return floats.from_ratio(*((significand * scale, 1) if power >= 0 else (significand, scale)), width)
+    if power >= 0:
+        return floats.from_ratio(significand * scale, 1, width)
+    return floats.from_ratio(significand, scale, width)
 
 
 def character(cx: Context, node: syntax.Character) -> Expr:

@@ -89,7 +89,8 @@ def class_of(answers: list[Expr], value: Expr, at: Token) -> Expr:
     value = saved(value)
     tests = [classified(question, value, at) for question in ("isnan", "isinf", "isnormal")]
     result = answers[-1]
-    for is_it, answer in reversed([*zip([*tests, _magnitude_is("!=", value, 0, at)], answers, strict=False)]):
+    tests.append(_magnitude_is("!=", value, 0, at))
+    for is_it, answer in reversed([*zip(tests, answers[:-1], strict=True)]):
         result = conditional(is_it, answer, result, at)
     return result
 

@@ -94,7 +94,8 @@ def statement_expression(cx: Context, node: syntax.StatementExpression) -> Expr:
     nodes, last = list(node.body.items), None
     if nodes and isinstance(nodes[-1], syntax.Labelled):
         labelled = nodes[-1]
-        nodes[-1:] = labelled._replace(body=syntax.ExpressionStatement(node.token, None)), labelled.body
+        labels_alone = labelled._replace(body=syntax.ExpressionStatement(node.token, None))
+        nodes[-1:] = labels_alone, labelled.body
     if nodes and isinstance(nodes[-1], syntax.ExpressionStatement):
         last = nodes[-1].value
         del nodes[-1]
@@ -137,7 +138,7 @@ def _refuse_unknown_pointer_type(cx: Context, node: syntax.Expression) -> None:
     for each in (node.right, *declarators):
         while isinstance(each, (syntax.Assignment, syntax.Subscript, syntax.Unary)):
             each = syntax.first_operand(each)
-        cx.excuse(each.token)
+        cx.declare_invalid(each.token)
     if not cx.is_first_report(at.text):
         raise Cascade
     raise CompileError(at, f"unknown type name '{at.text}'{header_hint(at.text) or cx.suggestion(at.text)}")
@@ -269,7 +270,7 @@ def _return(cx: Context, node: syntax.Return) -> Statement:
 
 def _nested_function(cx: Context, node: syntax.FunctionDefinition) -> None:
     cx.error(node.token, "nested functions are not supported")
-    cx.excuse(node.token)
+    cx.declare_invalid(node.token)
 
 
 _CHECKS: dict[type, Callable[[Context, Any], Statement | None]] = {

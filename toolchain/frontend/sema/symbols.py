@@ -15,7 +15,7 @@ from toolchain.target.intrinsics import Intrinsic
 Linkage = Literal["external", "internal", None]
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Symbol:
     """A variable or a function. All the declarations of one with linkage share it."""
 
@@ -46,7 +46,7 @@ class Symbol:
         return self.is_defined
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Variable(Symbol):
     storage: Literal["auto", "register", "static"] = "auto"
     is_tentative: bool = False
@@ -71,7 +71,7 @@ class Format(NamedTuple):
     first_argument: int
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Function(Symbol):
     parameters: list[Variable] = field(factory=list)
     old_style_parameters: tuple[Type, ...] | None = None  # as promoted
@@ -119,7 +119,7 @@ Entry: TypeAlias = Symbol | Redeclared | Typedef | Enumerator
 Tagged: TypeAlias = RecordType | EnumType
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Scope:
     parent: Scope | None = None
     is_prototype: bool = False

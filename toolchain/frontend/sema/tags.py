@@ -201,9 +201,11 @@ def _define_enum(cx: Context, enum: EnumType, node: syntax.Enum) -> None:
         if not fits:
             cx.extension(at, "ISO C restricts enumerator values to the range of 'int'")
         with cx.recovering:
-            cx.bind(name, entry := Enumerator(at, INT if fits else _holder([value], INT.size), value))
+            entry = Enumerator(at, INT if fits else _holder([value], INT.size), value)
+            cx.bind(name, entry)
             values[name] = entry
-    enum.complete(_underlying(cx, node, [each.value for each in values.values()] or [0]))
+    numbers = [each.value for each in values.values()] or [0]
+    enum.complete(_underlying(cx, node, numbers))
     for name, entry in values.items():
         if entry.type is not INT:
             cx.scope.names[name] = Enumerator(entry.at, enum, enum.wrap(entry.value))

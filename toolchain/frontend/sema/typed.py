@@ -3,6 +3,8 @@
 An operator has become the machine operation that its operands' types call for. An object is a `Place`, and
 only `Load` takes its value. A condition is a *test*: an `IntConstant`, `Compare`, `Logical` or `Not`, or an
 `Expect` of one, worth 0 or 1.
+
+Every compilation defines these classes, which costs less without slots and with plain bases.
 """
 
 from __future__ import annotations
@@ -25,15 +27,14 @@ NONSTANDARD = 2  # not an integer constant expression, though it may do in an in
 IRREGULAR = 4 | NONSTANDARD  # not a constant expression of any kind
 
 
-@define(eq=False, repr=False)
 class Expr:
     """A node that is not given its type or its token works them out from its operands."""
 
-    type: Type = field(init=False)
-    at: Token = field(init=False)
+    type: Type
+    at: Token
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Invalid(Expr):
     """Stands for an expression that had an error."""
 
@@ -43,7 +44,7 @@ class Invalid(Expr):
         self.type = INVALID
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Constant(Expr):
     type: Type
     at: Token
@@ -59,7 +60,7 @@ class FloatConstant(Constant):
     """Its `value` is its bits."""
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class AddressConstant(Expr):
     """A static object's address plus some bytes, as a pointer or as an integer."""
 
@@ -69,14 +70,13 @@ class AddressConstant(Expr):
     offset: int
 
 
-@define(eq=False, repr=False)
 class Place(Expr):
     """Designates an object or a function."""
 
-    quals: int = field(init=False, default=0)
+    quals: int = 0
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Reference(Place):
     type: Type
     at: Token
@@ -86,14 +86,14 @@ class Reference(Place):
         self.quals = self.symbol.quals
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class StringLiteral(Place):
     type: Type
     at: Token
     data: bytes
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class CompoundLiteral(Place):
     at: Token
     variable: Variable
@@ -105,7 +105,7 @@ class CompoundLiteral(Place):
         self.quals = self.variable.quals
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Temporary(Place):
     """Holds a value so that a part of it can be named. It is not an lvalue."""
 
@@ -116,7 +116,7 @@ class Temporary(Place):
         self.at = self.value.at
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Dereference(Place):
     type: Type
     quals: int
@@ -124,12 +124,11 @@ class Dereference(Place):
     pointer: Expr
 
 
-@define(eq=False, repr=False)
 class Part(Place):
-    base: Place = field(init=False)
+    base: Place
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Member(Part):
     at: Token
     base: Place
@@ -140,7 +139,7 @@ class Member(Part):
         self.quals = self.base.quals | self.field.quals
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Element(Part):
     """An element in main memory that a word address may not reach, at an offset in bytes."""
 
@@ -153,7 +152,7 @@ class Element(Part):
         self.quals = self.base.quals
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Lanes(Part):
     """One lane of a vector, or a vector of several constant ones."""
 
@@ -166,7 +165,7 @@ class Lanes(Part):
         self.quals = self.base.quals
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Load(Expr):
     place: Place
 
@@ -175,14 +174,14 @@ class Load(Expr):
         self.at = self.place.at
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class AddressOf(Expr):
     type: Type
     at: Token
     place: Place
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Convert(Expr):
     """Between scalars, lane by lane between vectors, or to `void`. Only a test is converted to `_Bool`."""
 
@@ -191,7 +190,7 @@ class Convert(Expr):
     operand: Expr
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Binary(Expr):
     type: Type
     at: Token
@@ -204,7 +203,7 @@ class Compare(Binary):
     """Gives 1 or 0, or in each lane of a vector -1 or 0."""
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Primitive(Expr):
     """Any other machine operation."""
 
@@ -216,14 +215,14 @@ class Primitive(Expr):
     library_call: Call | None = None  # what it stands for, if that may also set `errno`
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class VectorLiteral(Expr):
     type: Type
     at: Token
     lanes: Sequence[Expr]
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Not(Expr):
     at: Token
     test: Expr
@@ -232,7 +231,7 @@ class Not(Expr):
         self.type = INT
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Logical(Expr):
     """A run of `&&`, or of `||`."""
 
@@ -244,7 +243,7 @@ class Logical(Expr):
         self.type = INT
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Expect(Expr):
     """A value, and whether it is likely not to be zero."""
 
@@ -256,7 +255,7 @@ class Expect(Expr):
         self.type = self.value.type
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Conditional(Expr):
     at: Token
     test: Expr
@@ -267,7 +266,7 @@ class Conditional(Expr):
         self.type = self.then.type
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Comma(Expr):
     at: Token
     effects: list[Expr]
@@ -277,7 +276,7 @@ class Comma(Expr):
         self.type = self.value.type
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Saved(Expr):
     """A value that stands at several places in one tree, and is evaluated only at the first."""
 
@@ -292,7 +291,7 @@ class StartupValue(Saved):
     """In a static initialiser, a value that only the maths library can give. A constructor computes it."""
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Assign(Expr):
     at: Token
     target: Place
@@ -302,7 +301,7 @@ class Assign(Expr):
         self.type = self.target.type
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Update(Expr):
     """`+=`, `++` and their kin. In `value`, the node `previous` stands for what the target held."""
 
@@ -316,7 +315,7 @@ class Update(Expr):
         self.type = self.target.type
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Call(Expr):
     at: Token
     signature: FunctionType
@@ -327,7 +326,7 @@ class Call(Expr):
         self.type = self.signature.result
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class NextArgument(Expr):
     """`va_arg`."""
 
@@ -336,7 +335,7 @@ class NextArgument(Expr):
     cursor: Place
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class StatementExpression(Expr):
     at: Token
     body: Block
@@ -346,7 +345,7 @@ class StatementExpression(Expr):
         self.type = self.value.type if self.value else VOID
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Zeros(Expr):
     """In an initialiser, it clears a part that an earlier piece may have set."""
 
@@ -370,12 +369,11 @@ class InitialValue(NamedTuple):
         return self.offset + self.size
 
 
-@define(eq=False, repr=False)
 class Statement:
-    at: Token = field(init=False)
+    at: Token
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Block(Statement):
     """`releases`, here and in a `Goto`, is the first of the variable-length arrays whose scope is left."""
 
@@ -384,7 +382,7 @@ class Block(Statement):
     releases: Variable | None = None
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Evaluate(Statement):
     value: Expr
 
@@ -392,7 +390,7 @@ class Evaluate(Statement):
         self.at = self.value.at
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Define(Statement):
     """Where an automatic variable is declared and perhaps initialised."""
 
@@ -403,7 +401,7 @@ class Define(Statement):
         self.at = self.variable.at
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class If(Statement):
     """With all its `else if`s."""
 
@@ -412,12 +410,12 @@ class If(Statement):
     otherwise: Statement | None
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Label(Statement):
     at: Token
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Loop(Statement):
     at: Token
     tests_first: bool
@@ -439,7 +437,7 @@ class Case(NamedTuple):
     at: Token
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Switch(Statement):
     at: Token
     value: Expr
@@ -452,7 +450,7 @@ class Switch(Statement):
         self.end = Label(self.at)
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Goto(Statement):
     """Also `break` and `continue`."""
 
@@ -461,7 +459,7 @@ class Goto(Statement):
     releases: Variable | None = None
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Return(Statement):
     at: Token
     value: Expr | None

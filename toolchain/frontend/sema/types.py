@@ -23,16 +23,15 @@ MAX_ALIGNMENT = 1 << 16
 MAX_TYPE_SIZE = (1 << 31) - 1
 
 
-@define(eq=False, repr=False)
 class Type:
     is_arithmetic: ClassVar[bool] = False
     is_scalar: ClassVar[bool] = False
 
-    is_complete: bool = field(init=False, default=False)
-    size: int = field(init=False, default=0)
-    alignment: int = field(init=False, default=1)
-    runtime_size: Expr | None = field(init=False, default=None)  # for `size`, where that is not a constant
-    is_variably_modified: bool = field(init=False, default=False)
+    is_complete: bool = False
+    size: int = 0
+    alignment: int = 1
+    runtime_size: Expr | None = None  # for `size`, where that is not a constant
+    is_variably_modified: bool = False
 
     def set_size(self, size: int, alignment: int) -> None:
         self.is_complete = True
@@ -52,15 +51,14 @@ class VoidType(Type):
     """It is never complete."""
 
 
-@define(eq=False, repr=False)
 class InvalidType(Type):
     """The type of what has had an error. Every check accepts it silently, so errors do not cascade."""
 
-    def __attrs_post_init__(self) -> None:
-        self.set_size(WORD, WORD)
+    is_complete = True
+    size = alignment = WORD
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class IntegerType(Type):
     is_arithmetic = is_scalar = True
 
@@ -85,7 +83,7 @@ class IntegerType(Type):
         return (value - self.minimum) % (1 << self.width) + self.minimum
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class EnumType(IntegerType):
     keyword: ClassVar[str] = "enum"
 
@@ -107,7 +105,7 @@ class EnumType(IntegerType):
         self._measure()
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class FloatType(Type):
     is_arithmetic = is_scalar = True
 
@@ -119,7 +117,7 @@ class FloatType(Type):
         self.set_size(self.width // 8, self.width // 8)
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class PointerType(Type):
     is_scalar = True
 
@@ -132,7 +130,7 @@ class PointerType(Type):
         self.is_variably_modified = self.target.is_variably_modified
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class ArrayType(Type):
     element: Type
     length: int | None  # None if it is left out, or not a constant
@@ -144,7 +142,7 @@ class ArrayType(Type):
         self.is_variably_modified = self.element.is_variably_modified or self.runtime_size is not None
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class VectorType(Type):
     element: IntegerType | FloatType
     lanes: int
@@ -155,7 +153,7 @@ class VectorType(Type):
         self.set_size(size, size)
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class FunctionType(Type):
     result: Type
     parameters: tuple[Type, ...] | None  # None without a prototype
@@ -165,7 +163,7 @@ class FunctionType(Type):
         self.is_variably_modified = self.result.is_variably_modified
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Field:
     name: str | None
     declared: Qualified
@@ -195,7 +193,7 @@ class Field:
         return self.name is None and self.bit_width is not None
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class RecordType(Type):
     """A struct or a union."""
 

@@ -100,9 +100,12 @@ def _lanes_named(name: str, count: int) -> list[int]:
         half = (count + 1) // 2
         every = list(range(2 * half))
         return (every[:half], every[half:], every[::2], every[1::2])[_HALVES.index(name)]
-    for letters, text in (*((each, name) for each in _LANE_NAMES), (_NUMBERED_LANES, name.lower()[1:])):
-        if not text.strip(letters) and (text is name or name[0] in "sS"):
-            return [letters.index(letter) for letter in text]
+    for letters in _LANE_NAMES:
+        if not name.strip(letters):
+            return [letters.index(letter) for letter in name]
+    digits = name.lower()[1:]
+    if name[0] in "sS" and not digits.strip(_NUMBERED_LANES):
+        return [int(digit, 16) for digit in digits]
     return []
 
 
