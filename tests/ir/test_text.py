@@ -41,7 +41,7 @@ def test_constant_expressions_nest_to_any_depth():
         ("add i32 %8, 1", "add i32 %8, %11", "does not dominate"),
         ("add i32 %8, 1", "add i32 %9, 1", "does not dominate"),
         ("b0: 0, b1: %9", "b0: 0", "one value for each predecessor"),
-        ("%10, b1, b2", "%10, b0, b2", "entry block has a predecessor"),
+        ("%10, b1, b2", "%10, b0, b2", "entry block a predecessor"),
         ("  unreachable\n", "", "must have one terminator"),
         ("  unreachable\n", "  return\n", "does not match the function's results"),
         ("%3 [1]", "%3 [3]", "cannot take"),
@@ -55,6 +55,31 @@ def test_refusals(old, new, message):
     assert old in SAMPLE
     with pytest.raises(ToolError, match=message):
         read_module(SAMPLE.replace(old, new), "a.tir")
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("function @f(i32 %x) {|entry:|>  %wide = add i64 %x, 1|  return|}", "this 'add' cannot take"),
+        ("function @f() {|entry:|  jump last|>last:|  %x = add i32 1, 1|}", "this block must have one"),
+        ("function @f() {|entry:|>  jump entry|}", "entry block"),
+        ("function @f() -> i32 {|entry:|>  return i32 add(i32 1, i8 1)|}", "a constant 'add'"),
+        ("variable @v size 8 align 4 {|  0: i32 1|>  2: i32 1|}", "overlaps"),
+        ("function @g()|>function @f() internal", "a declaration cannot be"),
+        (">function @f(ptr byval(1048577))", "limit of 1048576 bytes"),
+        (
+            "function @f(ptr %p) {|entry:|>  call %p(ptr byval(1048577) %p)|  return|}",
+            "limit of 1048576 bytes",
+        ),
+    ],
+)
+def test_the_verifier_shows_the_line(lines, message):
+    lines = ["trax-ir 1", *lines.split("|")]
+    ((number, marked),) = ((number, line) for number, line in enumerate(lines, 1) if line[0] == ">")
+    with pytest.raises(ToolError, match=message) as refusal:
+        read_module("\n".join(line.removeprefix(">") for line in lines), "a.tir")
+    (fault,) = refusal.value.diagnostics
+    assert fault.position.line == number and marked[1:] in fault.render("trax-opt")
 
 
 def test_mutated_text_is_refused_or_reads_back():

@@ -9,9 +9,12 @@ import pytest
 from tests.harness.evaluator import Machine
 from tests.harness.ir_arithmetic import JUNK, TrapError, encode, is_nan, signed, wrap
 from tests.harness.ir_text_tests import call_as, read
+from toolchain.driver import pipelines
 from toolchain.driver.pass_runner import Runner
 from toolchain.driver.pipelines import legalize
+from toolchain.ir import ops
 from toolchain.ir.types import FloatType
+from toolchain.support.diagnostics import ToolError
 
 BINARY = ["add", "sub", "mul", "sdiv", "udiv", "srem", "urem", "rotl", "rotr"]
 COMPARISONS = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]
@@ -142,3 +145,11 @@ def test_double_arithmetic_on_floats(op):
     body = f"%x = fpext f64 %a\n%y = fpext f64 %b\n%z = {op} f64 %x, %y\n%r = fptrunc f32 %z"
     floats = [encode(number, 32) for number in FLOAT_EDGES]
     assert_kept("f32 %a, f32 %b", "f32", body, itertools.product(floats, floats))
+
+
+def test_an_operation_that_nobody_declared_legal_is_named(monkeypatch):
+    monkeypatch.setattr(ops, "BY_NAME", dict(ops.BY_NAME))
+    module = read("function @f(i32 %x) -> i32 {\nentry:\n  %y = add i32 %x, %x\n  return %y\n}")
+    module.symbols["f"].entry.first.op = ops.Op("gcd", "int-binary")
+    with pytest.raises(ToolError, match=r"'gcd i32 \(i32, i32\)' in 'f' .* not declared legal"):
+        pipelines.legalize(module)

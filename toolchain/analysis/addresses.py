@@ -73,7 +73,7 @@ def is_read_only(address: Value) -> bool:
 def extent_of(base: Value) -> int:
     """The size of the slot or the variable that certainly starts at this address, or else 0."""
     if isinstance(base, Inst):
-        return base.attr.size if base.op is ops.ALLOCA else 0
+        return base.allocation.size if base.op is ops.ALLOCA else 0
     return base.size if isinstance(base, Variable) and base.linkage != "weak" else 0
 
 

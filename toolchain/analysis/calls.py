@@ -32,7 +32,7 @@ def calls_returns_twice(calls: list[Inst]) -> bool:
 
 def matches(call: Inst, callee: Function) -> bool:
     """Whether the call passes what the definition takes. One without a prototype need not."""
-    given, taken = call.attr, callee.signature
+    given, taken = call.signature, callee.signature
     return (
         given.results == taken.results
         and len(given.params) == len(taken.params)

@@ -1,22 +1,36 @@
-"""Rough sizes, in machine instructions, for the passes that trade size for speed."""
+"""Rough times, and sizes in machine instructions, for the passes that trade size for speed."""
 
 from collections.abc import Iterable
 
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
-from toolchain.ir.types import F64
+from toolchain.ir.types import F32, F64
 from toolchain.ir.values import Const
+from toolchain.target.machine import Machine
 
 _FREE = frozenset({
     ops.PHI, ops.FREEZE, ops.JUMP, ops.ALLOCA, ops.EXTRACT, ops.UNREACHABLE,
     ops.BITCAST, ops.PTRTOINT, ops.INTTOPTR, ops.TRUNC,
 })  # fmt: skip
-# These wait sixteen cycles on a unit that all threads share, or become calls.
-SLOW = frozenset({ops.FDIV, ops.FSQRT, ops.FINVSQRT, ops.SDIV, ops.UDIV, ops.SREM, ops.UREM, ops.MATH})
+_UNIT_OF = {
+    ops.FADD: "FPADD", ops.FSUB: "FPADD", ops.FMUL: "FPMUL", ops.MUL: "INTMUL",
+    ops.FSQRT: "FPSQRT", ops.FINVSQRT: "FPSQRT",
+    **dict.fromkeys((ops.FDIV, ops.SDIV, ops.UDIV, ops.SREM, ops.UREM), "FPINV"),
+}  # fmt: skip
+_LONG_LATENCY = 8  # more than the instructions around one can usually cover
 
 
-def is_slow(inst: Inst) -> bool:
-    return inst.op in SLOW or inst.type is F64 or (inst.op is ops.MUL and inst.type.bits > 32)
+def takes_long(op: ops.Op, machine: Machine) -> bool:
+    """Whether it is best started early, and never done twice."""
+    return op is ops.MATH or (op in _UNIT_OF and machine.units[_UNIT_OF[op]].latency >= _LONG_LATENCY)
+
+
+def becomes_a_call(inst: Inst, machine: Machine) -> bool:
+    """Or as much code as one. Any other operation costs one cycle, unless its result is waited for."""
+    op = inst.op
+    if op in (ops.MATH, ops.UDIV, ops.UREM) or inst.type is F64:
+        return True
+    return op in _UNIT_OF and (inst.type.bits > 32 or (inst.type is F32 and not machine.features.hard_float))
 
 
 def size_of(inst: Inst) -> int:

@@ -18,7 +18,7 @@ def evaluate(inst: Inst, args: Sequence[Value]) -> Constant | None:
         return fold(op, inst.type, args)
     if op is ops.PTRADD:
         return offset_symbol(args[0], args[1]) or fold(op, inst.type, args)
-    if op is ops.LOAD and not inst.attr:
+    if op is ops.LOAD and not inst.is_volatile:
         return read_constant(args[0], inst.type)
     if op is ops.SELECT and isinstance(args[0], Const):
         chosen = args[2 - args[0].bits]
@@ -34,5 +34,5 @@ def target_for(terminator: Inst, value: Const) -> Block:
     """Where a branch or a switch goes for this value of its operand."""
     if terminator.op is ops.BRANCH:
         return terminator.blocks[1 - value.bits]
-    cases = terminator.attr
+    cases = terminator.cases
     return terminator.blocks[cases.index(value.bits) + 1 if value.bits in cases else 0]

@@ -82,7 +82,7 @@ class Facts:
             return (facts_from(value, target is terminator.blocks[0]) + known)[:_REMEMBERED]
         if target is terminator.blocks[0] or len(terminator.blocks) > 4 * _REMEMBERED:
             return known
-        case = const(value.type, terminator.attr[terminator.blocks.index(target) - 1])
+        case = const(value.type, terminator.cases[terminator.blocks.index(target) - 1])
         return (Fact(value, case, "", EQUAL), *known[: _REMEMBERED - 1])
 
 

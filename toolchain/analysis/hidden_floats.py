@@ -68,7 +68,7 @@ class HiddenFloats:
             return True
         keeps_floats = inst.op in _MOVING or inst.op in _EXTREMES
         if inst.op is ops.MATH:
-            keeps_floats = inst.attr in _EXACT_FUNCTIONS and self._may_call_float_form(inst)
+            keeps_floats = inst.function_name in _EXACT_FUNCTIONS and self._may_call_float_form(inst)
         return keeps_floats and all(map(self.is_exact, _doubles_in(inst)))
 
     def _stays_roundable(self, inst: Inst) -> bool:
@@ -78,13 +78,13 @@ class HiddenFloats:
             return all(isinstance(arg, (Const, Undef)) or arg in self.roundable for arg in _doubles_in(inst))
         rounds_once = inst.op in _ROUNDED_ONCE
         if inst.op is ops.MATH:  # under -ffast-math, `(float)sin(x)` of a float is `sinf(x)`
-            is_close_enough = inst.attr == "fdim" or self._function.module.options.fast_math
+            is_close_enough = inst.function_name == "fdim" or self._function.module.options.fast_math
             rounds_once = is_close_enough and self._may_call_float_form(inst)
         return rounds_once and all(map(self.is_exact, inst.args))
 
     def _may_call_float_form(self, inst: Inst) -> bool:
         """`floorf` itself may be written with `floor`."""
-        return self._function.name != f"{inst.attr}f"
+        return self._function.name != f"{inst.function_name}f"
 
     def _as_fixed_point(self, inst: Inst) -> _FixedPoint | None:
         """Small integers, and what sums and products make of them, such as the pixel's centre `x + 0.5`."""

@@ -47,9 +47,9 @@ def call_effect(call: Inst) -> ops.Effect:
         return "opaque"
     if "const" not in callee.attributes and "pure" not in callee.attributes:
         return "opaque"
-    if any(param.sret for param in call.attr.params):
+    if any(param.sret for param in call.signature.params):
         return "opaque"
-    reads = "const" not in callee.attributes or any(param.byval for param in call.attr.params)
+    reads = "const" not in callee.attributes or any(param.byval for param in call.signature.params)
     return "reads" if reads else "traps"
 
 
@@ -68,7 +68,7 @@ def is_speculatable(inst: Inst) -> bool:
     if op.shape == "int-binary":
         divisor = inst.args[1]
         return inst.type is I32 and isinstance(divisor, Const) and divisor.signed not in (0, -1)
-    return op is ops.INTRINSIC and inst.attr.effect == "pure" and isinstance(inst.args[-1], Const)
+    return op is ops.INTRINSIC and inst.intrinsic.effect == "pure" and isinstance(inst.args[-1], Const)
 
 
 def use_blocks(user: Inst, value: Value) -> list[Block]:

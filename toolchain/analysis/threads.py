@@ -15,7 +15,7 @@ def is_observable(inst: Inst) -> bool:
     """Whether more than this thread's own results depend on when it runs. No two such change places."""
     op = inst.op
     if op in ops.MEMORY_ACCESSES:
-        return bool(inst.attr) or any(address.type is GPTR for address in _addresses(inst))
+        return inst.is_volatile or any(address.type is GPTR for address in _addresses(inst))
     if op is ops.CALL:
         return call_effect(inst) != "traps"
     return op is ops.INTRINSIC and inst.has_side_effects

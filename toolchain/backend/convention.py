@@ -80,5 +80,5 @@ def _may_be_private(function: Function, graph: CallGraph) -> bool:
         return False
     is_plain = not (signature.variadic or any(param.byval for param in signature.params))
     return is_plain and all(
-        matches(call, function) and not call.attr.variadic for _, call in graph.sites[function]
+        matches(call, function) and not call.signature.variadic for _, call in graph.sites[function]
     )

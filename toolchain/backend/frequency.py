@@ -52,8 +52,8 @@ class Frequencies:
         return {target: 1 / len(targets) for target in targets}
 
     def _chance_of_true(self, branch: Inst) -> float:
-        if branch.attr is not None:
-            return _HINTED if branch.attr else 1 - _HINTED
+        if branch.likely is not None:
+            return _HINTED if branch.likely else 1 - _HINTED
         # The first test that tells the two targets apart decides.
         here = branch.block
         for test, chance in (

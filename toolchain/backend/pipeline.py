@@ -10,7 +10,7 @@ from toolchain.backend.convention import Conventions
 from toolchain.backend.emit.module import ModuleWriter
 from toolchain.backend.finish import branches, delay_slots, frame, hazards, layout
 from toolchain.backend.isel import constants, multiples, products, select
-from toolchain.backend.lower import global_registers, selects, slots, steps, switches
+from toolchain.backend.lower import arguments, global_registers, selects, slots, steps, switches
 from toolchain.backend.mir.code import MFunction
 from toolchain.backend.regalloc import allocate, rewrite
 from toolchain.backend.schedule import scheduler
@@ -46,6 +46,7 @@ def _checker_of_allocation(function: MFunction) -> Callable[[], None]:
 LOWERING = (
     Pass("rebase-steps", steps.run, "start the offsets from a stepped variable at its new value"),
     Pass("align-slots", slots.run, "align at run time the slots that want more than the stack has"),
+    Pass("copy-arguments", arguments.run, "copy large struct arguments with loops"),
     Pass("lower-selects", selects.run, "turn selects into branches, unless arithmetic is cheaper"),
     Pass("name-globals", global_registers.run, "switch over a global register's computed number"),
     Pass("lower-switches", switches.run, "turn switches into searches and jump tables", ("name-globals",)),

@@ -80,7 +80,7 @@ def _strength(symbol: Symbol) -> tuple[int, int]:
 def _called_late(modules: Sequence[Module]) -> set[str]:
     """The library functions that legalization may call, though nothing names them yet."""
     insts = (inst for module in modules for function in module.functions for inst in function.instructions())
-    maths = {inst.attr for inst in insts if inst.op is ops.MATH}
+    maths = {inst.function_name for inst in insts if inst.op is ops.MATH}
     return {*ROUTINES.values(), *maths, *(f"{name}f" for name in maths)}
 
 

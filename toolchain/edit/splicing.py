@@ -54,10 +54,12 @@ class Splicer:
         taken: dict[Slot, int] = {}
         for inst in callee.entry.insts:
             if inst.op is ops.ALLOCA:
-                index = taken[inst.attr] = taken.get(inst.attr, -1) + 1
-                values[inst] = self._shared.get((inst.attr, index)) or self._new_slot(inst.attr, inst)
-                if inst.attr.size >= _SMALLEST_SHARED:
-                    self._shared[inst.attr, index] = values[inst]
+                index = taken[inst.allocation] = taken.get(inst.allocation, -1) + 1
+                values[inst] = self._shared.get((inst.allocation, index)) or self._new_slot(
+                    inst.allocation, inst
+                )
+                if inst.allocation.size >= _SMALLEST_SHARED:
+                    self._shared[inst.allocation, index] = values[inst]
         return values
 
     def _new_slot(self, slot: Slot, origin: Inst) -> Inst:
@@ -108,5 +110,5 @@ def replace_results(call: Inst, results: list[Value]) -> None:
     """Erase a call, and give its users these values."""
     if isinstance(call.type, TupleType):
         for extract in list(call.users):
-            extract.replace_with(results[extract.attr])
+            extract.replace_with(results[extract.result_index])
     call.replace_with(results[0] if results else undef(call.type))

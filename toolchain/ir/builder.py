@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+
+from attrs import define
 
 from toolchain.ir import ops
-from toolchain.ir.code import Block, Inst
+from toolchain.ir.code import Attr, Block, Inst
 from toolchain.ir.fold import fold
 from toolchain.ir.ops import Op
 from toolchain.ir.signature import Signature
@@ -23,22 +24,20 @@ ORDINARY_INSTRUCTIONS = frozenset({*_OP_OF_INSTRUCTION, "LOAD", "STORE"})
 _TOO_MUCH_STACK = 1 << 30
 
 
+@define(eq=False, repr=False)
 class Builder:
     """Inserts before `anchor`, or without one at the end of `block`. Assign to the fields to move it."""
 
-    __slots__ = ("anchor", "block", "position")
-
-    def __init__(self, block: Block, anchor: Inst | None = None, position: Position | None = None) -> None:
-        self.block = block
-        self.anchor = anchor
-        self.position = position
+    block: Block
+    anchor: Inst | None = None
+    position: Position | None = None
 
     @classmethod
     def before(cls, inst: Inst) -> Builder:
         return cls(inst.block, inst, inst.position)
 
     def emit(
-        self, op: Op, type_: Type, args: Sequence[Value] = (), attr: Any = None, blocks: Sequence[Block] = ()
+        self, op: Op, type_: Type, args: Sequence[Value] = (), attr: Attr = None, blocks: Sequence[Block] = ()
     ) -> Inst:
         return self.block.insert(Inst(op, type_, args, attr, blocks, self.position), self.anchor)
 

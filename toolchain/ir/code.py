@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
+
+from attrs import define, field
 
 from toolchain.ir import ops
 from toolchain.ir.ops import Op
+from toolchain.ir.signature import Signature
 from toolchain.ir.types import Type
 from toolchain.ir.values import Value
 from toolchain.support.source import Position
+from toolchain.target.intrinsics import Intrinsic
 
 
 class Slot(NamedTuple):
@@ -18,6 +22,10 @@ class Slot(NamedTuple):
     size: int
     align: int = 4
     name: str = ""
+
+
+# What an instruction holds besides its operands. `Inst` has a property for each use.
+Attr = Slot | Signature | Intrinsic | tuple[int, ...] | str | int | bool | None
 
 
 class Local(Value):
@@ -48,7 +56,7 @@ class Argument(Local):
 
 
 class Inst(Local):
-    """One operation. `ops.py` says what `args`, `blocks` and `attr` hold for each."""
+    """One operation. `ops.py` says what `args` and `blocks` hold for each."""
 
     __slots__ = ("args", "attr", "block", "blocks", "next", "op", "position", "prev")
     block: Block  # set on insertion
@@ -58,7 +66,7 @@ class Inst(Local):
         op: Op,
         type_: Type,
         args: Iterable[Value] = (),
-        attr: Any = None,
+        attr: Attr = None,
         blocks: Iterable[Block] = (),
         position: Position | None = None,
     ) -> None:
@@ -85,13 +93,62 @@ class Inst(Local):
         return self.prev is not None or (hasattr(self, "block") and self.block.first is self)
 
     @property
+    def allocation(self) -> Slot:
+        """Of an `alloca`."""
+        assert isinstance(self.attr, Slot)
+        return self.attr
+
+    @property
+    def signature(self) -> Signature:
+        """Of a `call`, with a parameter for each argument."""
+        assert isinstance(self.attr, Signature)
+        return self.attr
+
+    @property
+    def intrinsic(self) -> Intrinsic:
+        """The row of an `intrinsic`."""
+        assert isinstance(self.attr, Intrinsic)
+        return self.attr
+
+    @property
+    def function_name(self) -> str:
+        """Of a `math`: the C name of the double function."""
+        assert isinstance(self.attr, str)
+        return self.attr
+
+    @property
+    def result_index(self) -> int:
+        """Of an `extract`."""
+        assert isinstance(self.attr, int)
+        return self.attr
+
+    @property
+    def cases(self) -> tuple[int, ...]:
+        """Of a `switch`: the unsigned bits that lead to each block after the default."""
+        return cast("tuple[int, ...]", self.attr)
+
+    @property
+    def lane_indices(self) -> tuple[int, ...]:
+        """Of a `shuffle`: where each lane comes from, in the first operand followed by the second."""
+        return cast("tuple[int, ...]", self.attr)
+
+    @property
+    def likely(self) -> bool | None:
+        """Of a `branch`: the value that its condition is expected to have."""
+        return None if self.attr is None else self.attr is True
+
+    @property
+    def is_volatile(self) -> bool:
+        return self.attr is True and self.op is not ops.BRANCH
+
+    @property
     def has_side_effects(self) -> bool:
         """Whether it must stay even if nothing uses it."""
         effect = self.op.effect
         if effect == "reads":
-            return bool(self.attr)
+            return self.is_volatile
         if self.op is ops.INTRINSIC:
-            return bool(self.attr.effect != "pure")
+            return self.intrinsic.effect != "pure"
         return effect != "pure" and effect != "traps"
 
     @property
@@ -160,19 +217,17 @@ class Inst(Local):
                 users[self] -= 1
 
 
+@define(eq=False, repr=False)
 class Block:
     """A linked list of instructions: phis, then the rest, then a terminator.
 
     `preds` counts the edges from each predecessor, and follows terminators as they come and go.
     """
 
-    __slots__ = ("_snapshot", "first", "last", "preds")
-
-    def __init__(self) -> None:
-        self.first: Inst | None = None
-        self.last: Inst | None = None
-        self.preds: dict[Block, int] = {}
-        self._snapshot: list[Inst] | None = None
+    first: Inst | None = None
+    last: Inst | None = None
+    preds: dict[Block, int] = field(factory=dict)
+    _snapshot: list[Inst] | None = None
 
     @property
     def insts(self) -> list[Inst]:

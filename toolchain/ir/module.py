@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from attrs import define, field
+
 from toolchain.ir.code import Argument, Block, Inst
 from toolchain.ir.signature import Signature
-from toolchain.ir.types import PTR
+from toolchain.ir.types import PTR, Type
 from toolchain.ir.values import Constant, ConstExpr, VectorConst
 from toolchain.support.source import Position
 from toolchain.target.features import Features
@@ -33,21 +35,20 @@ Attribute = Literal[
     "returns_twice",
     "used",
 ]
+HookKind = Literal["constructor", "destructor"]
 OptLevel = Literal["0", "1", "2", "3", "s"]
 LAST_PRIORITY = 65535  # of a constructor or a destructor, and the default
 
 
+@define(eq=False, repr=False)
 class Symbol(Constant):
     """As an operand, a symbol is its address."""
 
-    __slots__ = ("attributes", "linkage", "name", "position")
-
-    def __init__(self, name: str, linkage: Linkage) -> None:
-        self.type = PTR
-        self.name = name
-        self.linkage = linkage
-        self.attributes: set[Attribute] = set()
-        self.position: Position | None = None
+    name: str
+    linkage: Linkage
+    type: Type = field(init=False, default=PTR)
+    attributes: set[Attribute] = field(init=False, factory=set)
+    position: Position | None = field(init=False, default=None)
 
     def __repr__(self) -> str:
         return f"@{self.name}"
@@ -62,18 +63,19 @@ class Symbol(Constant):
         return self.is_defined and self.linkage not in ("weak", "common")
 
 
+@define(eq=False, repr=False)
 class Function(Symbol):
     """`blocks[0]` is the entry, which nothing jumps to. A declaration has no blocks."""
 
-    __slots__ = ("align", "args", "blocks", "module", "signature")
-    module: Module  # set by Module.add
+    signature: Signature
+    linkage: Linkage = "external"
+    align: int = field(init=False, default=1)  # of its address, which counts instructions
+    args: list[Argument] = field(init=False)
+    blocks: list[Block] = field(init=False, factory=list)
+    module: Module = field(init=False)  # set by Module.add
 
-    def __init__(self, name: str, signature: Signature, linkage: Linkage = "external") -> None:
-        super().__init__(name, linkage)
-        self.signature = signature
-        self.align = 1  # of its address, which counts instructions
-        self.args = [Argument(param.type) for param in signature.params]
-        self.blocks: list[Block] = []
+    def __attrs_post_init__(self) -> None:
+        self.args = [Argument(param.type) for param in self.signature.params]
 
     @property
     def is_defined(self) -> bool:
@@ -96,31 +98,27 @@ class Function(Symbol):
         return [inst for block in self.blocks for inst in block.insts]
 
 
+@define(eq=False, repr=False)
 class Variable(Symbol):
     """`contents` is None in a declaration. Otherwise it lists (offset, piece) in order; gaps are zero."""
 
-    __slots__ = ("align", "contents", "readonly", "size")
-
-    def __init__(self, name: str, size: int, align: int, linkage: Linkage = "external") -> None:
-        super().__init__(name, linkage)
-        self.size = size
-        self.align = align
-        self.readonly = False
-        self.contents: list[tuple[int, Constant | bytes]] | None = None
+    size: int
+    align: int
+    linkage: Linkage = "external"
+    readonly: bool = False
+    contents: list[tuple[int, Constant | bytes]] | None = None
 
     @property
     def is_defined(self) -> bool:
         return self.contents is not None
 
 
+@define(eq=False, repr=False)
 class Alias(Symbol):
     """Another name for a symbol that this module defines."""
 
-    __slots__ = ("target",)
-
-    def __init__(self, name: str, target: Symbol, linkage: Linkage = "external") -> None:
-        super().__init__(name, linkage)
-        self.target = target
+    target: Symbol
+    linkage: Linkage = "external"
 
 
 class Options(NamedTuple):
@@ -146,20 +144,18 @@ class Options(NamedTuple):
 class Hook(NamedTuple):
     """A function that runs before or after `main`."""
 
-    kind: Literal["constructor", "destructor"]
+    kind: HookKind
     function: Symbol
     priority: int = LAST_PRIORITY
 
 
+@define(eq=False, repr=False)
 class Module:
-    __slots__ = ("hooks", "options", "required", "source_name", "symbols")
-
-    def __init__(self, source_name: str, options: Options = Options()) -> None:  # noqa: B008
-        self.source_name = source_name
-        self.options = options
-        self.symbols: dict[str, Symbol] = {}
-        self.hooks: list[Hook] = []
-        self.required: list[str] = []  # names that the link must pull in, though no code refers to them
+    source_name: str
+    options: Options = field(factory=Options)
+    symbols: dict[str, Symbol] = field(factory=dict)
+    hooks: list[Hook] = field(factory=list)
+    required: list[str] = field(factory=list)  # names that the link must pull in, though no code uses them
 
     @property
     def machine(self) -> Machine:

@@ -6,6 +6,8 @@ the width or more, and a float that does not fit its integer, give some value bu
 
 from typing import Literal
 
+from attrs import define, field
+
 # The typing rule that the verifier applies. Most "special" operations have a rule of their own.
 Shape = Literal[
     "int-unary",
@@ -23,17 +25,19 @@ Effect = Literal["pure", "traps", "reads", "writes", "opaque", "terminator"]
 BY_NAME: dict[str, "Op"] = {}
 
 
+@define(eq=False, repr=False)
 class Op:
-    __slots__ = ("commutative", "effect", "is_pure", "is_terminator", "name", "shape")
+    name: str
+    shape: Shape
+    effect: Effect = "pure"
+    commutative: bool = False
+    is_pure: bool = field(init=False)
+    is_terminator: bool = field(init=False)
 
-    def __init__(self, name: str, shape: Shape, effect: Effect = "pure", commutative: bool = False) -> None:
-        self.name = name
-        self.shape = shape
-        self.effect = effect
-        self.commutative = commutative
-        self.is_pure = effect == "pure"
-        self.is_terminator = effect == "terminator"
-        BY_NAME[name] = self
+    def __attrs_post_init__(self) -> None:
+        self.is_pure = self.effect == "pure"
+        self.is_terminator = self.effect == "terminator"
+        BY_NAME[self.name] = self
 
     def __repr__(self) -> str:
         return self.name
@@ -85,7 +89,7 @@ FNEG = Op("fneg", "float-unary")
 FABS = Op("fabs", "float-unary")
 FSQRT = Op("fsqrt", "float-unary")
 FINVSQRT = Op("finvsqrt", "float-unary")  # 1 / sqrt, rounded twice
-MATH = Op("math", "special")  # attr: the C name of a double function, such as "floor"; operands have its type
+MATH = Op("math", "special")  # a pure function of `math.h`; the operands have the result's type
 
 # As in C, a NaN makes each of these false but `fne` and `funo`.
 FEQ = Op("feq", "float-compare", commutative=True)
@@ -112,12 +116,12 @@ BITCAST = Op("bitcast", "cast")  # between any two types of one width, pointers 
 SELECT = Op("select", "special")  # (condition, if true, if false); the condition is i1 or a vector of i1
 PHI = Op("phi", "special")  # blocks: where each argument comes from, each predecessor once
 FREEZE = Op("freeze", "special")  # its operand; but if that proves to be `undef`, one value for all its uses
-EXTRACT = Op("extract", "special")  # attr: which of several results
+EXTRACT = Op("extract", "special")  # one of several results
 GET_LANE = Op("getlane", "special")  # (vector, index: i32)
 SET_LANE = Op("setlane", "special")  # (vector, index: i32, value)
-SHUFFLE = Op("shuffle", "special")  # (a, b); attr: for each result lane, its index in a followed by b
+SHUFFLE = Op("shuffle", "special")  # (a, b)
 
-# No access needs alignment. One through a `gptr` moves whole words. attr: whether it is volatile.
+# No access needs alignment. One through a `gptr` moves whole words.
 PTRADD = Op("ptradd", "special")  # (pointer, i32): bytes for a `ptr`, words for a `gptr`
 LOAD = Op("load", "special", "reads")  # (address)
 STORE = Op("store", "special", "writes")  # (address, value)
@@ -129,18 +133,18 @@ MEMCPY = Op("memcpy", "special", "writes")  # (to, from, bytes: i32): disjoint o
 MEMMOVE = Op("memmove", "special", "writes")
 MEMSET = Op("memset", "special", "writes")  # (to, byte: i32, bytes: i32)
 
-ALLOCA = Op("alloca", "special", "traps")  # attr: a Slot. In the entry block only; each is its own object
+ALLOCA = Op("alloca", "special", "traps")  # in the entry block only; each is its own object
 STACK_ALLOC = Op("stackalloc", "special", "opaque")  # (bytes: i32) -> an 8-aligned ptr, good until restored
 STACK_SAVE = Op("stacksave", "special", "opaque")
 STACK_RESTORE = Op("stackrestore", "special", "opaque")
 VA_START = Op("vastart", "special")  # the address of the word after the named arguments
 
-CALL = Op("call", "special", "opaque")  # (callee, *arguments); attr: a Signature with a Param for each
-INTRINSIC = Op("intrinsic", "special", "opaque")  # attr: a row of the target's table, which has its effect
+CALL = Op("call", "special", "opaque")  # (callee, *arguments)
+INTRINSIC = Op("intrinsic", "special", "opaque")  # its row in the target's table has its effect
 
 JUMP = Op("jump", "special", "terminator")
-BRANCH = Op("branch", "special", "terminator")  # (i1); blocks: if true, if false; attr: the likely value
-SWITCH = Op("switch", "special", "terminator")  # blocks: default, *cases; attr: each case's unsigned bits
+BRANCH = Op("branch", "special", "terminator")  # (i1); blocks: if true, if false
+SWITCH = Op("switch", "special", "terminator")  # blocks: default, *cases
 RETURN = Op("return", "special", "terminator")  # any number of values
 UNREACHABLE = Op("unreachable", "special", "terminator")
 

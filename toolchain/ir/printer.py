@@ -97,28 +97,29 @@ class Printer:
     def _details(self, inst: Inst) -> str:
         args = [self._operand(arg, inst.type) for arg in inst.args]
         blocks = [self._names.get(block, "<foreign block>") for block in inst.blocks]
-        attr = inst.attr
         match inst.op:
             case ops.PHI:
                 return ", ".join(f"{block}: {arg}" for block, arg in zip(blocks, args, strict=False))
             case ops.CALL:
-                return f"{args[0]}({self._params(attr.params, inst.args[1:], attr.variadic)})"
+                params, _, variadic = inst.signature
+                return f"{args[0]}({self._params(params, inst.args[1:], variadic)})"
             case ops.INTRINSIC:
-                return f"{attr.name}({', '.join(args)})"
+                return f"{inst.intrinsic.name}({', '.join(args)})"
             case ops.MATH:
-                return f"{attr}({', '.join(args)})"
+                return f"{inst.function_name}({', '.join(args)})"
             case ops.ALLOCA:
-                return f"size {attr.size} align {attr.align}" + (f" {_quote(attr.name)}" if attr.name else "")
+                size, align, name = inst.allocation
+                return f"size {size} align {align}" + (f" {_quote(name)}" if name else "")
             case ops.SWITCH:
-                cases = (f"{bits}: {block}" for bits, block in zip(attr, blocks[1:], strict=False))
+                cases = (f"{bits}: {block}" for bits, block in zip(inst.cases, blocks[1:], strict=False))
                 return ", ".join([*args, *blocks[:1], *cases])
             case ops.EXTRACT:
-                return f"{args[0]} [{attr}]"
+                return f"{args[0]} [{inst.result_index}]"
             case ops.SHUFFLE:
-                return f"{', '.join(args)} [{', '.join(map(str, attr))}]"
-            case ops.BRANCH if attr is not None:
-                return f"{', '.join(args + blocks)} [{'likely' if attr else 'unlikely'}]"
-        return ", ".join(args + blocks) + (" [volatile]" if attr and inst.op in ops.MEMORY_ACCESSES else "")
+                return f"{', '.join(args)} [{', '.join(map(str, inst.lane_indices))}]"
+            case ops.BRANCH if inst.likely is not None:
+                return f"{', '.join(args + blocks)} [{'likely' if inst.likely else 'unlikely'}]"
+        return ", ".join(args + blocks) + (" [volatile]" if inst.is_volatile else "")
 
     def _operand(self, value: Value, implied: Type | None = None) -> str:
         """A constant leaves out its type where that is the `implied` one."""

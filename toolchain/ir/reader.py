@@ -1,17 +1,18 @@
 """Text to IR. The symbols' first lines are read before any body, so a name may be used before its place."""
 
 import re
-from typing import Any, cast, get_args
+from typing import cast, get_args
 
 from toolchain.ir import ops
 from toolchain.ir.cfg import forget_history
-from toolchain.ir.code import Block, Inst, Local, Slot
+from toolchain.ir.code import Attr, Block, Inst, Local, Slot
 from toolchain.ir.module import (
     LAST_PRIORITY,
     Alias,
     Attribute,
     Function,
     Hook,
+    HookKind,
     Linkage,
     Module,
     OptLevel,
@@ -40,14 +41,16 @@ def read_module(text: str, name: str) -> Module:
         lines[0].fail(
             f"IR format version {version} is not known; this release reads 1 to {FORMAT_VERSION}", back=1
         )
-    module = _ModuleReader(name).read(lines[1:])
-    verify(module, name)
+    reader = _ModuleReader(name)
+    module = reader.read(lines[1:])
+    verify(module, name, reader.lines)
     return module
 
 
 class _ModuleReader:
     def __init__(self, name: str) -> None:
         self.module = Module(name)
+        self.lines: dict[object, Scanner] = {}  # where each subject of the verifier's faults was written
         self._files: dict[int, str] = {}
         self._arg_names: dict[Function, list[str]] = {}
         self._aliases: list[tuple[Scanner, Alias, str]] = []
@@ -65,9 +68,8 @@ class _ModuleReader:
                     body.append(inner)
                 inner.finish()
         for line in hooks:
-            self.module.hooks.append(
-                Hook(cast(Any, line.take()), self._symbol(line), line.number(LAST_PRIORITY))
-            )
+            kind = cast(HookKind, line.take())
+            self.module.hooks.append(Hook(kind, self._symbol(line), line.number(LAST_PRIORITY)))
             line.finish()
         for line, alias, target in self._aliases:
             alias.target = self.module.symbols.get(target) or line.fail(f"@{target} is not declared")
@@ -76,6 +78,7 @@ class _ModuleReader:
                 _BodyReader(self, symbol, self._arg_names[symbol]).read(body)
             elif isinstance(symbol, Variable):
                 symbol.contents = [self._piece(inner) for inner in body]
+                self.lines |= {(symbol, number): inner for number, inner in enumerate(body)}
             else:
                 line.fail(f"{symbol} cannot have this body", back=1)
         return self.module
@@ -138,6 +141,7 @@ class _ModuleReader:
         symbol.position = self.position(line)
         line.accept("{")
         self.module.add(symbol)
+        self.lines[symbol] = line
         return symbol
 
     def _function(self, name: str, line: Scanner) -> Function:
@@ -240,6 +244,7 @@ class _BodyReader:
         for line in lines:
             if line.after_next == ":":
                 block = self._block(line)
+                self._outer.lines[block] = line
                 line.take()
             else:
                 (block or line.expected("a block's label")).insert(self._instruction(line))
@@ -258,6 +263,7 @@ class _BodyReader:
         line.take()
         type_ = line.result_type() if name else VOID
         inst = Inst(op, type_)
+        self._outer.lines[inst] = line
         self._details(line, inst)
         inst.position = self._outer.position(line)
         if name:
@@ -330,7 +336,7 @@ class _BodyReader:
         return self._values.get(name) or self._awaited.setdefault(name, (Local(VOID), line))[0]
 
 
-def _bracketed(line: Scanner, op: Op) -> object:
+def _bracketed(line: Scanner, op: Op) -> Attr:
     """The `attr` that follows the operands."""
     if op is ops.SHUFFLE:
         return tuple(line.enclosed("[", line.number, "]"))

@@ -8,7 +8,7 @@ from toolchain.ir import types
 from toolchain.ir.printer import PLAIN_NAME
 from toolchain.ir.types import FloatType, Type
 from toolchain.ir.values import Const, const, float_const
-from toolchain.support.diagnostics import ToolError
+from toolchain.support.diagnostics import Diagnostic, ToolError
 from toolchain.support.source import Position
 
 T = TypeVar("T")
@@ -40,6 +40,11 @@ class Scanner:
         starts = [found.start() for found in _WORD.finditer(self._text)] + [len(self._text)]
         column = starts[max(self._index - back, 0)] + 1
         raise ToolError(message, Position(self._file, self._number, column), self._text)
+
+    def error(self, message: str) -> Diagnostic:
+        """About the line as a whole."""
+        column = len(self._text) - len(self._text.lstrip()) + 1
+        return Diagnostic("error", message, Position(self._file, self._number, column), self._text)
 
     def expected(self, what: str) -> NoReturn:
         self.fail(f"expected {what}, " + (f"not '{self.next}'" if self.next else "but the line ends"))

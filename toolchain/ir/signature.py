@@ -14,6 +14,8 @@ from typing import NamedTuple
 
 from toolchain.ir.types import Type, result_type
 
+MAX_ARGUMENT_SIZE = 1 << 20
+
 
 class Param(NamedTuple):
     type: Type

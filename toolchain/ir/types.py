@@ -5,17 +5,20 @@ There are no structs or arrays: memory is bytes, and a value is a scalar, a vect
 
 from functools import cache
 
+from attrs import define, field
+
 MAX_INTEGER_BITS = 4096
 MAX_LANES = 1024
 
 
+@define(eq=False, repr=False)
 class Type:
-    __slots__ = ("bits", "name", "size")
+    name: str
+    bits: int
+    size: int = field(init=False)  # the bytes that a load or a store touches
 
-    def __init__(self, name: str, bits: int) -> None:
-        self.name = name
-        self.bits = bits
-        self.size = (bits + 7) // 8  # the bytes that a load or a store touches
+    def __attrs_post_init__(self) -> None:
+        self.size = (self.bits + 7) // 8
 
     def __repr__(self) -> str:
         return self.name
@@ -24,21 +27,17 @@ class Type:
 class IntType(Type):
     """Signedness belongs to operations, not to types."""
 
-    __slots__ = ()
-
 
 class FloatType(Type):
-    __slots__ = ()
+    """IEEE 754 binary32 or binary64."""
 
 
 class PointerType(Type):
-    __slots__ = ()
+    """There is one for each memory."""
 
 
 class VectorType(Type):
     """In memory its lanes are packed, lane 0 first."""
-
-    __slots__ = ("count", "lane")
 
     def __init__(self, lane: Type, count: int) -> None:
         super().__init__(f"<{count} x {lane}>", lane.bits * count)
@@ -48,8 +47,6 @@ class VectorType(Type):
 
 class TupleType(Type):
     """Several results of one instruction. Only `extract` may use such a value."""
-
-    __slots__ = ("members",)
 
     def __init__(self, members: tuple[Type, ...]) -> None:
         super().__init__(f"({', '.join(member.name for member in members)})", 0)

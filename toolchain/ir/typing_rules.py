@@ -1,10 +1,10 @@
 """Which operand and result types each operation takes."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from toolchain.ir import ops
 from toolchain.ir.builder import INTRINSIC_TYPES, ORDINARY_INSTRUCTIONS
+from toolchain.ir.code import Attr, Slot
 from toolchain.ir.ops import Op
 from toolchain.ir.signature import Signature
 from toolchain.ir.types import (
@@ -24,6 +24,7 @@ from toolchain.ir.types import (
     with_lane,
 )
 from toolchain.support.integers import exact_log2
+from toolchain.target.intrinsics import Intrinsic
 
 # The kinds that a cast goes from and to, and whether it widens (1), narrows (-1) or may do either (0).
 _CASTS: dict[Op, tuple[type, type, int]] = {
@@ -55,12 +56,13 @@ _FIXED: dict[Op, tuple[Type, list[Type]]] = {
 }
 
 
-def is_well_typed(op: Op, result: Type, args: list[Type], attr: Any = None) -> bool:
+def is_well_typed(op: Op, result: Type, args: list[Type], attr: Attr = None) -> bool:
     """A `return` is left to the caller, who knows the function."""
     if op in _FIXED:
         return (result, args) == _FIXED[op]
     if op is ops.EXTRACT:
-        return len(args) == 1 and isinstance(args[0], TupleType) and args[0].members[attr:][:1] == (result,)
+        members = args[0].members if len(args) == 1 and isinstance(args[0], TupleType) else ()
+        return isinstance(attr, int) and members[attr : attr + 1] == (result,)
     if any(arg.bits == 0 for arg in args):
         return False
     domain, _, form = op.shape.partition("-")
@@ -105,7 +107,7 @@ def _is_cast(op: Op, source: Type, result: Type) -> bool:
     )
 
 
-def _is_special(op: Op, result: Type, args: list[Type], attr: Any) -> bool:
+def _is_special(op: Op, result: Type, args: list[Type], attr: Attr) -> bool:
     match op, args:
         case ops.PHI, _:
             return result.bits > 0 and all(arg is result for arg in args)
@@ -119,8 +121,8 @@ def _is_special(op: Op, result: Type, args: list[Type], attr: Any) -> bool:
             return index is I32 and result is lane
         case ops.SET_LANE, [VectorType(lane=lane) as whole, index, value]:
             return index is I32 and value is lane and result is whole
-        case ops.SHUFFLE, [VectorType(lane=lane, count=count) as a, b]:
-            return a is b and result is vector(lane, len(attr)) and all(0 <= n < 2 * count for n in attr)
+        case ops.SHUFFLE, [VectorType(lane=lane, count=count) as a, b] if isinstance(attr, tuple):
+            return a is b and result is vector(lane, len(attr)) and all(n in range(2 * count) for n in attr)
         case ops.PTRADD, [PointerType() as pointer, offset]:
             return offset is I32 and result is pointer
         case ops.LOAD, [PointerType() as pointer]:
@@ -131,18 +133,18 @@ def _is_special(op: Op, result: Type, args: list[Type], attr: Any) -> bool:
             return result is VOID and size is I32
         case ops.MEMSET, [PointerType(), byte, size]:
             return result is VOID and byte is size is I32
-        case ops.ALLOCA, []:
+        case ops.ALLOCA, [] if isinstance(attr, Slot):
             return result is PTR and attr.size >= 0 and exact_log2(attr.align) is not None
-        case ops.CALL, _:
+        case ops.CALL, _ if isinstance(attr, Signature):
             fits = args == [PTR, *(param.type for param in attr.params)] and result is attr.result_type
             return fits and is_well_formed(attr)
-        case ops.INTRINSIC, _:
+        case ops.INTRINSIC, _ if isinstance(attr, Intrinsic):
             fits = args == [INTRINSIC_TYPES[letter] for letter in attr.params]
             return (
                 fits
                 and result is INTRINSIC_TYPES[attr.result]
                 and attr.instruction not in ORDINARY_INSTRUCTIONS
             )
-        case ops.SWITCH, [IntType(bits=bits)]:
-            return result is VOID and len(set(attr)) == len(attr) and all(0 <= n < 1 << bits for n in attr)
+        case ops.SWITCH, [IntType(bits=bits)] if isinstance(attr, tuple):
+            return result is VOID and len(set(attr)) == len(attr) and all(n in range(1 << bits) for n in attr)
     return False

@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING
 
+from attrs import define, field
+
 from toolchain.ir.ops import Op
 from toolchain.ir.types import I1, I32, Type, VectorType, vector
 from toolchain.support import floats, integers
@@ -23,15 +25,16 @@ class Constant(Value):
     __slots__ = ()
 
 
+@define(eq=False, repr=False)
 class Const(Constant):
     """An integer, a float or a numeric address, held as its unsigned bits. Make one with `const`."""
 
-    __slots__ = ("bits", "signed")
+    type: Type
+    bits: int
+    signed: int = field(init=False)
 
-    def __init__(self, type_: Type, bits: int) -> None:
-        self.type = type_
-        self.bits = bits
-        self.signed = integers.signed(bits, type_.bits)
+    def __attrs_post_init__(self) -> None:
+        self.signed = integers.signed(self.bits, self.type.bits)
 
     @property
     def as_float(self) -> float:
@@ -41,34 +44,28 @@ class Const(Constant):
         return f"{self.type} {self.signed}"
 
 
+@define(eq=False, repr=False)
 class Undef(Constant):
     """Any value, and maybe another at each use. Make one with `undef`."""
 
-    __slots__ = ()
-
-    def __init__(self, type_: Type) -> None:
-        self.type = type_
+    type: Type
 
 
+@define(eq=False, repr=False)
 class VectorConst(Constant):
     """Make one with `vector_const`."""
 
-    __slots__ = ("lanes",)
-
-    def __init__(self, lanes: tuple[Constant, ...]) -> None:
-        self.type = vector(lanes[0].type, len(lanes))
-        self.lanes = lanes
+    type: Type
+    lanes: tuple[Constant, ...]
 
 
+@define(eq=False, repr=False)
 class ConstExpr(Constant):
     """Arithmetic, a comparison, a cast, a `select` or a `ptradd` of constants. Make one with `const_expr`."""
 
-    __slots__ = ("args", "op")
-
-    def __init__(self, op: Op, type_: Type, args: tuple[Constant, ...]) -> None:
-        self.type = type_
-        self.op = op
-        self.args = args
+    op: Op
+    type: Type
+    args: tuple[Constant, ...]
 
 
 _scalar = cache(Const)
@@ -94,7 +91,7 @@ def undef(type_: Type, /) -> Undef:
 
 @cache
 def vector_const(lanes: tuple[Constant, ...], /) -> VectorConst:
-    return VectorConst(lanes)
+    return VectorConst(vector(lanes[0].type, len(lanes)), lanes)
 
 
 @cache

@@ -9,7 +9,7 @@ _MOST_REPORTED = 10
 
 
 def run(function: Function) -> bool:
-    features = function.module.options.features
+    features = function.machine.features
     errors = [
         Diagnostic("error", f"the signature of '{function.name}' needs {rule.owner}", function.position)
         for rule in table.signature_rules(function)[:1]
@@ -26,5 +26,8 @@ def run(function: Function) -> bool:
 
 def _survivor(function: Function, inst: Inst, owner: str) -> Diagnostic:
     operation = f"{inst.op} {inst.type} ({', '.join(arg.type.name for arg in inst.args)})"
-    message = f"'{operation}' in '{function.name}' is not legal on this target: it needs {owner}"
+    reason = (
+        "no rule lowers it, and it is not declared legal" if owner == table.CHECK else f"it needs {owner}"
+    )
+    message = f"'{operation}' in '{function.name}' is not legal on this target: {reason}"
     return Diagnostic("error", message, inst.position)

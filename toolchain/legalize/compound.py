@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from toolchain.edit.loops import repeat_before
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.values import TRUE, Value, const, i32
 from toolchain.legalize import table
-from toolchain.legalize.editing import negate_if, repeat_before
+from toolchain.legalize.editing import negate_if
 from toolchain.support.integers import exact_log2
 
 
@@ -16,7 +17,7 @@ def expand_compounds(function: Function) -> None:
     for inst in function.instructions():
         if inst.op in (ops.ROTL, ops.ROTR):
             inst.replace_with(_rotate(inst))
-    features = function.module.options.features
+    features = function.machine.features
     for inst in reversed(function.instructions()):
         rule = inst.op in table.DIVISIONS and table.rule_of(table.INTEGERS, inst, features)
         if rule and rule.action == "expand":

@@ -11,7 +11,7 @@ def require_float_formatter(function: Function) -> None:
     """If the function passes a double to a variadic call. Once doubles are words, it is too late to tell."""
     required = function.module.required
     if _FLOAT_FORMATTER not in required and any(
-        inst.op is ops.CALL and inst.attr.variadic and any(arg.type is F64 for arg in inst.args)
+        inst.op is ops.CALL and inst.signature.variadic and any(arg.type is F64 for arg in inst.args)
         for inst in function.instructions()
     ):
         required.append(_FLOAT_FORMATTER)

@@ -30,7 +30,7 @@ _PIECES = {1: ((0, 1),), 2: ((0, 2),), 3: ((0, 2), (2, 1)), 4: ((0, 4),)}  # a w
 def run(function: Function) -> bool:
     require_float_formatter(function)
     expand_compounds(function)
-    _WordSplitter(function, function.module.options.features).split(table.INTEGERS)
+    _WordSplitter(function, function.machine.features).split(table.INTEGERS)
     return True
 
 
@@ -42,7 +42,7 @@ class _WordSplitter(Splitter):
     builder: WordBuilder
 
     def __init__(self, function: Function, features: Features) -> None:
-        super().__init__(function, WordBuilder(function.entry, features))
+        super().__init__(function, WordBuilder(function.entry, features=features))
 
     def part_types(self, type_: Type) -> Sequence[Type]:
         return [type_] if type_.bits == 32 else [I32] * _word_count(type_)
@@ -170,7 +170,9 @@ class _WordSplitter(Splitter):
         for pieces in self._accesses(inst):
             word: Value = ZERO
             for address, size, place in pieces:
-                word = build.or_(word, build.shl(build.emit(_LOADS[size], I32, [address], inst.attr), place))
+                word = build.or_(
+                    word, build.shl(build.emit(_LOADS[size], I32, [address], inst.is_volatile), place)
+                )
             words.append(word)
         return words
 
@@ -179,12 +181,12 @@ class _WordSplitter(Splitter):
         words = self._extended(value) if value.type.bits % 8 else self.parts(value)
         for word, pieces in zip(words, self._accesses(inst), strict=True):
             for address, size, place in pieces:
-                build.emit(_STORES[size], VOID, [address, build.lshr(word, place)], inst.attr)
+                build.emit(_STORES[size], VOID, [address, build.lshr(word, place)], inst.is_volatile)
         return []
 
     def _switch(self, inst: Inst) -> Words:
         (value,), (default, *targets) = inst.args, inst.blocks
-        cases = [integers.signed(bits, value.type.bits) for bits in inst.attr]
+        cases = [integers.signed(bits, value.type.bits) for bits in inst.cases]
         signed = min(cases, default=0) < 0
         key, keys = self._switch_key(self._extended(value, signed), cases)
         self.builder.switch(key, default, dict(zip(map(integers.wrap, keys), targets, strict=True)))

@@ -21,7 +21,7 @@ _HIGHEST_MULTIPLIED_POWER = 256
 
 def simple_power(function: Function, inst: Inst) -> Value | None:
     """A square is a product, as in the library. Under -ffast-math, so is any small whole or half power."""
-    if inst.op is not ops.MATH or inst.attr != "pow" or not isinstance(inst.args[-1], Const):
+    if inst.op is not ops.MATH or inst.function_name != "pow" or not isinstance(inst.args[-1], Const):
         return None
     build, base, exponent = Builder.before(inst), inst.args[0], inst.args[-1].as_float
     is_small = 0 < abs(exponent) <= _HIGHEST_MULTIPLIED_POWER and (2 * exponent).is_integer()
@@ -48,9 +48,9 @@ def avoid_calls(function: Function) -> None:
     for inst in function.instructions():
         if inst.op is not ops.MATH or inst.type is not F32 or not inst.is_placed:
             continue
-        if inst.attr in ROUNDINGS:
+        if inst.function_name in ROUNDINGS:
             _round_inline(inst)
-        elif inst.attr in ("sin", "cos"):
+        elif inst.function_name in ("sin", "cos"):
             _share_angle(function, inst)
     sweep(function)
 
@@ -61,26 +61,26 @@ def _share_angle(function: Function, first: Inst) -> None:
     takers = [
         user
         for user in angle.users or ()
-        if user.op is ops.MATH and user.attr in ("sin", "cos") and user.block is first.block
+        if user.op is ops.MATH and user.function_name in ("sin", "cos") and user.block is first.block
     ]
-    if len({taker.attr for taker in takers}) < 2:
+    if len({taker.function_name for taker in takers}) < 2:
         return
     build = Builder.before(first)
     both = call_routine(function, build, SINE_AND_COSINE, [angle], I64)
     words = {"sin": build.binary(ops.LSHR, both, const(I64, 32)), "cos": both}
     values = {name: build.cast(ops.BITCAST, build.resize(word, I32), F32) for name, word in words.items()}
     for taker in takers:
-        taker.replace_with(values[taker.attr])
+        taker.replace_with(values[taker.function_name])
 
 
 def _round_inline(inst: Inst) -> None:
     """A result that is only wanted as an `int` need not be right for -0, NaN or large numbers."""
     build, (x,) = Builder.before(inst), inst.args
-    if inst.attr in _TO_INTEGER:
+    if inst.function_name in _TO_INTEGER:
         for user in list(inst.users or ()):
             if user.op is ops.FPTOSI and user.type is I32:
-                user.replace_with(_TO_INTEGER[inst.attr](build, x))
-    inst.replace_with(ROUNDINGS[inst.attr](build, x))
+                user.replace_with(_TO_INTEGER[inst.function_name](build, x))
+    inst.replace_with(ROUNDINGS[inst.function_name](build, x))
 
 
 def _truncated(build: Builder, x: Value) -> Value:

@@ -6,6 +6,7 @@ Main memory takes only whole words: another constant size is refused, and a run-
 
 from collections.abc import Sequence
 
+from toolchain.edit.loops import repeat_before
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import remove_unreachable
@@ -14,7 +15,7 @@ from toolchain.ir.module import Function
 from toolchain.ir.types import GPTR, I1, I32, PTR, integer
 from toolchain.ir.values import Const, Value, const, i32
 from toolchain.legalize import table
-from toolchain.legalize.editing import call_routine, repeat_before
+from toolchain.legalize.editing import call_routine
 from toolchain.support.diagnostics import ToolError
 
 _MOST_BYTES_INLINE = {"0": 32, "s": 16, "1": 64, "2": 128, "3": 128}
@@ -56,7 +57,7 @@ def _unroll(inst: Inst, size: int) -> None:
             (at, _read(build, inst, source, at, length)) for at, length in pieces[start : start + batch]
         ]
         for at, value in values:
-            build.store(build.ptradd(target, at // 4 if target.type is GPTR else at), value, bool(inst.attr))
+            build.store(build.ptradd(target, at // 4 if target.type is GPTR else at), value, inst.is_volatile)
 
 
 def _fill_word(build: Builder, byte: Value) -> Value:
@@ -67,9 +68,9 @@ def _read(build: Builder, inst: Inst, source: Value, offset: int, size: int) -> 
     """Part of the source, which for a fill is a word and not an address."""
     type_ = integer(8 * size)
     if source.type is PTR:
-        return build.load(type_, build.ptradd(source, offset), bool(inst.attr))
+        return build.load(type_, build.ptradd(source, offset), inst.is_volatile)
     if source.type is GPTR:
-        source = build.load(I32, build.ptradd(source, offset // 4), bool(inst.attr))
+        source = build.load(I32, build.ptradd(source, offset // 4), inst.is_volatile)
         if offset % 4:
             source = build.binary(ops.LSHR, source, i32(8 * (offset % 4)))
     return build.resize(source, type_)
@@ -95,7 +96,7 @@ def _loop(function: Function, inst: Inst) -> None:
         return build.ptradd(pointer, unit if pointer.type is PTR and unit == 4 else step)
 
     def trip(build: Builder, state: Sequence[Value]) -> Sequence[Value]:
-        build.store(state[0], _read(build, inst, state[1], 0, unit), bool(inst.attr))
+        build.store(state[0], _read(build, inst, state[1], 0, unit), inst.is_volatile)
         return [advance(build, each) for each in state]
 
     ends = repeat_before(function, inst, count, (target, source), trip)
@@ -108,8 +109,8 @@ def _copy_last_bytes(function: Function, inst: Inst, target: Value, source: Valu
 
     def trip(build: Builder, state: Sequence[Value]) -> Sequence[Value]:
         address, shift = state
-        word = build.binary(ops.LSHR, build.load(I32, source, bool(inst.attr)), shift)
-        build.store(address, build.resize(word, integer(8)), bool(inst.attr))
+        word = build.binary(ops.LSHR, build.load(I32, source, inst.is_volatile), shift)
+        build.store(address, build.resize(word, integer(8)), inst.is_volatile)
         return build.ptradd(address, 1), build.binary(ops.ADD, shift, i32(8))
 
     count = Builder.before(inst).binary(ops.AND, inst.args[2], i32(3))

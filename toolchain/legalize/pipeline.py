@@ -38,7 +38,7 @@ INTEGERS = _pass(
     [CONSTANT_EXPRS, VECTORS, SOFT_FLOAT],
 )
 FREEZES = _pass(table.FREEZES, "freezes.run", "replace each freeze by its operand")
-CHECK = Pass("check-legal", check.run, "name any operation that survived legalization")
+CHECK = Pass(table.CHECK, check.run, "name any operation that survived legalization")
 PASSES = (INITIALISERS, CONSTANT_EXPRS, VECTORS, SOFT_FLOAT, MEMORY, SHIFTS, INTEGERS, FREEZES, CHECK)
 
 _WIDE_SHIFTS = _pass(table.SHIFTS, "shifts.run_on_wide", SHIFTS.summary)

@@ -7,6 +7,7 @@ code.
 
 from collections.abc import Sequence
 
+from toolchain.edit.loops import repeat_before
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import remove_unreachable
@@ -16,7 +17,6 @@ from toolchain.ir.ops import Op
 from toolchain.ir.types import I32
 from toolchain.ir.values import Const, Value, const, i32
 from toolchain.legalize import table
-from toolchain.legalize.editing import repeat_before
 from toolchain.support.integers import mask
 
 _MOST_UNROLLED = 8

@@ -120,17 +120,17 @@ class Splitter(ABC):
                 self.define(old, function.args[-len(self.part_types(old.type)) :])
 
     def _split_call(self, old: Inst) -> list[Inst]:
-        signature, groups = self.split_signature(old.attr)
+        signature, groups = self.split_signature(old.signature)
         args: list[Value] = []
         for arg, group in zip(old.args[1:], groups, strict=True):
             parts = self.parts(arg)
             args += [*(undef(pad.type) for pad in group[: -len(parts)]), *parts]
         values = iter(self.builder.results(self.builder.call(old.args[0], signature, args)))
-        results = [list(islice(values, len(self.part_types(type_)))) for type_ in old.attr.results]
+        results = [list(islice(values, len(self.part_types(type_)))) for type_ in old.signature.results]
         if not isinstance(old.type, TupleType):
             self.define(old, self.in_result_order(results[0]) if results else [])
             return [old]
         extracts = list(old.users)
         for extract in extracts:
-            self.define(extract, self.in_result_order(results[extract.attr]))
+            self.define(extract, self.in_result_order(results[extract.result_index]))
         return [*extracts, old]

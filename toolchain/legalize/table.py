@@ -2,7 +2,7 @@
 
 A rule applies to an instruction that has one of its operations, and one of its kinds as an operand or a
 result (but for a comparison's). Each pass follows the first of its own rules that applies. An instruction
-that no rule applies to is legal.
+that no rule applies to must be declared in `LEGAL`.
 """
 
 from collections.abc import Callable
@@ -24,6 +24,7 @@ MEMORY = "lower-memory"
 SHIFTS = "expand-shifts"
 INTEGERS = "legalize-integers"
 FREEZES = "drop-freezes"
+CHECK = "check-legal"
 
 Action = Literal["promote", "expand", "custom", "library"]
 
@@ -124,6 +125,17 @@ RULES = (
     Rule(FREEZES, (ops.FREEZE,), ("i1", *_WORDS), "expand", "its operand"),
 )  # fmt: skip
 
+# What the backend selects, on these kinds of type alone, where no rule applies.
+LEGAL_KINDS = ("void", "i1", *_WORDS)
+LEGAL = (
+    ops.ADD, ops.SUB, ops.MUL, ops.SDIV, ops.SREM, ops.ADDC, *_BITWISE, *ops.SHIFTS, *_COMPARISONS,
+    *_FLOAT_ARITHMETIC, *_FLOAT_COMPOUNDS, ops.SITOFP, ops.FPTOSI, *_RESIZES, ops.BITCAST,
+    ops.PHI, ops.SELECT, ops.PTRADD, ops.LOAD, ops.LOAD8, ops.LOAD16, ops.STORE, ops.STORE8, ops.STORE16,
+    ops.ALLOCA, ops.STACK_ALLOC, ops.STACK_SAVE, ops.STACK_RESTORE, ops.VA_START, ops.CALL, ops.INTRINSIC,
+    ops.JUMP, ops.BRANCH, ops.SWITCH, ops.RETURN, ops.UNREACHABLE,
+)  # fmt: skip
+UNDECLARED = Rule(CHECK, (), (), "custom", "an error")
+
 # The runtime's routines, by libgcc's names. {float} is sf or df, and {int} is si or di.
 ROUTINES = {
     ops.MUL: "__mul{int}3", ops.SDIV: "__div{int}3", ops.SREM: "__mod{int}3",
@@ -151,13 +163,15 @@ def _candidates(features: Features, op: Op, /, *types: Type) -> tuple[Rule, ...]
         types = types[1:]
     members = (type_.members if isinstance(type_, TupleType) else (type_,) for type_ in types)
     kinds = {kind_of(type_) for group in members for type_ in group}
-    return tuple(
+    rules = tuple(
         rule
         for rule in RULES
         if op in rule.operations
         and not kinds.isdisjoint(rule.kinds)
         and not (rule.without and getattr(features, rule.without))
     )
+    is_legal = op is ops.EXTRACT or (op in LEGAL and kinds.issubset(LEGAL_KINDS))
+    return rules if is_legal or any(rule.condition is None for rule in rules) else (*rules, UNDECLARED)
 
 
 def rules_for(inst: Inst, features: Features) -> tuple[Rule, ...]:
@@ -175,7 +189,7 @@ def rule_of(owner: str, inst: Inst, features: Features) -> Rule | None:
 def signature_rules(function: Function) -> tuple[Rule, ...]:
     """A function's own signature is treated as a call with it is."""
     types = (function.signature.result_type, *(arg.type for arg in function.args))
-    return _candidates(function.module.options.features, ops.CALL, *types)
+    return _candidates(function.machine.features, ops.CALL, *types)
 
 
 def holds_expression(value: Value) -> bool:
@@ -186,13 +200,13 @@ def holds_expression(value: Value) -> bool:
 
 def work_for(owner: str, function: Function) -> list[tuple[Inst, Rule]]:
     """The instructions that one pass must rewrite, in the order of the blocks."""
-    features = function.module.options.features
+    features = function.machine.features
     return [(inst, rule) for inst in function.instructions() if (rule := rule_of(owner, inst, features))]
 
 
 def passes_needed(function: Function) -> set[str]:
     """The passes that have work in this function. This one scan is all that a legal function costs."""
-    features = function.module.options.features
+    features = function.machine.features
     needed = {rule.owner for rule in signature_rules(function)}
     for inst in function.instructions():
         for rule in rules_for(inst, features):

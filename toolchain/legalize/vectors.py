@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
-from toolchain.ir.code import Inst, Slot
+from toolchain.ir.code import Block, Inst, Slot
 from toolchain.ir.module import Function
 from toolchain.ir.types import GPTR, PTR, Type, VectorType, integer, lane_of
 from toolchain.ir.values import Const, Undef, Value, VectorConst, const, i32, undef
@@ -69,7 +69,13 @@ class _VectorSplitter(Splitter):
     def __init__(self, function: Function) -> None:
         super().__init__(function, Builder(function.entry))
         self._unpacked: dict[Value, Parts] = {}
+        self._unpacked_in: dict[
+            tuple[Value, Block], Parts
+        ] = {}  # the lanes that a block has taken from words
         self._scratch: dict[int, Inst] = {}  # stack slots, by size
+        self._spilled: dict[
+            Inst, tuple[Parts, Block]
+        ] = {}  # what each slot holds, as far as that block knows
 
     def part_types(self, type_: Type) -> Sequence[Type]:
         if not isinstance(type_, VectorType):
@@ -87,13 +93,15 @@ class _VectorSplitter(Splitter):
         build, args = self.builder, inst.args
         match inst.op:
             case ops.LOAD:
-                loads = [build.load(type_, at, inst.attr) for at, type_ in self._places(args[0], inst.type)]
+                loads = [
+                    build.load(type_, at, inst.is_volatile) for at, type_ in self._places(args[0], inst.type)
+                ]
                 return _regroup(build, loads, self.part_types(inst.type))
             case ops.STORE:
                 places = self._places(args[0], args[1].type)
                 values = _regroup(build, self.parts(args[1]), [type_ for _, type_ in places])
                 for (address, _), value in zip(places, values, strict=True):
-                    build.store(address, value, inst.attr)
+                    build.store(address, value, inst.is_volatile)
                 return []
             case ops.BITCAST:
                 return _regroup(build, self.parts(args[0]), self.part_types(inst.type))
@@ -104,14 +112,21 @@ class _VectorSplitter(Splitter):
         if rule.action == "promote":
             return [build.binary(inst.op, *pair) for pair in zip(*map(self.parts, args), strict=True)]
         self._unpacked[inst] = lanes = self._unroll(inst)
+        if all(user.op in (ops.GET_LANE, ops.SET_LANE) for user in inst.users):
+            return []  # packing each step of a vector that is built lane by lane would take quadratic time
         return _regroup(build, lanes, self.part_types(inst.type))
 
     def _lanes(self, value: Value) -> Parts:
         assert isinstance(value.type, VectorType)
         if isinstance(value, VectorConst):
             return value.lanes
-        types = [value.type.lane] * value.type.count
-        return self._unpacked.get(value) or _regroup(self.builder, self.parts(value), types)
+        if value in self._unpacked:
+            return self._unpacked[value]
+        key = value, self.builder.block
+        if key not in self._unpacked_in:
+            types = [value.type.lane] * value.type.count
+            self._unpacked_in[key] = _regroup(self.builder, self.parts(value), types)
+        return self._unpacked_in[key]
 
     def _places(self, base: Value, vector: Type) -> list[tuple[Value, Type]]:
         """The addresses and types of the scalars in which a vector is loaded and stored."""
@@ -131,12 +146,12 @@ class _VectorSplitter(Splitter):
         operands = [self._lanes(arg) for arg in args]
         if op is ops.SHUFFLE:
             both = [*operands[0], *operands[1]]
-            return [both[index] for index in inst.attr]
+            return [both[index] for index in inst.lane_indices]
         rows = zip(*operands, strict=True)
         if op is ops.SELECT:
             return [build.select(*row) for row in rows]
         return [
-            build.emit(op, lane, row, inst.attr) if op is ops.MATH else build.compute(op, lane, *row)
+            build.emit(op, lane, row, inst.function_name) if op is ops.MATH else build.compute(op, lane, *row)
             for row in rows
         ]
 
@@ -145,7 +160,7 @@ class _VectorSplitter(Splitter):
         if isinstance(index, Const):
             return lanes[index.bits] if index.bits < len(lanes) else undef(lanes[0].type)
         if len(lanes) > _MOST_LANES_SELECTED:
-            return build.load(lanes[0].type, self._spill(lanes, index)[-1])
+            return build.load(lanes[0].type, self._address_in(self._spill(lanes), lanes, index))
         result = lanes[0]
         for number, lane in enumerate(lanes[1:], 1):
             result = build.select(build.compare(ops.EQ, index, i32(number)), lane, result)
@@ -153,26 +168,39 @@ class _VectorSplitter(Splitter):
 
     def _set_lane(self, lanes: Parts, index: Value, value: Value) -> Parts:
         build = self.builder
-        if isinstance(index, Const) or len(lanes) <= _MOST_LANES_SELECTED:
+        if isinstance(index, Const):
+            number = index.bits
+            return [*lanes[:number], value, *lanes[number + 1 :]] if number < len(lanes) else lanes
+        if len(lanes) <= _MOST_LANES_SELECTED:
             return [
                 build.select(build.compare(ops.EQ, index, i32(n)), value, old) for n, old in enumerate(lanes)
             ]
-        *addresses, chosen = self._spill(lanes, index)
-        build.store(chosen, value)
-        return [build.load(value.type, address) for address in addresses]
+        slot = self._spill(lanes)
+        build.store(self._address_in(slot, lanes, index), value)
+        changed = [build.load(value.type, build.ptradd(slot, n * value.type.size)) for n in range(len(lanes))]
+        self._spilled[slot] = changed, build.block
+        return changed
 
-    def _spill(self, lanes: Parts, index: Value) -> list[Value]:
-        """Store the lanes as an array. Returns the address of each, and then that of the one chosen."""
+    def _spill(self, lanes: Parts) -> Inst:
+        """A slot that holds the lanes as an array."""
         build, size = self.builder, lanes[0].type.size
-        room = 1 << (len(lanes) - 1).bit_length()  # so that masking keeps any index inside
-        if size * room not in self._scratch:
+        total = size * _room_for(lanes)
+        if total not in self._scratch:
             entry = self.function.entry
-            self._scratch[size * room] = entry.insert(
-                Inst(ops.ALLOCA, PTR, (), Slot(size * room)), entry.first
-            )
-        base = self._scratch[size * room]
-        addresses = [build.ptradd(base, number * size) for number in range(len(lanes))]
-        for address, lane in zip(addresses, lanes, strict=True):
-            build.store(address, lane)
-        offset = build.binary(ops.MUL, build.binary(ops.AND, index, i32(room - 1)), i32(size))
-        return [*addresses, build.ptradd(base, offset)]
+            self._scratch[total] = entry.insert(Inst(ops.ALLOCA, PTR, (), Slot(total)), entry.first)
+        slot = self._scratch[total]
+        if self._spilled.get(slot) != (lanes, build.block):
+            self._spilled[slot] = lanes, build.block
+            for number, lane in enumerate(lanes):
+                build.store(build.ptradd(slot, number * size), lane)
+        return slot
+
+    def _address_in(self, slot: Inst, lanes: Parts, index: Value) -> Value:
+        build = self.builder
+        number = build.binary(ops.AND, index, i32(_room_for(lanes) - 1))
+        return build.ptradd(slot, build.binary(ops.MUL, number, i32(lanes[0].type.size)))
+
+
+def _room_for(lanes: Parts) -> int:
+    """A power of two, so that masking keeps any index inside."""
+    return 1 << (len(lanes) - 1).bit_length()

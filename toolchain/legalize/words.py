@@ -1,9 +1,11 @@
 """Emitting 32-bit arithmetic, leaving out what is plainly nothing: split values are full of zero words."""
 
+from attrs import define, field
+
 from toolchain.analysis.bits import is_non_negative, possible_bits, sign_bits
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
-from toolchain.ir.code import Block, Inst
+from toolchain.ir.code import Inst
 from toolchain.ir.types import I1, I32, result_type
 from toolchain.ir.values import FALSE, Const, Value, const, i32
 from toolchain.support.integers import mask
@@ -34,12 +36,9 @@ def is_sign_of(high: Value, low: Value) -> bool:
     return isinstance(high, Inst) and high.op is ops.ASHR and high.args == [low, i32(31)]
 
 
+@define(eq=False, repr=False)
 class WordBuilder(Builder):
-    __slots__ = ("features",)
-
-    def __init__(self, block: Block, features: Features) -> None:
-        super().__init__(block)
-        self.features = features
+    features: Features = field(kw_only=True)
 
     def add(self, a: Operand, b: Operand) -> Value:
         a, b = _constant_last(a, b)

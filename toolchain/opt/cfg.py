@@ -79,7 +79,9 @@ def _fold_terminator(block: Block) -> bool:
 def _trim_switch(switch: Inst) -> bool:
     """Drop the cases that do what the default does. One case is a branch."""
     default, *targets = switch.blocks
-    cases = {bits: target for bits, target in zip(switch.attr, targets, strict=True) if target is not default}
+    cases = {
+        bits: target for bits, target in zip(switch.cases, targets, strict=True) if target is not default
+    }
     if len(cases) == len(targets) > 1:
         return False
     build, value = Builder.before(switch), switch.args[0]

@@ -31,7 +31,7 @@ def _filling(slot: Inst) -> list[Inst] | None:
     writes: set[Inst] = set()
     is_read = False
     for user, pointer, _ in uses_through(slot):
-        if user.op not in ops.MEMORY_ACCESSES or user.attr:
+        if user.op not in ops.MEMORY_ACCESSES or user.is_volatile:
             return None
         if user.op in ops.LOADS or (user.op in ops.BLOCK_WRITES and user.args[1] is pointer):
             is_read = True
@@ -58,14 +58,14 @@ def _copied_whole(slot: Inst, writes: list[Inst]) -> Variable | None:
     to, source, *size = writes[0].args
     if len(writes) > 1 or to is not slot or not size or not isinstance(source, Variable):
         return None
-    fills = isinstance(size[0], Const) and size[0].bits == slot.attr.size <= source.size
+    fills = isinstance(size[0], Const) and size[0].bits == slot.allocation.size <= source.size
     return source if fills and source.readonly else None
 
 
 def _made_from(slot: Inst, writes: list[Inst], function: Function) -> Variable | None:
-    if slot.attr.size > _LARGEST_MADE:
+    if slot.allocation.size > _LARGEST_MADE:
         return None
-    data = bytearray(slot.attr.size)
+    data = bytearray(slot.allocation.size)
     for write in writes:
         base, start = split_offset(write.args[0])
         written = _bytes_written(write)
@@ -73,10 +73,10 @@ def _made_from(slot: Inst, writes: list[Inst], function: Function) -> Variable |
             return None
         data[start : start + len(written)] = written
     module = function.module
-    name = f"{function.name}.{slot.attr.name or 'table'}"
+    name = f"{function.name}.{slot.allocation.name or 'table'}"
     while name in module.symbols:
         name += f".{len(module.symbols)}"
-    table = Variable(name, len(data), slot.attr.align, "internal")
+    table = Variable(name, len(data), slot.allocation.align, "internal")
     table.readonly, table.contents = True, [(0, bytes(data))]
     module.add(table)
     return table

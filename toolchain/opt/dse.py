@@ -26,7 +26,7 @@ def run(function: Function) -> bool:
 def _unread_writes(slot: Inst) -> list[Inst]:
     writes = []
     for user, pointer, _ in uses_through(slot):
-        if user.op.effect != "writes" or user.attr or user.args[1] is pointer:
+        if user.op.effect != "writes" or user.is_volatile or user.args[1] is pointer:
             return []
         writes.append(user)
     return writes
@@ -36,7 +36,7 @@ def _covered_writes(block: Block, aliases: Aliases, slots: list[Inst]) -> list[I
     """Walks backward, with the places whose contents nothing can see from here on."""
     unseen: list[Location] = []
     if block.terminator.op is ops.RETURN:
-        unseen = [Location(slot, 0, slot.attr.size, slot) for slot in slots[:_TABLE_SIZE]]
+        unseen = [Location(slot, 0, slot.allocation.size, slot) for slot in slots[:_TABLE_SIZE]]
     dead = []
     for inst in reversed(block.insts):
         op = inst.op

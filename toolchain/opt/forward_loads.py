@@ -6,6 +6,8 @@ join, the load becomes a phi. Nothing is ever known of main memory, which other 
 
 from __future__ import annotations
 
+from attrs import define
+
 from toolchain.analysis.aliases import Aliases, Clobber, Location, clobber_of, location_of
 from toolchain.analysis.loop_effects import LoopEffects
 from toolchain.analysis.threads import is_observable
@@ -24,16 +26,14 @@ _DEEPEST_JOIN = 6
 _WIDEST_JOIN = 16
 
 
+@define(eq=False, repr=False)
 class _Join:
     """A phi that is made only if a load asks for it."""
 
-    __slots__ = ("block", "depth", "inputs", "phi")
-
-    def __init__(self, block: Block, inputs: list[tuple[Block, _Content]]) -> None:
-        self.block = block
-        self.inputs = inputs
-        self.depth: int = 1 + max(each.depth if isinstance(each, _Join) else 0 for _, each in inputs)
-        self.phi: Inst | None = None
+    block: Block
+    inputs: list[tuple[Block, _Content]]
+    depth: int
+    phi: Inst | None = None
 
 
 _Content = Inst | _Join  # the load or store that last touched the place
@@ -76,9 +76,10 @@ def _on_entry(block: Block, preds: list[Block], tables: dict[Block, _Table]) -> 
             table[place] = content
             continue
         if len(preds) == len(block.preds) and all(place in other for other in others):
-            join = _Join(block, [(pred, tables[pred][place]) for pred in preds])
-            if join.depth <= _DEEPEST_JOIN:
-                table[place] = join
+            inputs = [(pred, tables[pred][place]) for pred in preds]
+            depth = 1 + max(each.depth if isinstance(each, _Join) else 0 for _, each in inputs)
+            if depth <= _DEEPEST_JOIN:
+                table[place] = _Join(block, inputs, depth)
     return table
 
 
@@ -98,8 +99,8 @@ def _forget(table: _Table, clobber: Clobber, aliases: Aliases) -> None:
             place
             for place in table
             if (
-                place[1] < end and start < place[2]
-                if place[0] is base
+                place.start < end and start < place.end
+                if place.base is base
                 else aliases.may_change(clobber, place)
             )
         ]

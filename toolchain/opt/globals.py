@@ -61,7 +61,11 @@ def _expose(values: list[Value], uses: dict[Symbol, _Uses]) -> None:
 def _follow(first: Inst, address: Value, uses: _Uses) -> None:
     for user, pointer, _ in uses_through(first) if first.op is ops.PTRADD else [(first, address, 0)]:
         op = user.op
-        if op not in ops.MEMORY_ACCESSES or user.attr or (op in ops.STORES and user.args[1] is pointer):
+        if (
+            op not in ops.MEMORY_ACCESSES
+            or user.is_volatile
+            or (op in ops.STORES and user.args[1] is pointer)
+        ):
             uses.is_exposed = True
         elif op in ops.LOADS or user.args[1] is pointer:
             uses.is_read = True

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from toolchain.analysis.addresses import is_dereferenceable, is_read_only
 from toolchain.analysis.aliases import Aliases, location_of
-from toolchain.analysis.costs import is_slow, size_of
+from toolchain.analysis.costs import becomes_a_call, size_of, takes_long
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.loop_effects import LoopEffects
 from toolchain.analysis.loops import Loop
@@ -32,33 +32,35 @@ class _Hoister:
     def __init__(self, loop: Loop, flow: Flow, aliases: Aliases, effects: LoopEffects) -> None:
         self._loop = loop
         self._flow = flow
+        self._machine = flow.function.machine
         self._aliases = aliases
         self._effects = effects
 
     def run(self) -> bool:
-        loop, inside = self._loop, self._loop.blocks
-        anchor = self._flow.dominators.parent[loop.header].terminator
-        spare = (self._flow.function.module.options.features.registers - _WORKING_REGISTERS) // 2
+        anchor = self._flow.dominators.parent[self._loop.header].terminator
+        spare = (self._machine.features.registers - _WORKING_REGISTERS) // 2
         changed = False
-        for block in loop.own_blocks:
-            for inst in block.insts[:-1]:
-                for arg in inst.args:
-                    if isinstance(arg, Inst) and arg.block in inside:
-                        break
-                else:
-                    needs_register = size_of(inst) > 0 and not any(map(is_single_use, inst.args))
-                    if (spare > 0 or not needs_register or is_slow(inst)) and self._may_move(inst):
-                        inst.move_before(anchor)
-                        spare -= needs_register
-                        changed = True
+        for block in self._loop.own_blocks:
+            for inst in filter(self._has_invariant_operands, block.insts[:-1]):
+                needs_register = size_of(inst) > 0 and not any(map(is_single_use, inst.args))
+                is_slow = takes_long(inst.op, self._machine) or becomes_a_call(inst, self._machine)
+                if (spare > 0 or not needs_register or is_slow) and self._may_move(inst):
+                    inst.move_before(anchor)
+                    spare -= needs_register
+                    changed = True
         return changed
+
+    def _has_invariant_operands(self, inst: Inst) -> bool:
+        inside = self._loop.blocks
+        return not any(isinstance(arg, Inst) and arg.block in inside for arg in inst.args)
 
     def _may_move(self, inst: Inst) -> bool:
         block = inst.block
         if inst.op is ops.EXTRACT:
             return True
         if is_speculatable(inst):
-            return not _becomes_a_call(inst) or self._loop.depth == 1 or self._runs_on_every_trip(block)
+            is_cheap = not becomes_a_call(inst, self._machine)
+            return is_cheap or self._loop.depth == 1 or self._runs_on_every_trip(block)
         if inst.op in ops.LOADS:
             return not is_observable(inst) and self._may_move_load(inst)
         is_trapping = inst.op.shape == "int-binary" or (inst.op is ops.CALL and call_effect(inst) == "traps")
@@ -102,11 +104,6 @@ class _Hoister:
             if any(succ not in loop for succ in block.succs):
                 break
         return sure
-
-
-def _becomes_a_call(inst: Inst) -> bool:
-    """Any other slow operation costs one cycle, unless its result is waited for."""
-    return is_slow(inst) and (inst.type.bits > 32 or inst.op in (ops.MATH, ops.UDIV, ops.UREM))
 
 
 def _may_not_return(inst: Inst) -> bool:

@@ -30,7 +30,7 @@ def run(module: Module) -> bool:
 
 def _saved_with(call: Inst) -> int:
     """Besides the call and the return: moving arguments, and storing and loading each word of a struct."""
-    copied_words = sum((param.byval or param.sret) // 4 for param in call.attr.params)
+    copied_words = sum((param.byval or param.sret) // 4 for param in call.signature.params)
     return 2 + len(call.args) + sum(isinstance(arg, Constant) for arg in call.args[1:]) + 2 * copied_words
 
 
@@ -41,7 +41,7 @@ class _Body:
         remove_unreachable(function)
         insts = function.instructions()
         self.size = code_size(function.blocks)
-        self.frame = sum(inst.attr.size for inst in insts if inst.op is ops.ALLOCA)
+        self.frame = sum(inst.allocation.size for inst in insts if inst.op is ops.ALLOCA)
         calls = calls_in(function)
         self.callees = [callee for call in calls if (callee := callee_of(call))]
         self.moves_stack = any(inst.op is ops.STACK_ALLOC for inst in insts)

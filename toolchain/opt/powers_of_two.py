@@ -23,7 +23,7 @@ _MOST_RUNS = 16
 
 
 def run(function: Function) -> bool:
-    if not (function.module.options.features.hard_float and function.module.options.features.barrel_shift):
+    if not (function.machine.features.hard_float and function.machine.features.barrel_shift):
         return False
     runs = [
         (insts, outermost)

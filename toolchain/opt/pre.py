@@ -4,7 +4,7 @@ One way in may lack it, and then computes it. If that is a loop's entry, a value
 serves the next, as the squares of an escape test do. A way in with constant operands has it for nothing.
 """
 
-from toolchain.analysis.costs import SLOW
+from toolchain.analysis.costs import takes_long
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.patterns import is_single_use
 from toolchain.edit.rewiring import flow_with_preheaders, replace_and_tidy
@@ -50,7 +50,7 @@ def _replace_by_phi(inst: Inst, flow: Flow) -> bool:
     if len(lacking) > 1 or any(len(pred.succs) > 1 or number[pred] >= number[block] for pred in lacking):
         return False
     reuses = any(isinstance(value, Inst) for value in found.values())
-    if not (reuses or inst.op in SLOW or all(map(is_single_use, local))):
+    if not (reuses or takes_long(inst.op, flow.function.machine) or all(map(is_single_use, local))):
         return False
     incoming = [
         (pred, value or Builder.before(pred.terminator).emit(inst.op, inst.type, operands[pred]))

@@ -20,7 +20,7 @@ def _is_scalar(slot: Inst) -> bool:
     type_ = None
     for user in slot.users:
         value = user if user.op is ops.LOAD else user.args[1] if user.op is ops.STORE else slot
-        if value is slot or user.attr or (type_ and value.type is not type_):
+        if value is slot or user.is_volatile or (type_ and value.type is not type_):
             return False
         type_ = value.type
     return True

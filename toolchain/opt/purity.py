@@ -45,7 +45,7 @@ def _effect(inst: Inst) -> str:
     if op is ops.CALL:
         return call_effect(inst)
     if op is ops.INTRINSIC:
-        return str(inst.attr.effect)
+        return inst.intrinsic.effect
     if op not in ops.MEMORY_ACCESSES:
         return op.effect
     if is_observable(inst):

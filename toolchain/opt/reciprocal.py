@@ -29,7 +29,7 @@ def run(function: Function) -> bool:
         for inst in block.insts
         if inst.op is ops.SDIV and inst.type is I32 and is_invariant(inst.args[1], loop)
     ]
-    if not divisions or not function.module.options.features.hard_float:
+    if not divisions or not function.machine.features.hard_float:
         return False
     flow = flow_with_preheaders(function)
     ranges = Ranges(flow)
@@ -58,7 +58,7 @@ def run(function: Function) -> bool:
 def _may_be_small(division: Inst) -> bool:
     """False for one that is already the fallback, and for a dividend that looks like a hash."""
     preds = list(division.block.preds)
-    if len(preds) == 1 and len(division.block.insts) == 2 and preds[0].terminator.attr is False:
+    if len(preds) == 1 and len(division.block.insts) == 2 and preds[0].terminator.likely is False:
         return False
     values = division.args[:1]
     for _ in range(4):

@@ -52,7 +52,7 @@ class _Change:
     def __init__(self, function: Function, keeps_results: bool) -> None:
         self._function = function
         self._keeps_results = keeps_results
-        roomy = function.module.options.features.registers >= 64
+        roomy = function.machine.features.registers >= 64
         most_bytes = 4 * (_MOST_WORDS if roomy else _MOST_WORDS_WITH_FEW_REGISTERS)
         self._fates: list[tuple[str, int]] = []  # for each parameter, with the words that it becomes
         params: list[Param] = []

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from toolchain.analysis.addresses import is_read_only
 from toolchain.analysis.aliases import clobber_of
-from toolchain.analysis.costs import SLOW
+from toolchain.analysis.costs import takes_long
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.patterns import use_blocks
 from toolchain.analysis.threads import is_observable
@@ -16,6 +16,7 @@ from toolchain.ir import ops
 from toolchain.ir.cfg import split_edge
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
+from toolchain.target.machine import Machine
 
 _FURTHEST = 24  # in the dominator tree
 _MOST_USERS = 16
@@ -24,14 +25,14 @@ _WIDEST_PHI = 256
 
 def run(function: Function) -> bool:
     flow = reachable_flow(function)
-    sinker = _Sinker(flow)
+    sinker, machine = _Sinker(flow), function.machine
     changed = False
     # Users move before their operands, which can then follow them.
     for block in reversed(flow.dominators.order):
         passed = _Obstacles()
         for inst in reversed(block.insts):
             if inst.op.is_pure:
-                changed |= _is_worth_sinking(inst) and sinker.sink(inst)
+                changed |= _is_worth_sinking(inst, machine) and sinker.sink(inst)
             elif (
                 inst.op in ops.LOADS
                 and not inst.has_side_effects
@@ -44,8 +45,8 @@ def run(function: Function) -> bool:
     return changed
 
 
-def _is_worth_sinking(inst: Inst) -> bool:
-    return inst.op not in (ops.PHI, ops.EXTRACT) and inst.op not in SLOW and inst.type.bits > 0
+def _is_worth_sinking(inst: Inst, machine: Machine) -> bool:
+    return inst.op not in (ops.PHI, ops.EXTRACT) and not takes_long(inst.op, machine) and inst.type.bits > 0
 
 
 def _reads_what_may_change(inst: Inst) -> bool:

@@ -75,7 +75,7 @@ def _accesses(slot: Inst) -> list[_Access] | None:
         if user.op is ops.LOAD or (user.op is ops.STORE and user.args[1] is not pointer):
             type_ = user.type if user.op is ops.LOAD else user.args[1].type
         size = type_.size if type_ else _expandable_size(user) if user.op in ops.BLOCK_WRITES else None
-        if start is None or size is None or user.attr or not 0 <= start <= slot.attr.size - size:
+        if start is None or size is None or user.is_volatile or not 0 <= start <= slot.allocation.size - size:
             return None
         accesses.append(_Access(start, start + size, type_, user))
     return accesses

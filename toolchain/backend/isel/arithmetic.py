@@ -125,7 +125,7 @@ def add_with_carry(context: Context, inst: Inst) -> None:
     results: list[list[int]] = [[], []]
     for user in inst.users:
         if user in context.wanted:
-            results[user.attr].append(context.wanted[user])
+            results[user.result_index].append(context.wanted[user])
     sums, carries = results
     sums = sums or [context.function.new_register()]
     context.emit("ADDK" if carry_in is FALSE else "ADDKC", sums[0], uses)
@@ -147,6 +147,6 @@ def _flag_source(context: Context, inst: Inst) -> Inst | None:
         if earlier.op is ops.CALL or (earlier.op in _SHIFT_BY_ONE and not barrel_shift):
             return None
         earlier = earlier.prev
-    if earlier is not carry.args[0] or any(u.attr == 1 and u is not carry for u in earlier.users):
+    if earlier is not carry.args[0] or any(u.result_index == 1 and u is not carry for u in earlier.users):
         return None
     return earlier

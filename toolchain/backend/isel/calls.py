@@ -3,6 +3,7 @@
 from toolchain.backend.convention import SCRATCH, STANDARD
 from toolchain.backend.isel.context import Context, add_immediates
 from toolchain.backend.isel.memory import base_and_offset
+from toolchain.backend.lower.arguments import WORDS_SELECTED
 from toolchain.backend.mir.code import (
     UNDEFINED,
     Address,
@@ -16,7 +17,6 @@ from toolchain.backend.mir.pseudo import CALL, ENTER, RETURN, TAIL_CALL
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function, Symbol
-from toolchain.ir.signature import Signature
 from toolchain.ir.types import TupleType, results_of
 from toolchain.ir.values import Value
 from toolchain.support.source import Position
@@ -38,7 +38,7 @@ def declare_objects(context: Context) -> None:
         word += param.words
     for inst in function.instructions():
         if inst.op is ops.ALLOCA and inst.users:
-            context.objects[inst] = code.new_object(*inst.attr)
+            context.objects[inst] = code.new_object(*inst.allocation)
         elif inst.op is ops.VA_START:
             context.objects[inst] = code.incoming_word(word)
 
@@ -79,11 +79,15 @@ def call(context: Context, inst: Inst) -> None:
         context.function.returns_twice = True
 
     # Code from the 2014 backend may store its register arguments in their places, so those are kept too.
-    if convention is STANDARD or inst.attr.words > len(convention.arguments):
-        _reserve(context, inst.attr.words)
+    if convention is STANDARD or inst.signature.words > len(convention.arguments):
+        _reserve(context, inst.signature.words)
     count = len(results_of(inst.type))
     _reserve(context, count - len(convention.results))
-    users = [(user.attr, user) for user in inst.users] if isinstance(inst.type, TupleType) else [(0, inst)]
+    users = (
+        [(user.result_index, user) for user in inst.users]
+        if isinstance(inst.type, TupleType)
+        else [(0, inst)]
+    )
     wanted = [(index, context.wanted[user]) for index, user in users if user in context.wanted]
     received = [
         (convention.results[index], dest) for index, dest in wanted if index < len(convention.results)
@@ -100,18 +104,18 @@ def call(context: Context, inst: Inst) -> None:
 
 def _pass_arguments(context: Context, inst: Inst) -> dict[int, int]:
     """Store the words that go in memory, and give the value for each register."""
-    signature: Signature = inst.attr
+    signature = inst.signature
     places = context.conventions.of(inst.args[0]).argument_registers(signature)
     passed = {}
-    word = 0
+    first = 0
     for param, arg in zip(signature.params, inst.args[1:], strict=True):
-        for index in range(param.words):
-            value = _load_word(context, arg, index) if param.byval else context.source(arg)
+        for word in range(first, first + min(param.words, WORDS_SELECTED)):
+            value = _load_word(context, arg, word - first) if param.byval else context.source(arg)
             if word < len(places):
                 passed[places[word]] = value
             if (word >= len(places) or signature.variadic) and value != UNDEFINED:
                 _store(context, value, STACK_POINTER, ARGUMENT_AREA + 4 * word)
-            word += 1
+        first += param.words
     return passed
 
 
@@ -159,7 +163,7 @@ def tail_call_before(context: Context, ret: Inst) -> Inst | None:
         inst = inst.prev
     if not inst or inst.op is not ops.CALL or context.objects or code.base != STACK_POINTER:
         return None
-    callee, signature = inst.args[0], inst.attr
+    callee, signature = inst.args[0], inst.signature
     if not isinstance(callee, Function) or signature.variadic or "returns_twice" in callee.attributes:
         return None
     ours, theirs = conventions.of(code.source), conventions.of(callee)
@@ -178,7 +182,9 @@ def _is_result(value: Value, inst: Inst, index: int) -> bool:
     if value is inst:
         return index == 0
     return (
-        isinstance(value, Inst) and value.op is ops.EXTRACT and (value.args[0], value.attr) == (inst, index)
+        isinstance(value, Inst)
+        and value.op is ops.EXTRACT
+        and (value.args[0], value.result_index) == (inst, index)
     )
 
 

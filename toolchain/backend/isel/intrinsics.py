@@ -12,7 +12,7 @@ from toolchain.target import registers
 
 
 def intrinsic(context: Context, inst: Inst) -> None:
-    row = context.row(inst.attr.instruction)
+    row = context.row(inst.intrinsic.instruction)
     args = list(inst.args)
     dest, uses, imm = None, [], 0
     if row.indexed_operand is not None:  # the special registers are the first of the file
@@ -35,7 +35,7 @@ def intrinsic(context: Context, inst: Inst) -> None:
 
 def _checked(inst: Inst, kind: str, number: int | None) -> int:
     if number is None:
-        raise ToolError(f"the intrinsic '{inst.attr.name}' needs a constant argument", inst.position)
+        raise ToolError(f"the intrinsic '{inst.intrinsic.name}' needs a constant argument", inst.position)
     if kind == "g" and not 0 <= number < registers.GLOBAL_REGISTERS:
         last = registers.GLOBAL_REGISTERS - 1
         raise ToolError(f"there is no global register {number}: they are 0 to {last}", inst.position)

@@ -153,8 +153,8 @@ class _Selector:
 
     def _select_table(self, switch: Inst, block: MBlock) -> None:
         context = self._context
-        cases = dict(zip(switch.attr, block.targets[1:], strict=True))
-        values = range(signed(switch.attr[0]), signed(switch.attr[-1]) + 1)
+        cases = dict(zip(switch.cases, block.targets[1:], strict=True))
+        values = range(signed(switch.cases[0]), signed(switch.cases[-1]) + 1)
         table = JumpTable()
         add = context.machine.roles.add_immediate.name
         entry = context.compute(add, context.register(switch.args[0]), imm=Address(table, signed(-values[0])))

@@ -13,7 +13,7 @@ from toolchain.target.registers import GLOBAL_REGISTERS
 def run(function: Function) -> bool:
     rows = function.machine.instructions
     intrinsics = [inst for inst in function.instructions() if inst.op is ops.INTRINSIC]
-    numbered = [inst for inst in intrinsics if "g" in rows[inst.attr.instruction].operands]
+    numbered = [inst for inst in intrinsics if "g" in rows[inst.intrinsic.instruction].operands]
     computed = [inst for inst in numbered if not isinstance(inst.args[0], Const)]
     # Backwards, so that each split moves only the instructions since the last.
     for inst in reversed(computed):
@@ -29,7 +29,7 @@ def _switch_over_numbers(function: Function, inst: Inst) -> None:
     cases, results = {}, []
     for number in range(GLOBAL_REGISTERS):
         builder.block = cases[number] = function.add_block()
-        results.append((builder.block, builder.intrinsic(inst.attr, [i32(number), *inst.args[1:]])))
+        results.append((builder.block, builder.intrinsic(inst.intrinsic, [i32(number), *inst.args[1:]])))
         builder.jump(join)
     builder.block = head
     builder.switch(inst.args[0], default, cases)

@@ -10,14 +10,14 @@ from toolchain.target.registers import STACK_ALIGNMENT
 
 def run(function: Function) -> bool:
     allocas = [inst for inst in function.entry.insts if inst.op is ops.ALLOCA]
-    overaligned = [inst for inst in allocas if inst.attr.align > STACK_ALIGNMENT]
+    overaligned = [inst for inst in allocas if inst.allocation.align > STACK_ALIGNMENT]
     for alloca in overaligned:
         _align_at_run_time(alloca)
     return bool(overaligned)
 
 
 def _align_at_run_time(alloca: Inst) -> None:
-    slot = alloca.attr
+    slot = alloca.allocation
     roomier = slot._replace(size=slot.size + slot.align - STACK_ALIGNMENT, align=STACK_ALIGNMENT)
     builder = Builder.before(alloca)
     alloca.replace_with(builder.align(builder.emit(ops.ALLOCA, PTR, attr=roomier), slot.align))

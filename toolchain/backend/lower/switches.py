@@ -53,7 +53,7 @@ def _lower_switch(function: Function, switch: Inst) -> None:
 
 def _runs(switch: Inst) -> list[_Run]:
     runs: list[_Run] = []
-    cases = dict(zip(map(signed, switch.attr), switch.blocks[1:], strict=True))
+    cases = dict(zip(map(signed, switch.cases), switch.blocks[1:], strict=True))
     for value, target in sorted(cases.items()):
         if runs and runs[-1].target is target and runs[-1].high == value - 1:
             runs[-1] = runs[-1]._replace(high=value)

@@ -20,10 +20,9 @@ from toolchain.frontend.sema.types import (
     RecordType,
     Type,
 )
+from toolchain.ir.signature import MAX_ARGUMENT_SIZE
 from toolchain.support.reporter import CompileError, note
 from toolchain.support.tokens import Token
-
-MAX_ARGUMENT_SIZE = 1 << 20  # each word of an argument takes instructions of its own
 
 
 def call(cx: Context, node: syntax.Call) -> Expr:

@@ -178,8 +178,8 @@ def _add_with_carry(inst: Inst, _: Options) -> Value | None:
     if addc is None or addc.args[2] is not const(I1, 0):
         return None
     x, y, _carry = addc.args
-    if possible_bits(x) + possible_bits(y) < 1 << 32 or all(user.attr == 0 for user in addc.users):
-        return const(I1, 0) if inst.attr else binary(inst, ops.ADD, x, y)
+    if possible_bits(x) + possible_bits(y) < 1 << 32 or all(user.result_index == 0 for user in addc.users):
+        return const(I1, 0) if inst.result_index else binary(inst, ops.ADD, x, y)
     return None
 
 

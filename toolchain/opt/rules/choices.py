@@ -121,7 +121,7 @@ def _branch(inst: Inst, _: Options) -> Value | None:
     if not negated or negated[1] is not TRUE:
         return None
     inst.blocks.reverse()
-    inst.attr = None if inst.attr is None else not inst.attr
+    inst.attr = None if inst.likely is None else not inst.likely
     return become(inst, ops.BRANCH, negated[0])
 
 

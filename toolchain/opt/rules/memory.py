@@ -34,7 +34,7 @@ def _ptradd(inst: Inst, _: Options) -> Value | None:
 
 
 def _load(inst: Inst, _: Options) -> Value | None:
-    if inst.attr or not isinstance(inst.args[0], Constant):
+    if inst.is_volatile or not isinstance(inst.args[0], Constant):
         return None
     if inst.op is ops.LOAD:
         return read_constant(inst.args[0], inst.type)
@@ -54,7 +54,7 @@ def _store(inst: Inst, _: Options) -> Value | None:
 
 def _block_write(inst: Inst, _: Options) -> Value | None:
     to, source, size = inst.args
-    if inst.attr:
+    if inst.is_volatile:
         return None
     if size is i32(0) or (to is source and not is_observable(inst)):
         return undef(inst.type)
