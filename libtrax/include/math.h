@@ -106,7 +106,7 @@ int ilogbl(long double);
 long lrintl(long double), lroundl(long double);
 long long llrintl(long double), llroundl(long double);
 
-#ifndef __STRICT_ANSI__
+#ifdef __TRAX_POSIX
 void sincosf(float, float *, float *), sincos(double, double *, double *);
 #endif
 __TRAX_END_C

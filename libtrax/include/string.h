@@ -20,13 +20,23 @@ char *strstr(const char *, const char *), *strpbrk(const char *, const char *);
 size_t strspn(const char *, const char *), strcspn(const char *, const char *);
 char *strtok(char *, const char *), *strerror(int);
 
-#ifndef __STRICT_ANSI__
+#ifdef __TRAX_POSIX
 size_t strnlen(const char *, size_t);
 void *mempcpy(void *, const void *, size_t);
 char *stpcpy(char *, const char *), *strdup(const char *), *strndup(const char *, size_t);
 char *strtok_r(char *, const char *, char **);
-int strcasecmp(const char *, const char *), strncasecmp(const char *, const char *, size_t);
+char *stpncpy(char *, const char *, size_t), *strsep(char **, const char *);
+void *memccpy(void *, const void *, int, size_t);
+#endif
+
+#ifdef __TRAX_GNU
+void *memrchr(const void *, int, size_t), *memmem(const void *, size_t, const void *, size_t);
+char *strchrnul(const char *, int), *strcasestr(const char *, const char *);
 #endif
 __TRAX_END_C
+
+#ifdef __TRAX_POSIX
+#include <strings.h>
+#endif
 
 #endif
