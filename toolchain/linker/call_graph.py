@@ -31,6 +31,7 @@ class Call(NamedTuple):
     callee: Function
     entry: int  # the offset in the callee's piece
     keeps_frame: bool = True  # a tail call does not
+    site: int | None = None  # the offset of the branch in the caller's piece, if it names the callee
 
 
 @define(eq=False, repr=False)
@@ -217,7 +218,8 @@ class _Reader:
         caller = self._function_at(reference.source, reference.at)
         is_call = reference.branch.flow == "call"
         if is_call or caller is not callee:
-            caller.calls.append(Call(callee, reference.offset, is_call or not caller.is_declared))
+            keeps_frame = is_call or not caller.is_declared
+            caller.calls.append(Call(callee, reference.offset, keeps_frame, reference.at))
         else:
             self._branches.setdefault(caller, []).append((reference.at, reference.offset))
         return None
@@ -277,7 +279,7 @@ class _Reader:
         ending = listed("fini")
         if program.exit_function():
             destructors, ending = ending, self._call_to("exit")
-            for exit_function, _, _ in ending:
+            for exit_function in (call.callee for call in ending):
                 if "__fini_array_start" in exit_function.uses:  # those are all the pointers that it calls
                     exit_function.calls += destructors
                     exit_function.calls_pointer = False

@@ -54,9 +54,9 @@ def link(resolution: Resolution, options: LinkOptions) -> Linked:
 
 
 def _align_pointed_functions(program: Program, graph: CallGraph) -> None:
-    for function, entry, _ in graph.address_taken:
-        if entry % POINTED_ALIGNMENT == 0 and not program.is_whole_program(function.piece):
-            function.piece.align(POINTED_ALIGNMENT)
+    for call in graph.address_taken:
+        if call.entry % POINTED_ALIGNMENT == 0 and not program.is_whole_program(call.callee.piece):
+            call.callee.piece.align(POINTED_ALIGNMENT)
 
 
 def _refuse_wrong_start(program: Program, options: LinkOptions) -> None:

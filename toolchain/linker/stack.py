@@ -7,10 +7,11 @@ the room that is needed from there on, until the next check.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from toolchain.linker.call_graph import Call, CallGraph, Function
+from toolchain.linker.call_graph import CallGraph, Function
+from toolchain.linker.program import Piece
 from toolchain.objects.object_file import Frame
 from toolchain.support.graphs import postorder
 
@@ -24,6 +25,7 @@ class Check(NamedTuple):
     need: int  # in bytes below the stack pointer
     reason: str
     follows_move: bool = False  # it comes after the instruction there, and not before
+    sites: Sequence[tuple[Piece, int]] = ()  # the only branches that need it; without any, all that come do
 
 
 class Chain(NamedTuple):
@@ -69,9 +71,10 @@ def stack_use(graph: CallGraph, room: int) -> StackUse:
     if chains[graph.root].depth > room:  # the deepest of them need not be called from the deepest place
         chains, checked, reason = direct, pointed, "is called through a pointer, and may not fit"
 
-    at_entries = _at_entries(checked, chains, reason)
-    at_entries |= _at_entries(_closing_cycles(order), chains, "is recursive")
-    checks = [*_at_moves(order, chains), *at_entries.values()]
+    entries = dict.fromkeys((call.callee, call.entry) for call in checked)
+    checks = list(_at_moves(order, chains))
+    checks += [check for check in _on_cycles(order, chains) if (check.function, check.offset) not in entries]
+    checks += [Check(callee, entry, chains[callee].depth, reason) for callee, entry in entries]
     kept_clear = _chains(order, _deepest(chains[call.callee] for call in pointed))[graph.root]
     if kept_clear.depth > room:
         kept_clear = chains[graph.root]
@@ -102,15 +105,19 @@ def _chains(order: list[Function], through_pointer: Chain | None) -> dict[Functi
     return chains
 
 
-def _closing_cycles(order: list[Function]) -> list[Call]:
+def _on_cycles(order: list[Function], chains: dict[Function, Chain]) -> Iterator[Check]:
+    """Where it can, a check is only for the calls that close a cycle: the others are counted."""
     rank = {function: index for index, function in enumerate(order)}
-    return [call for caller in order for call in caller.calls if rank[call.callee] >= rank[caller]]
-
-
-def _at_entries(
-    calls: list[Call], chains: dict[Function, Chain], reason: str
-) -> dict[tuple[Function, int], Check]:
-    return {(callee, entry): Check(callee, entry, chains[callee].depth, reason) for callee, entry, _ in calls}
+    closing: dict[tuple[Function, int], list[tuple[Function, int | None]]] = {}
+    for caller in order:
+        for call in caller.calls:
+            if rank[call.callee] >= rank[caller]:
+                closing.setdefault((call.callee, call.entry), []).append((caller, call.site))
+    for (callee, entry), callers in closing.items():
+        # A check of a move may take a branch, or the callee's first instruction, from its place.
+        sites = [(each.piece, site) for each, site in callers if site is not None and not each.run_time_moves]
+        can_redirect = len(sites) == len(callers) and not callee.run_time_moves
+        yield Check(callee, entry, chains[callee].depth, "is recursive", sites=sites if can_redirect else ())
 
 
 def _at_moves(order: list[Function], chains: dict[Function, Chain]) -> Iterator[Check]:

@@ -1,7 +1,7 @@
 """The code that checks the stack as the program runs.
 
-Each check is a veneer after the program's code. One instruction gives way to a branch there, and runs in the
-veneer instead, so no address changes. Veneers work in $TAB, which no other code reads.
+Each check is a veneer after all other code. Calls are pointed at it, or else one instruction gives way to a
+branch there and runs in the veneer instead, so no address changes. Veneers work in $TAB, which is never live.
 """
 
 from collections.abc import Sequence
@@ -10,8 +10,8 @@ from typing import NamedTuple
 from attrs import Factory, define
 
 from toolchain.linker.stack import Check
-from toolchain.objects.code import encode, unpack_words
-from toolchain.objects.image import Encoded, ImageSymbol
+from toolchain.objects.code import decode, encode, unpack_words
+from toolchain.objects.image import VENEER_SUFFIX, Encoded, ImageSymbol
 from toolchain.target import registers
 from toolchain.target.instruction import Instruction
 from toolchain.target.machine import Machine
@@ -35,17 +35,20 @@ class Surroundings(NamedTuple):
 
 class Veneer(NamedTuple):
     symbol: ImageSymbol
-    site: int  # the address that branches to it
+    site: int  # the address that it guards
 
 
 def add_checks(
     machine: Machine, code: list[Encoded], checks: Sequence[Check], around: Surroundings
 ) -> list[Veneer]:
-    """Changes `code`. Of two checks at one place, the later runs first."""
+    """Changes `code`. Of two detours from one place, the later runs first."""
     writer = _Writer(machine, code, around, overflow=len(code))
     writer.overflow_routine()
-    for check in checks:
-        writer.veneer(check)
+    for check in sorted(checks, key=lambda check: not check.sites):  # before a detour can move their sites
+        if check.sites:
+            writer.redirect(check)
+        else:
+            writer.detour(check)
     return writer.veneers
 
 
@@ -75,7 +78,16 @@ class _Writer:
         self._emit("HALT", HALT_ABORT)
         self._name(OVERFLOW_SYMBOL, self.overflow, self.overflow)
 
-    def veneer(self, check: Check) -> None:
+    def redirect(self, check: Check) -> None:
+        start, entry = len(self.code), check.function.piece.address + check.offset
+        for piece, offset in check.sites:
+            self._retarget(piece.address + offset, start)
+        self._lowest_allowed(check.need)
+        first = [self.code[entry]] if _may_run_before_failing(self._row(entry)) else []
+        self._go_on_if_above(first, entry + len(first))
+        self._fail(check, start, entry)
+
+    def detour(self, check: Check) -> None:
         code, start = self.code, len(self.code)
         site = address = check.function.piece.address + check.offset
         if check.follows_move and self._row(address - 1).has_delay_slot:
@@ -87,12 +99,19 @@ class _Writer:
             displaced = [displaced[0], encode(self.machine.roles.nop)] if site < address else []
         self._lowest_allowed(check.need)
         self._go_on_if_above(displaced, resume)
-        while self.failures:
-            branch = self.failures.pop()
-            code[branch] = (*code[branch][:3], len(code))
-        self._call(self.overflow)
+        self._fail(check, start, site)
         code[site] = self._jump(start)
-        self._name(f"{check.function.name}.stack_check", start, site)
+
+    def _fail(self, check: Check, start: int, site: int) -> None:
+        """The end of a veneer."""
+        while self.failures:
+            self._retarget(self.failures.pop(), len(self.code))
+        self._call(self.overflow)
+        self._name(check.function.name + VENEER_SUFFIX, start, site)
+
+    def _retarget(self, branch: int, target: int) -> None:
+        row, operands = decode(self.machine, self.code[branch])
+        self.code[branch] = encode(row, *operands[:-1], target)
 
     def _move(self, move: Encoded, is_dynamic: bool) -> None:
         """An allocation that raises the stack pointer had a negative size."""

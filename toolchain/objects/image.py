@@ -11,6 +11,7 @@ from toolchain.target.machine import Machine, machine_for
 
 DEFAULT_LOCAL_SIZE = 16384
 MAX_LOCAL_SIZE = 1 << 28
+VENEER_SUFFIX = ".stack_check"  # after a function's name, for the code that checks its stack
 
 # An opcode and three operands, each an unsigned word. A register is its raw index; an unused operand is 0.
 Encoded = tuple[int, int, int, int]

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from toolchain.objects.image import Image, ImageSymbol, symbol_in
+from toolchain.objects.image import VENEER_SUFFIX, Image, ImageSymbol, symbol_in
 from toolchain.support.source import Position
 
 
@@ -16,12 +16,15 @@ class Places:
     def __init__(self, image: Image) -> None:
         self._image = image
         self._functions = image.functions()
+        self._by_veneer = {function.name + VENEER_SUFFIX: function for function in self._functions}
 
     def position(self, pc: int) -> Position | None:
         return self._image.position_at(pc)
 
     def function(self, pc: int) -> ImageSymbol | None:
-        return symbol_in(self._functions, pc)
+        """A veneer counts as part of the function that it guards."""
+        symbol = symbol_in(self._functions, pc)
+        return symbol and self._by_veneer.get(symbol.name, symbol)
 
     def name(self, pc: int) -> str:
         function = self.function(pc)
