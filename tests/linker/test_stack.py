@@ -52,8 +52,8 @@ def test_recursion_and_indirect_calls_never_fail_a_link_and_are_reported():
     assert lines[0] == "the stack takes at least 12052 bytes"
     assert lines[-3:] == [
         "the stack is unbounded: 'grow' has a frame of run-time size",
-        "the stack is unbounded: 'big' is called through a pointer, and may not fit",
         "the stack is unbounded: 'even' is recursive",
+        "the stack is unbounded: 'big' is called through a pointer, and may not fit",
     ]
 
 
