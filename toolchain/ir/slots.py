@@ -17,17 +17,17 @@ def share_slots(lifetimes: Mapping[Inst, int]) -> None:
     """An `alloca`'s lifetime has a bit for each moment at which it is alive. The largest are placed first."""
     shareable = [slot for slot in lifetimes if slot.is_placed and _stays_in_memory(slot)]
     busy: dict[Inst, int] = {}
-    for slot in sorted(shareable, key=lambda slot: -slot.attr.size):
+    for slot in sorted(shareable, key=lambda slot: -slot.allocation.size):
         lifetime = lifetimes[slot]
         host = next((each for each in busy if not busy[each] & lifetime), slot)
         busy[host] = busy.get(host, 0) | lifetime
         if host is not slot:
-            host.attr = host.attr._replace(align=max(host.attr.align, slot.attr.align))
+            host.attr = host.allocation._replace(align=max(host.allocation.align, slot.allocation.align))
             slot.replace_with(host)
 
 
 def _stays_in_memory(slot: Inst) -> bool:
-    if slot.attr.size >= LARGE_SLOT:
+    if slot.allocation.size >= LARGE_SLOT:
         return True
     callees = [user.args[0] for user in slot.users if user.op is ops.CALL]
     return any(isinstance(each, Function) and _is_never_inlined(each) for each in callees)
