@@ -78,7 +78,9 @@ __TRAX_INLINE int *__trax_host_register(int number)
 
 __TRAX_INLINE int trax_getid(int which) { return (void)which, 0; }
 __TRAX_INLINE int atomicinc(int number) { return (*__trax_host_register(number))++; }
+__TRAX_INLINE int atomicdec(int number) { return (*__trax_host_register(number))--; }
 __TRAX_INLINE int global_reg_read(int number) { return *__trax_host_register(number); }
+__TRAX_INLINE void global_reg_set(int number, int value) { *__trax_host_register(number) = value; }
 
 __TRAX_INLINE int trax_inc_reset(int number)
 {
@@ -97,6 +99,7 @@ __TRAX_INLINE void trax_barrier(int number)
 __TRAX_INLINE void trax_semacq(int number) { trax_barrier(number), atomicinc(number); }
 __TRAX_INLINE void trax_semrel(int number) { *__trax_host_register(number) = 0; }
 __TRAX_INLINE void profile(int counter) { (void)counter; }
+__TRAX_INLINE unsigned trax_clock(void) { return __trax_host_nanoseconds(); }
 
 __TRAX_INLINE void trax_printi(int value)
 {

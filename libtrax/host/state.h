@@ -23,6 +23,9 @@ extern struct __trax_machine {
 /* Loads the dump that TRAX_MEMORY names, and sees to it that the picture is written when the run ends. */
 void __trax_host_load(void);
 
+/* The processor time that the run has taken, which stands for cycles at 1 GHz. */
+unsigned __trax_host_nanoseconds(void);
+
 /* A mistake in the program, which aborts so that a debugger stops there. */
 __attribute__((__noreturn__)) void __trax_host_fault(const char *problem, int number);
 

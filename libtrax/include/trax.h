@@ -72,12 +72,15 @@ float trax_rand(void) __asm__("llvm.trax.rand");
 int trax_getid(int) __asm__("llvm.trax.getid");
 int atomicinc(int) __asm__("llvm.trax.atominc");
 int global_reg_read(int) __asm__("llvm.trax.globalrrd");
+int atomicdec(int) __asm__("llvm.trax.atomdec");
+void global_reg_set(int, int) __asm__("llvm.trax.globalrset");
 int trax_inc_reset(int) __asm__("llvm.trax.increset");
 void trax_barrier(int) __asm__("llvm.trax.barrier");
 void trax_semacq(int) __asm__("llvm.trax.semacq");
 void trax_semrel(int) __asm__("llvm.trax.semrel");
 
 void profile(int) __asm__("llvm.trax.profile");
+unsigned trax_clock(void) __asm__("llvm.trax.clock");
 void trax_printi(int) __asm__("llvm.trax.printi");
 void trax_printf(float) __asm__("llvm.trax.printf");
 int printf(const char *, ...) __attribute__((__format__(__printf__, 1, 2)));

@@ -4,12 +4,15 @@ Compiled code needs next to none of this. Assembly that people wrote may need co
 are taken from the ones that the program never names, and set by a detour from its first two instructions.
 """
 
+from collections.abc import Sequence
+
 from toolchain.objects.code import branch_target, decode, encode, registers_named
 from toolchain.objects.image import Encoded, Image, symbol_in
 from toolchain.support.diagnostics import ToolError
 from toolchain.target import registers
 from toolchain.target.instruction import Instruction
 from toolchain.target.machine import Machine
+from toolchain.target.trax import CLOCK_OPTIONAL
 
 _DETOUR_LENGTH = 2
 
@@ -27,12 +30,16 @@ def adapted_code(image: Image, machine: Machine, year: int) -> list[Encoded]:
 
 def _refuse_missing(image: Image, machine: Machine, year: int) -> None:
     for address, encoded in enumerate(image.code):
-        row = machine.by_opcode[encoded[0]]
-        if row.spelling(year) is None:
+        row, operands = decode(machine, encoded)
+        if row.spelling(year) is None and not _is_optional_clock(row, operands):
             function = symbol_in(image.functions(), address)
             where = f"instruction {address} (in {function.name})" if function else f"instruction {address}"
             advice = f"; use '{row.immediate_twin}'" if row.immediate_twin else ""
             raise ToolError(f"{where} is '{row.name}', which simtrax {year} cannot run{advice}")
+
+
+def _is_optional_clock(row: Instruction, operands: Sequence[int]) -> bool:
+    return row.name == "CLOCK" and operands[-1] == CLOCK_OPTIONAL
 
 
 class _Constants:
@@ -69,6 +76,8 @@ def _for_2014(machine: Machine, encoded: Encoded, constants: _Constants) -> Enco
     if row.awaits_immediate and operands[-1] >= registers.COUNT:
         result, value = operands
         return encode(machine.roles.add_immediate, result, constants.register_for(0), value)
+    if _is_optional_clock(row, operands):
+        return encode(machine.roles.add_immediate, operands[0], constants.register_for(0), -1)
     return encoded
 
 

@@ -1,4 +1,4 @@
-"""The 2014 instruction set, which both generations of simtrax run."""
+"""The 2014 instruction set, which both generations of simtrax run, and three instructions of 2016."""
 
 from functools import partial
 
@@ -15,6 +15,9 @@ PRINTF_FLUSH = 4  # its text does not wait for the end of its line
 PRINTF_FROM_BUFFER = 8  # it prints all that the program has buffered
 # A hint on NOP by itself: the program has buffered the character in r5, for the stream whose hint is in r6.
 CHARACTER_BUFFERED = 16
+
+# A hint on CLOCK: the program can do without, so where there is no clock its result is -1.
+CLOCK_OPTIONAL = 1
 
 _add = partial(Instruction, units=("INTADD",))
 _multiply = partial(Instruction, units=("INTMUL",))
@@ -36,6 +39,7 @@ _debug = partial(Instruction, units=("DEBUG",), is_ordered=True)
 # In 2016 these names are MIPS's.
 _load_2014 = partial(_load, spellings={2016: None})
 _store_2014 = partial(_store, spellings={2016: None})
+_global_2016 = partial(_global, spellings={2014: None})
 
 ROWS = (
     Instruction(0, "NOP", "n", "nothing"),
@@ -146,6 +150,9 @@ ROWS = (
     _debug(105, "PRINT", "r", "prints a"),
     _debug(106, "PRINTF", "r", "prints by the format that the word at a points to", reads="local"),
     _debug(107, "PROF", "i", "starts or stops cycle counter i"),
+    _debug(108, "CLOCK", "dn", "d = the cycle of issue, from 0", spellings={2014: None}),
+    _global_2016(109, "ATOMIC_DEC", "dgh", "d = global register g, which then loses 1", unawaited=(2,)),
+    _global_2016(110, "GLOBAL_STORE", "rr", "global register a = b"),
 )
 
 _row = {row.name: row for row in ROWS}

@@ -1,5 +1,7 @@
 """The instructions that reach the global registers, and the random stream that all threads share."""
 
+from functools import partial
+
 from toolchain.sim.core.formulas import WORD
 from toolchain.sim.core.meanings import Action
 from toolchain.sim.core.op import Op
@@ -18,8 +20,10 @@ class GlobalUnit:
 
     def handlers(self) -> dict[Action, Handler]:
         return {
-            Action.INCREMENT_GLOBAL: self._increment,
+            Action.INCREMENT_GLOBAL: partial(self._step_by, 1),
+            Action.DECREMENT_GLOBAL: partial(self._step_by, -1),
             Action.READ_GLOBAL: self._read,
+            Action.WRITE_GLOBAL: self._write,
             Action.ADD_TO_GLOBAL: self._add,
             Action.COUNT_THREAD: self._count_thread,
             Action.AWAIT_BARRIER: self._wait,
@@ -28,13 +32,16 @@ class GlobalUnit:
             Action.DRAW_RANDOM: self._draw,
         }
 
-    def _increment(self, thread: Thread, op: Op) -> None:
+    def _step_by(self, step: int, thread: Thread, op: Op) -> None:
         number = self._named(thread, op, op.b, op.c)
         thread.words[op.a] = old = self.values[number]
-        self.values[number] = old + 1 & WORD
+        self.values[number] = old + step & WORD
 
     def _read(self, thread: Thread, op: Op) -> None:
         thread.words[op.a] = self.values[self._named(thread, op, op.b, op.c)]
+
+    def _write(self, thread: Thread, op: Op) -> None:
+        self.values[_existing(thread.words[op.a])] = thread.words[op.b]
 
     def _add(self, thread: Thread, op: Op) -> None:
         number = _existing(op.b)

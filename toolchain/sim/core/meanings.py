@@ -47,6 +47,7 @@ class Action(Enum):
     READ_INDIRECT = auto()
     WRITE_INDIRECT = auto()
     TOGGLE_STOPWATCH = auto()
+    READ_CLOCK = auto()
     LOAD_LOCAL = auto()
     STORE_LOCAL = auto()
     LOAD = auto()
@@ -54,7 +55,9 @@ class Action(Enum):
     ADD_TO_MEMORY = auto()
     PROBE_CACHE = auto()
     INCREMENT_GLOBAL = auto()
+    DECREMENT_GLOBAL = auto()
     READ_GLOBAL = auto()
+    WRITE_GLOBAL = auto()
     ADD_TO_GLOBAL = auto()
     COUNT_THREAD = auto()
     AWAIT_BARRIER = auto()
@@ -157,7 +160,9 @@ _TABLE: dict[str, Meaning] = {
     "rtsd": Branch("", "a + ((signed(b) >> 2) - 1)"),
     # Global registers
     "ATOMIC_INC": Action.INCREMENT_GLOBAL,
+    "ATOMIC_DEC": Action.DECREMENT_GLOBAL,
     "GLOBAL_READ": Action.READ_GLOBAL,
+    "GLOBAL_STORE": Action.WRITE_GLOBAL,
     "ATOMIC_ADD": Action.ADD_TO_GLOBAL,
     "INC_RESET": Action.COUNT_THREAD,
     "BARRIER": Action.AWAIT_BARRIER,
@@ -167,6 +172,7 @@ _TABLE: dict[str, Meaning] = {
     "PRINT": Action.PRINT_REGISTER,
     "PRINTF": Action.PRINT_FORMATTED,
     "PROF": Action.TOGGLE_STOPWATCH,
+    "CLOCK": Action.READ_CLOCK,
 }
 MEANINGS = {name: meaning for names, meaning in _TABLE.items() for name in names.split()}
 

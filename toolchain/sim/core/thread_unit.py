@@ -34,6 +34,7 @@ class ThreadUnit:
             Action.READ_INDIRECT: self._read_indirectly,
             Action.WRITE_INDIRECT: self._write_indirectly,
             Action.TOGGLE_STOPWATCH: self._toggle_stopwatch,
+            Action.READ_CLOCK: _read_clock,
         }
 
     def _divide(self, thread: Thread, op: Op) -> None:
@@ -67,6 +68,10 @@ class ThreadUnit:
             stopwatch.laps += 1
         else:
             stopwatch.started[thread.number] = now
+
+
+def _read_clock(thread: Thread, op: Op) -> None:
+    thread.words[op.a] = thread.clock.now & WORD
 
 
 def _halt(thread: Thread, op: Op) -> None:

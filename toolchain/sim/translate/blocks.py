@@ -64,6 +64,8 @@ def can_translate(program: Program, pc: int) -> bool:
     op = program[pc]
     if op.is_flawed or op.meaning in _END_A_TURN:
         return False
+    if op.meaning is Action.READ_CLOCK:  # a region times its instructions after they have run
+        return False
     if op.label is not None and not 0 < op.label < program.size:
         return False
     if op.is_branch and op.dest in op.reads:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from toolchain.sim.translate.region import Region
 
 _FIRST_REVIEW = 1000  # a program shorter than this never loads the translator
+_SEE_TIME = (Action.PROBE_CACHE, Action.READ_CLOCK)
 
 Step = Callable[[Thread], Op]
 
@@ -51,6 +52,6 @@ class TranslatingEngine:
         if self._planner is None:
             from toolchain.sim.translate.planner import Planner
 
-            is_timed = self._counts_cycles or self._chip.program.has(Action.PROBE_CACHE)
+            is_timed = self._counts_cycles or any(map(self._chip.program.has, _SEE_TIME))
             self._planner = Planner(self._chip, self._entries, is_timed)
         self._until_review = self._planner.review(thread)
