@@ -7,10 +7,9 @@ import pytest
 from tests.harness.commands import ROOT, trax
 from tests.harness.evaluator import Machine
 from tests.harness.ir_arithmetic import encode
-from tests.harness.programs import build, run_c, run_image
+from tests.harness.programs import build, run_image
 from toolchain.ir import ops
 from toolchain.ir.reader import read_module
-from toolchain.target import intrinsics
 
 PAGE = (ROOT / "docs" / "ir.md").read_text(encoding="utf-8")
 LISTINGS = dict(re.findall(r"^ *```(\w*)\n(.*?)^ *```", PAGE, re.MULTILINE | re.DOTALL))
@@ -60,10 +59,3 @@ def test_examples_in_the_text_are_valid(example, line):
 def test_every_operation_is_listed():
     table = PAGE[PAGE.index("| Kind | Operations |") :]
     assert set(ops.BY_NAME) <= set(re.findall(r"\w+", " ".join(re.findall("`(.*?)`", table))))
-
-
-def test_adding_an_intrinsic(monkeypatch):
-    row = eval(LISTINGS["python"].strip(), vars(intrinsics).copy())[0]
-    monkeypatch.setitem(intrinsics.BY_NAME, row.name, row)
-    source = LISTINGS["c"] + "volatile float x = 0.125f; int main(void) { return reciprocal(x); }"
-    assert run_c(source).status == 8

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness.commands import trax
-from tests.harness.programs import run_c
+from tests.harness.programs import run_c, run_ir
 
 SHUFFLE = """
 typedef {lane} lanes __attribute__((vector_size({count} * sizeof({lane}))));
@@ -59,3 +59,18 @@ def test_a_large_argument_arrives_whole(level, size):
 def test_code_does_not_grow_with_an_argument(tmp_path):
     small, large = (lines_for(tmp_path, ARGUMENTS.format(size=size)) for size in (1000, 1_000_000))
     assert large < 1.1 * small
+
+
+@pytest.mark.parametrize(("size", "status"), [(8, 0), (7, 134)])
+def test_a_run_time_size_never_loses_bytes_on_the_way_to_main_memory(size, status):
+    text = f"""trax-ir 1
+    variable @size size 4 align 4 {{
+      0: i32 {size}
+    }}
+    function @main() -> i32 {{
+    entry:
+      %size = load i32 @size [volatile]
+      memset gptr 5000, i32 1, %size
+      return i32 0
+    }}"""
+    assert run_ir(text).status == status

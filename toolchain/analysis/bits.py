@@ -64,7 +64,8 @@ def _choices(inst: Inst) -> list[Value]:
             return []
         for arg in phi.args:
             if not (isinstance(arg, Inst) and arg.op is ops.PHI):
-                sources += [arg] * (arg not in sources)
+                if arg not in sources:
+                    sources.append(arg)
             elif arg not in phis:
                 phis.append(arg)
         if len(phis) > _MOST_CHOICES or len(sources) > _MOST_CHOICES:

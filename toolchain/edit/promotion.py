@@ -24,7 +24,8 @@ def promote_accesses(function: Function, variables: Sequence[Sequence[Inst]]) ->
                 reaching[load] = variable.at_entry(load.block)
     # What reaches one load may be another. That one dominates it, so is settled first in this order.
     number = flow.dominators.number
-    for load in sorted((load for loads in exposed for load in loads), key=lambda load: number[load.block]):
+    waiting = [load for loads in exposed for load in loads]
+    for load in sorted(waiting, key=lambda load: number[load.block]):
         value = reaching[load]
         reaching[load] = value = reaching.get(value, value)
         load.replace_with(value)

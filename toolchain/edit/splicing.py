@@ -81,9 +81,11 @@ class Splicer:
                 terminator.erase()
                 Builder(block, position=terminator.position).jump(tail)
         build = Builder.before(call)
+        types = results_of(call.type)
+        if not returned:
+            return [undef(type_) for type_ in types]
         return [
-            build.phi(type_, [(block, args[n]) for block, args in returned]) if returned else undef(type_)
-            for n, type_ in enumerate(results_of(call.type))
+            build.phi(type_, [(block, args[n]) for block, args in returned]) for n, type_ in enumerate(types)
         ]
 
     def _place(self, callee: Function, copies: Iterable[Value], call: Inst) -> None:

@@ -21,7 +21,7 @@ def print_module(module: Module) -> str:
     printer = Printer()
     body = [printer.symbol(symbol) for symbol in module.symbols.values()]
     options = module.options
-    flags = ["debug"] * options.debug + ["fast-math"] * options.fast_math + ["lto"] * options.lto
+    flags = _those_set({"debug": options.debug, "fast-math": options.fast_math, "lto": options.lto})
     flags += options.features.words()
     head = [
         f"trax-ir {FORMAT_VERSION}",
@@ -87,7 +87,7 @@ class Printer:
         texts = [_param(param) for param in params]
         for index, value in enumerate(values[: len(params)]):
             texts[index] += f" {self._operand(value, params[index].type)}"
-        return ", ".join(texts + ["..."] * variadic)
+        return ", ".join([*texts, "..."] if variadic else texts)
 
     def instruction(self, inst: Inst) -> str:
         details = self._details(inst)
@@ -161,8 +161,12 @@ class Printer:
         return f"!{self.files.setdefault(position.file, len(self.files))}:{position.line}:{position.column}"
 
 
+def _those_set(flags: dict[str, bool]) -> list[str]:
+    return [word for word, is_set in flags.items() if is_set]
+
+
 def _param(param: Param) -> str:
-    words = [param.type.name, *["noalias"] * param.noalias, *["low"] * param.low_half]
+    words = [param.type.name, *_those_set({"noalias": param.noalias, "low": param.low_half})]
     sizes = (f"{word}({size})" for word, size in (("byval", param.byval), ("sret", param.sret)) if size)
     return " ".join([*words, *sizes])
 

@@ -120,7 +120,8 @@ class _WordSplitter(Splitter):
             return [build.cast(ops.INTTOPTR, words[0], inst.type)]
         if count <= len(words):
             return words[:count]
-        return [*words, *[build.ashr(words[-1], 31) if inst.op is ops.SEXT else ZERO] * (count - len(words))]
+        fill = build.ashr(words[-1], 31) if inst.op is ops.SEXT else ZERO
+        return [*words, *[fill] * (count - len(words))]
 
     def _count_bits(self, inst: Inst) -> Words:
         build, words = self.builder, self._extended(inst.args[0])

@@ -1,7 +1,7 @@
 """`lower-memory`: a block copy or fill becomes loads and stores if short, and otherwise a call or a loop.
 
 The C library reaches only the local store, so anything long that touches main memory is a loop over words.
-Main memory takes only whole words: another constant size is refused, and a run-time size is rounded down.
+Main memory takes only whole words: another size is refused, or at run time aborts the program.
 """
 
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from toolchain.edit.loops import repeat_before
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
-from toolchain.ir.cfg import remove_unreachable
+from toolchain.ir.cfg import remove_unreachable, split_before
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import GPTR, I1, I32, PTR, integer
@@ -34,10 +34,20 @@ def run(function: Function) -> bool:
         elif rule.action == "library" and function.name != routine:
             call_routine(function, Builder.before(inst), routine, inst.args, PTR)
         else:
+            if inst.args[0].type is GPTR and not isinstance(size, Const):
+                _abort_unless_whole_words(function, inst)
             _loop(function, inst)
         inst.erase()
     remove_unreachable(function)
     return True
+
+
+def _abort_unless_whole_words(function: Function, inst: Inst) -> None:
+    build = Builder(inst.block, position=inst.position)
+    rest, abort = split_before(function, inst), function.add_block()
+    spare_bytes = build.binary(ops.AND, inst.args[2], i32(3))
+    build.branch(build.compare(ops.EQ, spare_bytes, i32(0)), rest, abort, likely=True)
+    Builder(abort, position=inst.position).unreachable()
 
 
 def _pieces(size: int) -> list[tuple[int, int]]:

@@ -54,7 +54,8 @@ def _lower(function: Function, inst: Inst, rule: table.Rule) -> Value:
 def _call(function: Function, build: Builder, inst: Inst) -> Value:
     op, args, source = inst.op, inst.args, inst.args[0].type
     if op is ops.MATH:
-        return call_routine(function, build, inst.function_name + "f" * (inst.type is F32), args, inst.type)
+        suffix = "f" if inst.type is F32 else ""
+        return call_routine(function, build, inst.function_name + suffix, args, inst.type)
     if op in (ops.SITOFP, ops.UITOFP):
         whole = build.resize(args[0], _word_or_two(source), signed=op is ops.SITOFP)
         return call_routine(function, build, table.routine_for(op, inst.type, whole.type), [whole], inst.type)

@@ -48,7 +48,8 @@ def _filling(slot: Inst) -> list[Inst] | None:
     ordered = []
     inst: Inst | None = first
     while inst and (inst in writes or inst.op.is_pure):
-        ordered += [inst] * (inst in writes)
+        if inst in writes:
+            ordered.append(inst)
         inst = inst.next
     return ordered if len(ordered) == len(writes) else None
 

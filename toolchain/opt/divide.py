@@ -29,7 +29,8 @@ def run(function: Function) -> bool:
             if inst.op in (ops.SDIV, ops.SREM) or min(dividend[0], divisor[0]) >= 0:
                 plans.append((inst, dividend))
     may_shift = options.features.barrel_shift and options.opt_level != "s"
-    return sum(_rewrite(inst, dividend, may_shift) for inst, dividend in plans) > 0
+    changes = [_rewrite(inst, dividend, may_shift) for inst, dividend in plans]
+    return any(changes)
 
 
 def _rewrite(inst: Inst, bounds: Range, may_shift: bool) -> bool:

@@ -93,19 +93,7 @@ def _despite(table: _Table, clobbers: list[Clobber] | None, aliases: Aliases) ->
 
 
 def _forget(table: _Table, clobber: Clobber, aliases: Aliases) -> None:
-    if isinstance(clobber, Location):
-        base, start, end, _ = clobber
-        stale = [
-            place
-            for place in table
-            if (
-                place.start < end and start < place.end
-                if place.base is base
-                else aliases.may_change(clobber, place)
-            )
-        ]
-    else:
-        stale = [place for place in table if aliases.may_change(clobber, place)]
+    stale = [place for place in table if aliases.may_change(clobber, place)]
     for place in stale:
         del table[place]
 

@@ -16,10 +16,10 @@ _CHEAP = (ops.FNEG, ops.FMIN, ops.FMAX)
 
 def run(function: Function) -> bool:
     order = reachable_flow(function).dominators.order
-    changed = sum(_convert(block) for block in order if block.terminator.op is ops.BRANCH) > 0
-    if changed:
+    changes = [_convert(block) for block in order if block.terminator.op is ops.BRANCH]
+    if any(changes):
         reachable_flow(function)
-    return changed
+    return any(changes)
 
 
 def _convert(head: Block) -> bool:

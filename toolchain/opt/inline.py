@@ -25,7 +25,8 @@ _RECURSIVE_FRAME_GROWTH = 32
 
 def run(module: Module) -> bool:
     inliner = Inliner(module)
-    return sum(inliner.run(function) for function in inliner.graph.bottom_up) > 0
+    changes = [inliner.run(function) for function in inliner.graph.bottom_up]
+    return any(changes)
 
 
 def _saved_with(call: Inst) -> int:
@@ -112,7 +113,10 @@ class Inliner:
         elif "cold" in callee.attributes or call.block.terminator.op is ops.UNREACHABLE:
             return False
         else:
-            limit = _LIMITS[self._level][not is_hot] * (2 if "inline" in callee.attributes else 1)
+            hot_limit, cool_limit = _LIMITS[self._level]
+            limit = hot_limit if is_hot else cool_limit
+            if "inline" in callee.attributes:
+                limit *= 2
         if growth > min(limit, self._budget):
             return False
         self._budget -= growth
@@ -142,13 +146,10 @@ class Inliner:
         for function in reversed(graph.bottom_up):
             if not self._vanishes(function) and function.name not in ENTRIES:
                 hot.add(function)
-            if callees := graph.callees(function):
-                if function not in hot:
-                    looping = flow_of(function).loops.innermost
-                    callees = [
-                        f
-                        for call in graph.calls[function]
-                        if call.block in looping and (f := callee_of(call))
-                    ]
-                hot.update(callees)
+            if function in hot:
+                hot.update(graph.callees(function))
+            elif graph.callees(function):
+                looping = flow_of(function).loops.innermost
+                repeated = [call for call in graph.calls[function] if call.block in looping]
+                hot.update(filter(None, map(callee_of, repeated)))
         return hot

@@ -25,15 +25,17 @@ _MOST_RUNS = 16
 def run(function: Function) -> bool:
     if not (function.machine.features.hard_float and function.machine.features.barrel_shift):
         return False
-    runs = [
-        (insts, outermost)
-        for block, loop in reachable_flow(function).loops.innermost.items()
-        if (insts := _run_in(block, (outermost := _outermost(loop)).blocks))
-    ][:_MOST_RUNS]
+    runs = []
+    for block, innermost in reachable_flow(function).loops.innermost.items():
+        loop = _outermost(innermost)
+        if insts := _run_in(block, loop.blocks):
+            runs.append((insts, loop))
+    del runs[_MOST_RUNS:]
     if runs:
         parents = flow_with_preheaders(function).dominators.parent
         insides = {loop: set(loop.blocks) for _, loop in runs}  # which grow by the blocks that are made
-        for insts, loop, anchor in [(*each, parents[each[1].header].terminator) for each in runs]:
+        anchors = [parents[loop.header].terminator for _, loop in runs]
+        for (insts, loop), anchor in zip(runs, anchors, strict=True):
             block_count, inside = len(function.blocks), insides[loop]
             if any(_divisor(inst, inside) for inst in insts):  # an earlier run may have hidden a conversion
                 _Versions(insts, inside, Builder.before(anchor)).make(function)

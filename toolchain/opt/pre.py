@@ -40,10 +40,7 @@ def _replace_by_phi(inst: Inst, flow: Flow) -> bool:
     local = [arg for arg in inst.args if isinstance(arg, Inst) and arg.block is block]
     if any(arg.op is not ops.PHI for arg in local):
         return False
-    operands = {
-        pred: [arg.incoming(pred) if isinstance(arg, Inst) and arg in local else arg for arg in inst.args]
-        for pred in block.preds
-    }
+    operands = {pred: [_coming_from(pred, arg, block) for arg in inst.args] for pred in block.preds}
     found = {pred: _at_end_of(pred, inst, args, flow) for pred, args in operands.items()}
     lacking = [pred for pred, value in found.items() if value is None]
     number = flow.dominators.number
@@ -58,6 +55,10 @@ def _replace_by_phi(inst: Inst, flow: Flow) -> bool:
     ]
     replace_and_tidy(inst, Builder.before(inst).phi(inst.type, incoming))
     return True
+
+
+def _coming_from(pred: Block, value: Value, join: Block) -> Value:
+    return value.incoming(pred) if isinstance(value, Inst) and value.block is join else value
 
 
 def _at_end_of(pred: Block, inst: Inst, args: list[Value], flow: Flow) -> Value | None:

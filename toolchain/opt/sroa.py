@@ -136,7 +136,8 @@ def _chunks(access: _Access, pieces: list[_Piece]) -> list[tuple[int, Type]]:
     def fill_to(limit: int) -> None:
         nonlocal done
         while done < limit:
-            size = 4 if words_only else next(n for n in (4, 2, 1) if done % n == 0 and done + n <= limit)
+            fitting = (size for size in (4, 2, 1) if done % size == 0 and done + size <= limit)
+            size = 4 if words_only else next(fitting)
             chunks.append((done - start, integer(8 * size)))
             done += size
 

@@ -98,11 +98,11 @@ def _extreme(before: Inst, test: Inst, a: Value, b: Value) -> Value | None:
     is_strict = test.op in (ops.FLT, ops.FGT)
     if isinstance(right, Const) and right.as_float == 0:
         # To compare x with 0 is to compare it with -x.
-        right = next(
-            (x for x in (a, b) if (negated := made_by(x, ops.FNEG)) and negated.args[0] is left), right
-        )
+        negations = [x for x in (a, b) if isinstance(x, Inst) and x.op is ops.FNEG and x.args[0] is left]
+        right = negations[0] if negations else right
     # Equal operands differ only as zeros of opposite sign, which is where <= and < choose differently.
-    if {a, b} != {left, right} or not (is_strict or any(isinstance(x, Const) and x.as_float for x in (a, b))):
+    cannot_be_zeros = any(isinstance(x, Const) and x.as_float for x in (a, b))
+    if {a, b} != {left, right} or not (is_strict or cannot_be_zeros):
         return None
     return binary(before, ops.FMIN if (test.op in _LESS) == (a is left) else ops.FMAX, a, b)
 

@@ -56,12 +56,10 @@ def _multiply_or_divide(inst: Inst, _: Options) -> Value | None:
             return become(inst, ops.FMUL, x, float_const(x.type, 1 / factor))
         if inst.op is ops.FMUL and (inner := with_constant(x, ops.FMUL)) and _scales_exactly(*inner, y):
             return become(inst, ops.FMUL, inner[0], binary(inst, ops.FMUL, inner[1], y))
-    if (
-        (made_by(x, ops.FNEG) or made_by(y, ops.FNEG))
-        and (a := _negated(inst, x))
-        and (b := _negated(inst, y))
-    ):
-        return become(inst, inst.op, a, b)
+    if made_by(x, ops.FNEG) or made_by(y, ops.FNEG):
+        a, b = _negated(inst, x), _negated(inst, y)
+        if a and b:
+            return become(inst, inst.op, a, b)
     if x is y and (magnitude := made_by(x, ops.FABS)):
         return become(inst, inst.op, magnitude.args[0], magnitude.args[0])
     if inst.op is ops.FDIV and (root := made_by(y, ops.FSQRT)) and x is float_const(F32, 1.0):
