@@ -22,13 +22,14 @@ class Run(NamedTuple):
     cycles: int | None
 
 
-def build(files, *flags):
+def build(files, *flags, verify=True):
     """Compile and link `{name: text}` to an Image. Headers may be among the files."""
     with tempfile.TemporaryDirectory() as folder:
         for name, text in files.items():
             Path(folder, name).write_text(text, encoding="utf-8")
         sources = [name for name in files if not name.endswith((".h", ".hpp"))]
-        trax("cc", "--verify-each", *sources, *flags, "-o", "program", cwd=folder).check()
+        flags += ("--verify-each",) if verify else ()
+        trax("cc", *sources, *flags, "-o", "program", cwd=folder).check()
         return load_image(Path(folder, "program"))
 
 

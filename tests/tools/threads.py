@@ -14,7 +14,7 @@ MAX_INSTRUCTIONS = 20_000_000
 
 def fault_in(program, level, on_simtrax=False):
     """What went wrong, if anything. A wait that never ends meets the limit on instructions."""
-    image = build(program.files, *level.split())
+    image = build(program.files, *level.split(), verify=False)
     run = run_image(image, threads=program.threads, max_instructions=MAX_INSTRUCTIONS)
     if run.status:
         return run.stderr.strip()
