@@ -25,7 +25,7 @@ _TOO_LARGE = f"has an argument whose size is past the limit of {MAX_ARGUMENT_SIZ
 _TARGET_COUNTS = {ops.JUMP: 1, ops.BRANCH: 2}
 
 
-@define
+@define(eq=False, repr=False)
 class _Fault:
     message: str
     subject: object = None  # an instruction, a block, or (a variable, its piece's number); else the symbol

@@ -44,7 +44,7 @@ from toolchain.opt.passes import (
 )  # fmt: skip
 
 
-@frozen
+@frozen(eq=False, repr=False)
 class Step:
     """Where `when` holds, runs all of `first`, and after a change `then`, for up to so many `rounds`."""
 

@@ -30,7 +30,7 @@ def note(token: Token, message: str) -> Diagnostic:
     return _diagnostic("note", token, message, ())
 
 
-@define
+@define(eq=False, repr=False)
 class Suspicion:
     """A warning to give only if the code at `site` ends as a call of the double runtime, or of `routine`."""
 

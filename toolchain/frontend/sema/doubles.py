@@ -18,7 +18,7 @@ from toolchain.support.tokens import Token
 _NAME = "double-promotion"
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class _Suspect:
     site: Token  # the operator, or the function's name
     routine: str | None  # the library function that it calls
