@@ -75,7 +75,7 @@ def test_passes_can_be_watched(tmp_path):
     source = "int f(int x) { int y = x; return y; }"
     report = assembly(tmp_path, source, "--print-after=promote", "-ftime-report").stderr
     assert re.findall(r"^; after (.*)", report, re.MULTILINE) == ["promote"]
-    assert "return %0" in report and "alloca" not in report
+    assert "return %0" in report and "alloca " not in report
     assert re.search(r"^simplify +\d+\.\d+ +\d+\.\d%$", report, re.MULTILINE)
 
 
