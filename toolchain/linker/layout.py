@@ -73,12 +73,15 @@ def place(pieces: list[Piece], address: int) -> int:
 
 
 def _packed(program: Program, pieces: list[Piece]) -> list[Piece]:
-    """The most aligned first, which leaves little padding. A whole program's keep their order, and lead."""
+    """The most aligned first, which leaves little padding.
 
-    def rank(piece: Piece) -> tuple[bool, int]:
+    A whole program's keep their order, and lead. Named sections keep theirs, and follow, a name at a time.
+    """
+
+    def rank(piece: Piece) -> tuple[int, int | str]:
         if program.is_whole_program(piece):
-            return False, piece.section.name != ".rodata"
-        return True, -piece.section.alignment
+            return 0, piece.section.name != ".rodata"
+        return (2, piece.section.name) if piece.is_named_data else (1, -piece.section.alignment)
 
     return sorted(pieces, key=rank)
 

@@ -8,6 +8,7 @@ from toolchain.linker.commons import fit_definitions
 from toolchain.linker.layout import Layout, lay_out, place
 from toolchain.linker.long_jumps import refuse_lost_registers
 from toolchain.linker.misfits import refuse_misfits
+from toolchain.linker.named_sections import bound_named_sections
 from toolchain.linker.options import LinkOptions
 from toolchain.linker.output import build_image, start_up_code
 from toolchain.linker.program import Program
@@ -32,6 +33,7 @@ class Linked(NamedTuple):
 def link(resolution: Resolution, options: LinkOptions) -> Linked:
     machine = machine_for(resolution.features)
     program = Program(resolution)
+    bound_named_sections(program)
     program.mark_live(options)
     refuse_undefined(program, resolution.offered, options, PROVIDED)
     _refuse_wrong_start(program, options)

@@ -20,6 +20,10 @@ class Piece:
     is_live: bool = False
     address: int = 0
 
+    @property
+    def is_named_data(self) -> bool:
+        return self.section.kind in ("rodata", "data", "bss") and self.section.name.isidentifier()
+
     def align(self, alignment: int) -> None:
         self.section = self.section._replace(alignment=max(self.section.alignment, alignment))
 
@@ -29,6 +33,7 @@ class Program:
         self.objects = resolution.objects
         self.definitions = dict(resolution.definitions)
         self.entry = resolution.entry
+        self.kept: list[Piece] = []  # though nothing refers to them
         self._pieces = [
             [Piece(file, section) for section in each.object.sections]
             for file, each in enumerate(self.objects)
@@ -89,6 +94,10 @@ class Program:
             return None
         return self._pieces[definition.file][definition.symbol.section]
 
+    def index_of(self, piece: Piece) -> int:
+        """Among its object's sections."""
+        return self._pieces[piece.file].index(piece)
+
     def target(self, piece: Piece, index: int) -> Definition:
         """What a relocation's symbol means. It is the symbol itself if that is local, or defined nowhere."""
         symbol = self.objects[piece.file].object.symbols[index]
@@ -112,6 +121,7 @@ class Program:
     def mark_live(self, options: LinkOptions) -> None:
         named = [self.definitions.get(name) for name in (self.entry, *options.kept_names())]
         work = [self.piece_of(definition) for definition in (*named, self.exit_function())]
+        work += self.kept
         work += [piece for piece in self.pieces() if self._is_root(piece, options)]
         while work:
             piece = work.pop()
