@@ -1,6 +1,6 @@
 """Who refers to each symbol, and the call graph."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from toolchain.analysis.patterns import callee_of
 from toolchain.ir import ops
@@ -23,6 +23,10 @@ def symbols_used_by(symbol: Symbol) -> Iterator[Symbol]:
 
 def calls_in(function: Function) -> list[Inst]:
     return [inst for block in function.blocks for inst in block.insts if inst.op is ops.CALL]
+
+
+def has_must_tail(calls: Iterable[Inst]) -> bool:
+    return any(call.signature.must_tail for call in calls)
 
 
 def calls_returns_twice(calls: list[Inst]) -> bool:
@@ -78,7 +82,9 @@ class CallGraph:
     def is_private(self, function: Function) -> bool:
         """Whether `sites` lists every way to reach it."""
         hidden = function.linkage == "internal" and "used" not in function.attributes
-        return hidden and function not in self.address_taken
+        # Both ends of a `musttail` call must keep one signature and one convention.
+        calls = [*self.calls.get(function, ()), *(call for _, call in self.sites.get(function, ()))]
+        return hidden and function not in self.address_taken and not has_must_tail(calls)
 
     def callees(self, function: Function) -> list[Function]:
         """Those with a body, once for each call."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from toolchain.analysis.calls import calls_in, calls_returns_twice
+from toolchain.analysis.calls import calls_in, calls_returns_twice, has_must_tail
 from toolchain.driver.pass_runner import Runner
 from toolchain.ir.cfg import forget_history
 from toolchain.ir.module import Function, Module
@@ -94,7 +94,8 @@ def _drop_unused(module: Module, runner: Runner) -> None:
 
 
 def _is_optimisable(function: Function) -> bool:
-    return not calls_returns_twice(calls_in(function))
+    calls = calls_in(function)
+    return not calls_returns_twice(calls) and not has_must_tail(calls)
 
 
 def _start(module: Module, runner: Runner | None) -> Runner:

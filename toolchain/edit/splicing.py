@@ -1,5 +1,6 @@
 """Putting a copy of a function's body in place of a call."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from toolchain.edit.cloning import ValueMap, copy_blocks, copy_instructions
@@ -8,6 +9,7 @@ from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import reverse_postorder, split_before
 from toolchain.ir.code import Block, Inst, Slot
 from toolchain.ir.module import Function
+from toolchain.ir.slots import LARGE_SLOT
 from toolchain.ir.types import PTR, VOID, TupleType, results_of
 from toolchain.ir.values import Value, i32, undef
 from toolchain.support.source import InlinedCall
@@ -22,7 +24,8 @@ class Splicer:
 
     def __init__(self, caller: Function) -> None:
         self._caller = caller
-        self._shared: dict[tuple[Slot, int], Value] = {}  # a body may have several slots alike
+        # By kind and number, since a body may have several alike. All large slots are of the kind None.
+        self._shared: dict[tuple[Slot | None, int], Inst] = {}
         self.frame_growth = 0
         self.has_spliced = False
 
@@ -51,15 +54,18 @@ class Splicer:
             if param.byval:
                 values[arg] = copy = self._new_slot(Slot(param.byval, 8), call)
                 Builder.before(call).emit(ops.MEMCPY, VOID, (copy, given, i32(param.byval)), False)
-        taken: dict[Slot, int] = {}
-        for inst in callee.entry.insts:
-            if inst.op is ops.ALLOCA:
-                index = taken[inst.allocation] = taken.get(inst.allocation, -1) + 1
-                values[inst] = self._shared.get((inst.allocation, index)) or self._new_slot(
-                    inst.allocation, inst
-                )
-                if inst.allocation.size >= _SMALLEST_SHARED:
-                    self._shared[inst.allocation, index] = values[inst]
+        slots = [inst for inst in callee.entry.insts if inst.op is ops.ALLOCA]
+        taken: Counter[Slot | None] = Counter()
+        for inst in slots:
+            wanted = inst.allocation
+            kind = None if wanted.size >= LARGE_SLOT else wanted
+            taken[kind] += 1
+            if shared := self._shared.get((kind, taken[kind])):
+                self.frame_growth += max(wanted.size - shared.allocation.size, 0)
+                shared.attr = shared.allocation.with_room_for(wanted)
+            values[inst] = slot = shared or self._new_slot(wanted, inst)
+            if wanted.size >= _SMALLEST_SHARED:
+                self._shared[kind, taken[kind]] = slot
         return values
 
     def _new_slot(self, slot: Slot, origin: Inst) -> Inst:

@@ -23,6 +23,10 @@ class Slot(NamedTuple):
     align: int = 4
     name: str = ""
 
+    def with_room_for(self, other: Slot) -> Slot:
+        larger = other if other.size > self.size else self
+        return larger._replace(align=max(self.align, other.align))
+
 
 # What an instruction holds besides its operands. `Inst` has a property for each use.
 Attr = Slot | Signature | Intrinsic | tuple[int, ...] | str | int | bool | None

@@ -107,6 +107,7 @@ class Variable(Symbol):
     linkage: Linkage = "external"
     readonly: bool = False
     contents: list[tuple[int, Constant | bytes]] | None = None
+    section: str = ""  # a name under which the linker gathers variables
 
     @property
     def is_defined(self) -> bool:

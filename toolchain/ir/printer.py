@@ -54,7 +54,10 @@ class Printer:
             return f"alias {_name(symbol.name)} = {_name(symbol.target.name)}{suffix}{position}"
         assert isinstance(symbol, Variable)
         kind = "constant" if symbol.readonly else "variable"
-        head = f"{kind} {_name(symbol.name)} size {symbol.size} align {symbol.align}{suffix}{position}"
+        section = f" section {_quote(symbol.section)}" if symbol.section else ""
+        head = (
+            f"{kind} {_name(symbol.name)} size {symbol.size} align {symbol.align}{section}{suffix}{position}"
+        )
         if symbol.contents is None:
             return head
         pieces = [
@@ -101,8 +104,9 @@ class Printer:
             case ops.PHI:
                 return ", ".join(f"{block}: {arg}" for block, arg in zip(blocks, args, strict=False))
             case ops.CALL:
-                params, _, variadic = inst.signature
-                return f"{args[0]}({self._params(params, inst.args[1:], variadic)})"
+                params, _, variadic, must_tail = inst.signature
+                mark = " [musttail]" if must_tail else ""
+                return f"{args[0]}({self._params(params, inst.args[1:], variadic)}){mark}"
             case ops.INTRINSIC:
                 return f"{inst.intrinsic.name}({', '.join(args)})"
             case ops.MATH:

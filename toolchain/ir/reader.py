@@ -22,6 +22,7 @@ from toolchain.ir.module import (
 from toolchain.ir.ops import Op
 from toolchain.ir.printer import FORMAT_VERSION
 from toolchain.ir.scanner import Scanner
+from toolchain.ir.sections import is_named_section
 from toolchain.ir.signature import Param, Signature
 from toolchain.ir.types import VOID, TupleType, Type, VectorType, results_of
 from toolchain.ir.values import Constant, Value, const_expr, undef, vector_const
@@ -134,6 +135,10 @@ class _ModuleReader:
         else:
             symbol = Variable(name, line.labelled("size"), line.labelled("align"))
             symbol.readonly = kind == "constant"
+            if line.accept("section"):
+                symbol.section = line.string()
+                if not is_named_section(symbol.section):
+                    line.fail("a section's name must be an identifier")
         if line.next in get_args(Linkage):
             symbol.linkage = cast(Linkage, line.take())
         while line.next in get_args(Attribute):
@@ -294,6 +299,10 @@ class _BodyReader:
             case ops.CALL:
                 operand()
                 inst.attr = _signature(line.enclosed("(", argument, ")"), inst.type)
+                if line.accept("["):
+                    line.expect("musttail")
+                    line.expect("]")
+                    inst.attr = inst.signature._replace(must_tail=True)
             case ops.INTRINSIC:
                 inst.attr = intrinsics.BY_NAME.get(line.next) or line.expected("an intrinsic")
                 line.take()

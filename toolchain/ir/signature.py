@@ -33,6 +33,7 @@ class Signature(NamedTuple):
     params: tuple[Param, ...] = ()
     results: tuple[Type, ...] = ()
     variadic: bool = False
+    must_tail: bool = False  # of a call: it must be a jump, which ends the caller
 
     @property
     def words(self) -> int:

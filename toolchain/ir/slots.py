@@ -22,7 +22,7 @@ def share_slots(lifetimes: Mapping[Inst, int]) -> None:
         host = next((each for each in busy if not busy[each] & lifetime), slot)
         busy[host] = busy.get(host, 0) | lifetime
         if host is not slot:
-            host.attr = host.allocation._replace(align=max(host.allocation.align, slot.allocation.align))
+            host.attr = host.allocation.with_room_for(slot.allocation)
             slot.replace_with(host)
 
 

@@ -105,7 +105,7 @@ class Splitter(ABC):
             word += sum(each.words for each in groups[-1])
         params = tuple(param for group in groups for param in group)
         results = tuple(part for type_ in old.results for part in self.part_types(type_))
-        return Signature(params, results, old.variadic), groups
+        return old._replace(params=params, results=results), groups
 
     def _split_arguments(self) -> None:
         function = self.function

@@ -5,7 +5,7 @@ Each version of LLVM adds hints, so any word that is not known to matter is take
 
 from attrs import define, field
 
-from toolchain.ir.sections import is_ordinary_section
+from toolchain.ir.sections import is_named_section, is_ordinary_section
 from toolchain.llvm.scanner import Scanner, text_of, unsupported
 from toolchain.llvm.types import Type, TypeReader, starts_type
 
@@ -30,6 +30,7 @@ class Attributes:
     byval: Type | None = None
     sret: Type | None = None
     align: int = 0
+    section: str = ""
 
 
 class AttributeReader:
@@ -92,7 +93,10 @@ class AttributeReader:
             raise unsupported(repr(word.strip('"')))
         if word in _SECTIONS:
             scanner.accept("=")
-            if not is_ordinary_section(name := text_of(scanner.take())):
+            name = text_of(scanner.take())
+            if word == "section" and is_named_section(name):
+                attributes.section = name
+            elif not is_ordinary_section(name):
                 raise unsupported(f"the 'section' named '{name}'")
         elif word[0] == '"' and scanner.accept("="):
             scanner.take()

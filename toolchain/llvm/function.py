@@ -6,11 +6,13 @@ from functools import partial
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Slot
 from toolchain.ir.module import Function
+from toolchain.ir.slots import share_slots
 from toolchain.ir.types import I32, PTR, VectorType, lane_of, vector
-from toolchain.ir.values import Const, Undef, Value, VectorConst, i32
+from toolchain.ir.values import Const, Undef, Value, VectorConst, i32, undef
 from toolchain.llvm import types as llvm
 from toolchain.llvm.convention import Formal, Prototype, narrow, widen
 from toolchain.llvm.intrinsics import Intrinsics, maths
+from toolchain.llvm.lifetimes import Marker, lifetimes
 from toolchain.llvm.metadata import Metadata
 from toolchain.llvm.names import Names
 from toolchain.llvm.operands import Operand, OperandReader
@@ -33,7 +35,8 @@ class BodyReader:
         # Each gives the leaves of its result, or None if it has none.
         self._readers: dict[str, Callable[[], list[Value] | None]] = {
             **{name: partial(self._operation, name) for name in OPERATIONS},
-            **dict.fromkeys(("tail", "musttail", "notail"), self._marked_call),
+            **dict.fromkeys(("tail", "notail"), self._marked_call),
+            "musttail": partial(self._marked_call, must_tail=True),
             "call": self._call, "ret": self._return, "br": self._branch, "switch": self._switch,
             "unreachable": self._unreachable, "phi": self._phi,
             "freeze": self._freeze, "frem": self._remainder,
@@ -47,6 +50,8 @@ class BodyReader:
         scanner = self._scanner
         self._function = self._intrinsics.function = function
         self._result = prototype.result
+        self._markers: dict[Block, list[Marker]] = {}
+        self._tail_results: list[Value] | None = None  # of a `musttail` call, for the `ret` after it
         self._names = names = Names()
         self._operands.local = names.use
         self.build.position = function.position
@@ -68,6 +73,8 @@ class BodyReader:
                 break
             block = self._label()
         names.resolve()
+        if self._markers:
+            share_slots(lifetimes(function, self._markers))
         self.build.position = None
 
     def _label(self) -> Block:
@@ -130,7 +137,8 @@ class BodyReader:
         )
         if [leaf.type for leaf in leaves] != [leaf for _, leaf in self._result.type.leaves]:
             raise ReadError(f"'ret' does not give the function's type, '{self._result.type.name}'")
-        self.build.ret(*widen(self.build, self._result, leaves))
+        passed_on, self._tail_results = self._tail_results, None
+        self.build.ret(*(widen(self.build, self._result, leaves) if passed_on is None else passed_on))
 
     def _is_plain_void(self) -> bool:
         """Step over a `void`, unless it starts the type of a pointer to a function."""
@@ -189,11 +197,11 @@ class BodyReader:
 
     # Calls
 
-    def _marked_call(self) -> list[Value] | None:
+    def _marked_call(self, must_tail: bool = False) -> list[Value] | None:
         self._scanner.expect("call")
-        return self._call()
+        return self._call(must_tail)
 
-    def _call(self) -> list[Value] | None:
+    def _call(self, must_tail: bool = False) -> list[Value] | None:
         scanner, operands = self._scanner, self._operands
         attributes = operands.attributes.read()
         type_ = self._types.read()
@@ -208,13 +216,19 @@ class BodyReader:
         operands.attributes.read_trailing()
         if callee is None:
             flat = [leaf for leaves in arguments for leaf in leaves]
+            if name.startswith("llvm.lifetime.") and flat:
+                marker = Marker(flat[-1], is_start=name.startswith("llvm.lifetime.start"))
+                self._markers.setdefault(self.build.block, []).append(marker)
             leaves = self._intrinsics.lower(self.build, name, flat, [leaf for _, leaf in result.type.leaves])
         else:
             prototype = Prototype(result, formals, isinstance(type_, llvm.FunctionType) and type_.variadic)
-            call = self.build.call(
-                callee, prototype.signature, prototype.pass_arguments(self.build, arguments)
-            )
-            leaves = narrow(self.build, result, self.build.results(call))
+            signature = prototype.signature._replace(must_tail=must_tail)
+            call = self.build.call(callee, signature, prototype.pass_arguments(self.build, arguments))
+            if must_tail:  # nothing may come between it and the return
+                self._tail_results = self.build.results(call)
+                leaves = [undef(leaf) for _, leaf in result.type.leaves]
+            else:
+                leaves = narrow(self.build, result, self.build.results(call))
         return None if result.type.name == "void" else leaves
 
     def _arguments(self) -> tuple[list[Formal], list[list[Value]]]:

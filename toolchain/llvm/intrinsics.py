@@ -10,7 +10,7 @@ from toolchain.ir.code import Slot
 from toolchain.ir.module import Function
 from toolchain.ir.ops import Op
 from toolchain.ir.signature import signature
-from toolchain.ir.types import F32, I32, PTR, VOID, Type, VectorType
+from toolchain.ir.types import F32, I32, I64, PTR, VOID, Type, VectorType
 from toolchain.ir.values import FALSE, TRUE, Value, splat, undef
 from toolchain.llvm import float_intrinsics as real
 from toolchain.llvm import integer_intrinsics as whole
@@ -107,6 +107,13 @@ class Intrinsics:
     def _call_maths(self, name: str, build: Builder, result: Type, *args: Value) -> Value:
         if isinstance(args[0].type, VectorType):
             raise unsupported(f"'llvm.{name}' on vectors")
+        if not name.endswith(("round", "rint")):
+            return self._call_library(name, build, result, args)
+        if result.size > 4:  # a rounding may give any integer type, whatever its name
+            return build.resize(self._call_library(f"ll{name.lstrip('l')}", build, I64, args), result, True)
+        return build.resize(self._call_library(f"l{name.lstrip('l')}", build, I32, args), result, True)
+
+    def _call_library(self, name: str, build: Builder, result: Type, args: tuple[Value, ...]) -> Value:
         prototype = signature(tuple(arg.type for arg in args), result)
         callee = self.function.module.declare(name + "f" * (args[0].type is F32), prototype)
         return build.call(callee, prototype, args)

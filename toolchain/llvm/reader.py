@@ -173,6 +173,8 @@ class _ModuleReader:
         prototype = Prototype(result, formals, variadic)
         function = Function(name, prototype.signature)
         trailing = self._attributes.read_trailing()
+        if trailing.section:
+            raise unsupported(f"a function in the 'section' named '{trailing.section}'")
         if trailing.align > POINTED_ALIGNMENT:  # the linker sees to that much, and only where it shows
             function.align = trailing.align
         self._add(function, attributes.words | trailing.words, start)
@@ -230,7 +232,11 @@ class _ModuleReader:
     def _initialize(self, variable: Variable, type_: Type) -> None:
         variable.contents = []
         self._operands.initializer(type_, 0, variable.contents)
-        variable.align = self._attributes.read_trailing().align or variable.align
+        trailing = self._attributes.read_trailing()
+        variable.align = trailing.align or variable.align
+        if trailing.section:
+            variable.section = trailing.section
+            variable.attributes.add("used")  # the section's bounds may reach it
 
     def _special_list(self, name: str, type_: Type) -> None:
         if name == "llvm.global.annotations":

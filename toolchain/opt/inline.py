@@ -1,6 +1,6 @@
 """Inlining. Callees are simplified before their callers, so a decision sees what a body really costs."""
 
-from toolchain.analysis.calls import CallGraph, calls_in, calls_returns_twice, matches
+from toolchain.analysis.calls import CallGraph, calls_in, calls_returns_twice, has_must_tail, matches
 from toolchain.analysis.costs import code_size
 from toolchain.analysis.flow import flow_of
 from toolchain.analysis.patterns import callee_of
@@ -46,7 +46,8 @@ class _Body:
         calls = calls_in(function)
         self.callees = [callee for call in calls if (callee := callee_of(call))]
         self.moves_stack = any(inst.op is ops.STACK_ALLOC for inst in insts)
-        self.is_copyable = not calls_returns_twice(calls) and all(i.op is not ops.VA_START for i in insts)
+        owns_frame = calls_returns_twice(calls) or has_must_tail(calls)
+        self.is_copyable = not owns_frame and all(inst.op is not ops.VA_START for inst in insts)
 
 
 class Inliner:

@@ -98,7 +98,7 @@ def test_common_for_one_variable(attribute, flag, letter, tmp_path):
         ("#pragma GCC poison gets\nint gets;", "poison"),
         ("#pragma GCC poison gets\n#ifdef gets\n#endif", "poison"),
         *[(f"int b, a __attribute__(({each}));", each.split("(")[0]) for each in (
-            'section(".init_array")', 'section("table")', "copy(b)", "address_space(1)", "no_reorder",
+            'section(".init_array")', 'section(".table")', "copy(b)", "address_space(1)", "no_reorder",
             'symver("a@V1")', 'optimize("-ftrapv")', 'scalar_storage_order("big-endian")',
         )],
         ("char *p __attribute__((mode(SI)));", "mode"),
@@ -153,7 +153,7 @@ def test_exactness_cannot_be_had_under_fast_math(source, name, tmp_path):
 @pytest.mark.parametrize(
     ("source", "name"),
     [
-        ('__attribute__((section("table"))) int a = 1;', "section"),
+        ('__attribute__((section("table"))) void f() {}', "section"),
         ('__attribute__((section(".init"))) void f() {}', "section"),
         ('#pragma clang section bss="b"\nint a;', "section"),
         ("int b = 1; __attribute__((used, __copy__(b))) int a;", "copy"),

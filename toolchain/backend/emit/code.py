@@ -85,9 +85,10 @@ class _Emitter:
             self._go(end, block.targets[0], following)
         elif op is RETURN:
             self._delayed(block, roles.return_, uses[0], str(RETURN_OFFSET))
-        elif op is TAIL_CALL:
-            assert end.callee
+        elif op is TAIL_CALL and end.callee:
             self._delayed(block, roles.jump, spell(end.callee.name))
+        elif op is TAIL_CALL:
+            self._delayed(block, roles.jump_indirect, uses[-1])
         elif op is TABLE:
             self._table(block)
         elif block.is_conditional:

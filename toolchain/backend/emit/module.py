@@ -66,8 +66,11 @@ def _binding(symbol: Symbol) -> list[str]:
 
 def _definition(symbol: Symbol, kind: str, preamble: str, body: list[str]) -> list[str]:
     name = spell(symbol.name)
+    section = spell(f".{kind}.{symbol.name}")
+    if isinstance(symbol, Variable) and symbol.section:
+        section = f'{spell(symbol.section)}, "aw"'  # constants too, since they must lie with the variables
     return [
-        f"\t.section\t{spell(f'.{kind}.{symbol.name}')}",
+        f"\t.section\t{section}",
         *_binding(symbol),
         f"\t.type\t{name}, {'@function' if kind == 'text' else '@object'}",
         preamble,

@@ -22,7 +22,7 @@ from toolchain.backend.mir.effects import (
     Effect,
 )
 from toolchain.backend.mir.liveness import live_in
-from toolchain.backend.mir.pseudo import CALL, JUMP, TRANSFERS
+from toolchain.backend.mir.pseudo import CALL, JUMP, TAIL_CALL, TRANSFERS
 from toolchain.target.instruction import Instruction
 from toolchain.target.machine import Machine
 from toolchain.target.registers import LINK, mask_of
@@ -138,8 +138,10 @@ class _Filler:
 
 def _read_at_issue(inst: MInst) -> int:
     """A transfer's arguments and results are read only after its slot."""
-    if inst.op is CALL:
-        return 0 if inst.callee else 1 << inst.uses[-1]
+    if inst.op is CALL and inst.callee:
+        return 0
+    if inst.op in (CALL, TAIL_CALL) and not inst.callee:
+        return 1 << inst.uses[-1]
     return mask_of(inst.uses[:1] if inst.op in TRANSFERS else inst.uses)
 
 

@@ -19,6 +19,7 @@ from toolchain.ir.code import Inst
 from toolchain.ir.module import Function, Symbol
 from toolchain.ir.types import TupleType, results_of
 from toolchain.ir.values import Value
+from toolchain.support.diagnostics import ToolError
 from toolchain.support.source import Position
 from toolchain.target.instruction import Instruction
 from toolchain.target.registers import ARGUMENT_AREA, LINK, STACK_POINTER, mask_of
@@ -72,6 +73,9 @@ def enter(context: Context, link: int) -> None:
 def call(context: Context, inst: Inst) -> None:
     callee = inst.args[0]
     convention = context.conventions.of(callee)
+    if inst.signature.must_tail:
+        need = f"a fixed list of at most {len(convention.arguments)} argument words, and a return after it"
+        raise ToolError(f"this 'musttail' call cannot be a jump, which needs {need}", inst.position)
     passed = _pass_arguments(context, inst)
     if not isinstance(callee, Symbol):
         passed[SCRATCH[1]] = context.register(callee)
@@ -161,10 +165,10 @@ def tail_call_before(context: Context, ret: Inst) -> Inst | None:
     inst = ret.prev
     while inst and inst.op is ops.EXTRACT:
         inst = inst.prev
-    if not inst or inst.op is not ops.CALL or context.objects or code.base != STACK_POINTER:
+    if not inst or inst.op is not ops.CALL:
         return None
     callee, signature = inst.args[0], inst.signature
-    if not isinstance(callee, Function) or signature.variadic or "returns_twice" in callee.attributes:
+    if signature.variadic or not (signature.must_tail or _may_choose_to_jump(context, callee)):
         return None
     ours, theirs = conventions.of(code.source), conventions.of(callee)
     reserved_for_us = code.source.signature.words if ours is STANDARD else 0
@@ -176,6 +180,13 @@ def tail_call_before(context: Context, ret: Inst) -> Inst | None:
         and all(_is_result(value, inst, index) for index, value in enumerate(ret.args))
     )
     return inst if fits and ours.results[: len(ret.args)] == theirs.results[: len(ret.args)] else None
+
+
+def _may_choose_to_jump(context: Context, callee: Value) -> bool:
+    code = context.function
+    if code.source.module.options.opt_level in ("0", "1") or context.objects or code.base != STACK_POINTER:
+        return False
+    return isinstance(callee, Function) and "returns_twice" not in callee.attributes
 
 
 def _is_result(value: Value, inst: Inst, index: int) -> bool:
@@ -190,7 +201,9 @@ def _is_result(value: Value, inst: Inst, index: int) -> bool:
 
 def tail_call(context: Context, inst: Inst, link: int) -> MInst:
     callee = inst.args[0]
-    assert isinstance(callee, Symbol)
-    jump = _transfer(TAIL_CALL, {LINK: link, **_pass_arguments(context, inst)}, inst.position, callee)
+    passed = {LINK: link, **_pass_arguments(context, inst)}
+    if not isinstance(callee, Symbol):
+        passed[SCRATCH[1]] = context.register(callee)
+    jump = _transfer(TAIL_CALL, passed, inst.position, callee if isinstance(callee, Symbol) else None)
     jump.clobbers = context.conventions.clobbers(callee)
     return jump

@@ -136,8 +136,7 @@ class _Selector:
         context = self._context
         block.targets = [self._blocks[target] for target in inst.blocks]
         if inst.op is ops.RETURN:
-            may_jump = self._function.module.options.opt_level not in ("0", "1")
-            if may_jump and (call := calls.tail_call_before(context, inst)):
+            if call := calls.tail_call_before(context, inst):
                 block.end = calls.tail_call(context, call, self._link)
                 return call
             block.end = calls.leave(context, inst, self._link)

@@ -5,6 +5,7 @@ A switch that is left is a table: its value is known to lie between its first ca
 
 from typing import NamedTuple
 
+from toolchain.analysis.calls import calls_in, has_must_tail
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import remove_unreachable
@@ -29,19 +30,21 @@ class _Run(NamedTuple):
 
 def run(function: Function) -> bool:
     switches = [block.terminator for block in function.blocks if block.terminator.op is ops.SWITCH]
+    # In a function that has a table, the linker takes every computed jump for a use of one.
+    may_use_table = bool(switches) and not has_must_tail(calls_in(function))
     for switch in reversed(switches):
-        _lower_switch(function, switch)
+        _lower_switch(function, switch, may_use_table)
     if switches:
         remove_unreachable(function)
     return bool(switches)
 
 
-def _lower_switch(function: Function, switch: Inst) -> None:
+def _lower_switch(function: Function, switch: Inst, may_use_table: bool) -> None:
     head = switch.block
     phis = {target: [(phi, phi.incoming(head)) for phi in target.phis] for target in switch.blocks}
     for target in phis:
         target.remove_incoming(head)
-    search = _Search(function, switch)
+    search = _Search(function, switch, may_use_table)
     switch.erase()
     first_new = len(function.blocks)
     search.emit(head, _runs(switch), -(2**31), 2**31 - 1)
@@ -62,12 +65,17 @@ def _runs(switch: Inst) -> list[_Run]:
     return runs
 
 
+def _suits_table(runs: list[_Run]) -> bool:
+    return len(runs) >= _FEWEST_IN_TABLE and runs[-1].high - runs[0].low < _ENTRIES_PER_RUN * len(runs)
+
+
 class _Search:
-    def __init__(self, function: Function, switch: Inst) -> None:
+    def __init__(self, function: Function, switch: Inst, may_use_table: bool) -> None:
         self._function = function
         self._value = switch.args[0]
         self._default = switch.blocks[0]
         self._builder = Builder(switch.block, position=switch.position)
+        self._may_use_table = may_use_table
 
     def emit(self, block: Block, runs: list[_Run], least: int, most: int) -> None:
         """Choose among `runs`, knowing that the value is from `least` to `most`."""
@@ -75,7 +83,7 @@ class _Search:
         builder.block = block
         if len(runs) <= _MOST_IN_CHAIN:
             self._chain(runs, least, most)
-        elif len(runs) >= _FEWEST_IN_TABLE and runs[-1].high - runs[0].low < _ENTRIES_PER_RUN * len(runs):
+        elif self._may_use_table and _suits_table(runs):
             table = self._function.add_block()
             self._test(_Run(runs[0].low, runs[-1].high, table), self._default, least, most)
             builder.block = table

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 
 from toolchain.frontend.irgen.location import Location
+from toolchain.frontend.irgen.scopes import Scope, Scopes
 from toolchain.frontend.irgen.symbols import Symbols
 from toolchain.frontend.irgen.uninitialized import Accesses
 from toolchain.frontend.sema.symbols import Variable
@@ -31,6 +32,7 @@ class Frame(ABC):
         self._slots.anchor = self._slots.jump(self.build.block)
         self.accesses = Accesses(self.build)
         self.addresses: dict[Variable, Value] = {}
+        self.scopes = Scopes()
         self.stack_marks: dict[Variable, Value] = {}  # the stack pointer before each variable-length array
         self.saved: dict[Saved, Value] = {}
         self.labels: defaultdict[Label, Block] = defaultdict(function.add_block)
@@ -52,14 +54,22 @@ class Frame(ABC):
 
     def address_of(self, variable: Variable) -> Value:
         if variable not in self.addresses:
-            self.addresses[variable] = self.slot(variable.type, variable.alignment, variable.name)
+            scope = self.scopes.of_variables.get(variable)
+            self.addresses[variable] = self._slot(variable.type, variable.alignment, variable.name, scope)
         return self.addresses[variable]
 
-    def slot(self, ctype: Type, alignment: int = 0, name: str = "") -> Value:
+    def slot(self, ctype: Type) -> Value:
+        """Room for a temporary, until the current block ends."""
+        return self._slot(ctype, 0, "", self.scopes.current)
+
+    def _slot(self, ctype: Type, alignment: int, name: str, scope: Scope | None) -> Value:
         alignment = alignment or ctype.alignment
         if ctype.runtime_size:
             return self.build.stack_alloc(self.value(ctype.runtime_size), alignment)
-        return self._slots.emit(ops.ALLOCA, PTR, attr=Slot(ctype.size, alignment, name))
+        slot = self._slots.emit(ops.ALLOCA, PTR, attr=Slot(ctype.size, alignment, name))
+        if scope:
+            self.scopes.of_slots[slot] = scope
+        return slot
 
     def enter(self, block: Block) -> None:
         """Go on in that block, falling into it unless the current one has ended."""

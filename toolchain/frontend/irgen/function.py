@@ -3,6 +3,7 @@
 from toolchain.frontend.irgen import calls, convention, places, statements, values
 from toolchain.frontend.irgen.frame import Frame
 from toolchain.frontend.irgen.location import Location
+from toolchain.frontend.irgen.scopes import Scopes
 from toolchain.frontend.irgen.symbols import Symbols
 from toolchain.frontend.sema.symbols import Function
 from toolchain.frontend.sema.types import VOID
@@ -10,6 +11,7 @@ from toolchain.ir import module as ir
 from toolchain.ir.cfg import remove_unreachable
 from toolchain.ir.signature import signature
 from toolchain.support.reporter import Reporter
+from toolchain.support.tokens import Token
 
 
 class _Generator(Frame):
@@ -32,7 +34,7 @@ def generate_startup(module: ir.Module, symbols: Symbols) -> None:
     frame.build.ret()
 
 
-def generate_body(symbol: Function, function: ir.Function, symbols: Symbols, reporter: Reporter) -> None:
+def generate_body(symbol: Function, function: ir.Function, symbols: Symbols, reporter: Reporter) -> Scopes:
     assert symbol.body
     frame = _Generator(function, symbols)
     frame.build.position = function.position
@@ -43,11 +45,13 @@ def generate_body(symbol: Function, function: ir.Function, symbols: Symbols, rep
     remove_unreachable(function)
     if reporter.policy_at(symbol.body.at).is_enabled("uninitialized"):
         frame.accesses.report(function.blocks, reporter)
-    if frame.build.block not in function.blocks or symbol.is_main:
-        return
+    if frame.build.block in function.blocks and not symbol.is_main:
+        _warn_of_reaching_the_end(symbol, symbol.body.at, reporter)
+    return frame.scopes
+
+
+def _warn_of_reaching_the_end(symbol: Function, end: Token, reporter: Reporter) -> None:
     if "noreturn" in symbol.attributes:
-        reporter.warning(symbol.body.at, "", f"'{symbol.name}' is declared 'noreturn' but does return")
+        reporter.warning(end, "", f"'{symbol.name}' is declared 'noreturn' but does return")
     elif convention.result_of(symbol) is not VOID:
-        reporter.warning(
-            symbol.body.at, "return-type", f"control reaches the end of non-void function '{symbol.name}'"
-        )
+        reporter.warning(end, "return-type", f"control reaches the end of non-void function '{symbol.name}'")

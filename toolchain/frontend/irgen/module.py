@@ -5,6 +5,7 @@ from toolchain.frontend.irgen.symbols import Symbols
 from toolchain.frontend.options import Options
 from toolchain.frontend.sema.symbols import Function, Symbol
 from toolchain.ir import module as ir
+from toolchain.ir.slots import share_slots
 from toolchain.support.reporter import Reporter
 
 
@@ -14,12 +15,15 @@ def generate(statics: list[Symbol], name: str, options: Options, reporter: Repor
     wanted = [symbol for symbol in statics if symbol.is_emitted and not _is_needless(symbol)]
     for symbol in wanted:
         symbols.address_of(symbol)
+    bodies = []
     for symbol in wanted:
         if isinstance(symbol, Function) and symbol.body:
             function = symbols.address_of(symbol)
             assert isinstance(function, ir.Function)
-            generate_body(symbol, function, symbols, reporter)
+            bodies.append(generate_body(symbol, function, symbols, reporter))
             module.hooks += [ir.Hook(kind, function, priority) for kind, priority in symbol.hooks.items()]
+    for scopes in bodies:  # only now is it known which callees are defined
+        share_slots(scopes.lifetimes())
     symbols.fill_variables()
     if symbols.unfinished:
         generate_startup(module, symbols)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from attrs import define, field
 
+from toolchain.frontend.sema.symbols import Variable
 from toolchain.ir.code import Inst
 
 
@@ -19,7 +20,8 @@ class Scope:
 @define
 class Scopes:
     current: Scope | None = None
-    owners: dict[Inst, Scope] = field(factory=dict)  # a slot that has none is alive throughout
+    of_variables: dict[Variable, Scope | None] = field(factory=dict)
+    of_slots: dict[Inst, Scope] = field(factory=dict)  # a slot that has none is alive throughout
     _count: int = 0
 
     @contextmanager
@@ -33,4 +35,4 @@ class Scopes:
 
     def lifetimes(self) -> dict[Inst, int]:
         """With a bit for each block, as `share_slots` takes them."""
-        return {slot: (2 << scope.last) - (1 << scope.first) for slot, scope in self.owners.items()}
+        return {slot: (2 << scope.last) - (1 << scope.first) for slot, scope in self.of_slots.items()}

@@ -31,14 +31,16 @@ def release(frame: Frame, array: Variable | None) -> None:
 
 
 def _block(frame: Frame, block: typed.Block) -> None:
-    for statement in block.statements:
-        run(frame, statement)
+    with frame.scopes.block():
+        for statement in block.statements:
+            run(frame, statement)
     release(frame, block.releases)
 
 
 def _define(frame: Frame, statement: typed.Define) -> None:
     variable = statement.variable
     frame.accesses.declare(variable)
+    frame.scopes.of_variables[variable] = frame.scopes.current
     if variable.type.runtime_size:
         frame.stack_marks[variable] = frame.build.emit(ops.STACK_SAVE, PTR)
         frame.address_of(variable)

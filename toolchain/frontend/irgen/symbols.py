@@ -94,6 +94,7 @@ class Symbols:
         size = max(symbol.type.size, data.extent(pieces) if has_flexible_member else 0)
         variable = ir.Variable(name, size, symbol.alignment or symbol.type.alignment)
         variable.readonly = symbol.quals & (CONST | VOLATILE) == CONST
+        variable.section = symbol.section
         if symbol.is_emitted:
             self._unfilled.append((variable, pieces))
         if (late := data.startup_values(pieces)) and _may_be_read(symbol):

@@ -26,7 +26,7 @@ from toolchain.frontend.sema.types import (
     integer_of_size,
 )
 from toolchain.ir.module import LAST_PRIORITY
-from toolchain.ir.sections import is_ordinary_section
+from toolchain.ir.sections import is_named_section, is_ordinary_section
 from toolchain.ir.types import MAX_LANES
 from toolchain.support.integers import exact_log2
 from toolchain.support.reporter import CompileError
@@ -42,7 +42,16 @@ _SYNONYMS = {
     "weak_import": "weak",
 }  # fmt: skip
 _RETYPING = ("mode", "vector_size", "ext_vector_type")
-_WITH_ARGUMENTS = ("alias", "aligned", "constructor", "destructor", "format", "optimize", *_RETYPING)
+_WITH_ARGUMENTS = (
+    "alias",
+    "aligned",
+    "constructor",
+    "destructor",
+    "format",
+    "optimize",
+    "section",
+    *_RETYPING,
+)
 # Hints, and requests for what is so anyway.
 _HARMLESS = (
     "access", "alloc_align", "alloc_size", "assume_aligned", "designated_init", "fallthrough", "flatten",
@@ -72,6 +81,7 @@ class Attributes:
     words: frozenset[str] = frozenset()
     alignment: int = 0
     alias: str | None = None
+    section: str = ""
     format: Format | None = None
     hooks: dict[Literal["constructor", "destructor"], int] = field(factory=dict)
     retyping: list[syntax.Attribute] = field(factory=list)
@@ -111,7 +121,9 @@ def _add(cx: Context, found: Attributes, node: syntax.Attribute) -> None:
             raise CompileError(node.token, message)
     elif name == "section":
         section = plain_string(cx, _only_argument(node), "the name of a section")
-        if not is_ordinary_section(section):
+        if is_named_section(section):
+            found.section = section
+        elif not is_ordinary_section(section):
             raise CompileError(node.token, f"the 'section' attribute is not supported for '{section}'")
     elif name == "scalar_storage_order":
         if plain_string(cx, _only_argument(node), "a byte order") != "little-endian":

@@ -143,6 +143,8 @@ def declare_function(cx: Context, what: Specified, at: Token, result: Derived) -
     function = linkage.declare(cx, at, declared, what.storage)
     assert isinstance(function, Function)
     apply_attributes(function, found.words, found.alias, at)
+    if found.section:
+        raise CompileError(at, f"the 'section' attribute is not supported for code in '{found.section}'")
     function.format = found.format or function.format
     function.hooks |= found.hooks
     function.alignment = max(function.alignment, found.alignment)
@@ -227,6 +229,8 @@ def _declare_variable(cx: Context, what: Specified, node: syntax.Declared, resul
         )
     variable.alignment = max(variable.alignment, specifiers.requested_alignment(what, ctype, found))
     apply_attributes(variable, found.words, found.alias, at)
+    if found.section:
+        _place_in_section(variable, found.section, is_linked or what.storage == "static", at)
     _bind_label(cx, variable, node)
     if node.initializer and what.storage == "extern":
         if cx.function:
@@ -236,6 +240,15 @@ def _declare_variable(cx: Context, what: Specified, node: syntax.Declared, resul
     if node.initializer:
         define(variable, at)
     return variable
+
+
+def _place_in_section(variable: Variable, section: str, is_static: bool, at: Token) -> None:
+    if not is_static:
+        raise CompileError(at, f"'{at.text}' is automatic, so it cannot have a 'section'")
+    if variable.section not in ("", section):
+        raise CompileError(at, f"'{at.text}' is already in the section '{variable.section}'")
+    variable.section = section
+    variable.attributes |= {"used", "nocommon"}  # the section's bounds may reach it
 
 
 def _initialise(cx: Context, variable: Variable, given: syntax.Initializer | Expr) -> list[Statement]:

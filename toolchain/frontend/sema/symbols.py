@@ -29,6 +29,7 @@ class Symbol:
     is_defined: bool = False
     label: str | None = None  # from `asm("label")` or `#pragma redefine_extname`
     alias: str | None = None  # from the attribute
+    section: str = ""  # likewise
     attributes: frozenset[str] = frozenset()
     mentions: int = 0
     first_mention: Token | None = None  # that is evaluated
