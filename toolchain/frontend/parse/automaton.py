@@ -30,6 +30,8 @@ class Automaton:
             (*row, build) for row, build in zip(productions, (None, *rules.values()), strict=True)
         ]
         self._scopes = scopes
+        # Where a chain of rules that only rename a symbol ends, by the two top states and the next token.
+        self._chains: dict[tuple[int, int, str], int] = {}
 
     def run(self, tokens: list[Token], index: int) -> Parsed | Stuck:
         actions, gotos, productions, names = self._actions, self._gotos, self._productions, self._scopes.kinds
@@ -53,7 +55,8 @@ class Automaton:
             else:
                 made, length, build = productions[-action]
                 if build is None and length == 1:
-                    state = states[-1] = gotos[states[-2]][made]
+                    chain = states[-2], state, kind
+                    state = states[-1] = self._chains.get(chain) or self._follow(*chain)
                     continue
                 start = len(values) - length
                 try:
@@ -66,6 +69,16 @@ class Automaton:
             if kind == "identifier":
                 kind = names.get(token.text, kind)
         return Stuck(states, index) if action is None else Parsed(values[0], index)
+
+    def _follow(self, below: int, top: int, kind: str) -> int:
+        state = top
+        while (action := self._actions[state].get(kind, 0)) < 0:
+            made, length, build = self._productions[-action]
+            if build or length != 1:
+                break
+            state = self._gotos[below][made]
+        self._chains[below, top, kind] = state
+        return state
 
     def kind_of(self, token: Token) -> str:
         return self._scopes.kinds.get(token.text, token.kind) if token.kind == "identifier" else token.kind

@@ -25,6 +25,7 @@ from toolchain.frontend.sema.typed import (
     Element,
     Expect,
     Expr,
+    FloatConstant,
     InitialValue,
     IntConstant,
     Load,
@@ -242,11 +243,17 @@ class Evaluator:
         if not isinstance(address, AddressConstant):
             return None
         if isinstance(address.base, StringLiteral):
-            data = address.base.data[address.offset :][: place.type.size]
-            if address.offset < 0 or len(data) < place.type.size or not isinstance(place.type, IntegerType):
-                return None
-            return folding.integer(int.from_bytes(data, "little"), place.at, place.type)
+            return _number_in(address.base.data, address.offset, place)
         return _initial_value(address.base, address.offset, place)
+
+
+def _number_in(data: bytes, offset: int, place: Place) -> Expr | None:
+    if not 0 <= offset <= len(data) - place.type.size:
+        return None
+    bits = int.from_bytes(data[offset : offset + place.type.size], "little")
+    if isinstance(place.type, FloatType):
+        return FloatConstant(place.type, place.at, bits)
+    return folding.integer(bits, place.at, place.type) if isinstance(place.type, IntegerType) else None
 
 
 def _initial_value(symbol: Symbol, offset: int, place: Place) -> Expr | None:
@@ -255,6 +262,8 @@ def _initial_value(symbol: Symbol, offset: int, place: Place) -> Expr | None:
     for piece in reversed(symbol.contents or ()):
         value = piece.value
         if piece.offset - place.type.size < offset < piece.offset + value.type.size:
+            if isinstance(value, StringLiteral):
+                return _number_in(value.data, offset - piece.offset, place)
             is_alike = type(value.type) is type(place.type) and value.type.size == place.type.size
             is_whole = piece.offset == offset and not piece.bit_field
             return _converted(value, place) if is_alike and is_whole else None

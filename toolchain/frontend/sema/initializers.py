@@ -41,6 +41,7 @@ from toolchain.support.reporter import CompileError
 from toolchain.support.tokens import Token
 
 MAX_RANGE_ELEMENTS = 1_000_000
+_LONG_TABLE = 2048  # bytes
 
 
 class _Slot(NamedTuple):
@@ -122,6 +123,8 @@ class _Filler:
         if not node.items:
             return
         levels = [self._enter(slot, node.token)]
+        if self._is_static and isinstance(slot.type, ArrayType) and self._fill_table(slot, slot.type, node):
+            return
         for item in node.items:
             with self._cx.recovering:
                 if isinstance(item, syntax.Designated):
@@ -129,6 +132,23 @@ class _Filler:
                     self._fill_designated(levels, item.path, item.value)
                 else:
                     self._fill_next(levels, item)
+
+    def _fill_table(self, slot: _Slot, array: ArrayType, node: syntax.InitializerList) -> bool:
+        """Takes a long array of plain numbers all at once. False if this is not one."""
+        length = len(node.items)
+        if length * array.element.size < _LONG_TABLE or (array.length is not None and length > array.length):
+            return False
+        from toolchain.frontend.sema.tables import packed
+
+        data = packed(array.element, node.items)
+        if data is None:
+            return False
+        contents = StringLiteral(ArrayType(array.element, length), node.token, data)
+        self.pieces.append(InitialValue(slot.offset, contents))
+        self._end = max(self._end, self.pieces[-1].end)
+        if array is self._whole:
+            self.length = length
+        return True
 
     def _fill_single(self, slot: _Slot, node: syntax.InitializerList) -> None:
         if not node.items:

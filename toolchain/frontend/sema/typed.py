@@ -357,7 +357,7 @@ class InitialValue(NamedTuple):
     """One piece of an initialised object. A later piece overrides an earlier one, and the rest is zero."""
 
     offset: int
-    value: Expr  # a `StringLiteral` for a character array, cut to fit
+    value: Expr  # a `StringLiteral` for a character array, cut to fit, or for a long table's bytes
     bit_field: Field | None = None
 
     @property
