@@ -27,7 +27,7 @@ STAGES = {
     "scene": [],
     "sim.core": ["objects", "scene"],
     "sim.timing": ["sim.core"],
-    "sim.translate": ["sim.core", "sim.timing"],
+    "sim.translate": ["sim.core", "sim.timing", "scene"],
     "sim.report": ["sim.core", "sim.timing"],
     "sim": ["objects", "scene"],
 }

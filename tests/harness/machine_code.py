@@ -5,7 +5,7 @@ import re
 from toolchain.driver.load_assembly import load_assembly
 from toolchain.sim.run import simulate
 from toolchain.sim.settings import Settings
-from toolchain.sim.translate import engine, planner
+from toolchain.sim.translate.python import engine, planner
 
 
 def program_text(body, **functions):

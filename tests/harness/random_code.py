@@ -11,7 +11,7 @@ BY_NAME = {row.name: row for row in ROWS}
 VALUES = (
     *(0, 1, 2, 3, 31, 32, 255, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, 0xFFFFFFF8, 0x12345678),
     *(0x3F800000, 0xBFC00000, 0x40490FDB, 0x3DCCCCCD, 0x7F7FFFFF, 0x00800000, 0x4F000000),
-    *(0x7F800000, 0xFF800000, 0x7FC00000, 0x7F800001, 0xFFA00000),
+    *(0x7F800000, 0xFF800000, 0x7FC00000, 0x7FC00123, 0x7F800001, 0xFFA00000),
 )
 COMPUTING = [name for name, meaning in MEANINGS.items() if isinstance(meaning, Formula) and name != "LOADIMM"]
 CONDITIONS = ("beqid", "bneid", "bltid", "bleid", "bgtid", "bgeid", "BLT", "BET", "BNZ")
@@ -57,9 +57,6 @@ class Generator:
             self.source() if letter == "r" else self.random.choice(VALUES)
             for letter in BY_NAME[name].operands[1:]
         ]
-        if name in ("FPADD", "FPSUB", "FPRSUB", "FPMUL", "FPDIV"):
-            # Which of two NaNs survives is up to the host's compiler, so one source is a number.
-            sources[self.random.randrange(2)] = r(18)
         self.emit(name, self.dest(), *sources)
 
     def main_memory(self):
@@ -121,7 +118,6 @@ class Generator:
     def start(self):
         self.emit("LOADIMM", ZERO, 0)
         self.emit("ADDI", STACK, ZERO, 1024)
-        self.emit("ADDI", r(18), ZERO, 0x3FC00001)
         self.emit("ADDK", WAIT, ZERO, ZERO)
         for register in (*WORKING, *range(ARRAY, ARRAY + 4)):
             self.emit("ADDI", register, ZERO, self.random.choice(VALUES))

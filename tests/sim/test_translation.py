@@ -79,3 +79,21 @@ def test_only_recent_divides_make_a_region_keep_time(gap, keeps_time, monkeypatc
     regions = translate_eagerly(monkeypatch)
     assert run(program(repeated(f"{divides}{'NOP; ' * gap}{loads}{uses}", 200))).fault is None
     assert any(region.may_trap for region in regions) == keeps_time
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_turns_end_where_they_do_in_the_interpreter(seed, monkeypatch):
+    image = random_image(seed)
+    never_translate(monkeypatch)
+    expected = run(image, threads=3)
+    regions = translate_eagerly(monkeypatch)
+    assert run(image, threads=3) == expected and regions
+
+
+@pytest.mark.parametrize("name", ["FPADD", "FPMUL", "FPSUB", "FPDIV"])
+def test_of_two_nans_the_first_survives_as_on_simtrax(name):
+    loop = repeated(f"{name} r5, r3, r4; BITOR r20, r20, r5", 2000)
+    outcome = run(
+        program(f"ADDI r3, r0, 0x7F800001; ADDI r4, r0, 0x7FC00002; MOV r20, r0; {loop}; PRINT r20")
+    )
+    assert values(outcome.stdout) == [0x7FC00001]

@@ -12,8 +12,8 @@ from toolchain.sim.core.traps import Checks
 from toolchain.sim.report.profile import Profile, Profiler
 from toolchain.sim.report.trace import tracing_step
 from toolchain.sim.settings import Settings
-from toolchain.sim.timing.turns import RoundRobin
-from toolchain.sim.translate.engine import TranslatingEngine
+from toolchain.sim.timing.turns import Engine, RoundRobin
+from toolchain.sim.translate.python.engine import PythonEngine
 from toolchain.support.diagnostics import Diagnostic
 
 
@@ -58,11 +58,17 @@ class Simulation:
         self.fault: Diagnostic | None = None
         if settings.heat_map:
             chip.pixels.count_costs()
-        self._profiler = Profiler(chip) if settings.profile else None
         traced = settings.traced_thread
         watchers = {} if traced is None else {traced: tracing_step(chip, trace)}
-        engine = TranslatingEngine(chip, settings.counts_cycles, watchers)
-        self._scheduler = RoundRobin(chip, engine, settings.max_instructions)
+        self._engine: Engine
+        if settings.native:
+            from toolchain.sim.translate.native.engine import NativeEngine
+
+            self._engine = NativeEngine(chip, settings.counts_cycles, watchers)
+        else:
+            self._engine = PythonEngine(chip, settings.counts_cycles, watchers)
+        self._profiler = Profiler(chip) if settings.profile else None
+        self._scheduler = RoundRobin(chip, self._engine, settings.max_instructions)
 
     @property
     def executed(self) -> int:
@@ -83,6 +89,7 @@ class Simulation:
 
     def outcome(self) -> Outcome:
         """The status is that of the first thread whose own is not 0."""
+        self._engine.settle()
         threads = self.chip.threads
         statuses = (thread.status for thread in threads if thread.status)
         has_cycles = self.settings.counts_cycles and len(threads) == 1

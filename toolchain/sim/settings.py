@@ -25,6 +25,7 @@ class Settings(NamedTuple):
     dram_model: bool = True  # whether that simtrax has its DRAM model on
     check_pixels: bool = False  # a pixel that gets a NaN or a value outside 0 to 1 is a fault
     max_instructions: int | None = None
+    native: bool = False  # the same run, through C and the host's compiler
 
     cycles: bool = False
     profile: bool = False

@@ -38,6 +38,9 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--load-assembly", metavar="FILE", help="run simtrax text instead, as simtrax 2014 would"
     )
+    parser.add_argument(
+        "--native", action="store_true", help="the same run, far faster, through the host's C compiler"
+    )
     _add_scene_flags(parser.add_argument_group("scene"))
     _add_machine_flags(parser.add_argument_group("machine"))
     _add_output_flags(parser.add_argument_group("output"))
@@ -99,6 +102,7 @@ def settings(options: argparse.Namespace) -> Settings:
         dram_model=not options.disable_usimm,
         check_pixels=options.check_pixels,
         max_instructions=options.max_instructions,
+        native=options.native,
         cycles=options.cycles,
         profile=bool(options.profile or options.callgrind or options.annotate),
         heat_map=bool(options.heat_map),

@@ -47,13 +47,14 @@ class Chip:
         self, hardware: Hardware, image: Image, memory: MainMemory, checks: Checks, channels: Channels
     ) -> None:
         self.shape = shape = hardware.shape
+        self.machine = hardware.machine
         self.memory = memory
         self.places = Places(image)
         self.reporter = FaultReporter(self.places, shape)
         self._channels = channels
         strictness = Strictness(checks.lenient, self._warn)
 
-        self.pixels = PixelWatch(memory, is_fatal=checks.pixels)
+        self.pixels = PixelWatch(memory, shape.all_threads, is_fatal=checks.pixels)
         self.local_store = LocalStore(image)
         self.thread_unit = ThreadUnit(strictness)
         self.global_unit = GlobalUnit(shape.all_threads, strictness)

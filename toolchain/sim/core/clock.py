@@ -36,6 +36,17 @@ class Clock:
         self.scoreboard.issue(op, iter(notes))
         notes.clear()
 
+    def in_l1(self, address: int, op: Op) -> bool:
+        """Whether a word will be there when `op` issues."""
+        return self.scoreboard.caches.in_l1(address, self.scoreboard.earliest_issue(op))
+
+    def pending_load(self, address: int, op: Op) -> Op | None:
+        return self.scoreboard.pending_load(address, op)
+
+    def add_atomically(self, address: int) -> None:
+        for scoreboard in (self.scoreboard, self.scoreboard_2014):
+            scoreboard.caches.add_atomically(address, scoreboard.now)
+
     def follow(self, path: Path) -> None:
         self.scoreboard_2014.follow(path, self.addresses, self.selected)
         self.follow_2016(path)

@@ -17,11 +17,16 @@ SOURCE_NAMES = "abcdefghijklmnop"
 Bounds = tuple[int, int]  # the least and the greatest value of an integer
 
 # The functions that a formula may call. An argument may be computed more than once.
+# translate/native/runtime/machine.h has the same in C.
 _FUNCTIONS = {
     "signed": "{0} if {0} < 0x80000000 else {0} - 0x100000000",
     # Where the signs differ, the unsigned order is reversed. Flipping the sign bits would be slower.
     "signed_less": "{0} < {1} if {0} ^ {1} < 0x80000000 else {0} > {1}",
     "truncate": "int({0})",  # of a float that is in the range of a signed word
+    # CPython exchanges the operands of a sum or a product, until it has run them a few times.
+    "add": "{0} + {1} if {0} == {0} else {0}",
+    "multiply": "{0} * {1} if {0} == {0} else {0}",
+    "subtract": "{0} - {1}",
     "divide": "{0} / {1} if {1} else divide({0}, {1})",
     "sqrt": "sqrt({0}) if {0} >= 0.0 else square_root({0})",
     "inverse_sqrt": "inverse_sqrt({0})",  # rounded to single precision before it is inverted

@@ -1,5 +1,6 @@
 """The instructions that reach the global registers, and the random stream that all threads share."""
 
+from array import array
 from functools import partial
 
 from toolchain.sim.core.formulas import WORD
@@ -10,13 +11,17 @@ from toolchain.sim.core.traps import Blocked, Strictness, Trap
 from toolchain.support.integers import signed
 from toolchain.target import registers
 
+# Those of POSIX's drand48.
+RANDOM_MULTIPLIER = 0x5DEECE66D
+RANDOM_INCREMENT = 0xB
+
 
 class GlobalUnit:
     def __init__(self, thread_count: int, strictness: Strictness) -> None:
-        self.values = [0] * registers.GLOBAL_REGISTERS
+        self.values = array("I", [0] * registers.GLOBAL_REGISTERS)
+        self.seed = array("Q", [0])
         self._thread_count = thread_count
         self._strictness = strictness
-        self._seed = 0
 
     def handlers(self) -> dict[Action, Handler]:
         return {
@@ -68,9 +73,8 @@ class GlobalUnit:
         self.values[_existing(thread.words[op.a])] = 0
 
     def _draw(self, thread: Thread, op: Op) -> None:
-        """POSIX's drand48."""
-        self._seed = self._seed * 0x5DEECE66D + 0xB & 0xFFFF_FFFF_FFFF
-        thread.floats[op.a] = self._seed / 2**48
+        self.seed[0] = seed = (self.seed[0] * RANDOM_MULTIPLIER + RANDOM_INCREMENT) % 2**48
+        thread.floats[op.a] = seed / 2**48
 
     def _named(self, thread: Thread, op: Op, number: int, holder: int) -> int:
         """Assembly for 2014 alone leaves `holder` as r0; exporting it for 2016 supplies a register."""

@@ -1,10 +1,14 @@
 """Runs a thread one instruction at a time, with every check and both generations' timing."""
 
+from collections.abc import Callable
+
 from toolchain.sim.core.op import Op
 from toolchain.sim.core.program import Program
 from toolchain.sim.core.thread import Thread
 from toolchain.sim.core.traps import Strictness, Trap
 from toolchain.support.integers import signed
+
+Step = Callable[[Thread], Op]
 
 
 class Interpreter:
@@ -56,3 +60,5 @@ def _finish_branch(thread: Thread, branch: Op, target: int) -> None:
         thread.calls.enter(branch.pc, target)
     elif branch.row.flow == "return":
         thread.calls.leave(target)
+    elif branch.is_tail_call:
+        thread.calls.jump(branch.pc, target)

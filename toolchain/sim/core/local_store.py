@@ -21,8 +21,8 @@ class LocalStore:
         self.size = image.local_size
         # Both are 0 for a program with start-up code of its own, whose use of memory we cannot know.
         self.stack_limit = image.stack_limit
-        self._first_readable = _NULL_BYTES if image.stack_limit else 0
-        self._first_writable = max(len(image.data), self._first_readable)
+        self.first_readable = _NULL_BYTES if image.stack_limit else 0
+        self.first_writable = max(len(image.data), self.first_readable)
         heap_ends = [each.address for each in image.symbols if each.name == HEAP_END_SYMBOL]
         self.heap_end_index = heap_ends[0] // 4 if heap_ends and heap_ends[0] + 4 <= self.size else None
 
@@ -30,13 +30,13 @@ class LocalStore:
         return {Action.LOAD_LOCAL: self._load, Action.STORE_LOCAL: self._store}
 
     def read(self, thread: Thread, address: int, size: int) -> int:
-        if not self._first_readable <= address <= self.size - size:
+        if not self.first_readable <= address <= self.size - size:
             raise Trap(f"load from {self._describe(address)}")
         return int.from_bytes(thread.local[address : address + size], "little")
 
     def indices(self, size: int, is_store: bool) -> dict[int, int]:
         """For the usual addresses that are aligned and allowed, the index in a view of that size."""
-        first = self._first_writable if is_store else self._first_readable
+        first = self.first_writable if is_store else self.first_readable
         return _indices(first, self.size, size)
 
     def guard_stack(self, handler: Handler) -> Handler:
@@ -65,14 +65,14 @@ class LocalStore:
 
     def _store(self, thread: Thread, op: Op) -> None:
         address, size = _address(thread, op), op.row.access_bytes
-        if not self._first_writable <= address <= self.size - size:
+        if not self.first_writable <= address <= self.size - size:
             raise Trap(f"store to {self._describe(address)}")
         thread.local[address : address + size] = thread.words[op.a].to_bytes(4, "little")[:size]
 
     def _describe(self, address: int) -> str:
-        if address < self._first_readable:
+        if address < self.first_readable:
             return f"local address {address}, through a null pointer"
-        if address < self._first_writable:
+        if address < self.first_writable:
             return f"local address {address}, which is in initialised, read-only data"
         return f"local address {signed(address)}, outside the local store of {self.size} bytes"
 

@@ -1,12 +1,12 @@
-"""What each instruction does. The interpreter and the translator are both made from this table.
+"""What each instruction does. The interpreter and both translators are made from this table.
 
 Its operands, units and effects are in its row, in `target/`. No other file of the simulator has mnemonics.
 
 A formula is an expression in Python's syntax that is parsed, and so can be written out in any language.
 `a`, `b` and `c` are the operands that are not results, in order: registers, immediates or labels. Integers
-come unsigned, arithmetic on them is exact, and a result is cut to 32 bits. Floats are computed in double
-precision and a result is rounded to single, which is exact (see support/floats.py). formulas.py lists the
-functions.
+come unsigned, arithmetic on them is exact, and a result is cut to 32 bits. Python computes floats in double
+precision and rounds the result to single, which is exact for one operation (see support/floats.py).
+Arithmetic on floats is spelt with the functions of formulas.py, since of two NaNs the first must survive.
 """
 
 from enum import Enum, auto
@@ -117,10 +117,10 @@ _TABLE: dict[str, Meaning] = {
     "LT": _integer("0xFFFFFFFF if signed_less(a, b) else 0"),
     "LE": _integer("0 if signed_less(b, a) else 0xFFFFFFFF"),
     # Floats
-    "FPADD": _float("a + b"),
-    "FPSUB": _float("a - b"),
-    "FPRSUB": _float("b - a"),
-    "FPMUL": _float("a * b"),
+    "FPADD": _float("add(a, b)"),
+    "FPSUB": _float("subtract(a, b)"),
+    "FPRSUB": _float("subtract(b, a)"),
+    "FPMUL": _float("multiply(a, b)"),
     "FPDIV": _float("divide(a, b)"),
     "FPINV": _float("divide(1.0, a)"),
     "FPSQRT": _float("sqrt(a)"),

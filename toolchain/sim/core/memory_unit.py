@@ -36,8 +36,7 @@ class MemoryUnit:
 
     def _probe(self, thread: Thread, op: Op) -> None:
         address = self._checked(op, thread.words[op.b] + op.c & WORD)
-        scoreboard = thread.clock.scoreboard
-        thread.words[op.a] = scoreboard.caches.in_l1(address, scoreboard.earliest_issue(op))
+        thread.words[op.a] = thread.clock.in_l1(address, op)
 
     def _store(self, thread: Thread, op: Op) -> None:
         address = thread.words[op.a] + op.c & WORD
@@ -48,13 +47,13 @@ class MemoryUnit:
 
     def _add(self, thread: Thread, op: Op) -> None:
         address = self._checked(op, thread.words[op.a] + op.c & WORD)
-        total = to_float(self._memory.read(address), 32) + thread.floats[op.b]
+        old = to_float(self._memory.read(address), 32)
+        total = old + thread.floats[op.b] if old == old else old  # of two NaNs the first survives
         self._write(thread, op, address, from_float(total, 32))
-        for scoreboard in (thread.clock.scoreboard, thread.clock.scoreboard_2014):
-            scoreboard.caches.add_atomically(address, scoreboard.now)
+        thread.clock.add_atomically(address)
 
     def _write(self, thread: Thread, op: Op, address: int, value: int) -> None:
-        load = thread.clock.scoreboard.pending_load(address, op)
+        load = thread.clock.pending_load(address, op)
         if load and value != self._memory.read(address):
             cause = (
                 f"{op.name} changes word {address} of main memory while a {load.name} of it into "

@@ -41,6 +41,7 @@ class Op:
     has_delay_slot: bool
     label: int | None  # the target of a branch that is not computed
     moves_stack: bool = False  # and so is checked for an overflow
+    is_tail_call: bool = False  # a jump to the start of another function
     is_flawed: bool = False  # it traps whatever its sources hold
     # In a translated delay slot, which runs before its branch is timed.
     branch_waits: list[int] = Factory(list)

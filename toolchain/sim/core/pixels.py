@@ -22,13 +22,13 @@ class BadPixel:
 
 
 class PixelWatch:
-    def __init__(self, memory: MainMemory, is_fatal: bool) -> None:
+    def __init__(self, memory: MainMemory, threads: int, is_fatal: bool) -> None:
         self.written = False
         self.first_bad: BadPixel | None = None
         self.costs: array[int] | None = None
         self._memory = memory
         self._is_fatal = is_fatal
-        self._last_store: dict[int, int] = {}  # the cycle, by thread
+        self.last_cycles = array("q", [0]) * threads  # when each thread last wrote to a pixel
 
     def count_costs(self) -> None:
         self.costs = array("q", [0]) * (self._memory.width * self._memory.height)
@@ -50,8 +50,8 @@ class PixelWatch:
         if self.costs is not None:
             # A pixel costs what its thread has done since it last wrote to one.
             now = thread.clock.now
-            self.costs[pixel] += now - self._last_store.get(thread.number, 0)
-            self._last_store[thread.number] = now
+            self.costs[pixel] += now - self.last_cycles[thread.number]
+            self.last_cycles[thread.number] = now
 
     def count_bad(self) -> int:
         """How many pixels are bad now. A program may pass through bad values, as when it sums samples."""

@@ -1,5 +1,6 @@
 """An image's code, decoded as it is reached and checked for the traps that one instruction shows."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 
 from toolchain.objects.image import Image
@@ -11,6 +12,8 @@ from toolchain.sim.core.thread import Handler, Thread
 from toolchain.sim.core.traps import Trap
 from toolchain.target import registers
 from toolchain.target.machine import Machine
+
+_SEE_TIME = (Action.PROBE_CACHE, Action.READ_CLOCK)
 
 
 class Program(dict[int, Op]):
@@ -26,6 +29,7 @@ class Program(dict[int, Op]):
     ) -> None:
         self.size = len(image.code)
         self.handlers: dict[int, Handler] = {}  # of the instructions that are decoded
+        self.entries = sorted({function.address for function in image.functions()})
         self._code = image.code
         self._machine = machine
         self._local_store = local_store
@@ -41,15 +45,23 @@ class Program(dict[int, Op]):
         if self._may_overflow_stack(op):
             op.moves_stack = True
             handler = self._local_store.guard_stack(handler)
+        op.is_tail_call = op.row.flow == "jump" and op.label is not None and self._is_call(pc, op.label)
         if cause := self._flaw(op):
             op.is_flawed = True
             handler = _trapping(cause)
         self[pc], self.handlers[pc] = op, handler
         return op
 
-    def has(self, action: Action) -> bool:
-        opcodes = {row.opcode for row in self._machine.instructions.values() if MEANINGS[row.name] is action}
+    def sees_time(self) -> bool:
+        """Whether it must be timed even if no one asks for its cycles."""
+        opcodes = {
+            row.opcode for row in self._machine.instructions.values() if MEANINGS[row.name] in _SEE_TIME
+        }
         return any(encoded[0] in opcodes for encoded in self._code)
+
+    def _is_call(self, pc: int, target: int) -> bool:
+        index = bisect_right(self.entries, target)
+        return index > 0 and self.entries[index - 1] == target and index != bisect_right(self.entries, pc)
 
     def _may_overflow_stack(self, op: Op) -> bool:
         if op.dest != registers.STACK_POINTER or not isinstance(op.meaning, Formula):

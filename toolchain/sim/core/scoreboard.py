@@ -137,7 +137,7 @@ class Scoreboard:
 
     def pending_load(self, address: int, op: Op) -> Op | None:
         """The missed load of a word that will not have finished when `op` issues."""
-        for register, (load, loaded, cycle) in list(self._misses.items()):
+        for register, (load, loaded, cycle) in sorted(self._misses.items()):
             if cycle <= self.now:
                 del self._misses[register]
             elif loaded == address and self.earliest_issue(op) < cycle == self._ready[register]:
@@ -172,9 +172,7 @@ class Scoreboard:
 
     def _check_ready(self, op: Op, register: int, now: int) -> None:
         if self._ready[register] > now:
-            name = registers.NAMES[register]
-            cause = f"{op.name} reads {name} while its result is pending, and simtrax does not wait for it"
-            self._strictness.survivable(cause, op.pc)
+            self._strictness.survivable(read_too_soon(op, register), op.pc)
 
     def _write(self, op: Op, register: int, cycle: int) -> None:
         self._ready[register] = cycle
@@ -216,11 +214,7 @@ class Scoreboard2014(Scoreboard):
         while cycle in claimed:
             cycle += 1
         if cycle - due > MAX_WRITE_DELAY:
-            raise Trap(
-                f"too many results in flight: simtrax 2014 writes one register a cycle, and ends the run "
-                f"because this {op.name}'s is held up for more than {MAX_WRITE_DELAY} cycles",
-                op.pc,
-            )
+            raise held_up(op)
         claimed.discard(cancelled)
         claimed.add(cycle)
         self._ready[register] = cycle
@@ -228,3 +222,16 @@ class Scoreboard2014(Scoreboard):
     def _unfold(self) -> None:
         super()._unfold()
         self._claimed = set(self._ready)
+
+
+def read_too_soon(op: Op, register: int) -> str:
+    name = registers.NAMES[register]
+    return f"{op.name} reads {name} while its result is pending, and simtrax does not wait for it"
+
+
+def held_up(op: Op) -> Trap:
+    return Trap(
+        f"too many results in flight: simtrax 2014 writes one register a cycle, and ends the run "
+        f"because this {op.name}'s is held up for more than {MAX_WRITE_DELAY} cycles",
+        op.pc,
+    )

@@ -67,7 +67,6 @@ class Profiler:
     def finish(self) -> Profile:
         chip = self._chip
         counts = chip.timing.step_cache
-        counts.settle()
         for stack in self._stacks:
             stack.close_down_to(0)
         costs = {pc: Cost(runs, counts.stalls[pc]) for pc, runs in enumerate(counts.executions) if runs}
@@ -75,9 +74,11 @@ class Profiler:
 
 
 class _TimedCallStack(CallStack):
+    is_profiled = True
+
     def __init__(self, places: Places, clock: Clock, graph: defaultdict[tuple[int, int], Call]) -> None:
         super().__init__(places)
-        self._scoreboard = clock.scoreboard
+        self._clock = clock
         self._graph = graph
         self._open: list[tuple[Call, int]] = []  # each with the cycle at which it began
 
@@ -85,7 +86,7 @@ class _TimedCallStack(CallStack):
         self.sites.append(site)
         call = self._graph[site, target]
         call.count += 1
-        self._open.append((call, self._scoreboard.now))
+        self._open.append((call, self._clock.now))
 
     def leave(self, target: int) -> None:
         super().leave(target)
@@ -98,4 +99,4 @@ class _TimedCallStack(CallStack):
     def close_down_to(self, depth: int) -> None:
         while len(self._open) > depth:
             call, start = self._open.pop()
-            call.cycles += self._scoreboard.now - start
+            call.cycles += self._clock.now - start

@@ -4,21 +4,21 @@ from collections.abc import Callable
 from typing import Protocol
 
 from toolchain.sim.core.chip import Chip
-from toolchain.sim.core.op import Op
 from toolchain.sim.core.thread import Thread
 from toolchain.sim.core.traps import Blocked, Trap
 from toolchain.support.diagnostics import Diagnostic
 
 # Turns start short, so that even a little work is shared among the threads, and grow.
 _FIRST_TURN = 8
-_LONGEST_TURN = 50_000
+_LONGEST_TURN = 150_000
 
 
 class Engine(Protocol):
-    def step(self, thread: Thread) -> Op: ...
-
     def run(self, thread: Thread, end: int) -> bool:
-        """Run until it has halted or executed about `end`. Stop after a barrier, and then return True."""
+        """Run until it has halted or executed exactly `end`. Stop after a barrier, and return True."""
+
+    def settle(self) -> None:
+        """Bring each address's counts, in the chip's `timing`, up to date."""
 
 
 class RoundRobin:
@@ -69,10 +69,8 @@ class RoundRobin:
         if self._engine.run(thread, end):
             end = min(end, thread.executed + self._head_start)
             while thread.executed < end and thread.status is None:
-                self._engine.step(thread)
+                self._engine.run(thread, end)
 
     def _check_limit(self) -> None:
-        if self._limit is None or self.executed < self._limit:
-            return
-        if self.executed > self._limit or any(each.status is None for each in self._chip.threads):
+        if self.executed == self._limit and any(each.status is None for each in self._chip.threads):
             raise Trap(f"the program is past the limit of {self._limit} instructions")

@@ -1,4 +1,9 @@
-"""Cuts a set of instructions into the blocks of a region, and decides which of them need a label."""
+"""Cuts a set of instructions into blocks, and decides which of them need a label, for both translators.
+
+Under each label hangs a tree of the blocks that have no other way in. A thread enters a tree only if its turn
+has room for the longest way through, and is stepped for the rest. So a turn ends at the same instruction
+whatever has been translated, and into whichever language.
+"""
 
 from collections import Counter
 from collections.abc import Collection
@@ -23,6 +28,7 @@ class Block:
     slot: Op | None = None
     successors: list[int] = Factory(list)  # in the region or not
     has_label: bool = False
+    reach: int = 0  # the most instructions that run from its start before the next label
 
     @property
     def ops(self) -> list[Op]:
@@ -57,18 +63,21 @@ def successors(op: Op) -> list[int]:
     return [*targets, continuation(op)] if is_conditional else list(targets)
 
 
+def can_translate_alone(op: Op) -> bool:
+    """Whether it is as its row and its meaning say."""
+    return not (op.is_flawed or (op.is_branch and op.dest in op.reads))
+
+
 def can_translate(program: Program, pc: int) -> bool:
     # Instruction 0 clears r0, and a region that writes r0 cannot take it as a constant.
     if not 0 < pc < program.size:
         return False
     op = program[pc]
-    if op.is_flawed or op.meaning in _END_A_TURN:
+    if not can_translate_alone(op) or op.meaning in _END_A_TURN:
         return False
     if op.meaning is Action.READ_CLOCK:  # a region times its instructions after they have run
         return False
     if op.label is not None and not 0 < op.label < program.size:
-        return False
-    if op.is_branch and op.dest in op.reads:
         return False
     return not op.has_delay_slot or (not program[pc + 1].is_branch and can_translate(program, pc + 1))
 
@@ -93,6 +102,9 @@ def build(program: Program, members: Collection[int]) -> dict[int, Block]:
             block.body.append(op)
         block.successors = successors(op)
     _place_labels(blocks)
+    for block in reversed(blocks.values()):
+        inner = [blocks[pc].reach for pc in block.successors if pc in blocks and not blocks[pc].has_label]
+        block.reach = len(block.ops) + max(inner, default=0)
     return blocks
 
 

@@ -15,8 +15,8 @@ from toolchain.sim.core.local_store import LocalStore
 from toolchain.sim.core.meanings import DIFFERENCE, SUM, Action, Formula, Kind, Meaning
 from toolchain.sim.core.op import CARRY, Op
 from toolchain.sim.core.pixels import ONE
-from toolchain.sim.translate.demand import Demand
-from toolchain.sim.translate.source import Source
+from toolchain.sim.translate.python.demand import Demand
+from toolchain.sim.translate.python.source import Source
 from toolchain.support.floats import is_nan, to_float
 from toolchain.support.integers import signed
 

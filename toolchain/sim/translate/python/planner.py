@@ -9,8 +9,8 @@ from collections import deque
 from toolchain.sim.core.chip import Chip
 from toolchain.sim.core.thread import Thread
 from toolchain.sim.translate.blocks import can_translate, successors
-from toolchain.sim.translate.region import Region
-from toolchain.sim.translate.statements import Context
+from toolchain.sim.translate.python.region import Region
+from toolchain.sim.translate.python.statements import Context
 from toolchain.target.registers import ZERO, mask_of
 
 # Costs, in the time that it takes to interpret one instruction.
@@ -32,12 +32,14 @@ class Planner:
         self._entries = entries
         self._is_timed = is_timed
         self._regions: list[Region] = []
+        self._covered: set[int] = set()
         self._irregular: set[int] = set()
         self._last_plan: object = None
 
     def review(self, thread: Thread) -> int:
         """Translate if that pays. Return how many instructions to interpret before the next review."""
-        warm = [op for op in self._program.values() if op.runs >= _WARM_RUNS]
+        # The ends of turns are interpreted even where there is a region.
+        warm = [op for op in self._program.values() if op.runs >= _WARM_RUNS and op.pc not in self._covered]
         leaky = [region for region in self._regions if region.exits >= _FREQUENT_EXITS]
         addresses = {op.pc for op in warm if can_translate(self._program, op.pc)}
         addresses.update(*(region.addresses for region in leaky))
@@ -66,6 +68,7 @@ class Planner:
         )
         region = Region(self._chip, frozenset(addresses), context)
         self._regions = [*(each for each in self._regions if each not in replaced), region]
+        self._covered |= addresses
         self._entries.clear()
         for each in self._regions:
             self._entries.update(dict.fromkeys(each.labels, each))

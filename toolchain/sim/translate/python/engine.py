@@ -1,24 +1,21 @@
 """Runs threads by interpreting cold code and entering the regions that are translated."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from toolchain.sim.core.chip import Chip
+from toolchain.sim.core.interpreter import Step
 from toolchain.sim.core.meanings import Action
-from toolchain.sim.core.op import Op
 from toolchain.sim.core.thread import Thread
 
 if TYPE_CHECKING:
-    from toolchain.sim.translate.planner import Planner
-    from toolchain.sim.translate.region import Region
+    from toolchain.sim.translate.python.planner import Planner
+    from toolchain.sim.translate.python.region import Region
 
 _FIRST_REVIEW = 1000  # a program shorter than this never loads the translator
-_SEE_TIME = (Action.PROBE_CACHE, Action.READ_CLOCK)
-
-Step = Callable[[Thread], Op]
 
 
-class TranslatingEngine:
+class PythonEngine:
     def __init__(self, chip: Chip, counts_cycles: bool, watchers: Mapping[int, Step]) -> None:
         """A thread whose number is in `watchers` is only interpreted, by that stand-in for `chip.step`."""
         self._chip = chip
@@ -27,9 +24,6 @@ class TranslatingEngine:
         self._planner: Planner | None = None
         self._entries: dict[int, Region] = {}
         self._until_review = _FIRST_REVIEW
-
-    def step(self, thread: Thread) -> Op:
-        return self._watchers.get(thread.number, self._chip.step)(thread)
 
     def run(self, thread: Thread, end: int) -> bool:
         step = self._watchers.get(thread.number, self._chip.step)
@@ -48,10 +42,13 @@ class TranslatingEngine:
                 return True
         return False
 
+    def settle(self) -> None:
+        self._chip.timing.step_cache.settle()
+
     def _review(self, thread: Thread) -> None:
         if self._planner is None:
-            from toolchain.sim.translate.planner import Planner
+            from toolchain.sim.translate.python.planner import Planner
 
-            is_timed = self._counts_cycles or any(map(self._chip.program.has, _SEE_TIME))
+            is_timed = self._counts_cycles or self._chip.program.sees_time()
             self._planner = Planner(self._chip, self._entries, is_timed)
         self._until_review = self._planner.review(thread)

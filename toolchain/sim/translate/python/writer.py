@@ -15,9 +15,9 @@ from toolchain.sim.core.meanings import Action
 from toolchain.sim.core.op import Op
 from toolchain.sim.core.scoreboard import Path
 from toolchain.sim.translate.blocks import Block, continuation, is_computed, is_jump_without_slot, meaning_of
-from toolchain.sim.translate.demand import Demand, Demands
-from toolchain.sim.translate.source import Source
-from toolchain.sim.translate.statements import Context, Statements
+from toolchain.sim.translate.python.demand import Demand, Demands
+from toolchain.sim.translate.python.source import Source
+from toolchain.sim.translate.python.statements import Context, Statements
 from toolchain.target.registers import registers_in
 
 OUTSIDE = 1 << 32  # added to an address outside the region, which puts it after every label
@@ -32,7 +32,7 @@ def region(thread, pc, budget, tick, values):
  [{variables}] = values
  failure = None
  try:
-  while budget > 0:"""
+  while True:"""
 _FIRST_LINE = _PROLOGUE.count("\n") + 2
 _EPILOGUE = """\
    break
@@ -114,11 +114,15 @@ class Writer:
         self._in_own_loop = self._jumps_to(self._blocks[label], label)
         source.start(self._demands.at_start[label])
         source.open(f"if pc == {label}:")
+        reach = self._blocks[label].reach
         if self._in_own_loop:
-            source.open("while budget > 0:")
+            source.open(f"while budget >= {reach}:")
+        else:
+            source.add(f"if budget < {reach}: break")
         self._tree(self._blocks[label], Trail())
         if self._in_own_loop:
             source.close()
+            source.add("else: break")
             source.add(f"if pc <= {label}: continue")
         source.close()
 
@@ -193,6 +197,9 @@ class Writer:
         if branch.row.flow in ("call", "return"):
             trail = self._tick(trail)
             source.add(f"enter({branch.pc}, {target})" if branch.row.flow == "call" else f"leave({target})")
+        elif branch.is_tail_call and self._context.is_timed:
+            trail = self._tick(trail)
+            source.add(f"thread.calls.jump({branch.pc}, {target})")
         if branch.label is None:
             self._go_computed(branch.targets, trail)
         else:

@@ -13,9 +13,10 @@ from toolchain.sim.core.formulas import SIGN, WORD
 from toolchain.sim.core.scoreboard import Path
 from toolchain.sim.core.thread import Thread
 from toolchain.sim.core.traps import Blocked, Trap
-from toolchain.sim.translate import blocks, hazards
-from toolchain.sim.translate.statements import Context
-from toolchain.sim.translate.writer import Site, Writer
+from toolchain.sim.translate import blocks
+from toolchain.sim.translate.python import hazards
+from toolchain.sim.translate.python.statements import Context
+from toolchain.sim.translate.python.writer import OUTSIDE, Site, Writer
 from toolchain.support.integers import divide, signed
 from toolchain.target.registers import ZERO, registers_in
 
@@ -34,6 +35,7 @@ class Region:
         keeps_time = context.is_timed or self.may_trap
         translation = Writer(graph, evolve(context, is_timed=keeps_time)).translate()
         self.labels = translation.floats_at
+        self._reaches = {label: graph[label].reach for label in self.labels}
         self._variables, self._results = translation.variables, translation.results
         self._sites, self._site_lines = translation.sites, list(translation.sites)
         namespace: dict[str, Any] = {
@@ -52,9 +54,12 @@ class Region:
         self._function: Callable[..., tuple[int, int, Exception | None, list[Any]]] = namespace["region"]
 
     def run(self, thread: Thread, budget: int) -> None:
-        """Run a thread that is at a label until it leaves, or is on its way back with its budget spent."""
+        """Run a thread that is at a label until it leaves, or has too little of its budget left."""
         words, floats, clock = thread.words, thread.floats, thread.clock
+        if budget < self._reaches[thread.pc]:
+            return
         if self._needs_zero and words[ZERO]:
+            self.exits += 1
             return
         as_floats = self.labels[thread.pc]
         values = [floats[each] if as_floats >> each & 1 else words[each] for each in self._variables]
@@ -67,7 +72,7 @@ class Region:
         thread.executed += budget - left
         thread.pc = pc & WORD if failure is None else self._recover(thread, failure)
         thread.next_pc = thread.pc + 1
-        self.exits += left > 0
+        self.exits += failure is not None or pc >= OUTSIDE
         if not self.may_trap:
             clock.lose_track(of_2016=not self._counts_cycles)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from toolchain.sim.core.formulas import SOURCE_NAMES, WORD, Overflow
 from toolchain.sim.core.meanings import Kind
 from toolchain.sim.core.op import Op, formula_operands
-from toolchain.sim.translate.demand import Demand
+from toolchain.sim.translate.python.demand import Demand
 from toolchain.target.registers import ZERO, registers_in
 
 _VIEWS = {"int": "R", "float": "F"}

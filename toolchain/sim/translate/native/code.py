@@ -1,0 +1,90 @@
+"""An image's code as the stepper reads it: decoded a piece at a time, as it is reached."""
+
+from array import array
+from bisect import bisect_right
+from ctypes import addressof, sizeof
+from itertools import pairwise
+
+from toolchain.sim.core.meanings import Action
+from toolchain.sim.core.op import NOWHERE, Op
+from toolchain.sim.core.program import Program
+from toolchain.sim.translate.native.state import OpRecord, Quirk, Transfer, address_of, zeros
+from toolchain.sim.translate.native.statements import runs_in_c
+from toolchain.sim.translate.native.stepper import Stepper
+from toolchain.target import registers
+
+_LONGEST_PIECE = 800
+_SHORTEST_PIECE = 100  # shorter functions share one
+_PAST_THE_END = 2  # a thread may get this far, and must find a record that leaves it to Python
+_TRANSFERS = {"call": Transfer.CALL, "return": Transfer.RETURN}
+
+
+class Code:
+    def __init__(self, program: Program, stepper: Stepper, is_timed: bool) -> None:
+        self.program = program
+        self.stepper = stepper
+        self._is_timed = is_timed
+        table = OpRecord * (program.size + _PAST_THE_END)
+        self.records = table.from_buffer(zeros(sizeof(table)))
+        self.decoded: dict[int, range] = {}  # the pieces, by their starts
+        self._starts = _piece_starts(program)
+        self._lists: dict[tuple[str, tuple[int, ...]], array[int]] = {}
+
+    def address(self, op: Op) -> int:
+        return addressof(self.records) + op.pc * sizeof(OpRecord)
+
+    def decode_around(self, pc: int) -> bool:
+        """Return whether that was still to do."""
+        index = bisect_right(self._starts, pc)
+        if pc >= self.program.size or self._starts[index - 1] in self.decoded:
+            return False
+        piece = range(self._starts[index - 1], self._starts[index])
+        self.decoded[piece.start] = piece
+        for address in piece:
+            self._decode(self.program[address], self.records[address])
+        return True
+
+    def _decode(self, op: Op, record: OpRecord) -> None:
+        record.kind = self.stepper.kinds[op.row] if runs_in_c(op, self._is_timed) else 0
+        record.pc, record.a, record.b, record.c = op.pc, op.a, op.b, op.c
+        if len(op.operands) > 3:
+            record.operands = self._list("I", *op.operands)
+        record.moves_stack = op.moves_stack
+        record.transfer = (
+            Transfer.TAIL_CALL if op.is_tail_call else _TRANSFERS.get(op.row.flow, Transfer.PLAIN)
+        )
+        if not self._is_timed:
+            return
+        record.latency, record.dest, record.quirks = op.latency, op.dest, _quirks(op)
+        record.first_wait, record.second_wait, *_ = (*op.waits, NOWHERE, NOWHERE)
+        record.waits = self._list("B", *op.waits, NOWHERE)
+        record.unawaited = self._list("B", *op.unawaited, NOWHERE)
+        record.results = self._list("B", *op.results, NOWHERE)
+
+    def _list(self, typecode: str, *values: int) -> int:
+        return address_of(self._lists.setdefault((typecode, values), array(typecode, values)))
+
+
+def _quirks(op: Op) -> int:
+    present = {
+        Quirk.LOADS: op.is_load,
+        Quirk.READS_INDIRECTLY: op.meaning is Action.READ_INDIRECT,
+        Quirk.WRITES_INDIRECTLY: op.meaning is Action.WRITE_INDIRECT,
+        Quirk.AWAITS_IMMEDIATE: op.row.awaits_immediate and op.b < registers.COUNT,
+        Quirk.HAS_HOLDER: "h" in op.row.operands,
+        Quirk.HAS_LISTS: len(op.waits) > 2 or len(op.results) > 1 or bool(op.unawaited),
+    }
+    return sum(quirk for quirk, is_present in present.items() if is_present)
+
+
+def _piece_starts(program: Program) -> list[int]:
+    """Pieces start where functions do, and cut a long one evenly. The code's end comes last."""
+    bounds = [0]
+    for start, end in pairwise([*program.entries, program.size]):
+        if bounds[-1] < start < program.size and max(start - bounds[-1], end - start) >= _SHORTEST_PIECE:
+            bounds.append(start)
+    starts: list[int] = []
+    for start, end in pairwise([*bounds, program.size]):
+        count = -(-(end - start) // _LONGEST_PIECE)
+        starts += [start + (end - start) * index // count for index in range(count)]
+    return [*starts, program.size]

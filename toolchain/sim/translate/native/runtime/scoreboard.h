@@ -1,0 +1,153 @@
+/* When each instruction of one thread issues, on both generations of simtrax, as in core/scoreboard.py. */
+
+#define FOR_EACH(name, list) for (const u8 *name = list; *name != NOWHERE; name++)
+
+INLINE i64 later(i64 a, i64 b) { return a > b ? a : b; }
+
+INLINE i64 earliest_issue(const Scoreboard *board, const Op *op, u32 quirks)
+{
+    i64 now = later(board->now, later(board->ready[op->first_wait], board->ready[op->second_wait]));
+    if (quirks & HAS_LISTS)
+        FOR_EACH(source, op->waits)
+            now = later(now, board->ready[*source]);
+    return now;
+}
+
+static int is_anyone_due(const Scoreboard *board, i64 cycle)
+{
+    for (u32 each = 0; each < REGISTERS; each++)
+        if (board->ready[each] == cycle)
+            return 1;
+    return 0;
+}
+
+INLINE int is_claimed(const Clock *clock, i64 cycle)
+{
+    const Claim *claim = &clock->claims[(u64)cycle % CLAIM_SLOTS];
+    if (RARELY(claim->cycle > cycle))
+        return is_anyone_due(&clock->of_2014, cycle);
+    return claim->cycle == cycle && clock->of_2014.ready[claim->by] == cycle;
+}
+
+/* simtrax 2014 writes one register a cycle. */
+INLINE void claim_write(Clock *clock, u32 result, i64 due)
+{
+    i64 cycle = due;
+    if (clock->of_2014.ready[result] == due)
+        return;
+    while (is_claimed(clock, cycle))
+        cycle++;
+    if (RARELY(cycle - due > MAX_WRITE_DELAY))
+        clock->is_held_up = 1;
+    clock->of_2014.ready[result] = cycle;
+    Claim *claim = &clock->claims[(u64)cycle % CLAIM_SLOTS];
+    if (claim->cycle <= cycle)
+        *claim = (Claim){ cycle, result };
+}
+
+INLINE void write_result(Clock *clock, int is_2014, u32 result, i64 cycle)
+{
+    if (is_2014)
+        claim_write(clock, result, cycle);
+    else
+        clock->of_2016.ready[result] = cycle;
+}
+
+INLINE void check_ready(Clock *clock, const Scoreboard *board, u32 source, i64 now)
+{
+    if (board->ready[source] > now && clock->unready == NONE)
+        clock->unready = source;
+}
+
+/* `at` is a load's address, or the register that an indirect move selects. */
+INLINE void issue(Clock *clock, int is_2014, Op *op, u32 quirks, u32 at)
+{
+    Scoreboard *board = is_2014 ? &clock->of_2014 : &clock->of_2016;
+    i64 now = earliest_issue(board, op, quirks), latency = op->latency;
+
+    if (is_2014 && quirks & AWAITS_IMMEDIATE)
+        now = later(now, board->ready[op->b]);
+    if (quirks & LOADS) {
+        latency = load_latency(board, at, now);
+        if (!is_2014 && latency > board->l1.latency) {
+            clock->misses[op->dest] = (Miss){ now + latency, at, op->pc };
+            clock->misses_end = later(clock->misses_end, now + latency);
+        }
+    }
+    if (quirks & READS_INDIRECTLY)
+        check_ready(clock, board, at, now);
+    if (quirks & HAS_LISTS && !(is_2014 && quirks & HAS_HOLDER))
+        FOR_EACH(source, op->unawaited)
+            check_ready(clock, board, *source, now);
+    if (!is_2014 && RARELY(clock->is_held_up || (clock->unready != NONE && !clock->is_lenient)))
+        return;
+
+    if (quirks & WRITES_INDIRECTLY)
+        write_result(clock, is_2014, at, now + latency);
+    else if (quirks & HAS_LISTS)
+        FOR_EACH(result, op->results)
+            write_result(clock, is_2014, *result, now + latency);
+    else if (op->dest != NOWHERE)
+        write_result(clock, is_2014, op->dest, now + latency);
+    if (!is_2014) {
+        op->runs++;
+        op->stalls += now - board->now;
+    }
+    board->now = now + 1;
+}
+
+INLINE void issue_on_both(Clock *clock, Op *op, u32 quirks, u32 at)
+{
+    issue(clock, 1, op, quirks, at);
+    if (!clock->is_held_up)
+        issue(clock, 0, op, quirks, at);
+}
+
+/* Python calls these four too. */
+
+void time_op(Clock *clock, Op *op, u32 at) { issue_on_both(clock, op, op->quirks, at); }
+
+u32 in_l1(Clock *clock, const Op *op, u32 address)
+{
+    Scoreboard *board = &clock->of_2016;
+    return holds(&board->l1, address >> board->l1.shift, earliest_issue(board, op, op->quirks));
+}
+
+/* The address of a missed load of a word that will not have finished when `op` issues, or NONE. */
+u32 pending_load(const Clock *clock, const Op *op, u32 address)
+{
+    i64 now = earliest_issue(&clock->of_2016, op, op->quirks);
+    for (u32 each = 0; now < clock->misses_end && each < REGISTERS; each++) {
+        const Miss *miss = &clock->misses[each];
+        if (miss->address == address && now < miss->cycle && miss->cycle == clock->of_2016.ready[each])
+            return miss->pc;
+    }
+    return NONE;
+}
+
+void add_atomically(Clock *clock, u32 address)
+{
+    lose_line(&clock->of_2016, address);
+    lose_line(&clock->of_2014, address);
+}
+
+static int store(Chip *chip, const Thread *thread, const Op *op, u32 address, u32 bits)
+{
+    const Clock *clock = thread->clock;
+    u32 *words = chip->words, offset = address - chip->frame_start;
+    if (!is_plain_store(chip, address, bits))
+        return 0;
+    if (bits != words[address] && pending_load(clock, op, address) != NONE)
+        return 0;
+    if (chip->pixel_costs && offset < chip->frame_words) {
+        i64 *last = (i64 *)chip->last_pixel_cycles + thread->number;
+        ((i64 *)chip->pixel_costs)[offset / CHANNELS] += clock->of_2016.now - *last;
+        *last = clock->of_2016.now;
+    }
+    words[address] = bits;
+    return 1;
+}
+
+#define STORE(address, bits) store(chip, thread, op, address, bits)
+#define ADD_TO_MEMORY(address, bits) \
+    (address < word_count && STORE(address, SUM_AT(address, bits)) && (add_atomically(clock, address), 1))

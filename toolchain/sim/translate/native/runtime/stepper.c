@@ -1,0 +1,94 @@
+/* Runs a thread an instruction at a time, as core/interpreter.py does, and enters the compiled pieces. */
+
+enum { SPENT, UNUSUAL, HAZARD };
+
+typedef PIECE(Piece);
+
+/* For `thread->left` instructions, or until Python is needed. */
+int run(Chip *restrict chip, Thread *restrict thread)
+{
+    Op *const ops = chip->ops;
+    Word *const r = thread->registers;
+    u8 *const local = thread->local;
+    u32 *const words = chip->words;
+    Clock *const clock = thread->clock;
+    const u32 word_count = chip->word_count;
+    u32 pc = thread->pc, next_pc = thread->next_pc, branch = thread->branch;
+    i64 left = thread->left;
+    int stop = SPENT;
+
+    while (left > 0) {
+        if (!IS_TIMED && ops[pc].piece && branch == NONE) {
+            u64 way_out = pc;
+            thread->left = left;
+            while (way_out < MUST_STEP && ops[way_out].piece)
+                way_out = ((Piece *)ops[way_out].piece)(chip, thread, r, local, words, way_out);
+            pc = way_out, next_pc = pc + 1, left = thread->left;
+            if (left <= 0)
+                break;
+        }
+
+        Op *op = &ops[pc];
+        u32 old_stack = r[STACK_POINTER].u, at = 0, taken, target;
+        /* Where the thread will be once the instruction has finished. */
+        u32 new_pc = next_pc, new_next_pc = next_pc + 1, new_branch = NONE;
+
+        switch (op->kind) {
+        CASES
+        default:
+            goto unusual;
+        }
+        if (RARELY(op->moves_stack))
+            CHECK_STACK(old_stack, goto unusual;)
+        goto finish;
+
+    delayed_branch:
+        if (RARELY(branch != NONE || (taken && target >= chip->code_size) || LOG_IS_FULL))
+            goto unusual;
+        if (op->transfer == CALL)
+            r[op->a].u = next_pc;
+        new_branch = pc;
+        new_next_pc = taken ? target : new_next_pc;
+        goto finish;
+
+    branch:
+        if (RARELY(branch != NONE || (taken && target >= chip->code_size)))
+            goto unusual;
+        if (taken)
+            new_pc = target, new_next_pc = target + 1;
+
+    finish:
+#if IS_TIMED
+        /* Each call is compiled for its own case. */
+        if (!op->quirks)
+            issue_on_both(clock, op, 0, at);
+        else if (op->quirks == LOADS)
+            issue_on_both(clock, op, LOADS, at);
+        else
+            time_op(clock, op, at);
+        if (RARELY(clock->is_held_up || clock->unready != NONE)) {
+            thread->culprit = pc;
+            stop = HAZARD;
+            if (clock->is_held_up || !clock->is_lenient)
+                break;
+        }
+#else
+        op->runs++;
+        chip->steps++;
+#endif
+        if (branch != NONE && ops[branch].transfer)
+            log_transfer(chip, ops[branch].transfer, branch, new_pc, IS_TIMED ? clock->of_2016.now : 0);
+        pc = new_pc, next_pc = new_next_pc, branch = new_branch;
+        left--;
+        if (stop)
+            break;
+        continue;
+
+    unusual:
+        stop = UNUSUAL;
+        break;
+    }
+    thread->pc = pc, thread->next_pc = next_pc, thread->branch = branch;
+    thread->left = left;
+    return stop;
+}
