@@ -9,6 +9,7 @@ from tests.harness.commands import ROOT
 
 FRONT_END = ["frontend.preprocess", "frontend.parse", "frontend.sema", "frontend.irgen"]
 STAGES = {
+    "backend.isel.inline_assembly": ["backend", "ir", "assembler"],  # which reads the text for it
     "support": [],
     "target": [],
     "ir": [],

@@ -114,7 +114,7 @@ def test_a_fault_aborts_with_its_reason(cxx, tmp_path, source, words):
     [
         ("int main()\n{\n    return missing;\n}", "a.cc:3:12: error: use of undeclared identifier 'missing'"),
         ("int main() { throw 1; }", "exceptions disabled"),
-        ('int main()\n{\n    asm("nop");\n}', "a.cc:3:5: error: inline assembly"),
+        ('int main()\n{\n    asm("nope");\n}', "a.cc:3:5: error: in this 'asm'"),
         ('#include "A.cc"', "did you mean 'a.cc'?"),
         ("#include <vector>", "under '#if !TRAX'"),
     ],

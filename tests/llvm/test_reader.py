@@ -84,7 +84,7 @@ def refusal(text):
 
 
 def test_a_refusal_gives_the_line_of_the_text_and_of_the_source():
-    fault = refusal(WITH_POSITIONS.replace("BODY", "indirectbr ptr null, []"))
+    fault = refusal(WITH_POSITIONS.replace("BODY", 'callbr void asm "", ""()'))
     assert (fault.position[:2], fault.notes[0].position[:2]) == (("a.ll", 3), ("shade.cc", 7))
 
 
@@ -92,12 +92,11 @@ def test_a_refusal_gives_the_line_of_the_text_and_of_the_source():
     ("line", "words"),
     [
         ("invoke void @f() to label %a unwind label %b", "-fno-exceptions"),
-        ('call void asm "nop", ""()', "inline assembly"),
+        ('call void asm "nop", "r"()', "do not match its operands"),
         ("call void @llvm.mips.fadd.w()", "'llvm.mips.fadd.w'"),
         ("%x = fadd half 0xH0, 0xH0", "'half'"),
         ("%x = load i32, ptr addrspace(1) null", "addrspace(1)"),
         ("%x = alloca <vscale x 4 x i32>", "vscale"),
-        ("store ptr blockaddress(@f, %a), ptr null", "'blockaddress'"),
         ("%x = add i5000 0, 0", "limit"),
         ("%x = load [9999 x i8], ptr null", "limit"),
         ("%x = add float 1.0, 1.0", "'add' cannot take (f32, f32)"),
@@ -118,7 +117,6 @@ def test_an_instruction_is_refused_by_name_at_its_line(line, words):
         ('target datalayout = "e-m:e-p270:32:32-i64:64-n8:16:32:64-S128"', "--target=mipsel-unknown-elf"),
         ('target datalayout = "E-m:m-p:32:32-i64:64"', "--target=mipsel-unknown-elf"),
         ('target datalayout = "e-m:e-p:32:32-f64:32:64"', "--target=mipsel-unknown-elf"),
-        ('module asm "nop"', "module asm"),
         ("@f = ifunc void (), ptr @g", "ifunc"),
         ("%t = type { %t }\n@x = global %t zeroinitializer", "part of itself"),
         ("@x = global [99999999999 x i32] zeroinitializer", "limit"),

@@ -46,6 +46,8 @@ def clobber_of(inst: Inst) -> Clobber | None:
         return None if inst.args[0].type is GPTR else location_of(inst)
     if op is ops.INTRINSIC:
         return None
+    if op is ops.ASM:
+        return "escaped" if "memory" in inst.assembly.clobbers else None
     if op is ops.CALL:
         return "escaped" if call_effect(inst) == "opaque" else None
     return "escaped" if op.effect == "opaque" else None

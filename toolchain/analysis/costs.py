@@ -41,6 +41,8 @@ def size_of(inst: Inst) -> int:
         return 1 + len(inst.args)
     if op in (ops.FMINNUM, ops.FMAXNUM, ops.COPYSIGN):
         return 3
+    if op is ops.ASM:
+        return len(inst.assembly.text.replace(";", "\n").strip().splitlines())
     if op is ops.SWITCH:
         return len(inst.blocks)
     if op in ops.BLOCK_WRITES:

@@ -18,7 +18,7 @@ def is_observable(inst: Inst) -> bool:
         return inst.is_volatile or any(address.type is GPTR for address in _addresses(inst))
     if op is ops.CALL:
         return call_effect(inst) != "traps"
-    return op is ops.INTRINSIC and inst.has_side_effects
+    return op is ops.ASM or (op is ops.INTRINSIC and inst.has_side_effects)
 
 
 def _addresses(access: Inst) -> list[Value]:

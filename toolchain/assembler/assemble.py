@@ -1,16 +1,19 @@
 """Assembly text to an object file."""
 
 import re
+from typing import NamedTuple
 
 from toolchain.assembler import directives, instructions
 from toolchain.assembler.builder import Builder
 from toolchain.assembler.dialect import dialect_of
 from toolchain.assembler.finish import finish
 from toolchain.assembler.syntax import AssemblyError, Tokens, without_block_comments
+from toolchain.objects.code import decode, unpack_code
 from toolchain.objects.object_file import ObjectFile
 from toolchain.support.diagnostics import Diagnostic, ToolError
 from toolchain.support.source import Position
 from toolchain.target.features import Features
+from toolchain.target.instruction import Instruction
 from toolchain.target.machine import Machine, machine_for
 
 MAX_ERRORS = 20
@@ -33,6 +36,28 @@ def assemble_compiled(text: str, source: str) -> ObjectFile:
         return assemble(text, source)
     except ToolError as error:
         raise ToolError(error.diagnostics[0].message, Position(source)) from None
+
+
+class Decoded(NamedTuple):
+    row: Instruction
+    operands: tuple[int, ...]  # an address that is not yet known is 0
+
+
+def instructions_in(machine: Machine, text: str) -> list[Decoded]:
+    """Of inline assembly, which may name what only the rest of its file defines."""
+    builder = Builder(dialect_of("", ""), machine)
+    builder.switch_to(section := builder.section_named(".text.inline", "code"))
+    try:
+        for line in without_block_comments(text).split("\n"):
+            _add_line(builder, line, {})
+    except AssemblyError as error:
+        raise ToolError(error.message) from None
+    if builder.section is not section:
+        raise ToolError("it ends in another section than it began in; go back with '.previous'")
+    code = [Decoded(*decode(machine, each)) for each in unpack_code(bytes(section.data))]
+    if missing := [each.row.name for each in code if not machine.has(each.row)]:
+        raise ToolError(f"this machine lacks {missing[0]}")
+    return code
 
 
 def assemble_for(machine: Machine, text: str, name: str, own_lines: bool = False) -> ObjectFile:

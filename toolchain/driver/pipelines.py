@@ -41,6 +41,8 @@ def optimise(module: Module, runner: Runner | None = None) -> None:
     """Optimise at the module's own level."""
     runner = _start(module, runner)
     runner.run(passes.PRUNE, module)
+    if module.options.lto and _hides_symbols(module):
+        module.options = module.options._replace(lto=False)
     if module.options.opt_level == "0":
         if any("always_inline" in function.attributes for function in module.functions):
             runner.run(passes.INLINE, module)
@@ -91,6 +93,12 @@ def _inline_bottom_up(module: Module, runner: Runner) -> None:
 def _drop_unused(module: Module, runner: Runner) -> None:
     runner.run(passes.DROP_AVAILABLE, module)
     runner.run(passes.PRUNE, module)
+
+
+def _hides_symbols(module: Module) -> bool:
+    from toolchain.ir.inline_assembly import hides_symbols
+
+    return hides_symbols(module)
 
 
 def _is_optimisable(function: Function) -> bool:

@@ -30,7 +30,7 @@ def preprocess_c(text: str, name: str, options: Options, reporter: Reporter) -> 
 def compile_tokens(tokens: list[Token], name: str, options: Options, reporter: Reporter) -> Module:
     with deep_recursion(_FRAMES_PER_TOKEN * len(tokens)):
         pragmas = [token for token in tokens if token.kind == "pragma"]
-        symbols = check(parse(tokens, options, reporter), pragmas, options, reporter)
-        module = generate(symbols, name, options, reporter)
+        unit = check(parse(tokens, options, reporter), pragmas, options, reporter)
+        module = generate(unit, name, options, reporter)
     reporter.stop_if_errors()
     return module

@@ -28,8 +28,19 @@ class Slot(NamedTuple):
         return larger._replace(align=max(self.align, other.align))
 
 
+class Assembly(NamedTuple):
+    """What an `asm` runs. In the text, `%N` is the Nth of its results followed by its operands."""
+
+    text: str
+    constraints: tuple[
+        str, ...
+    ]  # of each: `r`, `i`, a register, or the number of a result that it is tied to
+    clobbers: tuple[str, ...] = ()  # registers, and `memory`
+    is_volatile: bool = False
+
+
 # What an instruction holds besides its operands. `Inst` has a property for each use.
-Attr = Slot | Signature | Intrinsic | tuple[int, ...] | str | int | bool | None
+Attr = Slot | Assembly | Signature | Intrinsic | tuple[int, ...] | str | int | bool | None
 
 
 class Local(Value):
@@ -115,6 +126,12 @@ class Inst(Local):
         return self.attr
 
     @property
+    def assembly(self) -> Assembly:
+        """Of an `asm`."""
+        assert isinstance(self.attr, Assembly)
+        return self.attr
+
+    @property
     def function_name(self) -> str:
         """Of a `math`: the C name of the double function."""
         assert isinstance(self.attr, str)
@@ -153,6 +170,8 @@ class Inst(Local):
             return self.is_volatile
         if self.op is ops.INTRINSIC:
             return self.intrinsic.effect != "pure"
+        if self.op is ops.ASM:
+            return self.assembly.is_volatile or "memory" in self.assembly.clobbers
         return effect != "pure" and effect != "traps"
 
     @property

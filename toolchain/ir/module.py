@@ -157,6 +157,7 @@ class Module:
     symbols: dict[str, Symbol] = field(factory=dict)
     hooks: list[Hook] = field(factory=list)
     required: list[str] = field(factory=list)  # names that the link must pull in, though no code uses them
+    assembly: list[str] = field(factory=list)  # from `asm` outside any function
 
     @property
     def machine(self) -> Machine:

@@ -140,6 +140,7 @@ STACK_RESTORE = Op("stackrestore", "special", "opaque")
 VA_START = Op("vastart", "special")  # the address of the word after the named arguments
 
 CALL = Op("call", "special", "opaque")  # (callee, *arguments)
+ASM = Op("asm", "special", "opaque")  # inline assembly: any number of i32 operands and results
 INTRINSIC = Op("intrinsic", "special", "opaque")  # its row in the target's table has its effect
 
 JUMP = Op("jump", "special", "terminator")

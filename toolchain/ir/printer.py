@@ -30,6 +30,7 @@ def print_module(module: Module) -> str:
         *(f"file {number} {_quote(name)}" for name, number in printer.files.items()),
         *(f"{hook.kind} {_name(hook.function.name)} {hook.priority}" for hook in module.hooks),
         *(f"require {_name(name)}" for name in module.required),
+        *(f"asm {_quote(text)}" for text in module.assembly),
     ]
     return "\n\n".join(["\n".join(head), *body]) + "\n"
 
@@ -109,6 +110,10 @@ class Printer:
                 return f"{args[0]}({self._params(params, inst.args[1:], variadic)}){mark}"
             case ops.INTRINSIC:
                 return f"{inst.intrinsic.name}({', '.join(args)})"
+            case ops.ASM:
+                text, constraints, clobbers, is_volatile = inst.assembly
+                traits = ", ".join([*_those_set({"volatile": is_volatile}), *clobbers])
+                return f"{_quote(text)} [{', '.join(constraints)}] ({', '.join(args)}) [{traits}]"
             case ops.MATH:
                 return f"{inst.function_name}({', '.join(args)})"
             case ops.ALLOCA:

@@ -5,7 +5,7 @@ from typing import cast, get_args
 
 from toolchain.ir import ops
 from toolchain.ir.cfg import forget_history
-from toolchain.ir.code import Attr, Block, Inst, Local, Slot
+from toolchain.ir.code import Assembly, Attr, Block, Inst, Local, Slot
 from toolchain.ir.module import (
     LAST_PRIORITY,
     Alias,
@@ -95,6 +95,8 @@ class _ModuleReader:
             case "file":
                 number = line.number()
                 self._files[number] = line.string()
+            case "asm":
+                self.module.assembly.append(line.string())
             case "require":
                 self.module.required.append(line.symbol_name())
             case "function" | "variable" | "constant" | "alias":
@@ -307,6 +309,12 @@ class _BodyReader:
                 inst.attr = intrinsics.BY_NAME.get(line.next) or line.expected("an intrinsic")
                 line.take()
                 line.enclosed("(", operand, ")")
+            case ops.ASM:
+                text, constraints = line.string(), line.enclosed("[", line.take, "]")
+                line.enclosed("(", operand, ")")
+                traits = line.enclosed("[", line.take, "]")
+                clobbers = tuple(each for each in traits if each != "volatile")
+                inst.attr = Assembly(text, tuple(constraints), clobbers, "volatile" in traits)
             case ops.MATH:
                 inst.attr = line.take() if re.fullmatch(r"[a-z]\w*", line.next) else line.expected("a name")
                 line.enclosed("(", operand, ")")

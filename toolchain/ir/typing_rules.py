@@ -1,10 +1,11 @@
 """Which operand and result types each operation takes."""
 
+import re
 from collections.abc import Sequence
 
 from toolchain.ir import ops
 from toolchain.ir.builder import INTRINSIC_TYPES, ORDINARY_INSTRUCTIONS
-from toolchain.ir.code import Attr, Slot
+from toolchain.ir.code import Assembly, Attr, Slot
 from toolchain.ir.ops import Op
 from toolchain.ir.signature import Signature
 from toolchain.ir.types import (
@@ -20,11 +21,13 @@ from toolchain.ir.types import (
     VectorType,
     lane_of,
     result_type,
+    results_of,
     vector,
     with_lane,
 )
 from toolchain.support.integers import exact_log2
 from toolchain.target.intrinsics import Intrinsic
+from toolchain.target.registers import NAMES as REGISTERS
 
 # The kinds that a cast goes from and to, and whether it widens (1), narrows (-1) or may do either (0).
 _CASTS: dict[Op, tuple[type, type, int]] = {
@@ -145,6 +148,22 @@ def _is_special(op: Op, result: Type, args: list[Type], attr: Attr) -> bool:
                 and result is INTRINSIC_TYPES[attr.result]
                 and attr.instruction not in ORDINARY_INSTRUCTIONS
             )
+        case ops.ASM, _ if isinstance(attr, Assembly):
+            return all(each is I32 for each in (*results_of(result), *args)) and _fits(
+                attr, result, len(args)
+            )
         case ops.SWITCH, [IntType(bits=bits)] if isinstance(attr, tuple):
             return result is VOID and len(set(attr)) == len(attr) and all(n in range(1 << bits) for n in attr)
     return False
+
+
+def _fits(assembly: Assembly, result: Type, inputs: int) -> bool:
+    outputs, constraints = len(results_of(result)), assembly.constraints
+    numbers = [str(number) for number in range(len(constraints))]
+    return (
+        len(constraints) == outputs + inputs
+        and all(each in ("r", *REGISTERS) for each in constraints[:outputs])
+        and all(each in ("r", "i", *REGISTERS, *numbers[:outputs]) for each in constraints[outputs:])
+        and all(each in ("memory", *REGISTERS) for each in assembly.clobbers)
+        and all(each in ("%", "=", *numbers) for each in re.findall("%([%=]|[0-9]*)", assembly.text))
+    )

@@ -132,7 +132,7 @@ LEGAL = (
     *_FLOAT_ARITHMETIC, *_FLOAT_COMPOUNDS, ops.SITOFP, ops.FPTOSI, *_RESIZES, ops.BITCAST,
     ops.PHI, ops.SELECT, ops.PTRADD, ops.LOAD, ops.LOAD8, ops.LOAD16, ops.STORE, ops.STORE8, ops.STORE16,
     ops.ALLOCA, ops.STACK_ALLOC, ops.STACK_SAVE, ops.STACK_RESTORE, ops.VA_START, ops.CALL, ops.INTRINSIC,
-    ops.JUMP, ops.BRANCH, ops.SWITCH, ops.RETURN, ops.UNREACHABLE,
+    ops.ASM, ops.JUMP, ops.BRANCH, ops.SWITCH, ops.RETURN, ops.UNREACHABLE,
 )  # fmt: skip
 UNDECLARED = Rule(CHECK, (), (), "custom", "an error")
 

@@ -20,7 +20,7 @@ _SECTIONS = (
     '"rodata-section"',
 )  # fmt: skip
 _CONSTANTS = frozenset(
-    ("true", "false", "null", "undef", "poison", "zeroinitializer", "none", "splat", "asm")
+    ("true", "false", "null", "undef", "poison", "zeroinitializer", "none", "splat", "asm", "blockaddress")
 )
 
 

@@ -38,7 +38,7 @@ class BodyReader:
             **dict.fromkeys(("tail", "notail"), self._marked_call),
             "musttail": partial(self._marked_call, must_tail=True),
             "call": self._call, "ret": self._return, "br": self._branch, "switch": self._switch,
-            "unreachable": self._unreachable, "phi": self._phi,
+            "indirectbr": self._computed_goto, "unreachable": self._unreachable, "phi": self._phi,
             "freeze": self._freeze, "frem": self._remainder,
             "alloca": self._alloca, "load": self._load, "store": self._store, "va_arg": self._next_argument,
             "extractvalue": self._extract_value, "insertvalue": self._insert_value,
@@ -173,6 +173,20 @@ class BodyReader:
             cases[case.bits] = self._target()
         self.build.switch(value, default, cases)
 
+    def _computed_goto(self) -> None:
+        scanner = self._scanner
+        address = self.build.cast(ops.PTRTOINT, self._operands.typed_scalar(), I32)
+        scanner.expect(",")
+        scanner.expect("[")
+        cases: dict[int, Block] = {}
+        while scanner.goes_on("]", not cases):
+            number = self._operands.label_number(self._function.name, scanner.following)
+            cases[number] = self._target()
+        if cases:
+            self.build.switch(address, cases.popitem()[1], cases)
+        else:
+            self.build.unreachable()
+
     def _unreachable(self) -> None:
         self.build.unreachable()
 
@@ -207,7 +221,7 @@ class BodyReader:
         type_ = self._types.read()
         result = Formal(type_.result if isinstance(type_, llvm.FunctionType) else type_, attributes)
         if scanner.token == "asm":
-            raise unsupported("inline assembly ('asm')")
+            return self._inline_assembly(result.type)
         name = symbol_name(scanner.token) if scanner.token[:1] == "@" else ""
         callee = None if name.startswith("llvm.") else operands.scalar(self._types.of(PTR))
         if callee is None:
@@ -230,6 +244,20 @@ class BodyReader:
             else:
                 leaves = narrow(self.build, result, self.build.results(call))
         return None if result.type.name == "void" else leaves
+
+    def _inline_assembly(self, result: llvm.Type) -> list[Value] | None:
+        from toolchain.llvm.inline_assembly import lower
+
+        scanner = self._scanner
+        scanner.expect("asm")
+        is_volatile = "sideeffect" in self._operands.attributes.read().words
+        text = text_of(scanner.take())
+        scanner.expect(",")
+        constraints = text_of(scanner.take())
+        args = [leaf for leaves in self._arguments()[1] for leaf in leaves]
+        self._operands.attributes.read_trailing()
+        leaves = lower(self.build, text, constraints, args, [leaf for _, leaf in result.leaves], is_volatile)
+        return None if result.name == "void" else leaves
 
     def _arguments(self) -> tuple[list[Formal], list[list[Value]]]:
         scanner = self._scanner
@@ -348,6 +376,8 @@ def _unknown_instruction(word: str) -> ReadError:
         return ReadError(
             f"'{word}' is not supported: there are no exceptions, so compile with -fno-exceptions"
         )
+    if word == "callbr":
+        return unsupported("'asm goto'")
     if word == "}" or word.endswith(":"):
         return ReadError(f"the block before '{word}' has no terminator")
     return unsupported(f"the instruction '{word[:80]}'")

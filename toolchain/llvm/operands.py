@@ -42,6 +42,12 @@ class OperandReader:
         self.attributes = AttributeReader(scanner, self.types, OPERATIONS)
         self.symbols: dict[str, Symbol] = {}
         self.local: Callable[[str, Type], list[Value]] = _no_locals
+        self._labels: dict[str, dict[str, int]] = {}
+
+    def label_number(self, function: str, label: str) -> int:
+        """The address of a label is a number from 1, and a jump to one is a switch."""
+        numbers = self._labels.setdefault(function, {})
+        return numbers.setdefault(label, len(numbers) + 1)
 
     def typed(self) -> Operand:
         type_ = self.types.read()
@@ -122,6 +128,13 @@ class OperandReader:
         if token in _UNDEFINED or token in ("zeroinitializer", "null", "false", "true"):
             scanner.take()
             return undef(type_) if token in _UNDEFINED else splat(type_, token == "true")
+        if scanner.accept("blockaddress"):
+            scanner.expect("(")
+            function = symbol_name(scanner.take())
+            scanner.expect(",")
+            number = self.label_number(function, scanner.take())
+            scanner.expect(")")
+            return const(ir.PTR, number)
         if isinstance(type_, ir.VectorType):
             return self._vector(type_)
         if isinstance(type_, ir.FloatType):

@@ -133,6 +133,9 @@ class _ModuleReader:
         key = scanner.take()
         if key in ("target", "module"):
             key += " " + scanner.take()
+        if key == "module asm":
+            self._module.assembly[:] = ["\n".join([*self._module.assembly, text_of(scanner.take())])]
+            return
         if key not in ("target datalayout", "target triple", "source_filename"):
             raise unsupported(f"'{key[:80]}'")
         scanner.expect("=")

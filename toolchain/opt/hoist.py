@@ -107,4 +107,4 @@ class _Hoister:
 
 
 def _may_not_return(inst: Inst) -> bool:
-    return inst.op is ops.CALL and call_effect(inst) == "opaque"
+    return inst.op is ops.ASM or (inst.op is ops.CALL and call_effect(inst) == "opaque")

@@ -12,7 +12,7 @@ from toolchain.backend.mir.code import (
     MInst,
     StackObject,
 )
-from toolchain.backend.mir.pseudo import CALL, JUMP, RETURN, TABLE, TAIL_CALL, WAIT
+from toolchain.backend.mir.pseudo import ASM, CALL, JUMP, RETURN, TABLE, TAIL_CALL, WAIT
 from toolchain.support.source import Position
 from toolchain.target.instruction import RESULT_LETTERS, SOURCE_LETTERS, Instruction
 from toolchain.target.registers import LINK, NAMES, RETURN_OFFSET, STACK_POINTER
@@ -33,6 +33,7 @@ class _Emitter:
         self._quick_branch = self._rows[roles.branch_if_true.slotless_twin]
         tables = [_table_of(block) for block in function.blocks if block.end.op is TABLE]
         self._labels = {place: f"{prefix}_{number}" for number, place in enumerate([*self._blocks, *tables])}
+        self._prefix = prefix
         self._files = files
         self._position: Position | None = None
         self._lines: list[str] = []
@@ -57,10 +58,21 @@ class _Emitter:
             self._line(inst, roles.call, NAMES[LINK], spell(inst.callee.name))
         elif op is CALL:
             self._line(inst, roles.call_indirect, NAMES[LINK], NAMES[inst.uses[-1]])
+        elif op is ASM:
+            self._inline_assembly(inst)
         elif op is WAIT:
             self._line(inst, roles.wait, NAMES[UNDEFINED], *(NAMES[use] for use in inst.uses))
         else:
             self._line(inst, op, *self._operands(inst))
+
+    def _inline_assembly(self, inst: MInst) -> None:
+        """`%=` is a number that differs for each copy in the file: the function's, then the line's."""
+        number = int(f"{self._prefix.lstrip('.L')}{len(self._lines):07}")
+        self._locate(inst)
+        if inst.text.strip():
+            self._lines.append(
+                "\t" + "%".join(part.replace("%=", str(number)) for part in inst.text.split("%%"))
+            )
 
     def _operands(self, inst: MInst) -> list[str]:
         defs, uses = iter(inst.defs), iter(inst.uses)
@@ -121,11 +133,14 @@ class _Emitter:
         self._entered.add(label := self._labels[place])
         return label
 
-    def _line(self, inst: MInst, op: Instruction, *operands: str) -> None:
+    def _locate(self, inst: MInst) -> None:
         position = inst.position
         if self._files is not None and position and position != self._position:
             self._position = position
             self._lines.append(location(position, self._files))
+
+    def _line(self, inst: MInst, op: Instruction, *operands: str) -> None:
+        self._locate(inst)
         self._lines.append(f"\t{op.name}\t{', '.join(operands)}" if operands else f"\t{op.name}")
 
     def _immediate(self, value: Immediate) -> str:

@@ -24,7 +24,7 @@ class ModuleWriter:
         lines = emit_code(
             code, f".L{len(self._functions)}", self._files if self._module.options.debug else None
         )
-        usage = [spell(function.name), str(code.frame_size)]
+        usage = [spell(function.name), str(code.frame_size + code.below_frame)]
         usage.append("dynamic" if code.base == FRAME_POINTER else "static")
         if named := [each for each in code.objects if each.name]:
             largest = max(named, key=lambda each: each.size)
@@ -41,6 +41,7 @@ class ModuleWriter:
             head.append(f"\t.features\t{', '.join(words)}")
         head += [f"\t.file\t{number} {quote(name)}" for name, number in self._files.items()]
         head += [f"\t.globl\t{spell(name)}" for name in module.required if name not in module.symbols]
+        head += [f"\t.text\n\t{text}" for text in module.assembly]
         parts = [head, *map(self._symbol, module.symbols.values()), *map(_hook, module.hooks)]
         return "\n\n".join("\n".join(part) for part in parts if part) + "\n"
 

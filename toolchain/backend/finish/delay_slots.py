@@ -22,7 +22,7 @@ from toolchain.backend.mir.effects import (
     Effect,
 )
 from toolchain.backend.mir.liveness import live_in
-from toolchain.backend.mir.pseudo import CALL, JUMP, TAIL_CALL, TRANSFERS
+from toolchain.backend.mir.pseudo import ASM, CALL, JUMP, TAIL_CALL, TRANSFERS
 from toolchain.target.instruction import Instruction
 from toolchain.target.machine import Machine
 from toolchain.target.registers import LINK, mask_of
@@ -150,7 +150,7 @@ def _last_movable(nop: Instruction, insts: list[MInst], read: int, written: int)
     effects: set[Effect] = set()
     for index in range(len(insts) - 1, max(len(insts) - _REACH, 0) - 1, -1):
         inst = insts[index]
-        if inst.effect == IMMOVABLE and (inst.op is nop or (index and insts[index - 1].op is CALL)):
+        if inst.effect == IMMOVABLE and (inst.op in (nop, ASM) or (index and insts[index - 1].op is CALL)):
             break
         defs, uses = mask_of(inst.defs), mask_of(inst.uses)
         if not (defs & (read | written) or uses & written or effects.intersection(_CONFLICTS[inst.effect])):

@@ -12,7 +12,7 @@ from toolchain.backend.mir.code import (
     MFunction,
     MInst,
 )
-from toolchain.backend.mir.pseudo import JUMP, TABLE
+from toolchain.backend.mir.pseudo import ASM, JUMP, TABLE
 
 _SLOT_WASTE = 0.25  # the cycles that a delay slot wastes, on average
 _MOST_COPIED = 6
@@ -54,6 +54,8 @@ def duplicate_tails(function: MFunction) -> bool:
         if block.end.op is not JUMP or (tail := block.targets[0]) is after or block.frequency < _RARELY:
             continue
         if len(tail.insts) > _MOST_COPIED or tail.end.op is TABLE or tail is block:
+            continue
+        if any(inst.op is ASM for inst in tail.insts):  # which may define a label
             continue
         block.insts += [inst.copy() for inst in tail.insts]
         block.take_end_of(tail)

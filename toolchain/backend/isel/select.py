@@ -26,6 +26,13 @@ from toolchain.ir.types import I1
 from toolchain.support.integers import signed, wrap
 from toolchain.target.trax import HALT_ABORT
 
+
+def _inline_assembly(context: Context, inst: Inst) -> None:
+    from toolchain.backend.isel.inline_assembly import select
+
+    select(context, inst)
+
+
 # Rules that make one value in a given register.
 _VALUES: dict[Op, Callable[[Context, Inst, int], None]] = {
     **dict.fromkeys(arithmetic.INTEGER, arithmetic.integer),
@@ -50,6 +57,7 @@ _ACTIONS: dict[Op, Callable[[Context, Inst], None]] = {
     ops.STACK_RESTORE: memory.restore_stack,
     ops.CALL: calls.call,
     ops.INTRINSIC: intrinsic,
+    ops.ASM: _inline_assembly,
 }
 
 

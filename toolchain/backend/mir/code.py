@@ -69,6 +69,7 @@ class MInst:
     fixed_uses: tuple[int, ...] = ()
     fixed_defs: tuple[int, ...] = ()
     callee: Symbol | None = None
+    text: str = ""  # of inline assembly, with its operands filled in
 
     def copy(self) -> MInst:
         return evolve(self)
@@ -153,6 +154,7 @@ class MFunction:
     allocated: StackObject = Factory(lambda: StackObject(0))  # the last one made at run time
     outgoing_size: int = 0
     frame_size: int = 0
+    below_frame: int = 0  # the bytes that inline assembly pushes
 
     @property
     def name(self) -> str:

@@ -6,8 +6,9 @@ ENTER = Instruction(-1, ".enter", "", "defines the return address, then the argu
 CALL = Instruction(-1, ".call", "", "uses the arguments, then an indirect callee", flow="call")
 TAIL_CALL = Instruction(-1, ".tail-call", "", "uses the return address, then the arguments", flow="return")
 RETURN = Instruction(-1, ".return", "", "uses the return address, then the results", flow="return")
+ASM = Instruction(-1, ".asm", "", "uses the inputs of inline assembly, and defines its outputs")
 # These also stand for parallel moves between their virtual registers and fixed ones.
-TRANSFERS = frozenset({ENTER, CALL, TAIL_CALL, RETURN})
+TRANSFERS = frozenset({ENTER, CALL, TAIL_CALL, RETURN, ASM})
 
 JUMP = Instruction(-1, ".jump", "", "goes to the block's one target", flow="jump")
 TABLE = Instruction(

@@ -15,7 +15,7 @@ from toolchain.backend.mir.code import (
     MFunction,
     MInst,
 )
-from toolchain.backend.mir.pseudo import CALL
+from toolchain.backend.mir.pseudo import ASM, CALL
 
 
 @define(eq=False, repr=False)
@@ -90,7 +90,7 @@ class Liveness:
                         last_uses[use][block] = point
                     else:
                         last_uses[use] = {block: point}
-            if inst.op is CALL:
+            if inst.op is CALL or inst.op is ASM:
                 self.calls.append(CallSite(point, inst, frequency))
                 point += 1
             for dest in inst.defs:

@@ -3,16 +3,17 @@
 from toolchain.frontend.irgen.function import generate_body, generate_startup
 from toolchain.frontend.irgen.symbols import Symbols
 from toolchain.frontend.options import Options
-from toolchain.frontend.sema.symbols import Function, Symbol
+from toolchain.frontend.sema.symbols import Function, Symbol, Unit
 from toolchain.ir import module as ir
 from toolchain.ir.slots import share_slots
 from toolchain.support.reporter import Reporter
 
 
-def generate(statics: list[Symbol], name: str, options: Options, reporter: Reporter) -> ir.Module:
+def generate(unit: Unit, name: str, options: Options, reporter: Reporter) -> ir.Module:
     module = ir.Module(name, ir.Options(options.level, options.features, options.debug, options.fast_math))
-    symbols = Symbols(module, statics, options.common)
-    wanted = [symbol for symbol in statics if symbol.is_emitted and not _is_needless(symbol)]
+    module.assembly = [text for text in unit.assembly if text.strip()]
+    symbols = Symbols(module, unit.statics, options.common)
+    wanted = [symbol for symbol in unit.statics if symbol.is_emitted and not _is_needless(symbol)]
     for symbol in wanted:
         symbols.address_of(symbol)
     bodies = []

@@ -21,7 +21,7 @@ _LONGEST_LISTED_RANGE = 64
 def run(frame: Frame, statement: typed.Statement) -> None:
     if type(statement) is not typed.Block:
         frame.build.position = statement.at.position
-    _GENERATORS[type(statement)](frame, statement)
+    _GENERATORS.get(type(statement), _assembly)(frame, statement)
 
 
 def release(frame: Frame, array: Variable | None) -> None:
@@ -118,6 +118,13 @@ def _goto(frame: Frame, jump: typed.Goto) -> None:
 def _return(frame: Frame, statement: typed.Return) -> None:
     give_result(frame, statement.value)
     frame.after_exit()
+
+
+def _assembly(frame: Frame, statement: Any) -> None:
+    """The one other kind of statement, which few files have."""
+    from toolchain.frontend.irgen.assembly import generate
+
+    generate(frame, statement)
 
 
 _GENERATORS: dict[type, Callable[[Frame, Any], object]] = {

@@ -1,6 +1,6 @@
 """The grammar of statements (C11 6.8)."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from toolchain.frontend.parse import syntax as s
 from toolchain.frontend.parse.context import Context, Rules, appended, one, second
@@ -203,11 +203,16 @@ def _loops(context: Context) -> Rules:
     }
 
 
+def _asm(head: list[Token], _: Token, text: s.String, sections: tuple[Any, ...], *end: Token) -> s.Asm:
+    is_volatile = any(token.kind == "volatile" for token in head)
+    return s.Asm(head[0], text, is_volatile, bool(sections), *sections)
+
+
 def _assembly() -> Rules:
     return {
-        "unlabelled: asm_head '(' strings asm_sections ')' ';'": lambda *v: s.Asm(v[0], v[2], *v[3]),
-        "asm_head: 'asm'": None,
-        **{f"asm_head: asm_head '{keyword}'": None for keyword in ("volatile", "inline", "goto")},
+        "unlabelled: asm_head '(' strings asm_sections ')' ';'": _asm,
+        "asm_head: 'asm'": one,
+        **{f"asm_head: asm_head '{keyword}'": appended for keyword in ("volatile", "inline", "goto")},
         "asm_sections:": tuple,
         "asm_sections: operands": lambda *sections: sections,
         "asm_sections: operands operands": lambda *sections: sections,
@@ -220,7 +225,7 @@ def _assembly() -> Rules:
         "operand: strings parenthesized": lambda constraint, value: s.AsmOperand(
             constraint.token, constraint, value
         ),
-        "operand: '[' name ']' strings parenthesized": lambda *v: s.AsmOperand(v[3].token, v[3], v[4]),
+        "operand: '[' name ']' strings parenthesized": lambda *v: s.AsmOperand(v[3].token, v[3], v[4], v[1]),
         "clobbers: ':'": lambda _: (),
         "clobbers: ':' clobber_list": second,
         "clobber_list: strings": one,

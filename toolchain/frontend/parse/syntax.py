@@ -399,11 +399,14 @@ class AsmOperand(Node):
     token: Token
     constraint: String
     value: "Expression"
+    name: Token | None = None
 
 
 class Asm(Node):
     token: Token
     template: String
+    is_volatile: bool = False
+    is_extended: bool = False  # it has a colon, so `%` is special
     outputs: Sequence[AsmOperand] = ()
     inputs: Sequence[AsmOperand] = ()
     clobbers: Sequence[String] = ()

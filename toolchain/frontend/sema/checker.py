@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from toolchain.frontend.options import Options
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import (
-    assembly,
     attributes,
     builtins,
     declarations,
@@ -20,7 +19,8 @@ from toolchain.frontend.sema import (
 from toolchain.frontend.sema.constants import static_assertion
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.expressions import expression
-from toolchain.frontend.sema.symbols import Symbol, Typedef
+from toolchain.frontend.sema.literals import plain_string
+from toolchain.frontend.sema.symbols import Typedef, Unit
 from toolchain.frontend.sema.types import VA_LIST, Qualified
 from toolchain.support.reporter import Reporter
 from toolchain.support.tokens import Token
@@ -39,8 +39,8 @@ def check(
     pragma_lines: list[Token],
     options: Options,
     reporter: Reporter,
-) -> list[Symbol]:
-    """The symbols come in the source's order. Raises the reporter's refusal if there are errors."""
+) -> Unit:
+    """Raises the reporter's refusal if there are errors."""
     cx = _Checker(options, reporter)
     is_whole = not reporter.errors  # after a syntax error, parts are missing
     for line in pragma_lines:
@@ -48,6 +48,7 @@ def check(
             pragmas.obey(cx, line)
     if unit:
         cx.scope.names["__builtin_va_list"] = Typedef(unit[0].token, Qualified(VA_LIST))
+    assembly = []
     for node in unit:
         with cx.recovering:
             if isinstance(node, syntax.FunctionDefinition):
@@ -57,13 +58,13 @@ def check(
             elif isinstance(node, syntax.StaticAssert):
                 static_assertion(cx, node)
             else:
-                assembly.check_empty(cx, node)
+                assembly.append(plain_string(cx, node.template, "the text of an 'asm'"))
     if is_whole:
         file_end.finish(cx)
         usage.check_file(cx)
         cx.doubles.finish()
     reporter.stop_if_errors()
-    return cx.statics
+    return Unit(cx.statics, assembly)
 
 
 def supports(sort: str, name: str) -> bool:

@@ -76,7 +76,6 @@ class Context(ABC):
         self.function: Function | None = None
         self.pending_sizes: list[Expr] = []  # work out the sizes of the variable-length types just read
         self.function_names: dict[Function | None, Variable] = {}  # each one's `__func__`
-        self.empty_function: Function | None = None  # what a barrier calls
         self.inline_restrictions: list[tuple[Function, Token, str]] = []
         self.open_tags: list[object] = []  # the types whose definitions are being read
         self.reported: set[object] = set()  # what has had its one diagnostic

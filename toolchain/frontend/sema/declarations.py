@@ -194,8 +194,9 @@ def _bind_label(cx: Context, symbol: Symbol, node: syntax.Declared) -> None:
     if not node.asm_label:
         return
     label = plain_string(cx, node.asm_label, "an 'asm' label")
-    if isinstance(symbol, Variable) and symbol.storage != "static":
-        raise CompileError(node.asm_label.token, "variables in named registers are not supported")
+    if isinstance(symbol, Variable) and symbol.storage == "register":
+        symbol.register = label
+        return
     if not symbol.linkage:
         raise CompileError(node.asm_label.token, "an 'asm' label on a local variable is not supported")
     if not label or "\0" in label:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from toolchain.frontend.parse import syntax
-from toolchain.frontend.sema import assembly, attributes, folding, lint, usage
+from toolchain.frontend.sema import attributes, folding, lint, usage
 from toolchain.frontend.sema.constants import integer_constant, static_assertion
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import assigned, condition, promote, value_of
@@ -268,6 +268,12 @@ def _return(cx: Context, node: syntax.Return) -> Statement:
     return Block(at, [Evaluate(value), Return(at, None)])
 
 
+def _assembly(cx: Context, node: syntax.Asm) -> Statement:
+    from toolchain.frontend.sema import assembly
+
+    return assembly.statement(cx, node)
+
+
 def _nested_function(cx: Context, node: syntax.FunctionDefinition) -> None:
     cx.error(node.token, "nested functions are not supported")
     cx.declare_invalid(node.token)
@@ -287,7 +293,7 @@ _CHECKS: dict[type, Callable[[Context, Any], Statement | None]] = {
     syntax.Return: _return,
     syntax.ComputedGoto: lambda cx, node: cx.error(node.token, "'goto *' is not supported"),
     syntax.FunctionDefinition: _nested_function,
-    syntax.Asm: assembly.statement,
+    syntax.Asm: _assembly,
     syntax.StaticAssert: static_assertion,
     syntax.LocalLabels: lambda cx, node: cx.jumps.declare_local(node.names),
 }

@@ -54,6 +54,7 @@ class Variable(Symbol):
     is_thread_local: bool = False
     outlives_its_scope: bool = False  # of a variable-length array
     contents: list[InitialValue] | None = None  # of a static one, as constants
+    register: str = ""  # from `asm("r5")`: where it is as an operand of `asm`
     assignments: int = 0  # the mentions that only set it
 
     @property
@@ -143,6 +144,13 @@ class Scope:
         while scope:
             yield scope
             scope = scope.parent
+
+
+class Unit(NamedTuple):
+    """A checked file, in the source's order."""
+
+    statics: list[Symbol]
+    assembly: list[str]  # from outside any function
 
 
 def named_function(callee: Expr) -> Function | None:
