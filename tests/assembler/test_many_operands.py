@@ -16,7 +16,7 @@ ROWS = (
     Instruction(200, "FMA", "drrr", "d = a * b + c"),
     Instruction(201, "BOX", "d" + "r" * 12, "d = whether a ray meets a box"),
     Instruction(202, "MIX", "tirri", "d = something"),
-    Instruction(203, "HUGE", "r" * 14, "nothing"),
+    Instruction(203, "HUGE", "r" * 10 + "i", "nothing"),
 )
 MACHINE = Machine.build(evolve(TRAX, rows=TRAX.rows + ROWS), Features())
 
@@ -43,7 +43,7 @@ def test_every_operand_is_kept(name, texts, operands, separator):
 
 def test_a_row_that_cannot_fit_is_refused():
     assert "operands of 'HUGE' are past the limit" in refusal(
-        assemble_for, MACHINE, "HUGE" + " r1" * 14, "a.s"
+        assemble_for, MACHINE, "HUGE" + " r1" * 10 + " 0", "a.s"
     )
 
 

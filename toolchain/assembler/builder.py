@@ -33,7 +33,7 @@ class Builder:
     def __init__(self, dialect: Dialect, machine: Machine) -> None:
         self.dialect = dialect
         self.machine = machine
-        self.features = machine.features  # `.features` changes these, and no row
+        self.operand_lists: set[bytes] = set()
         self.source = ""
         self.whole_program = False
         self.line = 0  # the number of the line being read

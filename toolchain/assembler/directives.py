@@ -11,6 +11,7 @@ from toolchain.objects import properties
 from toolchain.objects.object_file import Frame
 from toolchain.support.source import InlinedCall, Position
 from toolchain.support.spelling import did_you_mean
+from toolchain.target.machine import machine_for
 
 MAX_ALIGNMENT_BITS = 28
 
@@ -213,14 +214,19 @@ def _place(builder: Builder, tokens: Tokens) -> Position:
 
 
 def _features(builder: Builder, tokens: Tokens) -> None:
+    features = builder.machine.features
     for _ in _each(tokens):
         column, word = tokens.current.column, ""
         while not tokens.at_end and tokens.current.text != ",":
             word += tokens.take().text
         try:
-            builder.features = builder.features.with_word(word)
+            features = features.with_word(word)
         except ValueError as error:
             raise AssemblyError(str(error), column) from None
+    before, builder.machine = builder.machine, machine_for(features)
+    has_code = any(section.kind == "code" and section.data for section in builder.sections.values())
+    if has_code and not before.by_opcode.items() <= builder.machine.by_opcode.items():
+        raise AssemblyError("the machine cannot lose or change an instruction once there is code")
 
 
 def _whole_program(builder: Builder, tokens: Tokens) -> None:

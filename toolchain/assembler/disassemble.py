@@ -45,7 +45,7 @@ class _Writer:
         file = self._file
         if file.source:
             yield f"\t.file\t{quote(file.source)}"
-        if words := file.features.words():
+        if words := file.features._replace(operand_lists=()).words():
             yield f"\t.features\t{', '.join(words)}"
         if file.whole_program:
             yield "\t.whole_program"

@@ -40,9 +40,8 @@ def finish(builder: Builder) -> ObjectFile:
     order = sorted(table, key=lambda target: _rank(table[target]))
     numbers = {target: number for number, target in enumerate(order)}
     sections = [_section(section, references[section], numbers) for section in kept]
-    return ObjectFile(
-        sections, [table[each] for each in order], builder.features, builder.source, whole_program
-    )
+    features = builder.machine.features.with_operand_lists(builder.operand_lists)
+    return ObjectFile(sections, [table[each] for each in order], features, builder.source, whole_program)
 
 
 def _refuse_shifted_targets(builder: Builder, section: OpenSection) -> None:

@@ -8,7 +8,14 @@ from toolchain.assembler import aliases
 from toolchain.assembler.builder import Builder, Fixup
 from toolchain.assembler.sections import Expansion
 from toolchain.assembler.syntax import AssemblyError, Token, Tokens
-from toolchain.objects.code import INSTRUCTION_BYTES, OPTIONAL_OPERANDS, encode, operand_offsets, pack_code
+from toolchain.objects.code import (
+    INSTRUCTION_BYTES,
+    OPTIONAL_OPERANDS,
+    encode,
+    needs_operand_list,
+    operand_offsets,
+    pack_code,
+)
 from toolchain.target import registers
 from toolchain.target.instruction import REGISTER_LETTERS, Instruction
 
@@ -42,9 +49,7 @@ def add_plain_instruction(builder: Builder, line: str) -> bytes | None:
             operands.append(0)
         else:
             return None
-    encoded = pack_code([encode(row, *operands)])
-    builder.section.data += encoded
-    builder.fresh_labels.clear()
+    encoded = _emit(builder, row, operands)
     if label:
         builder.fixups.append(label)
     return b"" if label else encoded
@@ -70,9 +75,13 @@ def add_instruction(builder: Builder, mnemonic: Token, tokens: Tokens) -> None:
         _emit(builder, *sequel)
 
 
-def _emit(builder: Builder, row: Instruction, operands: list[int]) -> None:
-    builder.section.data += pack_code([encode(row, *operands)])
+def _emit(builder: Builder, row: Instruction, operands: list[int]) -> bytes:
+    encoded = pack_code([encode(row, *operands)])
+    builder.section.data += encoded
     builder.fresh_labels.clear()
+    if needs_operand_list(row):
+        builder.operand_lists.add(bytes(operands))
+    return encoded
 
 
 def _is_in_delay_slot(builder: Builder) -> bool:

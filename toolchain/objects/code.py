@@ -1,12 +1,14 @@
 """Instructions as bytes: an opcode and three little-endian words each.
 
 With up to three operands, each has a word. With more, the immediates have the last words, and the registers
-are packed into those before, seven bits each from the lowest.
+are packed into those before, seven bits each from the lowest. Past thirteen registers, the words are the key
+of an entry in the file's table of operand lists. A key is a digest of its list, so tables merge with no
+relocation.
 """
 
 import struct
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from toolchain.objects.image import Encoded
 from toolchain.support.diagnostics import ToolError
@@ -23,6 +25,11 @@ _OPERAND_WORDS = 3
 _WORD_MASK = 0xFFFFFFFF
 _REGISTER_BITS = 7
 _REGISTER_MASK = (1 << _REGISTER_BITS) - 1
+_MOST_PACKED = 32 * _OPERAND_WORDS // _REGISTER_BITS
+
+
+def needs_operand_list(row: Instruction) -> bool:
+    return len(row.operands) > _MOST_PACKED and not row.operands.strip(REGISTER_LETTERS)
 
 
 @cache
@@ -32,7 +39,7 @@ def operand_offsets(row: Instruction) -> dict[int, int]:
     if len(row.operands) <= _OPERAND_WORDS:
         return {place: 4 * (place + 1) for place in places}
     register_count = len(row.operands) - len(places)
-    if register_count * _REGISTER_BITS > 32 * (_OPERAND_WORDS - len(places)):
+    if places and register_count * _REGISTER_BITS > 32 * (_OPERAND_WORDS - len(places)):
         raise ToolError(f"the operands of '{row.name}' are past the limit of {_OPERAND_WORDS} words")
     return {place: INSTRUCTION_BYTES - 4 * (len(places) - index) for index, place in enumerate(places)}
 
@@ -42,7 +49,7 @@ def encode(row: Instruction, *operands: int) -> Encoded:
     if len(operands) > len(row.operands):
         raise ValueError(f"'{row.name}' takes {len(row.operands)} operands, not {len(operands)}")
     if len(row.operands) > _OPERAND_WORDS:
-        operands = _packed(row, operands)
+        operands = _key(bytes(operands)) if needs_operand_list(row) else _packed(row, operands)
     a, b, c = (*operands, 0, 0, 0)[:_OPERAND_WORDS]
     return row.opcode, a & _WORD_MASK, b & _WORD_MASK, c & _WORD_MASK
 
@@ -50,9 +57,20 @@ def encode(row: Instruction, *operands: int) -> Encoded:
 def decode(machine: Machine, encoded: Encoded) -> tuple[Instruction, tuple[int, ...]]:
     """The row, and an unsigned number for each of its operands."""
     row = machine.by_opcode[encoded[0]]
-    if len(row.operands) > _OPERAND_WORDS:
-        return row, _unpacked(row, encoded)
-    return row, encoded[1 : 1 + len(row.operands)]
+    if len(row.operands) <= _OPERAND_WORDS:
+        return row, encoded[1 : 1 + len(row.operands)]
+    return row, _operand_lists(machine)[encoded[1:]] if needs_operand_list(row) else _unpacked(row, encoded)
+
+
+def _key(operand_list: bytes) -> tuple[int, ...]:
+    from hashlib import blake2b
+
+    return unpack_words(blake2b(operand_list, digest_size=4 * _OPERAND_WORDS).digest())
+
+
+@lru_cache(maxsize=8)
+def _operand_lists(machine: Machine) -> dict[tuple[int, ...], tuple[int, ...]]:
+    return {_key(each): tuple(each) for each in machine.features.operand_lists}
 
 
 @cache
@@ -138,5 +156,7 @@ def branch_target(machine: Machine, encoded: Encoded) -> int | None:
 
 
 def is_valid(machine: Machine, code: Sequence[Encoded]) -> bool:
-    opcodes = {encoded[0] for encoded in code}
-    return opcodes <= machine.by_opcode.keys() and registers_needed(machine, code) <= registers.COUNT
+    try:
+        return registers_needed(machine, code) <= registers.COUNT
+    except (KeyError, ValueError):  # an unknown opcode, or an operand list that is missing or does not fit
+        return False

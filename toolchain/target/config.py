@@ -42,9 +42,13 @@ class Config:
 
 
 def read_config(path: str) -> Config:
-    """What the file leaves out keeps its usual value."""
+    return parse_config(read_text(path), path)
+
+
+def parse_config(text: str, path: str) -> Config:
+    """What the text leaves out keeps its usual value."""
     config = Config()
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if fields := line.partition("#")[0].split():
             try:
                 config = _with_line(config, fields[0], fields[1:])

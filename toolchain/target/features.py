@@ -1,11 +1,17 @@
 """What the `-m` flags say of the machine. IR text, assembly, objects and images carry it as words."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
 
 from toolchain.target import registers
 from toolchain.target.units import MAX_COUNT, MAX_LATENCY, USUAL_UNITS, Tuning, Unit
 
+if TYPE_CHECKING:
+    from toolchain.target.extension import Extension
+
+# The built-in instruction sets, each of which extends the one before. `machine.instruction_set` has the rows.
+ARCHITECTURES = ("trax",)
 MIN_REGISTERS = 36
 UNTUNED = "tune=generic"  # the word that puts the usual units back
 
@@ -15,15 +21,22 @@ class Features(NamedTuple):
     hard_float: bool = True
     registers: int = registers.COUNT  # counted as simtrax's --num-regs does, with the four special ones
     tuning: Tuning = Tuning()
+    architecture: str = ARCHITECTURES[0]
+    extension: "Extension | None" = None  # what a machine file adds to that
+    # In an object or an image: the registers of each instruction that has too many to hold, sorted.
+    operand_lists: tuple[bytes, ...] = ()
 
     def words(self) -> list[str]:
         """How these differ from the default, each spelt as its `-m` flag without the `-m`."""
         return [
+            *([] if self.architecture == ARCHITECTURES[0] else [f"arch={self.architecture}"]),
             *([] if self.barrel_shift else ["no-barrel-shift"]),
             *([] if self.hard_float else ["soft-float"]),
             *([] if self.registers == registers.COUNT else [f"num-regs={self.registers}"]),
             *([] if self.tuning.threads == 1 else [f"tune-threads={self.tuning.threads}"]),
             *(f"tune-unit={unit.name}-{unit.latency}-{unit.count}" for unit in self.tuning.units),
+            *([f"extension={self.extension.text()}"] if self.extension else []),
+            *([f"operands={'-'.join(map(bytes.hex, self.operand_lists))}"] if self.operand_lists else []),
         ]
 
     def with_word(self, word: str) -> "Features":
@@ -42,7 +55,18 @@ class Features(NamedTuple):
                 return self._replace(tuning=Tuning(threads=self.tuning.threads))
             case "tune-unit", "=", figures:
                 return self._replace(tuning=self.tuning.with_units([_unit(figures)]))
+            case "arch", "=", name if name in ARCHITECTURES:
+                return self._replace(architecture=name, extension=None)
+            case "extension", "=", text:
+                from toolchain.target.extension_reader import read_extension
+
+                return self._replace(extension=read_extension(text))
+            case "operands", "=", lists:
+                return self.with_operand_lists(map(bytes.fromhex, lists.split("-")))
         raise ValueError(f"unknown target feature '{word}'")
+
+    def with_operand_lists(self, lists: Iterable[bytes]) -> "Features":
+        return self._replace(operand_lists=tuple(sorted({*self.operand_lists, *lists})))
 
 
 def _unit(figures: str) -> Unit:

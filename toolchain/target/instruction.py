@@ -80,6 +80,11 @@ class Instruction:
         return self.places(SOURCE_LETTERS)
 
     @property
+    def ties(self) -> dict[int, int]:
+        """For each result that shares its register with a source: which result it is, and which source."""
+        return {self.results.index(place): self.sources.index(place) for place in self.places("tT")}
+
+    @property
     def operand_names(self) -> list[str]:
         """Results are d, e...; sources a, b...; the others go by their letters."""
         results, sources = iter("defk"), iter("abcpqstuvwxyzjmo")

@@ -9,10 +9,11 @@ Effect = Literal["pure", "ordered", "fence", "reads-local"]
 
 class Intrinsic(NamedTuple):
     name: str
-    result: str  # "i" for int, "f" for float, or empty
+    result: str  # a letter for each: "i" for int, "f" for float
     params: str  # a letter for each; they fill the instruction's source operands in order, but for STORE's
     instruction: str
     effect: Effect
+    may_trap: bool = False  # so it must not run where it did not, though it is pure
 
 
 INTRINSICS = (

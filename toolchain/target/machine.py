@@ -23,10 +23,12 @@ class Machine:
 
     @classmethod
     def build(cls, instruction_set: InstructionSet, features: Features) -> "Machine":
-        rows = instruction_set.rows
+        name, rows = instruction_set.name, instruction_set.rows
         units = USUAL_UNITS | {unit.name: unit for unit in features.tuning.units}
+        if extension := features.extension:
+            name, rows, units = extension.name, extension.rows_after(rows), extension.units_over(units)
         return cls(
-            instruction_set.name,
+            name,
             features,
             {row.name: row for row in rows},
             {row.opcode: row for row in rows},
@@ -48,6 +50,11 @@ class Machine:
         return machine_for(self.features._replace(tuning=self.features.tuning.with_units(units)))
 
 
+def instruction_set(architecture: str) -> InstructionSet:
+    """The table for one of `features.ARCHITECTURES`."""
+    return {TRAX.name: TRAX}[architecture]
+
+
 @lru_cache(maxsize=64)
 def machine_for(features: Features) -> Machine:
-    return Machine.build(TRAX, features)
+    return Machine.build(instruction_set(features.architecture), features)

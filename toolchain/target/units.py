@@ -13,6 +13,8 @@ class Unit:
     name: str
     latency: int
     count: int  # the instructions that it accepts from a core in one cycle
+    area: float | None = None  # of each, in mm², where a machine file gives it
+    energy: float | None = None  # of an operation, in nJ
 
 
 # simtrax's usual configuration. L1's latency is that of a hit, and its count is its banks.

@@ -98,11 +98,12 @@ class Checker:
 
     def _run_original(self, inst: MInst, original: MInst, contents: Contents) -> None:
         wanted = [self._value(use) for use in original.uses]
-        if inst.op is not original.op:  # a store, whose address has been added up beforehand
-            wanted[1:] = [("sum", *wanted[1:])]
         for register, value, use in zip(inst.uses, wanted, original.uses, strict=False):
             if use != UNDEFINED and value not in contents.get(register, _NOTHING):
                 self._faults.append((inst, use))
+        for result, source in inst.op.ties.items():
+            if inst.defs[result] != inst.uses[source]:
+                self._faults.append((inst, original.uses[source]))
         if inst.op.flow != "return":
             for register in registers_in(original.clobbers & self._volatile):
                 contents.pop(register, None)
@@ -124,8 +125,6 @@ class Checker:
             contents[inst.defs[0]] = sources[0]
         elif inst.op is roles.add_immediate:
             contents[inst.defs[0]] = frozenset({("constant", inst.imm)})
-        elif inst.op is roles.add:
-            contents[inst.defs[0]] = frozenset(("sum", a, b) for a in sources[0] for b in sources[1])
         elif inst.op is roles.load_word:
             contents[inst.defs[0]] = contents.get(_slot(inst), _NOTHING)
         elif inst.op is roles.store_word:

@@ -1,6 +1,8 @@
 """Puts each register's place into the code: spill code appears, and phis and transfers become moves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain
 
 from toolchain.backend.convention import SCRATCH
 from toolchain.backend.mir.code import (
@@ -9,10 +11,12 @@ from toolchain.backend.mir.code import (
     MInst,
     Place,
     Rematerialized,
+    StackObject,
 )
 from toolchain.backend.mir.pseudo import CALL, ENTER, RETURN, TRANSFERS
 from toolchain.backend.regalloc.moves import move, parallel_move
-from toolchain.target.registers import CALLEE_SAVED, LINK
+from toolchain.target.instruction import Instruction
+from toolchain.target.registers import CALLEE_SAVED, LINK, mask_of, registers_in
 
 
 def run(function: MFunction) -> bool:
@@ -25,6 +29,11 @@ def run(function: MFunction) -> bool:
     return True
 
 
+@cache
+def _ties(row: Instruction) -> dict[int, int]:
+    return row.ties
+
+
 class _Rewriter:
     def __init__(self, function: MFunction) -> None:
         self._function = function
@@ -32,6 +41,7 @@ class _Rewriter:
         self._places = function.places
         self._out: list[MInst] = []
         self._held: dict[Place, int] = {}  # what the scratch registers hold, the latest used last
+        self._loan_slots: list[StackObject] = []  # where borrowed registers are saved
 
     def rewrite_block(self, block: MBlock) -> None:
         self._out, self._held = [], {}
@@ -48,48 +58,78 @@ class _Rewriter:
         place_of = self._places.__getitem__
         uses, dests = list(map(place_of, inst.uses)), list(map(place_of, inst.defs))
         registers = [place for place in uses + dests if isinstance(place, int)]
-        if len(registers) == len(uses) + len(dests):
+        if len(registers) == len(uses) + len(dests) and not _ties(inst.op):
             inst.uses, inst.defs = registers[: len(uses)], registers[len(uses) :]
             self._out.append(inst)
         elif not (dests and isinstance(dests[0], Rematerialized)):
-            self._with_spill_code(inst, uses, dests[0] if dests else None)
+            self._with_spill_code(inst, uses, dests, named=registers)
 
-    def _with_spill_code(self, inst: MInst, uses: list[Place], dest: Place | None) -> None:
-        if sum(not isinstance(place, int) for place in uses) > len(SCRATCH):
-            uses = self._add_up_address(inst, uses)
-        inst.uses = self._load(uses, inst)
+    def _with_spill_code(self, inst: MInst, uses: list[Place], dests: list[Place], named: list[int]) -> None:
+        """What is not in a register passes through the scratch ones, and past those through borrowed ones."""
+        ties = _ties(inst.op)
+        untied = [place for index, place in enumerate(uses) if index not in ties.values()]
+        loaded = {place: self._held.pop(place) for place in dict.fromkeys(untied) if place in self._held}
+        self._held |= loaded
+        borrowed: dict[int, StackObject] = {}
+        lender = self._borrow(inst, named, borrowed)
+        stalest_first = SCRATCH if [*self._held.values()][-1:] == [SCRATCH[1]] else SCRATCH[::-1]
+        spare = chain([each for each in stalest_first if each not in loaded.values()], lender)
+
+        tied: dict[int, int] = {}  # the register of each such source, which its result overwrites
+        for result, source in ties.items():
+            dest = dests[result]
+            if not isinstance(dest, int) or (dest in uses and dest != uses[source]):
+                dest = next(spare)
+            tied[source] = dest
+            self._move(dest, uses[source], inst)
+        for place in untied:
+            if not isinstance(place, int) and place not in loaded:
+                loaded[place] = next(spare)
+                self._move(loaded[place], place, inst)
+        inst.uses = [
+            tied[index] if index in tied else place if isinstance(place, int) else loaded[place]
+            for index, place in enumerate(uses)
+        ]
+
+        # All sources are read before any result is written, so their temporaries serve again.
+        spare = chain([each for each in (*SCRATCH, *borrowed) if each not in tied.values()], lender)
+        inst.defs = [
+            tied[ties[index]] if index in ties else place if isinstance(place, int) else next(spare)
+            for index, place in enumerate(dests)
+        ]
         self._out.append(inst)
-        if isinstance(dest, int):
-            inst.defs = (dest,)
-        elif dest:
-            inst.defs = SCRATCH[:1]
-            self._out += move(self._function, dest, SCRATCH[0], inst.position)
-            self._held = {
-                place: held for place, held in self._held.items() if held != SCRATCH[0] and place != dest
-            }
-            self._held[dest] = SCRATCH[0]
+        self._forget(inst.defs)
+        for place, register in zip(dests, inst.defs, strict=True):
+            self._move(place, register, inst)
+        for register, slot in borrowed.items():
+            self._move(register, slot, inst)
 
-    def _add_up_address(self, store: MInst, uses: list[Place]) -> list[Place]:
-        """An indexed store has more operands than there are scratch registers. Returns the two that do."""
-        assert store.op.writes and store.op.immediate_twin
-        value, *address = uses
-        self._out.append(MInst(self._roles.add, SCRATCH[:1], self._load(address, store), 0, store.position))
-        self._out += move(self._function, SCRATCH[1], value, store.position)
-        store.op, self._held = self._function.machine.instructions[store.op.immediate_twin], {}
-        return [SCRATCH[1], SCRATCH[0]]
+    def _borrow(self, inst: MInst, named: list[int], borrowed: dict[int, StackObject]) -> Iterator[int]:
+        """Registers that the instruction does not name. Each is saved as it is taken, and noted."""
+        assert inst.op.flow == "next", "nothing can be restored after a branch"
+        function = self._function
+        unnamed = function.allocatable & ~mask_of([*named, function.base]) & ~inst.clobbers
+        for index, register in enumerate(registers_in(unnamed)):
+            if index == len(self._loan_slots):
+                self._loan_slots.append(function.new_object(4))
+            borrowed[register] = self._loan_slots[index]
+            self._move(borrowed[register], register, inst)
+            yield register
 
-    def _load(self, places: list[Place], inst: MInst) -> list[int]:
-        """Registers for these operands, with at most two of them brought into scratch registers."""
-        for place in places:
-            if place in self._held:
-                self._held[place] = self._held.pop(place)
-        for place in places:
-            if not isinstance(place, int) and place not in self._held:
-                scratch = SCRATCH[0] if [*self._held.values()][-1:] == [SCRATCH[1]] else SCRATCH[1]
-                self._out += move(self._function, scratch, place, inst.position)
-                self._held = {other: held for other, held in self._held.items() if held != scratch}
-                self._held[place] = scratch
-        return [place if isinstance(place, int) else self._held[place] for place in places]
+    def _move(self, dest: Place, source: Place, inst: MInst) -> None:
+        """To or from a register."""
+        if dest == source:
+            return
+        self._out += move(self._function, dest, source, inst.position)
+        self._forget([dest])
+        for place, register in ((dest, source), (source, dest)):
+            if isinstance(register, int) and register in SCRATCH and not isinstance(place, int):
+                self._held[place] = register
+
+    def _forget(self, written: Sequence[Place]) -> None:
+        self._held = {
+            place: held for place, held in self._held.items() if place not in written and held not in written
+        }
 
     def _transfer(self, inst: MInst) -> None:
         to, sources = list(inst.fixed_uses), [self._places[use] for use in inst.uses]
