@@ -31,4 +31,10 @@
 #define LLONG_MAX 9223372036854775807LL
 #define ULLONG_MAX 18446744073709551615ULL
 
+#ifndef __STRICT_ANSI__
+#define SSIZE_MAX INT_MAX
+#define NAME_MAX 255
+#define PATH_MAX 256 /* programs put arrays of this size on the stack */
+#endif
+
 #endif

@@ -107,7 +107,12 @@ long lrintl(long double), lroundl(long double);
 long long llrintl(long double), llroundl(long double);
 
 #ifdef __TRAX_POSIX
+#define MAXFLOAT 3.40282347e+38F
 void sincosf(float, float *, float *), sincos(double, double *, double *);
+#endif
+#ifdef __TRAX_GNU
+float exp10f(float);
+double exp10(double);
 #endif
 __TRAX_END_C
 

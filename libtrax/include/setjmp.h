@@ -12,4 +12,13 @@ void longjmp(jmp_buf, int) __attribute__((__noreturn__));
 __TRAX_END_C
 #define setjmp setjmp
 
+/* No signal is ever blocked, so there is no mask to save. */
+#ifdef __TRAX_POSIX
+typedef jmp_buf sigjmp_buf;
+#define _setjmp setjmp
+#define _longjmp longjmp
+#define sigsetjmp(buffer, saves_mask) setjmp(buffer)
+#define siglongjmp longjmp
+#endif
+
 #endif

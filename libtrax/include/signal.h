@@ -22,7 +22,7 @@
 #define NSIG 16
 
 #define SIG_DFL ((void (*)(int))0)
-#define SIG_IGN ((void (*)(int))-2) /* 1 could be a function's address */
+#define SIG_IGN ((void (*)(int))1)
 #define SIG_ERR ((void (*)(int))-1)
 
 typedef int sig_atomic_t;

@@ -2,6 +2,9 @@
 #define _STDLIB_H
 
 #include <alloca.h>
+#ifdef __TRAX_POSIX
+#include <sys/types.h>
+#endif
 
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1

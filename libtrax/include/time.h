@@ -1,4 +1,4 @@
-/* Time is counted from the start of the run, at 1 GHz. The only time zone is UTC. */
+/* Clocks count from the start of the run, at 1 GHz. The date is not known, and the only time zone is UTC. */
 #ifndef _TIME_H
 #define _TIME_H
 

@@ -13,5 +13,6 @@ PUBLIC int ispunct(int c) { return is_between(c, '!', '~') && !is_letter(c) && !
 PUBLIC int isspace(int c) { return is_space(c); }
 PUBLIC int isupper(int c) { return is_between(c, 'A', 'Z'); }
 PUBLIC int isxdigit(int c) { return is_digit(c) || is_between(c | 32, 'a', 'f'); }
+PUBLIC int toascii(int c) { return c & 127; }
 PUBLIC int tolower(int c) { return to_lower(c); }
 PUBLIC int toupper(int c) { return is_between(c, 'a', 'z') ? c - 32 : c; }

@@ -6,7 +6,9 @@ from tests.harness.commands import ROOT, trax
 from tests.harness.programs import run_c
 
 INCLUDE = ROOT / "libtrax" / "include"
-HEADERS = sorted(path.name for path in INCLUDE.glob("*.h"))
+HEADERS = sorted(
+    path.relative_to(INCLUDE).as_posix() for pattern in ("*.h", "sys/*.h") for path in INCLUDE.glob(pattern)
+)
 
 
 @pytest.mark.parametrize("standard", ["c89", "c11", "gnu17"])
@@ -17,7 +19,9 @@ def test_headers_combine_without_a_warning(standard, tmp_path):
 
 
 def test_every_declared_function_is_defined(tmp_path):
-    includes = "".join(f"#include <{name}>\n" for name in HEADERS if name != "trax.h")
+    includes = "#define _GNU_SOURCE\n" + "".join(
+        f"#include <{name}>\n" for name in HEADERS if name != "trax.h"
+    )
     (tmp_path / "a.c").write_text(includes)
     text = trax("cc", "-E", "a.c", cwd=tmp_path).check().stdout
     names = sorted(set(re.findall(r"\b([a-z]\w*)\(", text)))

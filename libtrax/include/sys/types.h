@@ -3,17 +3,20 @@
 
 #include <bits/common.h>
 #include <bits/time_types.h>
-#include <stdint.h>
 
 typedef int ssize_t, pid_t, clockid_t;
 typedef long off_t, suseconds_t, blksize_t, blkcnt_t;
 typedef long long off64_t;
 typedef unsigned mode_t, uid_t, gid_t, id_t, dev_t, ino_t, nlink_t, useconds_t;
 
-typedef uint8_t u_int8_t;
-typedef uint16_t u_int16_t;
-typedef uint32_t u_int32_t;
-typedef uint64_t u_int64_t;
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long long int64_t;
+typedef unsigned char u_int8_t;
+typedef unsigned short u_int16_t;
+typedef unsigned u_int32_t;
+typedef unsigned long long u_int64_t;
 
 #ifdef __TRAX_POSIX
 typedef unsigned char u_char;

@@ -1,13 +1,9 @@
-/* The two streams. simtrax starts a new line for each PRINTF, so text waits here until its line is whole. */
+/* Output. simtrax starts a new line for each PRINTF, so text waits here until its line is whole. */
 #include "console.h"
 #include <stdlib.h>
 
-enum { NO_NEWLINE = 1, TO_STDERR = 2, FLUSH = 4 }; /* hints to trax-sim, as in toolchain/target/trax.py */
+enum { NO_NEWLINE = 1, FLUSH = 4 }; /* hints to trax-sim, as in toolchain/target/trax.py */
 enum { MAX_ESCAPES = 8 };
-
-struct __trax_file {
-    int hints;
-};
 
 static const FILE streams[] = {{0}, {TO_STDERR}};
 PUBLIC FILE *const stdout = (FILE *)&streams[0];

@@ -1,14 +1,19 @@
 /* The interpreter of printf's formats. Each conversion's function returns the padding due after it. */
 #include "format.h"
 #include "../characters.h"
+#include "../wide/utf8.h"
 #include "console.h"
 
 /* The compiler asks for the second in any object that passes a double to a variadic function. */
 IF_LINKED void __trax_put(FILE *stream, char c);
 IF_LINKED int __trax_printf_float(struct sink *sink, struct conversion *how, double value);
+IF_LINKED void __trax_emit_wide(struct sink *sink, char byte);
+IF_LINKED void __trax_measure_in_bytes(struct conversion *how, const char *text);
 
 void __trax_emit(struct sink *sink, char c)
 {
+    if (RARELY(sink->is_wide))
+        return __trax_emit_wide(sink, c);
     if (sink->stream)
         __trax_put(sink->stream, c);
     else if (sink->count < sink->room)
@@ -55,8 +60,6 @@ static int format_text(struct sink *sink, struct conversion *how, const char *te
     return padding;
 }
 
-static int utf8_length(u32 c) { return 1 + (c >= 0x80) + (c >= 0x800) + (c >= 0x10000); }
-
 /* Wide characters print as UTF-8, and the precision never cuts one. */
 static int format_wide_text(struct sink *sink, struct conversion *how, const wchar_t *text)
 {
@@ -66,20 +69,19 @@ static int format_wide_text(struct sink *sink, struct conversion *how, const wch
         length += utf8_length(text[count++]);
     how->zero_padded = 0;
     int padding = __trax_begin_field(sink, how, "", length);
-    for (; count--; text++) {
-        int following = utf8_length(*text) - 1;
-        __trax_emit(sink, (following ? 0xff80 >> following : 0) | *text >> 6 * following);
-        while (following--)
-            __trax_emit(sink, 0x80 | (*text >> 6 * following & 0x3f));
-    }
+    for (; count--; text++)
+        for (int following = utf8_length(*text); following--;)
+            __trax_emit(sink, utf8_byte(*text, following));
     return padding;
 }
 
 static int format_string(struct sink *sink, struct conversion *how, const char *text)
 {
     if (!text)
-        text = (u32)how->precision < 6 ? "" : "(null)";
-    else if (how->is_long)
+        return format_text(sink, how, "(null)", (u32)how->precision < 6 ? 0 : 6);
+    if (sink->is_wide)
+        __trax_measure_in_bytes(how, text);
+    if (how->is_long)
         return format_wide_text(sink, how, (const wchar_t *)text);
     return format_text(sink, how, text, length_within(text, how->precision));
 }
@@ -88,7 +90,7 @@ static int format_character(struct sink *sink, struct conversion *how, int c)
 {
     how->precision = -1;
     if (how->is_long && c)
-        return format_wide_text(sink, how, (wchar_t[]){c, 0});
+        return format_string(sink, how, (const char *)(wchar_t[]){c, 0});
     return format_text(sink, how, (char[]){c}, 1);
 }
 
@@ -129,7 +131,7 @@ static long long next_signed(va_list *arguments, int size)
 
 INLINE int is_floating(char letter) { return to_lower(letter) == 'a' || is_between(to_lower(letter), 'e', 'g'); }
 
-/* Its name is the message of the fault, since a text would take local store from every program that prints. */
+/* Its name is the message of the fault, since a text would take local store from every program. */
 __attribute__((noinline)) int __trax_printf_float_not_linked(void) { __builtin_trap(); }
 
 static int convert(struct sink *sink, struct conversion *how, va_list *arguments)

@@ -30,11 +30,25 @@ static void start(int seed)
         next();
 }
 
-PUBLIC void srand(unsigned seed) { start(seed); }
-
-PUBLIC int rand(void)
+INLINE int draw(void)
 {
     if (!seeded)
         start(1);
     return next();
+}
+
+PUBLIC void srand(unsigned seed) { start(seed); }
+PUBLIC void srandom(unsigned seed) { start(seed); }
+PUBLIC int rand(void) { return draw(); }
+PUBLIC long random(void) { return draw(); }
+
+/* Three steps of the C standard's example generator give 11, 10 and 10 bits, as in glibc. */
+PUBLIC int rand_r(unsigned *state)
+{
+    int result = 0;
+    for (int step = 0; step < 3; step++) {
+        *state = *state * 1103515245 + 12345;
+        result = result << 10 | (*state >> 16 & (step ? 0x3ff : 0x7ff));
+    }
+    return result;
 }

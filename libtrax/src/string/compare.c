@@ -37,10 +37,3 @@ PUBLIC int strncasecmp(const char *a, const char *b, size_t limit)
 
 PUBLIC int strcasecmp(const char *a, const char *b) { return strncasecmp(a, b, -1); }
 PUBLIC int strcoll(const char *a, const char *b) { return strcmp(a, b); }
-
-PUBLIC int wcscmp(const wchar_t *a, const wchar_t *b)
-{
-    while (*a && *a == *b)
-        a++, b++;
-    return *a < *b ? -1 : *a > *b;
-}

@@ -15,11 +15,3 @@ PUBLIC size_t strnlen(const char *s, size_t limit)
         length++;
     return length;
 }
-
-PUBLIC size_t wcslen(const wchar_t *s)
-{
-    size_t length = 0;
-    while (s[length])
-        length++;
-    return length;
-}

@@ -1,9 +1,16 @@
 #include <errno.h>
 
+/* Texts take local store, so only the errors that the library itself reports have one. */
 char *strerror(int number)
 {
     switch (number) {
     case 0: return "Success";
+    case ENOENT: return "No such file or directory";
+    case EBADF: return "Bad file descriptor";
+    case ENOTTY: return "Inappropriate ioctl for device";
+    case ESPIPE: return "Illegal seek";
+    case EROFS: return "Read-only file system";
+    case ENOSYS: return "Function not implemented";
     case ENOMEM: return "Cannot allocate memory";
     case EINVAL: return "Invalid argument";
     case EDOM: return "Numerical argument out of domain";

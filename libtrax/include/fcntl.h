@@ -1,0 +1,34 @@
+/* The machine has no files, so these fail. */
+#ifndef _FCNTL_H
+#define _FCNTL_H
+
+#include <sys/stat.h>
+
+#define O_RDONLY 00
+#define O_WRONLY 01
+#define O_RDWR 02
+#define O_ACCMODE 03
+#define O_CREAT 0100
+#define O_EXCL 0200
+#define O_NOCTTY 0400
+#define O_TRUNC 01000
+#define O_APPEND 02000
+#define O_NONBLOCK 04000
+#define O_CLOEXEC 02000000
+#define O_SYNC 04010000
+
+#define F_GETFD 1
+#define F_SETFD 2
+#define F_GETFL 3
+#define F_SETFL 4
+#define FD_CLOEXEC 1
+
+#define SEEK_SET 0
+#define SEEK_CUR 1
+#define SEEK_END 2
+
+__TRAX_BEGIN_C
+int open(const char *, int, ...), creat(const char *, mode_t), fcntl(int, int, ...);
+__TRAX_END_C
+
+#endif
