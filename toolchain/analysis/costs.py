@@ -20,9 +20,14 @@ _UNIT_OF = {
 _LONG_LATENCY = 8  # more than the instructions around one can usually cover
 
 
+def latency(op: ops.Op, machine: Machine) -> int:
+    """The cycles until a legal operation's result can be used."""
+    return machine.units[_UNIT_OF[op]].latency if op in _UNIT_OF else 1
+
+
 def takes_long(op: ops.Op, machine: Machine) -> bool:
     """Whether it is best started early, and never done twice."""
-    return op is ops.MATH or (op in _UNIT_OF and machine.units[_UNIT_OF[op]].latency >= _LONG_LATENCY)
+    return op is ops.MATH or latency(op, machine) >= _LONG_LATENCY
 
 
 def becomes_a_call(inst: Inst, machine: Machine) -> bool:
