@@ -22,6 +22,8 @@ STAGES = {
     "analysis": ["ir"],
     "edit": ["ir", "analysis"],
     **{stage: ["ir", "analysis", "edit"] for stage in ("opt", "legalize", "backend")},
+    "evaluate": ["ir"],
+    "passes": ["ir", "analysis"],
     "objects": [],
     "assembler": ["objects"],
     "linker": ["objects"],

@@ -18,12 +18,12 @@ import sys
 from pathlib import Path
 
 from tests.harness.backend import main, show
-from tests.harness.ir_arithmetic import encode, wrap
 from tests.harness.ir_text_tests import AFTER, check_runs, read
 from tests.harness.machine_code import values
 from tests.harness.programs import build, run_image
 from toolchain.backend.pipeline import generate_assembly
 from toolchain.driver.pass_runner import Runner
+from toolchain.evaluate.arithmetic import encode, wrap
 from toolchain.ir.types import F32
 
 

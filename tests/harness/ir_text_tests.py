@@ -23,10 +23,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.evaluator import Machine, pack, unpack
-from tests.harness.ir_arithmetic import encode, wrap
+from tests.harness.evaluator import Machine
 from toolchain.driver.pass_runner import Runner
 from toolchain.driver.pipelines import run_passes
+from toolchain.evaluate.arithmetic import encode, wrap
+from toolchain.evaluate.memory import pack, unpack
 from toolchain.ir.printer import FORMAT_VERSION, Printer
 from toolchain.ir.reader import read_module
 from toolchain.ir.types import FloatType, TupleType, VectorType

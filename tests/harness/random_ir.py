@@ -8,7 +8,7 @@ import random
 import re
 
 from tests.harness.evaluator import Machine
-from tests.harness.ir_arithmetic import encode
+from toolchain.evaluate.arithmetic import encode
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Slot

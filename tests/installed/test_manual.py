@@ -36,6 +36,10 @@ def test_the_tutorial(tmp_path):
     assert small == native and len(set(small)) > 100
 
 
+def test_writing_a_pass(tmp_path):
+    follow("docs/passes.md", tmp_path)
+
+
 def test_links_between_pages_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))

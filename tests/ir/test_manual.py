@@ -6,8 +6,8 @@ import pytest
 
 from tests.harness.commands import ROOT, trax
 from tests.harness.evaluator import Machine
-from tests.harness.ir_arithmetic import encode
 from tests.harness.programs import build, run_image
+from toolchain.evaluate.arithmetic import encode
 from toolchain.ir import ops
 from toolchain.ir.reader import read_module
 

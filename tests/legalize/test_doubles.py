@@ -8,9 +8,9 @@ import pytest
 
 from tests.harness.commands import trax
 from tests.harness.evaluator import Machine
-from tests.harness.ir_arithmetic import decode, encode
 from tests.harness.ir_text_tests import read
 from tests.harness.programs import run_c
+from toolchain.evaluate.arithmetic import decode, encode
 from toolchain.ir.verifier import verify
 from toolchain.legalize.single_precision import narrow
 

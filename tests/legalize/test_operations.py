@@ -7,11 +7,11 @@ import random
 import pytest
 
 from tests.harness.evaluator import Machine
-from tests.harness.ir_arithmetic import JUNK, TrapError, encode, is_nan, signed, wrap
 from tests.harness.ir_text_tests import call_as, read
 from toolchain.driver import pipelines
 from toolchain.driver.pass_runner import Runner
 from toolchain.driver.pipelines import legalize
+from toolchain.evaluate.arithmetic import JUNK, TrapError, encode, is_nan, signed, wrap
 from toolchain.ir import ops
 from toolchain.ir.types import FloatType
 from toolchain.support.diagnostics import ToolError

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.harness.ir_arithmetic import signed, wrap
 from tests.harness.programs import run_ir
 from tests.harness.random_ir import printed_in
+from toolchain.evaluate.arithmetic import signed, wrap
 
 WIDTHS = (8, 16, 24, 32, 40, 64, 128)
 KINDS = {

@@ -7,7 +7,7 @@ import operator
 import pytest
 
 from tests.harness.evaluator import Machine
-from tests.harness.ir_arithmetic import encode
+from toolchain.evaluate.arithmetic import encode
 from toolchain.llvm.reader import read_llvm
 
 ORDERS = ("eq", "ne", "lt", "le", "gt", "ge")

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from tests.harness.evaluator import Machine
-from tests.harness.ir_arithmetic import encode
 from tests.harness.ir_text_tests import read, transform
+from toolchain.evaluate.arithmetic import encode
 
 PASSES = ["simplify", "gvn", "conditions", "divide", "reassociate", "simplify"]
 NUMBERS = (0, 1, -1, 2, 3, 7, 8, 127, 128, 255, 256, 0xFF00, -256, -65281, 65535, 2**31 - 1, -(2**31))

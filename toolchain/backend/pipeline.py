@@ -1,6 +1,6 @@
 """The backend's passes, in order: from a legal module to assembly text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Protocol
 
@@ -45,18 +45,47 @@ def _checker_of_allocation(function: MFunction) -> Callable[[], None]:
 # These are still IR to IR, and leave what selection can take block by block.
 LOWERING = (
     Pass("rebase-steps", steps.run, "start the offsets from a stepped variable at its new value"),
-    Pass("align-slots", slots.run, "align at run time the slots that want more than the stack has"),
-    Pass("copy-arguments", arguments.run, "copy large struct arguments with loops"),
-    Pass("lower-selects", selects.run, "turn selects into branches, unless arithmetic is cheaper"),
-    Pass("name-globals", global_registers.run, "switch over a global register's computed number"),
-    Pass("lower-switches", switches.run, "turn switches into searches and jump tables", ("name-globals",)),
+    Pass(
+        "align-slots",
+        slots.run,
+        "align at run time the slots that want more than the stack has",
+        is_required=True,
+    ),
+    Pass("copy-arguments", arguments.run, "copy large struct arguments with loops", is_required=True),
+    Pass(
+        "lower-selects",
+        selects.run,
+        "turn selects into branches, unless arithmetic is cheaper",
+        is_required=True,
+    ),
+    Pass(
+        "name-globals",
+        global_registers.run,
+        "switch over a global register's computed number",
+        is_required=True,
+    ),
+    Pass(
+        "lower-switches",
+        switches.run,
+        "turn switches into searches and jump tables",
+        ("name-globals",),
+        is_required=True,
+    ),
 )
 
-# Selection needs to know of the other functions, so `generate_assembly` binds its `run` for each module.
-SELECT = MachinePass("select", select.run, "choose instructions, in SSA form", ("lower-switches",))
+# Selection needs to know of the other functions, so `compile_functions` binds its `run` for each module.
+SELECT = MachinePass(
+    "select", select.run, "choose instructions, in SSA form", ("lower-switches",), is_required=True
+)
 
 ON_MACHINE_CODE = (
-    MachinePass("place-constants", constants.run, "give constants registers, outside loops", ("select",)),
+    MachinePass(
+        "place-constants",
+        constants.run,
+        "give constants registers, outside loops",
+        ("select",),
+        is_required=True,
+    ),
     MachinePass("share-multiples", multiples.run, "make products from one another", when=_may_grow),
     MachinePass(
         "expand-products",
@@ -72,27 +101,55 @@ ON_MACHINE_CODE = (
         after=("place-constants", "expand-products"),
         when=_optimising,
     ),
-    MachinePass("allocate", allocate.run, "give each register a place", ("place-constants", "schedule")),
+    MachinePass(
+        "allocate",
+        allocate.run,
+        "give each register a place",
+        ("place-constants", "schedule"),
+        is_required=True,
+    ),
     MachinePass(
         "rewrite",
         rewrite.run,
         "leave SSA form: put in the places, with spill code and moves",
         after=("allocate",),
+        is_required=True,
         checker=_checker_of_allocation,
     ),
-    MachinePass("frame", frame.run, "lay out the frame, and add the prologue and epilogues", ("rewrite",)),
+    MachinePass(
+        "frame",
+        frame.run,
+        "lay out the frame, and add the prologue and epilogues",
+        ("rewrite",),
+        is_required=True,
+    ),
     MachinePass("fold-branches", branches.fold, "bypass empty blocks, and merge straight lines", ("frame",)),
     MachinePass("duplicate-returns", branches.duplicate_returns, "copy bare returns", when=_may_grow),
-    MachinePass("add-waits", hazards.run, "wait where simtrax would hang", ("frame", "duplicate-returns")),
+    MachinePass(
+        "add-waits",
+        hazards.run,
+        "wait where simtrax would hang",
+        ("frame", "duplicate-returns"),
+        is_required=True,
+    ),
     MachinePass("absorb-arms", branches.absorb_arms, "put a short arm in its delay slot", ("add-waits",)),
     MachinePass("layout", layout.run, "order the blocks so that hot edges fall through", ("absorb-arms",)),
     MachinePass("duplicate-tails", layout.duplicate_tails, "copy small targets", ("layout",), when=_may_grow),
-    MachinePass("delay-slots", delay_slots.run, "fill delay slots", ("add-waits", "duplicate-tails")),
+    MachinePass(
+        "delay-slots", delay_slots.run, "fill delay slots", ("add-waits", "duplicate-tails"), is_required=True
+    ),
     MachinePass("invert-tests", layout.invert_tests, "spare the jump after a branch", ("delay-slots",)),
 )
 
 
 def generate_assembly(module: Module, run: Run) -> str:
+    writer = ModuleWriter(module)
+    for code in compile_functions(module, run):
+        writer.add_function(code)
+    return writer.finish()
+
+
+def compile_functions(module: Module, run: Run) -> Iterator[MFunction]:
     """Uses the module up: its functions are lowered in place.
 
     Callees come before their callers, so that a caller knows which registers each destroys.
@@ -100,15 +157,14 @@ def generate_assembly(module: Module, run: Run) -> str:
     conventions = Conventions(module)
     rows = [evolve(SELECT, run=partial(select.run, conventions=conventions))]
     rows += [row for row in ON_MACHINE_CODE if row.when(module.options)]
-    writer = ModuleWriter(module)
     for function in conventions.order:
         _lower(function, run)
         code = MFunction(function, module.machine)
         for row in rows:
             run(row, code)
-        conventions.record(function, code.clobbers)
-        writer.add_function(code)
-    return writer.finish()
+        if code.clobbers:  # unless the runner stopped it short
+            conventions.record(function, code.clobbers)
+        yield code
 
 
 def _lower(function: Function, run: Run) -> None:

@@ -7,6 +7,7 @@ from toolchain.cli.arguments import Parser
 from toolchain.cli.code_flags import optimisation_level
 from toolchain.cli.common import warn
 from toolchain.cli.feature_flags import FEATURE_HELP, feature_words
+from toolchain.cli.passes import CONTROLS
 from toolchain.driver.request import CodeOptions
 from toolchain.driver.sources import read_ir
 from toolchain.ir.module import Module
@@ -29,13 +30,8 @@ def add_ir_arguments(parser: Parser) -> None:
     )
     parser.add_argument("-ffast-math", action="store_true", help="allow reciprocals and reassociation")
     parser.add_argument("-flto", action="store_true", help="leave the IR for the linker to finish optimising")
-    parser.add_argument(
-        "--print-after",
-        action="append",
-        default=[],
-        metavar="PASS",
-        help="show the code after a pass, or 'all'",
-    )
+    for flag, text in CONTROLS.items():
+        parser.add_argument(flag, dest=flag, action="append", default=[], metavar="PASS", help=text)
     parser.add_argument("--verify-each", action="store_true", help="check the code after every pass")
     parser.add_argument("-ftime-report", action="store_true", help="show what each pass cost")
 

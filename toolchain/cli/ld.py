@@ -30,7 +30,14 @@ def _link(words: list[str]) -> None:
         return
     if not arguments.has(FILE, "-l"):
         raise ToolError("no input files")
-    products = link_files(arguments.request(), arguments.last("-o", DEFAULT_IMAGE), {})
+    runner = None
+    if paths := arguments.values("--load-pass"):
+        from toolchain.cli.passes import load_passes, make_runner
+
+        runner = make_runner(False, {}, load_passes(paths))
+    products = link_files(arguments.request(), arguments.last("-o", DEFAULT_IMAGE), {}, runner)
+    if runner and not runner.seconds:
+        raise ToolError("--load-pass has no IR to work on: compile with -flto, or give it to trax-cc")
     write_outputs(products.outputs)
 
 

@@ -46,6 +46,7 @@ _OPTIONS = (
     Option("--wrap", "SYMBOL", "send other objects' uses of it to __wrap_SYMBOL, and __real_SYMBOL to it"),
     Option("--local-size", "BYTES", f"the size of the local store (default: {DEFAULT_LOCAL_SIZE})"),
     Option("-m", "FEATURE", FEATURE_HELP),
+    Option("--load-pass", "FILE", "under -flto, also run the passes that this Python file defines"),
     Option("--gc-sections", "", "drop the functions and data that nothing uses (the default)"),
     Option("--no-gc-sections", "", "keep them"),
     Option("-s --strip-all", "", "leave out the symbols and the line table"),

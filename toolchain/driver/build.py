@@ -7,7 +7,6 @@ from attrs import define, evolve, field
 from toolchain.driver.compilation import Compilation, Observer
 from toolchain.driver.outputs import DEFAULT_IMAGE, Output, write_outputs
 from toolchain.driver.request import Request
-from toolchain.driver.stages import timed
 from toolchain.objects.object_file import ObjectFile
 from toolchain.support import files
 from toolchain.support.diagnostics import Diagnostic, ToolError
@@ -66,8 +65,8 @@ class _Job:
 
         request = self.request.link or LinkRequest()
         path = DEFAULT_IMAGE if self.request.output is None else self.request.output
-        with timed(self.observer.runner, "link"):
-            products = link_files(request, path, self.objects)
+        with self.observer.runner.timed("link"):
+            products = link_files(request, path, self.objects, self.observer.runner)
         self.outputs += products.outputs
         return products.image
 

@@ -12,7 +12,7 @@ from toolchain.driver.pass_runner import Runner
 from toolchain.driver.recorded_paths import remap_paths
 from toolchain.driver.request import Request
 from toolchain.driver.sources import Source, preprocessed, translate
-from toolchain.driver.stages import timed, to_assembly
+from toolchain.driver.stages import as_stopped, to_assembly
 from toolchain.ir.module import Module
 from toolchain.objects.object_file import ObjectFile
 from toolchain.support.diagnostics import Diagnostic
@@ -111,6 +111,9 @@ class Compilation:
             return None
         self._announce(f"optimise at -O{module.options.opt_level}")
         pipelines.optimise(module, runner)
+        if request.stop == "pass":
+            self._add_output(as_stopped(module, runner))
+            return None
         self._announce("legalize and generate code")
         assembly = to_assembly(module, runner)
         if request.stop == "assembly":
@@ -131,7 +134,7 @@ class Compilation:
         from toolchain.assembler.assemble import assemble_compiled
 
         self._announce("assemble")
-        with timed(self._observer.runner, "assemble"):
+        with self._observer.runner.timed("assemble"):
             return assemble_compiled(assembly, module.source_name)
 
     def _assemble_handwritten(self, assembly: str) -> ObjectFile:
@@ -141,7 +144,7 @@ class Compilation:
         self._announce("assemble")
         options = self._request.module_options
         name = remapped(self._source.name, self._request.recorded_prefixes)
-        with timed(self._observer.runner, "assemble"):
+        with self._observer.runner.timed("assemble"):
             return assemble(assembly, name, options.features, options.debug)
 
     def _deliver(self, compiled: ObjectFile) -> ObjectFile | None:

@@ -1,6 +1,7 @@
 """What precedes a link: choosing the bundled libraries, and optimising `-flto` objects as one."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from toolchain.driver import libraries
 from toolchain.driver.carried_ir import carried_by
@@ -11,13 +12,18 @@ from toolchain.linker.resolve import Resolution, resolve
 from toolchain.objects.object_file import UNDEFINED
 from toolchain.target.features import Features
 
+if TYPE_CHECKING:
+    from toolchain.driver.pass_runner import Runner
 
-def link_program(inputs: Sequence[Input], options: LinkOptions, bundled: Sequence[str]) -> Linked:
-    """`bundled` names the libraries to search last."""
+
+def link_program(
+    inputs: Sequence[Input], options: LinkOptions, bundled: Sequence[str], runner: "Runner | None" = None
+) -> Linked:
+    """`bundled` names the libraries to search last. `runner` runs the passes of -flto."""
     names = [name for name in libraries.NAMES if name in bundled]
     resolution = _with_libraries(inputs, options, names)
     if any(_mergeable_ir(each, options) for each in resolution.objects):
-        resolution = _with_libraries(_optimised_as_one(inputs, resolution, options), options, names)
+        resolution = _with_libraries(_optimised_as_one(inputs, resolution, options, runner), options, names)
     return link(resolution, options)
 
 
@@ -50,7 +56,9 @@ def _mergeable_ir(file: ObjectInput, options: LinkOptions) -> str | None:
     return carried_by(file.object)
 
 
-def _optimised_as_one(inputs: Sequence[Input], resolution: Resolution, options: LinkOptions) -> list[Input]:
+def _optimised_as_one(
+    inputs: Sequence[Input], resolution: Resolution, options: LinkOptions, runner: "Runner | None"
+) -> list[Input]:
     """The inputs, with one new object in place of all that carry IR and that the link takes."""
     from toolchain.driver.lto import merge
     from toolchain.driver.stages import compile_module
@@ -67,7 +75,7 @@ def _optimised_as_one(inputs: Sequence[Input], resolution: Resolution, options: 
     module = merge(modules, needed)
     module.options = module.options._replace(features=resolution.features)
     merged = ObjectInput(
-        f"{', '.join(carriers[:3])}{'...' * (len(carriers) > 3)} (-flto)", compile_module(module)
+        f"{', '.join(carriers[:3])}{'...' * (len(carriers) > 3)} (-flto)", compile_module(module, runner)
     )
     return [merged, *_without(inputs, set(carriers))]
 

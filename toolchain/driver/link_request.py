@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from attrs import field, frozen
 
@@ -19,6 +19,9 @@ from toolchain.objects.image_file import write_image
 from toolchain.objects.object_file import ObjectFile
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.files import encode_text, read_bytes
+
+if TYPE_CHECKING:
+    from toolchain.driver.pass_runner import Runner
 
 REPORTS = {
     "map": reports.link_map,
@@ -54,10 +57,12 @@ class LinkProducts(NamedTuple):
     outputs: list[Output]
 
 
-def link_files(request: LinkRequest, image_path: str, objects: Mapping[str, ObjectFile]) -> LinkProducts:
+def link_files(
+    request: LinkRequest, image_path: str, objects: Mapping[str, ObjectFile], runner: "Runner | None" = None
+) -> LinkProducts:
     """`objects` are in memory. Those that the request does not place come first."""
     inputs, bundled = _gather(request, objects)
-    linked = link_program(inputs, request.options, bundled)
+    linked = link_program(inputs, request.options, bundled, runner)
     image = linked.image
     if request.strip != "nothing":
         image = stripped(image, keep_symbols=request.strip == "lines")

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from attrs import evolve
+
 from toolchain.analysis.calls import calls_in, calls_returns_twice, has_must_tail
 from toolchain.driver.pass_runner import Runner
 from toolchain.ir.cfg import forget_history
@@ -19,7 +21,11 @@ _AFTER_LOWERING = (passes.SIMPLIFY, passes.CFG, passes.GVN, passes.DCE)
 
 def all_passes() -> dict[str, Pass | ModulePass]:
     """Every pass that can be run by name."""
-    return passes.PASSES | {row.name: row for row in legalization.PASSES}
+    return passes.PASSES | legalization_passes()
+
+
+def legalization_passes() -> dict[str, Pass | ModulePass]:
+    return {row.name: row for row in legalization.PASSES}
 
 
 def backend_passes() -> dict[str, "Pass | MachinePass"]:
@@ -32,20 +38,26 @@ def backend_passes() -> dict[str, "Pass | MachinePass"]:
 
 def run_passes(module: Module, names: Iterable[str], runner: Runner | None = None) -> None:
     runner = _start(module, runner)
-    rows = all_passes()
+    rows = all_passes() | runner.loaded
     for name in names:
         runner.run(rows[name], module)
+    runner.finish_optimising(module)
 
 
 def optimise(module: Module, runner: Runner | None = None) -> None:
     """Optimise at the module's own level."""
     runner = _start(module, runner)
+    _optimise(module, runner)
+    runner.finish_optimising(module)
+
+
+def _optimise(module: Module, runner: Runner) -> None:
     runner.run(passes.PRUNE, module)
     if module.options.lto and _hides_symbols(module):
         module.options = module.options._replace(lto=False)
     if module.options.opt_level == "0":
         if any("always_inline" in function.attributes for function in module.functions):
-            runner.run(passes.INLINE, module)
+            runner.run(evolve(passes.INLINE, is_required=True), module)
             _drop_unused(module, runner)
         elif runner.run(passes.DROP_AVAILABLE, module):
             runner.run(passes.PRUNE, module)
@@ -77,8 +89,9 @@ def legalize(module: Module, runner: Runner | None = None) -> None:
 def _inline_bottom_up(module: Module, runner: Runner) -> None:
     from toolchain.opt.inline import Inliner
 
-    inliner = Inliner(module)
-    inline = Pass(passes.INLINE.name, inliner.run, passes.INLINE.summary)
+    # A function that is `always_inline` may have no body of its own to call.
+    inliner = Inliner(module, only_forced=passes.INLINE.name in runner.disabled)
+    inline = Pass(passes.INLINE.name, inliner.run, passes.INLINE.summary, is_required=True)
     steps: list[Pass | schedule.Step] = [
         schedule.BUILD_SSA,
         legalization.VECTORS,

@@ -16,7 +16,7 @@ from toolchain.target.features import Features
 if TYPE_CHECKING:
     from toolchain.driver.link_request import LinkRequest
 
-Stop = Literal["preprocess", "check", "ir", "assembly", "object", "image"]
+Stop = Literal["preprocess", "check", "ir", "pass", "assembly", "object", "image"]
 
 
 @frozen

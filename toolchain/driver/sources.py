@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from toolchain.driver.locations import folders_in, include_folder
 from toolchain.driver.pass_runner import Runner
-from toolchain.driver.stages import timed
 from toolchain.frontend.options import Options
 from toolchain.ir.module import Module
 from toolchain.support.diagnostics import ToolError
@@ -108,19 +107,19 @@ def translate(source: Source, options: Options, reporter: Reporter, runner: Runn
         case "c++" | "c++-header" | "c++-cpp-output":
             from toolchain.driver.clang import compile_cxx
 
-            with timed(runner, "clang"):
+            with runner.timed("clang"):
                 return Translated(*compile_cxx(source.path, options, reporter))
     from toolchain.frontend.compile import compile_tokens, preprocess_c
 
-    with timed(runner, "preprocess"):
+    with runner.timed("preprocess"):
         text = _read_c(source, options)
         tokens, headers, _ = preprocess_c(text, source.name, _with_search_variables(options), reporter)
-    with timed(runner, "parse, check, generate"):
+    with runner.timed("parse, check, generate"):
         module = compile_tokens(tokens, source.name, options, reporter)
     if reporter.suspicions:
         from toolchain.driver.doubles import confirm_suspicions
 
-        with timed(runner, "-Wdouble-promotion"):
+        with runner.timed("-Wdouble-promotion"):
             confirm_suspicions(module, reporter)
     return Translated(module, headers)
 

@@ -1,21 +1,9 @@
 """The stages after the front end, joined."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from time import process_time
-
 from toolchain.driver import pipelines
-from toolchain.driver.pass_runner import Runner
+from toolchain.driver.pass_runner import Runner, text_of
 from toolchain.ir.module import Module
 from toolchain.objects.object_file import ObjectFile
-
-
-@contextmanager
-def timed(runner: Runner, step: str) -> Iterator[None]:
-    """Count a step that is no pass among the passes' times."""
-    start = process_time()
-    yield
-    runner.seconds[step] = runner.seconds.get(step, 0.0) + process_time() - start
 
 
 def to_assembly(module: Module, runner: Runner) -> str:
@@ -32,10 +20,23 @@ def to_assembly(module: Module, runner: Runner) -> str:
     return generate_assembly(module, runner.run_on) + carried
 
 
-def compile_module(module: Module) -> ObjectFile:
-    """All the stages, for a module that nobody watches."""
+def as_stopped(module: Module, runner: Runner) -> str:
+    """For --stop-after: the text of an optimised module, at the end of the stage that has that pass."""
+    from toolchain.backend.pipeline import compile_functions
+
+    name = runner.stop_after
+    if name not in pipelines.legalization_passes() and name not in pipelines.backend_passes():
+        return text_of(module)
+    pipelines.legalize(module, runner)
+    if name in pipelines.legalization_passes():
+        return text_of(module)
+    return "\n".join(map(text_of, compile_functions(module, runner.run_on)))
+
+
+def compile_module(module: Module, runner: Runner | None = None) -> ObjectFile:
+    """All the stages."""
     from toolchain.assembler.assemble import assemble_compiled
 
-    runner = Runner()
+    runner = runner or Runner()
     pipelines.optimise(module, runner)
     return assemble_compiled(to_assembly(module, runner), module.source_name)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from attrs import define, field
 
 from toolchain.ir.code import Argument, Block, Inst
+from toolchain.ir.remarks import Remark
 from toolchain.ir.signature import Signature
 from toolchain.ir.types import PTR, Type
 from toolchain.ir.values import Constant, ConstExpr, VectorConst
@@ -158,6 +159,7 @@ class Module:
     hooks: list[Hook] = field(factory=list)
     required: list[str] = field(factory=list)  # names that the link must pull in, though no code uses them
     assembly: list[str] = field(factory=list)  # from `asm` outside any function
+    remarks: list[Remark] = field(factory=list)  # until the runner takes them
 
     @property
     def machine(self) -> Machine:

@@ -16,6 +16,7 @@ class Row(Generic[Subject]):
     run: Callable[[Subject], bool]
     summary: str
     after: tuple[str, ...] = ()  # the passes that must have run before it, if they run at all
+    is_required: bool = False  # code would be wrong without it, so it cannot be disabled
     # For --verify-each: given the subject before the pass, this returns a check to make after it.
     checker: Callable[[Subject], Callable[[], None]] | None = None
 

@@ -20,11 +20,11 @@ def _pass(name: str, entry: str, summary: str, after: Sequence[Pass] = ()) -> Pa
             earlier.run(function)
         return bool(getattr(import_module(f"toolchain.legalize.{module}"), attribute)(function))
 
-    return Pass(name, run, summary)
+    return Pass(name, run, summary, is_required=True)
 
 
 INITIALISERS = ModulePass(
-    "resolve-initialisers", initialisers.run, "reduce initialisers to data and relocations"
+    "resolve-initialisers", initialisers.run, "reduce initialisers to data and relocations", is_required=True
 )
 CONSTANT_EXPRS = _pass(table.CONSTANT_EXPRS, "constant_exprs.run", "turn constant expressions into code")
 VECTORS = _pass(table.VECTORS, "vectors.run", "turn vectors into scalars", [CONSTANT_EXPRS])
@@ -38,7 +38,7 @@ INTEGERS = _pass(
     [CONSTANT_EXPRS, VECTORS, SOFT_FLOAT],
 )
 FREEZES = _pass(table.FREEZES, "freezes.run", "replace each freeze by its operand")
-CHECK = Pass(table.CHECK, check.run, "name any operation that survived legalization")
+CHECK = Pass(table.CHECK, check.run, "name any operation that survived legalization", is_required=True)
 PASSES = (INITIALISERS, CONSTANT_EXPRS, VECTORS, SOFT_FLOAT, MEMORY, SHIFTS, INTEGERS, FREEZES, CHECK)
 
 _WIDE_SHIFTS = _pass(table.SHIFTS, "shifts.run_on_wide", SHIFTS.summary)

@@ -32,12 +32,16 @@ def run(function: Function) -> bool:
 
 
 def _cheapen(function: Function) -> None:
-    for inst, _ in table.work_for(table.SOFT_FLOAT, function):
-        if cheaper := fold(inst.op, inst.type, inst.args) or maths.simple_power(function, inst):
-            inst.replace_with(cheaper)
-    single_precision.narrow(function)
-    sweep(function)
+    """At -O0 each operation stays, so that a routine of the program's own sees it."""
     options = function.module.options
+    is_optimising = options.opt_level != "0"
+    for inst, _ in table.work_for(table.SOFT_FLOAT, function):
+        folded = fold(inst.op, inst.type, inst.args) if is_optimising else None
+        if cheaper := folded or maths.simple_power(function, inst):
+            inst.replace_with(cheaper)
+    if is_optimising:
+        single_precision.narrow(function)
+    sweep(function)
     if options.inlines_routines and options.features.hard_float:
         maths.avoid_calls(function)
 

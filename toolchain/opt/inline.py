@@ -10,6 +10,7 @@ from toolchain.ir import ops
 from toolchain.ir.cfg import remove_unreachable
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function, Module
+from toolchain.ir.remarks import Remark
 from toolchain.ir.values import Constant
 from toolchain.target.entries import ENTRIES
 
@@ -35,6 +36,12 @@ def _saved_with(call: Inst) -> int:
     return 2 + len(call.args) + sum(isinstance(arg, Constant) for arg in call.args[1:]) + 2 * copied_words
 
 
+def _remark(caller: Function, call: Inst, callee: Function, objection: str | None) -> None:
+    what = f"'{callee.name}' into '{caller.name}'"
+    text = f"did not inline {what}: {objection}" if objection else f"inlined {what}"
+    caller.module.remarks.append(Remark("inline", call.position, not objection, text))
+
+
 class _Body:
     """What a finished callee is like."""
 
@@ -53,9 +60,9 @@ class _Body:
 class Inliner:
     """Call `run` on functions in the order of `graph.bottom_up`, and simplify each before the next."""
 
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, only_forced: bool = False) -> None:
         self.graph = graph = CallGraph(module)
-        self._level = module.options.opt_level
+        self._level = "0" if only_forced else module.options.opt_level
         self._bodies: dict[Function, _Body] = {}
         self._call_counts = {function: len(sites) for function, sites in graph.sites.items()}
         self._budget = _GROWTH + sum(len(block.insts) for each in graph.calls for block in each.blocks)
@@ -64,7 +71,14 @@ class Inliner:
 
     def run(self, function: Function) -> bool:
         self._bodies.pop(function, None)
-        calls = [call for call in calls_in(function) if self._is_possible(call, function)]
+        calls = []
+        for call in calls_in(function):
+            if callee := callee_of(call):
+                obstacle = self._obstacle(call, callee, function)
+                if not obstacle:
+                    calls.append(call)
+                elif callee.is_defined:
+                    _remark(function, call, callee, obstacle)
         if not calls:
             return False
         flow = reachable_flow(function)
@@ -76,26 +90,30 @@ class Inliner:
         for call, is_hot in reversed(sites):
             callee = callee_of(call)
             assert callee
-            body = self._body(callee)
-            fits = body.frame <= max(room - splicer.frame_growth, 0) and not body.moves_stack
-            if self._is_forced(callee) or (fits and self._pays(call, callee, is_hot)):
+            room_left = max(room - splicer.frame_growth, 0)
+            objection = None if self._is_forced(callee) else self._objection(call, callee, is_hot, room_left)
+            _remark(function, call, callee, objection)
+            if not objection:
                 self._count_calls(callee)
                 splicer.splice(call, callee)
         return splicer.has_spliced
 
-    def _is_possible(self, call: Inst, caller: Function) -> bool:
-        callee = callee_of(call)
-        if callee is None or not callee.is_final or callee is caller or "noinline" in callee.attributes:
-            return False
-        if "always_inline" not in callee.attributes and (
-            self._level == "0" or callee in self.graph.recursive
-        ):
-            return False
-        return (
-            matches(call, callee)
-            and "returns_twice" not in callee.attributes
-            and self._body(callee).is_copyable
-        )
+    def _obstacle(self, call: Inst, callee: Function, caller: Function) -> str | None:
+        """Why this call cannot be inlined, whatever the gain."""
+        is_forced = "always_inline" in callee.attributes
+        if not callee.is_final:
+            return "another definition may replace it"
+        if "noinline" in callee.attributes:
+            return "it is marked noinline"
+        if callee is caller or (callee in self.graph.recursive and not is_forced):
+            return "it is recursive"
+        if self._level == "0" and not is_forced:
+            return "inlining is off"
+        if not matches(call, callee):
+            return "the call's types are not the function's"
+        if "returns_twice" in callee.attributes or not self._body(callee).is_copyable:
+            return "its body cannot be copied"
+        return None
 
     def _is_forced(self, callee: Function) -> bool:
         size = self._body(callee).size
@@ -104,24 +122,29 @@ class Inliner:
         self._forced_budget -= size
         return True
 
-    def _pays(self, call: Inst, callee: Function, is_hot: bool) -> bool:
-        size = self._body(callee).size
-        growth = size - _saved_with(call)
+    def _objection(self, call: Inst, callee: Function, is_hot: bool, frame_room: int) -> str | None:
+        """Why inlining would not pay. If it would, its growth is taken from the budget."""
+        body = self._body(callee)
+        if body.moves_stack or body.frame > frame_room:
+            return "the caller's stack frame would grow too much"
+        growth = body.size - _saved_with(call)
         if growth <= 0:
-            return True
+            return None
         if self._call_counts[callee] == 1 and self._vanishes(callee):
             limit = _LARGEST_MOVED
         elif "cold" in callee.attributes or call.block.terminator.op is ops.UNREACHABLE:
-            return False
+            return "the call is rare"
         else:
             hot_limit, cool_limit = _LIMITS[self._level]
             limit = hot_limit if is_hot else cool_limit
             if "inline" in callee.attributes:
                 limit *= 2
-        if growth > min(limit, self._budget):
-            return False
+        if growth > limit:
+            return f"it adds {growth} instructions, and the limit here is {limit}"
+        if growth > self._budget:
+            return "the module has grown as much as it may"
         self._budget -= growth
-        return True
+        return None
 
     def _vanishes(self, callee: Function) -> bool:
         """Whether nothing but calls in this module keeps it here."""

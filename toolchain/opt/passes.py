@@ -19,13 +19,15 @@ def _on_functions(name: str, summary: str, after: str = "") -> Pass:
     return row
 
 
-def _on_module(name: str, summary: str) -> ModulePass:
-    PASSES[name] = row = ModulePass(name, _deferred(name), summary)
+def _on_module(name: str, summary: str, is_required: bool = False) -> ModulePass:
+    PASSES[name] = row = ModulePass(name, _deferred(name), summary, is_required=is_required)
     return row
 
 
 PRUNE = _on_module("prune", "drop the symbols that nothing needs")
-DROP_AVAILABLE = _on_module("drop-available", "drop the bodies that were there only to be inlined")
+DROP_AVAILABLE = _on_module(
+    "drop-available", "drop the bodies that were there only to be inlined", is_required=True
+)
 GLOBALS = _on_module("globals", "find variables that are never written or never read")
 INLINE = _on_module("inline", "put functions' bodies in place of calls")
 SIGNATURES = _on_module("signatures", "trim internal functions' arguments, and return structs in registers")

@@ -6,7 +6,7 @@ from functools import partial
 from toolchain.cli.common import report, version_line
 from toolchain.cli.gcc.flags import OPERAND, QUESTIONS, CommandLine
 from toolchain.cli.gcc.requests import linker_arguments, request_of
-from toolchain.cli.passes import make_runner, print_time_report
+from toolchain.cli.passes import CONTROLS, load_passes, make_runner, print_time_report, report_remarks
 from toolchain.driver.build import build
 from toolchain.driver.compilation import Observer
 from toolchain.driver.request import Request
@@ -30,7 +30,8 @@ def drive(command: str, words: list[str]) -> int:
     elif request.link and _linker_has_answered(line):
         return 0
     elif line.has(OPERAND, "-l"):
-        runner = make_runner(line.has("--verify-each"), line.values("--print-after="))
+        controls = {flag: line.values(f"{flag}=") for flag in CONTROLS}
+        runner = make_runner(line.has("--verify-each"), controls, load_passes(line.values("--load-pass")))
         return _build(line, request, Observer(show, partial(_announce, line), runner))
     elif not line.has("-v"):
         raise ToolError(f"no input files (see '{command} --help')")
@@ -51,6 +52,8 @@ def _build(line: CommandLine, request: Request, observer: Observer) -> int:
     except ToolError as error:
         observer.report(error.diagnostics)
         return 1
+    for wanted in dict.fromkeys(line.values("-fopt-info")):
+        report_remarks(observer.runner, wanted)
     if line.has("-ftime-report"):
         print_time_report(observer.runner)
     return 0

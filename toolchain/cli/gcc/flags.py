@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from toolchain.cli.passes import CONTROLS, LOAD_HELP
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.warnings import GROUP_OF
 
@@ -58,7 +59,9 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
         ("-fstack-usage",): "write each function's frame size to a .su file",
         ("-save-temps",): "keep the assembly and the object of each source",
         ("-ftime-report",): "show what each step and pass cost",
-        ("--print-after=<PASS>",): "show the code after a pass (see trax-opt --list-passes), or after 'all'",
+        **{(f"{flag}=<PASS>",): text for flag, text in CONTROLS.items()},
+        ("--load-pass FILE",): LOAD_HELP,
+        ("-fopt-info<-KIND>",): "say what was and was not inlined or unrolled, and why",
         ("--verify-each",): "check the code after every pass",
     },
     "linking": {
@@ -104,6 +107,7 @@ _SYNONYMS = {
 }
 # Each takes `=VALUE`.
 _LONG_FORMS = {
+    "--load-pass": "--load-pass",
     "--std": "-std=",
     "--include": "-include",
     "--output": "-o",

@@ -45,7 +45,7 @@ _SETTINGS = """
     fat-lto-objects finite-loops finite-math-only float-store fp-contract=* function-sections gcse*
     graphite* guess-branch-probability ident if-conversion* inline* ipa-* ira-* ivopts jump-tables
     keep-inline-functions lifetime-dse* loop-* lto-* math-errno max-errors=* merge-* message-length=*
-    modulo-sched* move-loop-* omit-frame-pointer opt-info* optimize-* pch-* peel-loops peephole* permissive
+    modulo-sched* move-loop-* omit-frame-pointer optimize-* pch-* peel-loops peephole* permissive
     pic pie plt predictive-commoning prefetch-loop-arrays random-seed=* reciprocal-math record-gcc-switches
     rename-registers reorder-* rounding-math rtti sanitize-* sched* semantic-interposition show-column
     shrink-wrap* signaling-nans signed-zeros slp-vectorize split-* stack-check stack-clash-protection

@@ -38,6 +38,7 @@ _STOPS: dict[str, Stop] = {
     "-E": "preprocess",
     "-fsyntax-only": "check",
     "--emit-ir": "ir",
+    "--stop-after=": "pass",
     "-S": "assembly",
     "-c": "object",
 }
@@ -70,6 +71,8 @@ def request_of(line: CommandLine) -> Request:
         stack_usage=line.has("-fstack-usage"),
         save_temps=line.has("-save-temps"),
     )
+    if line.has("--load-pass") and request.module_options.lto and request.stop in ("assembly", "object"):
+        line.warnings.append("with -flto, loaded passes run in the link: give it --load-pass too")
     if request.stop == "image":
         linking = linker_arguments(line)
         output = linking.last("-o") if linking.has("-o") else None

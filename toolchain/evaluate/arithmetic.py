@@ -5,7 +5,10 @@ A value is its unsigned bits. Floats are worked out as exact fractions and round
 
 import math
 import struct
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+
+from toolchain.ir.ops import Op
 
 JUNK = int.from_bytes(b"\xa7\x5c\xd3\x9e" * 128, "little")  # stands for "any value"
 _FORMATS = {32: ("<f", 24, -149, 128), 64: ("<d", 53, -1074, 1024)}
@@ -15,19 +18,19 @@ class TrapError(Exception):
     """The program did something that would stop the machine."""
 
 
-def wrap(number, width):
+def wrap(number: int, width: int) -> int:
     return number % (1 << width)
 
 
-def signed(bits, width):
+def signed(bits: int, width: int) -> int:
     return bits - (1 << width) if bits >> (width - 1) else bits
 
 
-def decode(bits, width):
-    return struct.unpack(_FORMATS[width][0], bits.to_bytes(width // 8, "little"))[0]
+def decode(bits: int, width: int) -> float:
+    return float(struct.unpack(_FORMATS[width][0], bits.to_bytes(width // 8, "little"))[0])
 
 
-def encode(number, width):
+def encode(number: float | Fraction, width: int) -> int:
     """The bits of the float nearest to an int, a Fraction or a float."""
     layout, precision, least, limit = _FORMATS[width]
     if number != 0 and (not isinstance(number, float) or math.isfinite(number)):
@@ -40,11 +43,11 @@ def encode(number, width):
     return int.from_bytes(struct.pack(layout, number), "little")
 
 
-def is_nan(bits, width):
+def is_nan(bits: int, width: int) -> bool:
     return math.isnan(decode(bits, width))
 
 
-def _divide(name, a, b, width):
+def _divide(name: str, a: int, b: int, width: int) -> int:
     if b == 0:
         raise TrapError("division by zero")
     if name[0] == "u":
@@ -56,16 +59,16 @@ def _divide(name, a, b, width):
     return quotient if name == "sdiv" else a - quotient * b
 
 
-def _digits(bits, width):
+def _digits(bits: int, width: int) -> str:
     return format(bits, f"0{width}b")
 
 
-def _rotate_left(a, count, width):
+def _rotate_left(a: int, count: int, width: int) -> int:
     digits = _digits(a, width)
     return int(digits[count % width :] + digits[: count % width], 2)
 
 
-_INTEGER = {
+_INTEGER: dict[str, Callable[[int, int, int], int]] = {
     "add": lambda a, b, w: a + b,
     "ptradd": lambda a, b, w: a + b,
     "sub": lambda a, b, w: a - b,
@@ -83,7 +86,7 @@ _INTEGER = {
     "popcount": lambda a, b, w: _digits(a, w).count("1"),
     "bswap": lambda a, b, w: int.from_bytes(a.to_bytes((w + 7) // 8, "big"), "little"),
 }
-_ORDERS = {
+_ORDERS: dict[str, Callable[[float, float], bool]] = {
     "eq": lambda a, b: a == b,
     "ne": lambda a, b: a != b,
     "lt": lambda a, b: a < b,
@@ -92,7 +95,7 @@ _ORDERS = {
     "ge": lambda a, b: a >= b,
     "uno": lambda a, b: math.isnan(a) or math.isnan(b),
 }
-_FLOAT = {
+_FLOAT: dict[str, Callable[..., float | Fraction]] = {
     "fadd": lambda a, b: a + b,
     "fsub": lambda a, b: a - b,
     "fmul": lambda a, b: a * b,
@@ -100,7 +103,7 @@ _FLOAT = {
 }
 
 
-def _float(name, a, b, width):
+def _float(name: str, a: int, b: int, width: int) -> int:
     x, y, sign = decode(a, width), decode(b, width), 1 << (width - 1)
     match name:
         case "fneg":
@@ -125,7 +128,7 @@ def _float(name, a, b, width):
     return encode(_FLOAT[name](Fraction(x), Fraction(y)) if is_ordinary else _FLOAT[name](x, y), width)
 
 
-def _cast(name, a, width, result_width):
+def _cast(name: str, a: int, width: int, result_width: int) -> int:
     match name:
         case "sext":
             return signed(a, width)
@@ -141,7 +144,7 @@ def _cast(name, a, width, result_width):
     return a
 
 
-def apply(op, operands, width, result_width):
+def apply(op: Op, operands: Sequence[int], width: int, result_width: int) -> int:
     """`op` on operands that are `width` bits wide."""
     name, a, b = op.name, operands[0], operands[-1]
     if name in _INTEGER:
@@ -159,22 +162,20 @@ def apply(op, operands, width, result_width):
     return wrap(int(result), result_width)
 
 
-def _to_whole(rounding):
+def _to_whole(rounding: Callable[[float], int]) -> Callable[[float], float]:
     return lambda x: math.copysign(rounding(x), x) if math.isfinite(x) else x
 
 
-MATH = {
+EXACT_MATH: dict[str, Callable[..., float]] = {
     "floor": _to_whole(math.floor),
     "ceil": _to_whole(math.ceil),
     "trunc": _to_whole(math.trunc),
     "rint": _to_whole(round),
     "round": _to_whole(lambda x: math.floor(abs(Fraction(x)) + Fraction(1, 2))),
     "copysign": math.copysign,
-    "pow": math.pow,
 }
 
 
-def apply_math(name, operands, width):
-    """The exact functions, or else the host's."""
-    function = MATH.get(name) or getattr(math, name)
+def apply_math(name: str, operands: Sequence[int], width: int) -> int:
+    function = EXACT_MATH[name]
     return encode(function(*(decode(bits, width) for bits in operands)), width)
