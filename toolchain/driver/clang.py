@@ -2,13 +2,13 @@
 
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 
 from toolchain.driver import ignored_by_clang
+from toolchain.driver.find_clang import find_clang, find_libcxx
 from toolchain.driver.locations import include_folder
 from toolchain.frontend.options import Options
 from toolchain.frontend.preprocess.predefined import machine_macros
@@ -20,8 +20,6 @@ from toolchain.support.diagnostics import Diagnostic, Severity, ToolError
 from toolchain.support.files import STANDARD_STREAM, decode_text, encode_text, source_line, source_lines
 from toolchain.support.reporter import Reporter
 from toolchain.support.source import Position
-
-_CANDIDATES = ("clang", "clang++", *(f"clang-{version}" for version in range(30, 13, -1)))
 
 # TRaX borrows only the sizes and the calling convention, so no header may take it for a MIPS.
 _MIPS_MACROS = """
@@ -54,9 +52,9 @@ _UNOPTIMISED = (*_OUTPUT, *_TUNING, "-Xclang", "-disable-llvm-passes")
 
 _SEVERITIES: dict[str, Severity] = {"error": "error", "warning": "warning", "note": "note"}
 _MESSAGE = r"(?:(.+?):(\d+):(\d+): |[\w+.-]+: )?(?:fatal )?(error|warning|note): (.*)"
-_NO_LIBRARY = (
-    "of C++'s library, TRaX has <new>, <initializer_list> and the C headers, such as <cmath>; "
-    "put what only the host build needs under '#if !TRAX'"
+_NO_LIBCXX = (
+    "C++'s standard library is LLVM's libc++, and there is none beside {clang}; install its headers (as with "
+    "'apt install libc++-dev', or libc++-19-dev for clang-19), or set TRAX_LIBCXX to their folder"
 )
 
 
@@ -116,24 +114,13 @@ def _headers_present_or_not(path: str, options: Options, reporter: Reporter) -> 
     return headers
 
 
-def find_clang() -> str:
-    chosen = os.environ.get("TRAX_CLANG")
-    if path := next(filter(None, map(shutil.which, [chosen] if chosen else _CANDIDATES)), None):
-        return path
-    problem = f"TRAX_CLANG names '{chosen}', which is not a program" if chosen else "there is none on PATH"
-    raise ToolError(
-        f"C++ needs clang 14 or later, and {problem}; install it (as with 'apt install clang', "
-        "'brew install llvm' or 'conda install -c conda-forge clang'), or set TRAX_CLANG to its path"
-    )
-
-
 def _run(path: str, options: Options, reporter: Reporter, task: Sequence[str]) -> tuple[str, dict[str, bool]]:
     words = [*TARGET_FLAGS, *_LANGUAGE, *_MESSAGES, *task, *_flags(options), *_search_path(options, reporter)]
     with tempfile.NamedTemporaryFile() as listing:  # unlike -H, this has what -include brings in
         words += _past_the_driver("-sys-header-deps", "-header-include-file", listing.name)
         text = _clang([*words, _as_path(path)], path, reporter)
         headers = [_unescaped(os.fsdecode(line)).removeprefix("./") for line in listing.read().splitlines()]
-    system = tuple(os.path.join(folder, "") for folder in options.system_paths)
+    system = tuple(os.path.join(folder, "") for folder in _system_folders(options))
     return text, {header: header.startswith(system) for header in headers}
 
 
@@ -215,11 +202,24 @@ def _search_path(options: Options, reporter: Reporter) -> list[str]:
             )
             reporter.add(Diagnostic(severity, message))
             reporter.stop_if_errors()
-    for folder in options.system_paths:
-        if folder == include_folder() and "-nostdinc++" not in options.cxx_flags:
-            words += ["-isystem", os.path.join(folder, "c++")]
+    for folder in _system_folders(options):
         words += ["-isystem", _as_path(folder)]
     return words
+
+
+def _system_folders(options: Options) -> list[str]:
+    """Our headers come before libc++'s, some of which they replace or add to."""
+    folders = list(options.system_paths)
+    if include_folder() in folders and "-nostdinc++" not in options.cxx_flags:
+        place = folders.index(include_folder())
+        ours = os.path.join(include_folder(), "c++")
+        if libcxx := find_libcxx(find_clang()):
+            additions = os.path.join(ours, "libc++")
+            after = os.path.join(additions, "after")
+            folders[place : place + 1] = [ours, additions, include_folder(), libcxx, after]
+        else:
+            folders.insert(place, ours)
+    return folders
 
 
 def _diagnostics(lines: list[str]) -> list[Diagnostic]:
@@ -240,10 +240,13 @@ def _diagnostics(lines: list[str]) -> list[Diagnostic]:
 
 
 def _header_advice(name: str, includer: str) -> list[str]:
-    """Old projects were often written where file names have no case, or for the host alone."""
+    """Old projects were often written where file names have no case."""
     folder, wanted = os.path.split(os.path.join(os.path.dirname(includer), name))
     with suppress(OSError):
         for each in sorted(os.listdir(folder or ".")):
             if each != wanted and each.lower() == wanted.lower():
                 return [f"did you mean '{each}'? Here the case of a file's name matters"]
-    return [_NO_LIBRARY] if re.fullmatch("[a-z_]+", name) else []
+    clang = find_clang()
+    if re.fullmatch("[a-z_]+", name) and not find_libcxx(clang):
+        return [_NO_LIBCXX.format(clang=clang)]
+    return []

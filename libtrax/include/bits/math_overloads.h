@@ -10,6 +10,7 @@
     }
 #define __TRAX_ONE __trax_real<_T>
 #define __TRAX_TWO __trax_reals<_T, _U>
+#define __TRAX_THREE __trax_reals<typename __TRAX_TWO::type, _V>
 #define __TRAX_UNARY(name) \
     template <class _T> inline typename __TRAX_ONE::type name(_T __x) __TRAX_BODY(__TRAX_ONE, name, __x)
 #define __TRAX_BINARY(name) \
@@ -40,6 +41,7 @@ __TRAX_BINARY(atan2) __TRAX_BINARY(hypot) __TRAX_BINARY(pow) __TRAX_BINARY(fmod)
 __TRAX_BINARY(copysign) __TRAX_BINARY(nextafter) __TRAX_BINARY(fdim) __TRAX_BINARY(fmax) __TRAX_BINARY(fmin)
 
 __TRAX_WITH(int *, frexp) __TRAX_WITH(int, ldexp) __TRAX_WITH(int, scalbn) __TRAX_WITH(long, scalbln)
+__TRAX_WITH(long double, nexttoward)
 
 __TRAX_GIVING(int, ilogb) __TRAX_GIVING(long, lrint) __TRAX_GIVING(long, lround)
 __TRAX_GIVING(long long, llrint) __TRAX_GIVING(long long, llround)
@@ -62,13 +64,14 @@ template <class _T> inline typename __trax_if_real<float, _T>::type modf(_T __x,
 template <class _T, class _U> inline typename __TRAX_TWO::type remquo(_T __x, _U __y, int *__quotient)
     __TRAX_BODY(__TRAX_TWO, remquo, __x, __y, __quotient)
 
-template <class _T> inline typename __TRAX_ONE::type fma(_T __x, _T __y, _T __z)
-    __TRAX_BODY(__TRAX_ONE, fma, __x, __y, __z)
+template <class _T, class _U, class _V> inline typename __TRAX_THREE::type fma(_T __x, _U __y, _V __z)
+    __TRAX_BODY(__TRAX_THREE, fma, __x, __y, __z)
 }
 
 #undef __TRAX_BODY
 #undef __TRAX_ONE
 #undef __TRAX_TWO
+#undef __TRAX_THREE
 #undef __TRAX_UNARY
 #undef __TRAX_BINARY
 #undef __TRAX_WITH

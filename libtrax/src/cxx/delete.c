@@ -20,3 +20,9 @@ PUBLIC void _ZdlPvSt11align_val_t(void *block, size_t align) { _ZdlPv(block); }
 PUBLIC void _ZdaPvSt11align_val_t(void *block, size_t align) { _ZdlPvSt11align_val_t(block, align); }
 PUBLIC void _ZdlPvjSt11align_val_t(void *block, size_t size, size_t align) { _ZdlPvSt11align_val_t(block, align); }
 PUBLIC void _ZdaPvjSt11align_val_t(void *block, size_t size, size_t align) { _ZdaPvSt11align_val_t(block, align); }
+
+/* With std::nothrow, without an alignment and with one */
+PUBLIC void _ZdlPvRKSt9nothrow_t(void *block, const void *tag) { _ZdlPv(block); }
+PUBLIC void _ZdaPvRKSt9nothrow_t(void *block, const void *tag) { _ZdaPv(block); }
+PUBLIC void _ZdlPvSt11align_val_tRKSt9nothrow_t(void *block, size_t align, const void *tag) { _ZdlPvSt11align_val_t(block, align); }
+PUBLIC void _ZdaPvSt11align_val_tRKSt9nothrow_t(void *block, size_t align, const void *tag) { _ZdaPvSt11align_val_t(block, align); }
