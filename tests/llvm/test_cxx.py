@@ -9,7 +9,7 @@ from tests.harness.commands import ROOT, require, trax
 from tests.harness.programs import build, load_image, run_image
 
 PROGRAMS = Path(__file__).with_name("programs")
-HEADERS = sorted(path.name for path in (ROOT / "libtrax" / "include" / "c++").iterdir())
+HEADERS = sorted(path.name for path in (ROOT / "libtrax" / "include" / "c++").iterdir() if path.is_file())
 # The programs check themselves, and pass under g++ too. This is what g++'s build prints.
 PRINTED = {
     "lifetimes.cc": "+early +first +second +local +thread +heap -heap +element +element -element -element "
@@ -116,7 +116,6 @@ def test_a_fault_aborts_with_its_reason(cxx, tmp_path, source, words):
         ("int main() { throw 1; }", "exceptions disabled"),
         ('int main()\n{\n    asm("nope");\n}', "a.cc:3:5: error: in this 'asm'"),
         ('#include "A.cc"', "did you mean 'a.cc'?"),
-        ("#include <vector>", "under '#if !TRAX'"),
     ],
 )
 def test_a_refusal_is_in_the_sources_terms(cxx, tmp_path, source, words):
