@@ -9,6 +9,7 @@ from toolchain.ir.module import Function
 from toolchain.ir.slots import share_slots
 from toolchain.ir.types import I32, PTR, VectorType, lane_of, vector
 from toolchain.ir.values import Const, Undef, Value, VectorConst, i32, undef
+from toolchain.llvm import atomics
 from toolchain.llvm import types as llvm
 from toolchain.llvm.convention import Formal, Prototype, narrow, widen
 from toolchain.llvm.intrinsics import Intrinsics, maths
@@ -41,6 +42,7 @@ class BodyReader:
             "indirectbr": self._computed_goto, "unreachable": self._unreachable, "phi": self._phi,
             "freeze": self._freeze, "frem": self._remainder,
             "alloca": self._alloca, "load": self._load, "store": self._store, "va_arg": self._next_argument,
+            "atomicrmw": self._atomic_update, "cmpxchg": self._compare_exchange, "fence": self._fence,
             "extractvalue": self._extract_value, "insertvalue": self._insert_value,
             "extractelement": self._get_lane, "insertelement": self._set_lane, "shufflevector": self._shuffle,
         }  # fmt: skip
@@ -326,6 +328,22 @@ class BodyReader:
         """No other thread sees the local store, so an atomic access is an ordinary one."""
         if "atomic" in words:
             self._operands.attributes.read_trailing()
+
+    def _atomic_update(self) -> list[Value]:
+        volatile = self._scanner.accept("volatile")
+        operation = self._scanner.take()
+        address, operand = self._operands.typed_scalar(), self._then_scalar()
+        self._operands.attributes.read_trailing()
+        return [atomics.update(self.build, operation, address, operand, volatile)]
+
+    def _compare_exchange(self) -> list[Value]:
+        volatile = "volatile" in self._operands.attributes.read().words
+        address, expected, desired = self._operands.typed_scalar(), self._then_scalar(), self._then_scalar()
+        self._operands.attributes.read_trailing()
+        return atomics.compare_exchange(self.build, address, expected, desired, volatile)
+
+    def _fence(self) -> None:
+        self._operands.attributes.read_trailing()
 
     # Aggregates and vectors
 

@@ -51,4 +51,5 @@ int main()
     int expected = 1;
     SHOW(count++), SHOW(count.fetch_xor(3)), SHOW(count.compare_exchange_strong(expected, 8)), SHOW(expected);
     SHOW(count.compare_exchange_strong(expected, 8)), SHOW(count.exchange(2)), SHOW(count -= 3);
+    std::atomic_thread_fence(std::memory_order_seq_cst);
 }
