@@ -39,7 +39,7 @@ def build_image(request: Request, observer: Observer | None = None) -> "Image":
     return job.link()
 
 
-@define
+@define(eq=False, repr=False)
 class _Job:
     request: Request
     observer: Observer

@@ -27,15 +27,12 @@ _MIPS_MACROS = """
     _MIPS_FPSET _MIPS_ISA _MIPS_SIM _MIPS_SPFPSET _MIPS_SZINT _MIPS_SZLONG _MIPS_SZPTR __mips_abicalls
     __mips_abs2008 __mips_fpr __mips_hard_float __mips_isa_rev __mips_nan2008 __mips_o32
 """
-# clang's optimiser would make calls of these, which the library lacks, out of calls of standard functions.
-_ABSENT_FUNCTIONS = ("memrchr", "bcmp", "memccpy", "stpncpy", "exp10", "exp10f")
 
 # What gives a program the meaning that it has in our C.
 TARGET_FLAGS = (
     f"--target={TRIPLE}", "-nostdinc", *(f"-U{name}" for name in _MIPS_MACROS.split()),
     "-mnan=2008",  # older MIPS has the quiet and the signalling NaNs the other way round
     "-fno-math-errno", "-ffp-contract=off", "-fwrapv", "-fno-strict-aliasing", "-fno-finite-loops",
-    *(f"-fno-builtin-{name}" for name in _ABSENT_FUNCTIONS),
 )  # fmt: skip
 _LANGUAGE = (
     "-x", "c++", "-std=gnu++14", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics",

@@ -21,7 +21,7 @@ from toolchain.support.reporter import Reporter
 from toolchain.support.source import remapped
 
 
-@define
+@define(eq=False, repr=False)
 class Observer:
     """Who hears of a build while it runs. By default, nobody."""
 
@@ -30,7 +30,7 @@ class Observer:
     runner: Runner = field(factory=Runner)
 
 
-@define
+@define(eq=False, repr=False)
 class Compilation:
     _request: Request
     _source: Source

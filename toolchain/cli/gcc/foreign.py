@@ -27,6 +27,9 @@ _MOST_CONSTEXPR_STEPS = 2**31 - 1
 _UNHEEDED = (
     ("-fstack-protector*", "-fno-stack-protector", "nothing guards a frame against its own arrays"),
     ("-fcf-protection*", "-fcf-protection=none", "it is for another processor"),
+    ("-fmath-errno", "-fno-math-errno", "inline maths sets 'errno' only in a file that names it"),
+    ("-fno-toplevel-reorder", "-ftoplevel-reorder", "variables keep their order only in a named section"),
+    ("-fkeep-inline-functions", "-fno-keep-inline-functions", "use __attribute__((used))"),
 )
 _UNHEEDED_IN_CXX = (
     ("-fexceptions", "-fno-exceptions", "there are no exceptions, and 'throw' is an error"),

@@ -9,7 +9,7 @@ from toolchain.frontend.sema.symbols import Variable
 from toolchain.ir.code import Inst
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Scope:
     """Blocks are numbered as they open, so those inside one have the numbers from its own to `last`."""
 
@@ -17,7 +17,7 @@ class Scope:
     last: int = 0
 
 
-@define
+@define(eq=False, repr=False)
 class Scopes:
     current: Scope | None = None
     of_variables: dict[Variable, Scope | None] = field(factory=dict)
