@@ -32,6 +32,11 @@ def test_standard_input_is_empty_but_for_what_is_put_back():
     assert run_c(program(body)).status == 17
 
 
+def test_the_only_argument_is_an_empty_name():
+    source = "int main(int argc, char **argv) { return argc != 1 || !argv[0] || *argv[0] || argv[1]; }"
+    assert run_c(source).status == 0
+
+
 def test_no_file_can_be_made():
     run = run_c(program('if (!fopen("out.ppm", "w")) perror("out.ppm"); return tmpfile() != NULL;'))
     assert (run.status, run.stderr) == (0, "out.ppm: Read-only file system\n")

@@ -11,7 +11,7 @@ def test_a_stack_that_cannot_fit_fails_with_its_chain():
     program = framed("main", 8000, "small", "trace") + framed("small", 8000) + framed("trace", 24, "shade")
     message = refusal(linked, program, framed("shade", 9000))
     assert (
-        "the stack needs 17060 bytes and the data 8, which is past the local store's limit of 16384"
+        "the stack needs 17060 bytes and the data 12, which is past the local store's limit of 16384"
         in message
     )
     assert "main -> trace -> shade" in message
@@ -26,8 +26,8 @@ def test_the_last_byte_may_be_used():
     def program(size):
         return function("main", "LWI r3, r0, table", frame=f"{size}, static") + ".bss; table: .zero 8000"
 
-    assert linked(program(16384 - 36 - 8008)).image.stack_limit == 8008
-    assert "'table' in a.o takes 8000 bytes" in refusal(linked, program(16384 - 36 - 8007))
+    assert linked(program(16384 - 36 - 8012)).image.stack_limit == 8012
+    assert "'table' in a.o takes 8000 bytes" in refusal(linked, program(16384 - 36 - 8011))
 
 
 def test_data_that_cannot_fit_is_refused_before_it_is_made():

@@ -165,7 +165,7 @@ def test_the_last_byte_may_be_used(heap):
         texts = (main, function("leaf", frame="100, static"), heap)
         return exported_run(linked(*texts).image).stderr
 
-    room = 16384 - 36 - 8 - 100 - (12 if heap else 8)
+    room = 16384 - 36 - 8 - 100 - (16 if heap else 12)
     assert OVERFLOW not in run(room) and OVERFLOW in run(room + 1)
 
 

@@ -46,7 +46,7 @@ def variables_program():
 def test_variables_get_their_values_without_a_second_copy():
     image, values = variables_program()
     assert printed(image) == values
-    assert len(image.data) == 16
+    assert len(image.data) == 20
 
 
 @pytest.mark.parametrize("generation", GENERATIONS)
@@ -69,7 +69,7 @@ def test_the_state_that_main_finds():
         ADDI r3, r0, first; PRINT r3
     """
     image = linked(function("main", body, frame="8, static") + ".bss; first: .zero 3", local_size=1001).image
-    assert printed(image) == [0, 0, 1000 - 36 - 8, 1000, 16, 1000 - 36 - 8, 8]
+    assert printed(image) == [1, 8, 1000 - 36 - 8, 1000, 16, 1000 - 36 - 8, 12]
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,11 @@ from toolchain.linker.program import Piece, Program
 from toolchain.support.integers import align_up
 from toolchain.target import registers
 
-# The word at address 0 stays unused, since that is C's null pointer. The next is the null that ends `argv`.
+# The word at address 0 stays unused, since that is C's null pointer. The next two are `argv`. Its null
+# is also the program's name, which C wants empty when it is not known.
 ARGV = 4
-_FIRST_CONSTANT = 8
+PROGRAM_NAME = 8
+_FIRST_CONSTANT = 12
 
 # Above the first stack pointer, `main` may spill its arguments.
 _ENTRY_ARGUMENT_BYTES = 32

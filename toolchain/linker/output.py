@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from toolchain.linker import startup
 from toolchain.linker.call_graph import START_SYMBOL
-from toolchain.linker.layout import Layout
+from toolchain.linker.layout import ARGV, PROGRAM_NAME, Layout
 from toolchain.linker.program import Piece, Program
 from toolchain.linker.stack import Check
 from toolchain.linker.stack_checks import Surroundings, add_checks
@@ -43,6 +43,8 @@ def build_image(program: Program, layout: Layout, machine: Machine, checks: Sequ
         code += [encode(machine.roles.nop)] * (piece.address - len(code))
         code += unpack_code(program.relocated(piece))
     constants = _contents(program, layout.constants, 0, layout.constants_end)
+    if program.entry:
+        constants = constants[:ARGV] + PROGRAM_NAME.to_bytes(4, "little") + constants[ARGV + 4 :]
     variables = _contents(program, layout.variables, layout.constants_end, layout.variables_end)
     if layout.zeros_end > layout.constants_end:
         zeros = layout.zeros_end - layout.variables_end

@@ -53,7 +53,7 @@ def start_up(machine: Machine, calls: Calls, stack_pointer: int) -> list[Encoded
     for address in first_calls:
         code += _call(address)
     if calls.entry is not None:
-        code.append(("MOV", ARGUMENTS[0], ZERO))
+        code.append(("ADDI", ARGUMENTS[0], ZERO, 1))
         code += _call(calls.entry, ("ADDI", ARGUMENTS[1], ZERO, ARGV))
         code += _shut_down(calls)
     return _encoded(machine, code)

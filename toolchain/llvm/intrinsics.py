@@ -97,6 +97,7 @@ class Intrinsics:
             **dict.fromkeys(("trap", "debugtrap", "ubsantrap"), _Row(0, self._abort)),
             **{name: _Row(1, partial(self._call_maths, name), takes_result=True) for name in roundings},
             "ldexp": _Row(2, partial(self._call_maths, "ldexp"), takes_result=True),
+            "powi": _Row(2, self._integer_power),
             "frexp": _Row(1, lambda build, value: self._with_second_result("frexp", build, value, I32)),
             "modf": _Row(1, lambda build, value: self._with_second_result("modf", build, value, value.type)),
         }
@@ -114,9 +115,17 @@ class Intrinsics:
         return build.resize(self._call_library(f"l{name.lstrip('l')}", build, I32, args), result, True)
 
     def _call_library(self, name: str, build: Builder, result: Type, args: tuple[Value, ...]) -> Value:
+        return self._call(name + "f" * (args[0].type is F32), build, result, args)
+
+    def _integer_power(self, build: Builder, base: Value, exponent: Value) -> Value:
+        if isinstance(base.type, VectorType):
+            raise unsupported("'llvm.powi' on vectors")
+        name = "__powisf2" if base.type is F32 else "__powidf2"
+        return self._call(name, build, base.type, (base, exponent))
+
+    def _call(self, name: str, build: Builder, result: Type, args: tuple[Value, ...]) -> Value:
         prototype = signature(tuple(arg.type for arg in args), result)
-        callee = self.function.module.declare(name + "f" * (args[0].type is F32), prototype)
-        return build.call(callee, prototype, args)
+        return build.call(self.function.module.declare(name, prototype), prototype, args)
 
     def _with_second_result(self, name: str, build: Builder, value: Value, second: Type) -> list[Value]:
         entry = self.function.entry
@@ -162,7 +171,6 @@ def _float_rows() -> dict[str, _Row]:
         "fptoui.sat": _Row(1, partial(real.saturating_conversion, False), takes_result=True),
         "roundeven": _Row(1, partial(maths, "rint")),
         "exp10": _Row(1, lambda build, x: maths("pow", build, real.like(x, 10.0), x)),
-        "powi": _Row(2, lambda build, x, n: maths("pow", build, x, build.cast(ops.SITOFP, n, x.type))),
         "sincos": _Row(1, lambda build, x: [maths("sin", build, x), maths("cos", build, x)]),
     }
 

@@ -1,5 +1,6 @@
 /* No path names a file, none can be made, and a thread is the only process that it knows. */
 #include "../failure.h"
+#include "../time/calendar.h"
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,7 +32,7 @@ PUBLIC void _exit(int status) { _Exit(status); }
 PUBLIC long sysconf(int name)
 {
     switch (name) {
-    case _SC_CLK_TCK: return 100;
+    case _SC_CLK_TCK: return TICKS_PER_SECOND;
     case _SC_PAGESIZE: return 4096;
     case _SC_NPROCESSORS_CONF:
     case _SC_NPROCESSORS_ONLN: return 1; /* a thread cannot start another */

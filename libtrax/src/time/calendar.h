@@ -3,7 +3,7 @@
 #include "../library.h"
 #include <time.h>
 
-enum { FIRST_TM_YEAR = 1900 };
+enum { FIRST_TM_YEAR = 1900, TICKS_PER_SECOND = 100 };
 
 INLINE int floor_divide(int a, int b) { return a / b - (a % b < 0); }
 INLINE int floor_remainder(int a, int b) { return a - floor_divide(a, b) * b; }

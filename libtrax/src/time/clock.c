@@ -1,8 +1,9 @@
 /* Every clock counts the cycles of the run, as nanoseconds. */
 #include "../characters.h"
 #include "../failure.h"
-#include <sys/time.h>
-#include <time.h>
+#include "calendar.h"
+#include <sys/resource.h>
+#include <sys/times.h>
 #include <unistd.h>
 
 #define NO_CLOCK ((u32)-1)
@@ -62,6 +63,22 @@ PUBLIC int gettimeofday(struct timeval *time, void *zone)
     if (zone)
         *(struct timezone *)zone = (struct timezone){0};
     return status;
+}
+
+PUBLIC int getrusage(int who, struct rusage *usage)
+{
+    *usage = (struct rusage){0};
+    return who == RUSAGE_SELF ? gettimeofday(&usage->ru_utime, NULL) : fail(EINVAL);
+}
+
+PUBLIC clock_t times(struct tms *spent)
+{
+    struct timespec now;
+    int status = read_clock(&now);
+    clock_t ticks = now.tv_sec * TICKS_PER_SECOND + now.tv_nsec / (SECOND / TICKS_PER_SECOND);
+    if (spent)
+        *spent = (struct tms){.tms_utime = ticks};
+    return status ? -1 : ticks;
 }
 
 static int wait_for(u64 nanoseconds)

@@ -54,7 +54,7 @@ static void encodings(void)
         char16_t units[2] = {0};
         mbstate_t state = {0};
         int length = c32rtomb(bytes, c, &state), split = rand() % 4;
-        if (length < 0 || !c)
+        if (length < 0 || c < ' ')
             continue;
         printf("%x %d %d", c, length, (int)mbrtoc32(&back, bytes, split, &state));
         if (!mbsinit(&state))

@@ -66,6 +66,8 @@ _OTHER_MATHS = {
     "qx": "llrint llround",
     "ix": "ilogb",
 }
+# The builtins that are routines of the runtime.
+_ROUTINES = {"powif": ("ffi", "__powisf2"), "powi": ("ddi", "__powidf2"), "powil": ("DDi", "__powidf2")}
 _NEVER_FAIL = ("ceil", "copysign", "fabs", "floor", "fmax", "fmin", "nearbyint", "rint", "round", "trunc")
 _NEVER_RETURN = ("abort", "exit", "_Exit")
 _RETURN_TWICE = ("setjmp", "_setjmp", "sigsetjmp")
@@ -108,6 +110,11 @@ def header_hint(name: str) -> str:
 def builtin_function(cx: Context, at: Token) -> Function | None:
     """`__builtin_NAME` is the library's NAME, whatever the file has declared."""
     name = at.text.removeprefix(BUILTIN)
+    if name != at.text and name in _ROUTINES:
+        letters, routine = _ROUTINES[name]
+        function = Function(at.text, at, Qualified(Known("", letters).type), "external", label=routine)
+        cx.file_scope.names[at.text] = function
+        return function
     if name == at.text or name not in known_functions():
         return None
     function = Function(at.text, at, Qualified(known_functions()[name].type), "external", label=name)
