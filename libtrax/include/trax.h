@@ -32,6 +32,7 @@
 #define TRAX_NUM_SAMPLES 17
 #define TRAX_EPSILON 18
 #define TRAX_START_HAMMERSLEY 19
+#define TRAX_START_EXTRAS 20
 #define TRAX_NUM_NODES 21
 #define TRAX_START_COSTS 22
 #define TRAX_START_ALT_BVH 24
@@ -128,6 +129,40 @@ __TRAX_INLINE int GetNumMaterials(void)
                 __end = loadi(__material, __map);
     return __count;
 }
+
+/* The extras are trax-sim's own: the address of the materials' second table, the number of data files, and
+   each file's address and length in bytes. Memory that simtrax has laid out has none. */
+__TRAX_INLINE int __trax_data_word(int __n, int __word)
+{
+    int __extras = loadi(0, TRAX_START_EXTRAS);
+    return __extras && (unsigned)__n < (unsigned)loadi(__extras, 1) ? loadi(__extras + 2 * __n, 2 + __word) : 0;
+}
+
+__TRAX_INLINE int trax_data_bytes(int __n) { return __trax_data_word(__n, 1); }
+
+/* The address of the nth --data file, counting from 0, or 0 if there is none. `words` may be null. */
+__TRAX_INLINE int trax_data(int __n, int *__words)
+{
+    if (__words)
+        *__words = (int)(((unsigned)trax_data_bytes(__n) + 3) / 4);
+    return __trax_data_word(__n, 0);
+}
+
+__TRAX_INLINE float __trax_optics(int __material, int __word, float __usual)
+{
+    int __extras = loadi(0, TRAX_START_EXTRAS), __table = __extras ? loadi(__extras, 0) : 0;
+    return __table ? loadf(__table + 9 * __material, __word) : __usual;
+}
+
+/* A material's Ke, Ns, d, Tf and Ni, by its index. The channels are red, green and blue: 0, 1 and 2. */
+__TRAX_INLINE float trax_emission(int __material, int __channel) { return __trax_optics(__material, __channel, 0); }
+__TRAX_INLINE float trax_shininess(int __material) { return __trax_optics(__material, 3, 0); }
+__TRAX_INLINE float trax_opacity(int __material) { return __trax_optics(__material, 4, 1); }
+__TRAX_INLINE float trax_transmission(int __material, int __channel)
+{
+    return __trax_optics(__material, 5 + __channel, 1);
+}
+__TRAX_INLINE float trax_refraction(int __material) { return __trax_optics(__material, 8, 1); }
 
 __TRAX_INLINE void trax_setup(void) {}
 __TRAX_INLINE void trax_cleanup(void) {}

@@ -89,7 +89,7 @@ def test_the_records_are_simtrax_s(generation, tmp_path):
     # simtrax leaves garbage for the last triangle, which has no texture coordinates or normals.
     (*mapped, plain), (*real_mapped, real_plain) = sorted(ours.triangles()), sorted(real.triangles())
     assert (mapped, plain[:2]) == (real_mapped, real_plain[:2])
-    for word in (*range(7), 16, 17, 18, 20, 23, 24, 25, 29, 33, 34, 35, 38):
+    for word in (*range(7), 16, 17, 18, 23, 24, 25, 29, 33, 34, 35, 38):
         assert ours.words[word] == real.words[word], word
     for scene in (ours, real):
         count = scene.words[21]
@@ -122,7 +122,7 @@ SAME = {
     "material's case": edited("scene.obj", "red", "RED"),
     "material's name": edited("scene.obj", "red", "Paint #2", "glass", "Paint #1")
     | edited("paints.mtl", "red", "Paint #2", "glass", "Paint #1"),
-    "grey": edited("paints.mtl", "Ks 0.5 0.5 0.5", "\tKs 0.5\nNs 10\nd 1\nKe 0 0 0\nTf 1 1 1"),
+    "grey": edited("paints.mtl", "Ks 0.5 0.5 0.5", "\tKs 0.5\nNs 0\nd 1\nKe 0 0 0\nTf 1 1 1"),
     "vertices last": edited("scene.obj", "v 0 1 -0.25\n", "", "# the end", "v 0 1 -0.25"),
     "comments after names": edited("scene.obj", "red", "red #floor", "glass", "glass#2", ".mtl", ".mtl #all")
     | edited("paints.mtl", "red", "red #brick"),
@@ -185,7 +185,8 @@ def test_a_refusal_names_the_line_and_the_cause(files, message, tmp_path):
         (edited("scene.obj", "# the end", "l 1 2"), "scene.obj:14: .*'l'"),
         (edited("scene.obj", "v 0 0 0", "v 0 0 0 1 0.5 0"), "scene.obj:2: .*colours"),
         (edited("paints.mtl", "Kd 0 0 0\n", ""), "paints.mtl:1: .*no Kd.*black"),
-        (edited("paints.mtl", "illum 4", "illum 4\nd 0.5"), "paints.mtl:6: .*no place for 'd'"),
+        (edited("paints.mtl", "illum 4", "illum 4\nPm 0.5"), "paints.mtl:6: .*no place for 'Pm'"),
+        (edited("paints.mtl", "illum 4", "illum 4\nKe on"), "paints.mtl:6: .*malformed 'Ke'"),
         (edited("paints.mtl", "Ks", "bump C:\\maps\\\nKs"), "paints.mtl:3: .*no place for 'bump'"),
         (edited("paints.mtl", "Ks", "Ka spectral sun.rfl\nKs"), "paints.mtl:3: .*spectra"),
         (edited("paints.mtl", "newmtl glass", "Kd 1\nnewmtl glass"), "paints.mtl:1: .*before the first"),

@@ -168,7 +168,8 @@ def test_jpeg(tmp_path):
 @pytest.mark.parametrize("statements", ["Ni 1.5\nmap_Kd a.png -s 4 2 #tile", "map_Kd -s 4 2 1 a.png\nNi 1.5"])
 def test_a_scale_keeps_its_word_from_ni(statements, tmp_path):
     scene = textured(tmp_path, statements, {"a.png": FILES["rgb.png"]})
-    assert list(scene.floats[scene.words[9] + 16 :][:2]) == [4, 2] and "Ni is left out" in scene.messages[0]
+    assert list(scene.floats[scene.words[9] + 16 :][:2]) == [4, 2] and not scene.messages
+    assert scene.floats[scene.words[scene.words[20]] + 8] == 1.5
 
 
 @pytest.mark.parametrize("data", [b"v/1\1", b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 1 1\n"])

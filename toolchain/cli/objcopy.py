@@ -7,6 +7,12 @@ from toolchain.objects.image_file import read_image
 from toolchain.support import files
 
 COMMAND = "trax-objcopy"
+_EXAMPLE = """\
+trax-objcopy -O simtrax-2016 prog prog.s
+configs=$SIMTRAX/samples/configs    # SIMTRAX is the top of simtrax's sources
+$SIMTRAX/sim/simtrax --load-assembly prog.s --no-scene --num-regs 128 --disable-usimm \\
+    --config-file $configs/default.config \\
+    --dcacheparams $configs/dcacheparams.txt --icacheparams $configs/icacheparams.txt"""
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -14,8 +20,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _export(arguments: list[str]) -> None:
-    example = "trax-objcopy -O simtrax-2016 prog prog.s\nsimtrax --load-assembly prog.s"
-    parser = Parser(COMMAND, "Export a linked image for simtrax, or as hexadecimal words.", example)
+    parser = Parser(COMMAND, "Export a linked image for simtrax, or as hexadecimal words.", _EXAMPLE)
     parser.add_argument(
         "-O", "--output-target", dest="format", required=True, choices=FORMATS, help="what to write"
     )

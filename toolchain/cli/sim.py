@@ -11,7 +11,7 @@ from toolchain.scene import layout
 from toolchain.scene.memory import Header, MainMemory
 from toolchain.sim.run import Outcome, Simulation
 from toolchain.sim.settings import Settings
-from toolchain.support.diagnostics import Diagnostic
+from toolchain.support.diagnostics import Diagnostic, ToolError
 from toolchain.support.files import backdate, protect, read_bytes, read_text, write_bytes
 
 COMMAND = "trax-sim"
@@ -28,9 +28,10 @@ def _body(arguments: list[str]) -> int:
         ignored = ", ".join(dict.fromkeys(options.ignored))
         note(COMMAND, f"ignoring {ignored}: that part of simtrax is not modelled")
     protect(flags.named_inputs(options))
-    memory = _load_dump(options, settings) if options.load_mem_file else _lay_out(options, settings)
+    data = [read_bytes(path) for path in options.data]
+    memory = (_load_dump if options.load_mem_file else _lay_out)(options, settings, data)
     if options.write_mem_file:
-        write_bytes(options.mem_file, memory.initial)
+        write_bytes(options.mem_file, bytes(memory.initial))
         return 0
     image = _image(options, memory)
     protect({line.position.file for line in image.lines if line.position})  # a fault quotes them
@@ -38,10 +39,15 @@ def _body(arguments: list[str]) -> int:
     return _simulate(options, settings, image, memory)
 
 
-def _load_dump(options: argparse.Namespace, settings: Settings) -> MainMemory:
-    memory = layout.load_dump(options.mem_file, settings.parameters)
+def _load_dump(options: argparse.Namespace, settings: Settings, data: list[bytes]) -> MainMemory:
+    memory = layout.load_dump(options.mem_file, settings.parameters, data)
     if (options.width or memory.width, options.height or memory.height) != (memory.width, memory.height):
-        note(COMMAND, f"the picture is {memory.width} by {memory.height}, as in {options.mem_file}")
+        size = f"{memory.width} by {memory.height}"
+        raise ToolError(
+            f"--width and --height cannot change the picture in {options.mem_file}, which is {size}"
+        )
+    if options.no_scene and memory.words[Header.BVH]:
+        raise ToolError(f"--no-scene cannot take the scene out of {options.mem_file}")
     if options.num_samples is not None:
         memory.words[Header.SAMPLES] = settings.samples
     if options.ray_depth is not None:
@@ -51,19 +57,19 @@ def _load_dump(options: argparse.Namespace, settings: Settings) -> MainMemory:
     return memory
 
 
-def _lay_out(options: argparse.Namespace, settings: Settings) -> MainMemory:
+def _lay_out(options: argparse.Namespace, settings: Settings, data: list[bytes]) -> MainMemory:
     paths = (options.model, options.view_file, options.light_file)
     if options.no_scene or not options.model:
         if unused := next(filter(None, paths), None):
             reason = "--no-scene is given" if options.no_scene else "there is no --model"
             note(COMMAND, f"ignoring {unused}: {reason}")
-        return layout.lay_out(settings.parameters)
+        return layout.lay_out(settings.parameters, data=data)
     from toolchain.scene.load import load_scene
 
     aspect = settings.width / settings.height
     scene = load_scene(*paths, lambda diagnostic: report(COMMAND, [diagnostic]), aspect)
     protect(scene.files)
-    return layout.lay_out(settings.parameters, scene)
+    return layout.lay_out(settings.parameters, scene, data)
 
 
 def _image(options: argparse.Namespace, memory: MainMemory) -> Image:
@@ -77,7 +83,7 @@ def _image(options: argparse.Namespace, memory: MainMemory) -> Image:
 
 
 def _simulate(options: argparse.Namespace, settings: Settings, image: Image, memory: MainMemory) -> int:
-    terminal = Terminal(COMMAND, shows_progress=settings.traced_thread is None)
+    terminal = Terminal(COMMAND, settings)
     simulation = Simulation(image, settings, memory, terminal.channels(), terminal.trace)
     with signals.deferred() as received:
 

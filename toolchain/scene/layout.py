@@ -1,9 +1,10 @@
 """Fills main memory as simtrax does, and reads and writes its dumps: the words alone, little-endian."""
 
 import struct
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
-from toolchain.scene.memory import CHANNELS, NODE_WORDS, TRIANGLE_WORDS, Contents, Header, MainMemory
+from toolchain.scene.memory import CHANNELS, NODE_WORDS, TRIANGLE_WORDS, Contents, Extras, Header, MainMemory
 from toolchain.scene.parameters import Parameters
 from toolchain.scene.tables import PERLIN_PERMUTATION, hammersley_points
 from toolchain.support.diagnostics import ToolError
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from toolchain.scene.model import Scene
 
 MAX_PIXELS = 1 << 24
+MAX_DATA_BYTES = 2**31 - 1  # in one buffer, so that a program can count them in an int
 _FAR_DEPTH = 1e6
 _WORK_QUEUE_WORDS = 2  # just before the frame buffer
 _QUEUE_WORDS = 2
@@ -23,7 +25,8 @@ _ADDRESSES = (
 )  # fmt: skip
 
 
-def lay_out(parameters: Parameters, scene: "Scene | None" = None) -> MainMemory:
+def lay_out(parameters: Parameters, scene: "Scene | None" = None, data: Sequence[Any] = ()) -> MainMemory:
+    """`data` has buffers, such as bytes or NumPy's arrays, for `trax_data`."""
     pixels = parameters.width * parameters.height
     if pixels > MAX_PIXELS:
         raise ToolError(
@@ -40,20 +43,30 @@ def lay_out(parameters: Parameters, scene: "Scene | None" = None) -> MainMemory:
         place(scene, contents, parameters)
     contents[Header.PERMUTATION] = contents.add_ints(list(PERLIN_PERMUTATION) * 2)
     contents[Header.HAMMERSLEY] = contents.add_floats(hammersley_points())
+    if scene or data:
+        optics = [number for material in scene.materials for number in material.optics.words] if scene else []
+        _add_extras(contents, contents.add_floats(optics) if optics else 0, data, parameters)
     contents[Header.FIRST_FREE] = contents.end
     contents[Header.LAST_FREE] = parameters.memory_words - 1
-    memory = _memory(contents.to_bytes(), parameters, "the picture and the scene need")
+    memory = _memory(contents.data, parameters, "the picture and the scene need")
     # The free words start with the head and the tail of an empty queue. A dump ends before them.
     for address in range(contents.end, min(contents.end + _QUEUE_WORDS, memory.size)):
         memory.write(address, contents.end + _QUEUE_WORDS)
     return memory
 
 
-def load_dump(path: str, parameters: Parameters) -> MainMemory:
-    data = read_bytes(path)
-    if flaw := _flaw(data):
+def load_dump(path: str, parameters: Parameters, data: Sequence[Any] = ()) -> MainMemory:
+    """Any `data` takes the place of the dump's own."""
+    dump = read_bytes(path)
+    if flaw := _flaw(dump):
         raise ToolError(f"{path}: not a whole memory dump: {flaw}")
-    return _memory(data, parameters, f"{path} holds")
+    if not data:
+        return _memory(dump, parameters, f"{path} holds")
+    words, contents = memoryview(dump).cast("I"), Contents(dump)
+    extras = words[Header.EXTRAS]
+    _add_extras(contents, words[extras + Extras.OPTICS] if extras else 0, data, parameters)
+    contents[Header.FIRST_FREE] = contents.end
+    return _memory(contents.data, parameters, f"{path} holds")
 
 
 def reserved_names(memory: MainMemory) -> dict[str, int]:
@@ -71,6 +84,27 @@ def reserved_names(memory: MainMemory) -> dict[str, int]:
     return addresses | {"start_wq": memory.frame_buffer.start - _WORK_QUEUE_WORDS}
 
 
+def _add_extras(contents: Contents, optics: int, data: Sequence[Any], parameters: Parameters) -> None:
+    """They come after all of simtrax's blocks, so that none of those moves."""
+    buffers = [_buffer(each, number) for number, each in enumerate(data)]
+    end = contents.end + Extras.DATA + sum(2 + (each.nbytes + 3) // 4 for each in buffers)
+    if buffers:
+        _check_size(end, parameters, "the picture, the scene and the data need")
+    places = [(contents.add_bytes(each), each.nbytes) for each in buffers]
+    directory = [word for place in places for word in place]
+    contents[Header.EXTRAS] = contents.add_ints([optics, len(places), *directory])
+
+
+def _buffer(data: Any, number: int) -> memoryview:
+    try:
+        view = memoryview(data)
+    except TypeError:
+        raise ToolError(f"data {number} is a {type(data).__name__}, and not a buffer such as bytes") from None
+    if view.nbytes > MAX_DATA_BYTES:
+        raise ToolError(f"data file {number} is past the limit of {MAX_DATA_BYTES} bytes")
+    return view if view.c_contiguous else memoryview(view.tobytes())
+
+
 def _describe_run(contents: Contents, parameters: Parameters) -> None:
     for word, size in ((Header.WIDTH, parameters.width), (Header.HEIGHT, parameters.height)):
         contents[word], contents[word + 1], contents[word + 2] = _dimension(size)
@@ -86,13 +120,17 @@ def _dimension(size: int) -> tuple[int, int, int]:
     return size, from_float(1 / size, 32), from_float(size, 32)
 
 
-def _memory(data: bytes, parameters: Parameters, subject: str) -> MainMemory:
-    words, limit = len(data) // 4, parameters.memory_words
+def _memory(data: bytes | bytearray, parameters: Parameters, subject: str) -> MainMemory:
+    _check_size(len(data) // 4, parameters, subject)
+    return MainMemory(data, parameters.memory_words)
+
+
+def _check_size(words: int, parameters: Parameters, subject: str) -> None:
+    limit = parameters.memory_words
     if words > limit:
         raise ToolError(
             f"{subject} {words} words, past the limit of {limit} that the configuration gives main memory"
         )
-    return MainMemory(data, limit)
 
 
 def _flaw(data: bytes) -> str | None:
@@ -113,6 +151,9 @@ def _flaw(data: bytes) -> str | None:
         Header.TRIANGLE_COUNT: header[Header.TRIANGLES] + TRIANGLE_WORDS * triangles,
         Header.NODE_COUNT: header[Header.BVH] + NODE_WORDS * header[Header.NODE_COUNT],
     }
+    if extras := header[Header.EXTRAS]:
+        files = struct.unpack_from("<I", data, 4 * min(extras + Extras.DATA_COUNT, length - 1))[0]
+        ends[Header.EXTRAS] = extras + Extras.DATA + 2 * files
     for word, end in ends.items():
         if end > length:
             return f"word {int(word)} ({word.name.lower().replace('_', ' ')}) reaches past its end"

@@ -5,7 +5,9 @@ from array import array
 from collections.abc import Iterable
 from enum import IntEnum
 
-# A program's own use of the free words is fast for this many, and beyond them still right.
+from toolchain.support.diagnostics import ToolError
+
+# Where the host refuses to map all of main memory, this many free words are fast, and the rest still right.
 _NEAR_FREE_WORDS = 1 << 22
 CHANNELS = 3
 NODE_WORDS = 8
@@ -30,6 +32,7 @@ class Header(IntEnum):
     SAMPLES = 17
     EPSILON = 18
     HAMMERSLEY = 19
+    EXTRAS = 20  # ours: simtrax leaves it 0
     NODE_COUNT = 21
     NODE_COSTS = 22
     LOG_THREADS = 23
@@ -49,22 +52,32 @@ class Header(IntEnum):
     WORK_QUEUE = 40
 
 
+class Extras(IntEnum):
+    """The words of the block that holds what simtrax lacks. trax.h reads them."""
+
+    OPTICS = 0  # the address of the materials' second table, or 0
+    DATA_COUNT = 1
+    DATA = 2  # from here, each file's address and its length in bytes
+
+
 class Contents:
     """Main memory as it is being filled. Each `add_` method returns the address of what it adds."""
 
-    def __init__(self) -> None:
-        self._words = array("I")
+    def __init__(self, start: bytes = b"") -> None:
+        self.data = bytearray(start)
 
     @property
     def end(self) -> int:
-        return len(self._words)
+        return len(self.data) // 4
 
     def __setitem__(self, address: int, value: int) -> None:
-        self._words[address] = value
+        self.data[4 * address : 4 * address + 4] = value.to_bytes(4, "little")
 
-    def add_bytes(self, data: bytes | bytearray) -> int:
+    def add_bytes(self, data: bytes | bytearray | memoryview) -> int:
+        """Zeros fill the last word."""
         address = self.end
-        self._words.frombytes(data)
+        self.data += data
+        self.data += bytes(-len(self.data) % 4)
         return address
 
     def add_ints(self, values: Iterable[int]) -> int:
@@ -82,17 +95,17 @@ class Contents:
     def add_repeated(self, value: float, count: int) -> int:
         return self.add_bytes(array("f", [value]).tobytes() * count)
 
-    def to_bytes(self) -> bytes:
-        return self._words.tobytes()
-
 
 class MainMemory:
     """The low addresses are in one buffer, seen as `words` and as `floats`."""
 
-    def __init__(self, contents: bytes, size: int) -> None:
+    def __init__(self, contents: bytes | bytearray, size: int) -> None:
         self.size = size
         self.initial = contents
-        self._buffer = mmap.mmap(-1, 4 * min(size, len(contents) // 4 + _NEAR_FREE_WORDS))
+        try:
+            self._buffer = _zeros(size)
+        except OSError:
+            self._buffer = _zeros(min(size, len(contents) // 4 + _NEAR_FREE_WORDS))
         self._buffer.write(contents)
         self.words = memoryview(self._buffer).cast("I")
         self.floats = memoryview(self._buffer).cast("f")
@@ -110,8 +123,35 @@ class MainMemory:
         else:
             self._far[address] = value
 
+    def view(self, first: int, count: int) -> memoryview:
+        """Some words as they are now, as a buffer of unsigned integers."""
+        if not 0 <= first <= first + count <= self.size:
+            raise ToolError(f"{count} words from {first} are not in the main memory of {self.size} words")
+        if first + count <= len(self.words):
+            return self.words[first : first + count]
+        return memoryview(array("I", map(self.read, range(first, first + count))))
+
+    def data_words(self, number: int) -> range:
+        """The addresses of a data file, as the run was given it."""
+        start = memoryview(self.initial).cast("I")
+        extras = start[Header.EXTRAS]
+        count = start[extras + Extras.DATA_COUNT] if extras else 0
+        if not 0 <= number < count:
+            raise ToolError(f"there is no data file {number}: main memory has {count}, counted from 0")
+        address, length = start[extras + Extras.DATA + 2 * number :][:2]
+        return range(address, address + (length + 3) // 4)
+
+    def data(self, number: int) -> memoryview:
+        """The words that a data file was put in, as they are now."""
+        words = self.data_words(number)
+        return self.view(words.start, len(words))
+
     def picture(self) -> bytes:
         return self._buffer[4 * self.frame_buffer.start : 4 * self.frame_buffer.stop]
 
     def picture_has_changed(self) -> bool:
         return self.picture() != self.initial[4 * self.frame_buffer.start : 4 * self.frame_buffer.stop]
+
+
+def _zeros(words: int) -> mmap.mmap:
+    return mmap.mmap(-1, 4 * words, access=mmap.ACCESS_COPY)

@@ -38,11 +38,26 @@ class Map(NamedTuple):
     transform: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)  # the scale and the offset, each in u and v
 
 
+class Optics(NamedTuple):
+    """What a path tracer needs of a material, and simtrax's record has no place for."""
+
+    emission: Vector = ORIGIN  # Ke
+    shininess: float = 0.0  # Ns
+    opacity: float = 1.0  # d
+    transmission: Vector = (1.0, 1.0, 1.0)  # Tf
+    refraction: float = 1.0  # Ni
+
+    @property
+    def words(self) -> tuple[float, ...]:
+        return (*self.emission, self.shininess, self.opacity, *self.transmission, self.refraction)
+
+
 class Material(NamedTuple):
     name: str
     illumination: int = 0
     colours: tuple[Vector, ...] = (ORIGIN,) * 3  # ambient, diffuse and specular
     maps: tuple[Map, ...] = (Map(),) * 3
+    optics: Optics = Optics()
 
 
 GREY = Material("", colours=((0.78,) * 3,) * 3)  # simtrax adds it after a model's own

@@ -1,29 +1,31 @@
-"""Reads Wavefront MTL, as far as simtrax's materials have room for it."""
+"""Reads Wavefront MTL, as far as main memory has room for it."""
 
 import os
 import re
 
 from attrs import Factory, define
 
-from toolchain.scene.model import GREY, ORIGIN, Map, Material, Texture, Vector, Warn
+from toolchain.scene.model import GREY, ORIGIN, Map, Material, Optics, Texture, Vector, Warn
 from toolchain.scene.names import find_file, folded, readings, without_comment
 from toolchain.scene.text import TextFile, keyword_of, name_in, quoted, words_of
 from toolchain.support.diagnostics import ToolError
 
 _COLOURS = ("ka", "kd", "ks")
 _MAPS = ("map_ka", "map_kd", "map_ks")
+_OPTICAL_COLOURS = ("ke", "tf", "kt")
+_OPTICAL_NUMBERS = ("ns", "d", "tr")
 _DIFFUSE = 1
 _WHITE = (1.0, 1.0, 1.0)
 _XYZ_TO_RGB = ((3.2406, -1.5372, -0.4986), (-0.9689, 1.8758, 0.0415), (0.0557, -0.2040, 1.0570))  # sRGB's
 
-# Exporters write these for every material. They are worth a warning only with another value than this one.
-_NEUTRAL_VALUES = {
-    **dict.fromkeys(("d", "tf", "kt"), 1.0),
-    **dict.fromkeys(("tr", "ke", "km", "kr", "pm", "ps", "pc", "aniso", "anisor"), 0.0),
-}
-_HIGHLIGHT_SHAPES = ("ns", "pr", "pcr", "sharpness")  # which a program chooses for itself
+# Exporters write these for every material. They are worth a warning only with another value than 0.
+_USUALLY_ZERO = ("km", "kr", "pm", "ps", "pc", "aniso", "anisor")
+_HIGHLIGHT_SHAPES = ("pr", "pcr", "sharpness")  # which a program chooses for itself
 _OTHER_MAPS = ("bump", "disp", "decal", "refl", "norm", "map_bump", "map_d", "map_ns", "map_ke")
-_KEYWORDS = {"newmtl", "illum", "ni", *_COLOURS, *_MAPS, *_NEUTRAL_VALUES, *_HIGHLIGHT_SHAPES, *_OTHER_MAPS}
+_KEYWORDS = {
+    *("newmtl", "illum", "ni", *_COLOURS, *_MAPS, *_OPTICAL_COLOURS, *_OPTICAL_NUMBERS),
+    *(*_USUALLY_ZERO, *_HIGHLIGHT_SHAPES, *_OTHER_MAPS),
+}
 
 _NUMBER = r"\s+[-+]?[\d.][\d.eE+-]*(?!\S)"
 _MAP_OPTION = re.compile(
@@ -41,6 +43,7 @@ class _Definition:
     illumination: int = 0
     refraction: float | None = None
     colours: dict[str, Vector] = Factory(dict)
+    numbers: dict[str, float] = Factory(dict)
     maps: dict[str, Map] = Factory(dict)
 
 
@@ -102,6 +105,8 @@ class Library:
         elif keyword in _COLOURS:
             if colour := _colour(words, file):
                 definition.colours[keyword] = colour
+        elif keyword in _OPTICAL_COLOURS or keyword in _OPTICAL_NUMBERS:
+            _read_optics(definition, spelling, words, file)
         elif keyword == "ni":
             definition.refraction = _one_number(spelling, words, file)
         elif keyword == "illum":
@@ -153,12 +158,35 @@ def _material(definition: _Definition, file: TextFile) -> Material:
         colours[_DIFFUSE], shade = _default_diffuse(definition)
         file.warn(f"material {name} has no Kd, so its diffuse colour is {shade}", line_number)
     # simtrax keeps the index of refraction in the place of the diffuse texture's scale in u.
-    if definition.refraction is not None:
-        if "map_kd" not in definition.maps:
-            maps[_DIFFUSE] = Map(None, (definition.refraction, 0.0, 0.0, 0.0))
-        elif definition.refraction != maps[_DIFFUSE].transform[0]:
-            file.warn("Ni is left out of a material with map_Kd, whose scale takes its word", line_number)
-    return Material(definition.name, definition.illumination, tuple(colours), tuple(maps))
+    if definition.refraction is not None and "map_kd" not in definition.maps:
+        maps[_DIFFUSE] = Map(None, (definition.refraction, 0.0, 0.0, 0.0))
+    return Material(
+        definition.name, definition.illumination, tuple(colours), tuple(maps), _optics(definition)
+    )
+
+
+def _read_optics(definition: _Definition, spelling: str, words: list[str], file: TextFile) -> None:
+    """simtrax skips these lines, so a model with a malformed one must still load."""
+    keyword = spelling.lower()
+    try:
+        if keyword in _OPTICAL_COLOURS:
+            if colour := _colour(words, file):
+                definition.colours[keyword] = colour
+        elif (number := _one_number(spelling, [each for each in words if each != "-halo"], file)) is not None:
+            definition.numbers[keyword] = number
+    except ToolError:
+        file.warn(f"ignoring a malformed {quoted(spelling)}")
+
+
+def _optics(definition: _Definition) -> Optics:
+    colours, numbers, usual = definition.colours, definition.numbers, Optics()
+    return Optics(
+        emission=colours.get("ke", usual.emission),
+        shininess=numbers.get("ns", usual.shininess),
+        opacity=numbers.get("d", usual.opacity - numbers.get("tr", 0.0)),
+        transmission=colours.get("tf", colours.get("kt", usual.transmission)),
+        refraction=usual.refraction if definition.refraction is None else definition.refraction,
+    )
 
 
 def _default_diffuse(definition: _Definition) -> tuple[Vector, str]:
@@ -197,7 +225,7 @@ def _one_number(keyword: str, words: list[str], file: TextFile) -> float | None:
 
 
 def _is_neutral(keyword: str, words: list[str]) -> bool:
-    return keyword in _NEUTRAL_VALUES and _are(words, [_NEUTRAL_VALUES[keyword]] * len(words))
+    return keyword in _USUALLY_ZERO and _are(words, [0.0] * len(words))
 
 
 def _changes_texels(option: str, words: list[str]) -> bool:

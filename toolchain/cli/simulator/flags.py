@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import TypeVar
 
 from toolchain.cli.arguments import Parser
+from toolchain.cli.simulator.spans import parse_span
 from toolchain.sim.settings import Settings
 from toolchain.support.diagnostics import ToolError
 from toolchain.target.config import Config, read_config
@@ -59,6 +60,8 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
         parser.error("--load-mem-file and --write-mem-file need --mem-file FILE")
     if options.load_mem_file and options.write_mem_file:
         parser.error("--write-mem-file would overwrite the dump that --load-mem-file reads")
+    if options.write_mem_file and options.dump_memory:
+        parser.error("--dump-memory needs a run, and --write-mem-file runs nothing")
     if options.load_mem_file:
         for name in _FIXED_IN_A_DUMP:
             if getattr(options, name) is not None:
@@ -74,7 +77,7 @@ def named_inputs(options: argparse.Namespace) -> list[str]:
     programs = (options.image, options.load_assembly)
     scene = (options.model, options.view_file, options.light_file)
     dump = None if options.write_mem_file else options.mem_file
-    return [path for path in (*programs, *scene, dump, *options.ignored_values) if path]
+    return [path for path in (*programs, *scene, dump, *options.data, *options.ignored_values) if path]
 
 
 def _with_traced_thread(arguments: list[str]) -> Iterator[str]:
@@ -134,6 +137,7 @@ def _add_scene_flags(group: argparse._ArgumentGroup) -> None:
     add("--ray-depth", type=_whole(0), metavar="N", help="for the program (default 1)")
     add("--epsilon", type=_real, metavar="X", help="for the program (default 1e-4)")
     add("--far-value", type=_real, metavar="X", help="the camera's (default 1000)")
+    add("--data", action="append", default=[], metavar="FILE", help="put a file in main memory; may repeat")
     add("--mem-file", metavar="FILE", help="a dump of main memory, for one of the next two")
     add("--load-mem-file", action="store_true", help="take main memory from the dump")
     add("--write-mem-file", action="store_true", help="write the dump, and run nothing")
@@ -172,6 +176,14 @@ def _add_output_flags(group: argparse._ArgumentGroup) -> None:
     add("--image-type", choices=("png", "ppm"), default="png", help=argparse.SUPPRESS)
     add("--no-png", action="store_true", help="write no picture")
     add("--dump-framebuffer", metavar="FILE", help="the frame buffer as raw floats")
+    add(
+        "--dump-memory",
+        type=parse_span,
+        action="append",
+        default=[],
+        metavar="FIRST:COUNT:FILE",
+        help="words of main memory; FIRST may also be 'free', or 'data0' and so on",
+    )
     add("--cycles", action="store_true", help="count cycles, as simtrax 2016 does for one thread")
     add("--stats-json", metavar="FILE", help="the counts of instructions and cycles")
 

@@ -4,7 +4,9 @@ import argparse
 import json
 import os
 from collections.abc import Callable
+from functools import partial
 
+from toolchain.cli.simulator.spans import Span
 from toolchain.scene.memory import MainMemory
 from toolchain.sim.report.profile import Profile
 from toolchain.sim.run import Outcome, Simulation
@@ -17,6 +19,9 @@ def check(options: argparse.Namespace, memory: MainMemory) -> None:
     picture = _picture_path(options)
     others = (options.dump_framebuffer, options.stats_json, options.annotate, options.callgrind)
     paths = [path for path in (picture, options.heat_map, *others) if path]
+    for span in options.dump_memory:
+        span.words(memory)
+        paths.append(span.path)
     files.refuse_collisions(paths)
     # The program may never draw, so the usual picture is no reason to refuse it.
     is_picture_asked_for = options.output or options.output_prefix
@@ -45,8 +50,11 @@ class Writer:
     def write_all(self) -> None:
         options, chip = self._options, self._chip
         self._write(options.dump_framebuffer, lambda path: self._outcome.framebuffer)
-        if options.output or chip.pixels.written or chip.memory.picture_has_changed():
-            self._write(_picture_path(options), self._picture)
+        for span in options.dump_memory:
+            self._write(span.path, partial(self._words, span))
+        picture = _picture_path(options)
+        if picture and (options.output or chip.pixels.written or chip.memory.picture_has_changed()):
+            self._write(picture, self._picture)
         self._write(options.heat_map, self._heat_map)
         self._write(options.stats_json, self._statistics)
         if profile := self._outcome.profile:
@@ -76,6 +84,9 @@ class Writer:
             self.messages += error.diagnostics
             if data is not None:
                 self.messages.append(_keep_elsewhere(path, data))
+
+    def _words(self, span: Span, path: str) -> bytes:
+        return span.words(self._chip.memory).tobytes()
 
     def _picture(self, path: str) -> bytes:
         from toolchain.sim.report import picture
