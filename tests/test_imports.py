@@ -31,7 +31,7 @@ STAGES = {
     "sim.core": ["objects", "scene"],
     "sim.timing": ["sim.core"],
     "sim.translate": ["sim.core", "sim.timing", "scene"],
-    "sim.report": ["sim.core", "sim.timing"],
+    "sim.report": ["sim.core", "sim.timing", "objects"],
     "sim": ["objects", "scene"],
 }
 MAY_IMPORT = {**STAGES, "driver": [*STAGES], "cli": [*STAGES, "driver"]}

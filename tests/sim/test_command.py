@@ -227,7 +227,7 @@ def test_profiles(sim, shader, tmp_path):
     done = sim(shader, "--width", 8, "--height", 8, *flags).check()
     counts = json.loads((tmp_path / "stats").read_text())
     assert re.search(r" 320 +\d+  __adddf3\n", done.stderr) and re.search(r" 32 +\d+  slow\n", done.stderr)
-    assert "shade.c:4\n" in done.stderr
+    assert float(re.search(r"([\d.]+)% .* shade.c:4  \(\d+ in __adddf3\)\n", done.stderr)[1]) > 50
     assert 50 < float(re.search(r"soft-float: \d+ cycles, ([\d.]+)%", done.stderr)[1]) < 100
 
     rows = [

@@ -1,4 +1,4 @@
-"""--native is the same run as the Python engine's. `python -m tests.tools.engines` tries many more."""
+"""--native is the same run as the Python engine's. `make check-engines` tries many more."""
 
 import shutil
 

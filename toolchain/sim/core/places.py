@@ -30,6 +30,10 @@ class Places:
         function = self.function(pc)
         return self._readable_names[function.name] if function else "??"
 
+    def has_lines(self, pc: int) -> bool:
+        """Whether its function was compiled with -g, as the libraries are not."""
+        return self.function(pc) in self._functions_with_lines
+
     def frames(self, pc: int) -> list[Frame]:
         """The calls that were inlined at an address, innermost first, and then the function that holds it."""
         position, function = self.position(pc), self.function(pc)
@@ -38,6 +42,10 @@ class Places:
         names.append(self.name(pc) if function else "")
         positions = [position, *(call.site for call in calls)]
         return list(map(Frame, names, positions))
+
+    @cached_property
+    def _functions_with_lines(self) -> set[ImageSymbol | None]:
+        return {self.function(address) for address, position in self._image.lines if position}
 
     @cached_property
     def _readable_names(self) -> dict[str, str]:

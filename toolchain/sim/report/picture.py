@@ -2,26 +2,25 @@
 
 import io
 import os
-from array import array
 from collections import Counter
 from collections.abc import Sequence
 
-from PIL import Image
+from PIL import Image, ImageMath
 
 from toolchain.support.diagnostics import ToolError
 
 # From cheap to dear: black, violet, red, orange, pale yellow.
 _HEAT_COLOURS = ((0, 0, 4), (87, 16, 110), (188, 55, 84), (249, 142, 9), (252, 255, 164))
-_SAMPLES_AT_A_TIME = 1 << 16  # a float is eight times as large in Python
+_BYTES_AT_A_TIME = 1 << 18  # so that they stay in the host's cache
 _FLOAT_ENDINGS = (".exr", ".hdr", ".pfm")
 _BOTTOM_ROW_FIRST = -1
 
 
 def from_frame_buffer(width: int, height: int, frame_buffer: bytes) -> Image.Image:
-    values = memoryview(frame_buffer).cast("f")
+    values = memoryview(frame_buffer)
     samples = bytearray()
-    for start in range(0, len(values), _SAMPLES_AT_A_TIME):
-        samples += _samples(values[start : start + _SAMPLES_AT_A_TIME].tolist())
+    for start in range(0, len(values), _BYTES_AT_A_TIME):
+        samples += _samples(values[start : start + _BYTES_AT_A_TIME])
     return Image.frombytes("RGB", (width, height), samples, "raw", "RGB", 0, _BOTTOM_ROW_FIRST)
 
 
@@ -57,13 +56,14 @@ def check_format(width: int, height: int, path: str) -> None:
         encode(Image.new("RGB", (1, height)), path)
 
 
-def _samples(values: Sequence[float]) -> bytes:
+def _samples(values: memoryview) -> bytes:
     """As simtrax does it: the low eight bits of `(int)(value * 255)`, in single precision and unclamped."""
-    scaled = array("f", [value * 255.0 for value in values])
-    try:
-        return bytes(map(float.__trunc__, scaled))
-    except (ValueError, OverflowError):
-        return bytes([int(each) & 255 if -2147483648.0 <= each < 2147483648.0 else 0 for each in scaled])
+    scaled = Image.frombytes("F", (len(values) // 4, 1), bytes(values)).point(lambda value: value * 255.0)
+    # Hosts differ on a float that is too large for an int, and simtrax's gives 0.
+    whole = ImageMath.lambda_eval(
+        lambda names: names["int"](names["x"]) * names["int"](names["x"] < 2147483648.0), x=scaled
+    )
+    return bytes(whole.tobytes()[::4])
 
 
 def _percentile(costs: Sequence[int], percent: int) -> int:

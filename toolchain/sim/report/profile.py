@@ -1,7 +1,9 @@
 """Where a run's cycles went: by instruction, and along each call."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import NamedTuple
 
 from attrs import define, frozen
 
@@ -32,12 +34,14 @@ class Call:
 
     count: int = 0
     cycles: int = 0
+    # Of a call from code with source lines into code without: the cycles there, less those of any calls back.
+    library_cycles: int = 0
 
 
 @frozen
 class Profile:
     costs: dict[int, Cost]  # by address, in that order
-    calls: Mapping[tuple[int, int], Call]  # by site and target
+    calls: Mapping[tuple[int, int], Call]  # by site and target, with the calls that became jumps
     places: Places
     program: Program
     threads: int
@@ -60,7 +64,10 @@ class Profiler:
     def __init__(self, chip: Chip) -> None:
         self._chip = chip
         self._calls: defaultdict[tuple[int, int], Call] = defaultdict(Call)
-        self._stacks = [_TimedCallStack(chip.places, thread.clock, self._calls) for thread in chip.threads]
+        has_lines = cache(chip.places.has_lines)
+        self._stacks = [
+            _TimedCallStack(chip.places, thread.clock, self._calls, has_lines) for thread in chip.threads
+        ]
         for thread, stack in zip(chip.threads, self._stacks, strict=True):
             thread.calls = stack
 
@@ -68,25 +75,47 @@ class Profiler:
         chip = self._chip
         counts = chip.timing.step_cache
         for stack in self._stacks:
-            stack.close_down_to(0)
+            stack.close_down_to(-1)
         costs = {pc: Cost(runs, counts.stalls[pc]) for pc, runs in enumerate(counts.executions) if runs}
         return Profile(costs, dict(self._calls), chip.places, chip.program, len(chip.threads))
+
+
+class _Frame(NamedTuple):
+    starts: dict[tuple[int, int], int]  # the cycle of its call, and of each jump that has taken it over
+    callers_payer: Call | None
 
 
 class _TimedCallStack(CallStack):
     is_profiled = True
 
-    def __init__(self, places: Places, clock: Clock, graph: defaultdict[tuple[int, int], Call]) -> None:
+    def __init__(
+        self,
+        places: Places,
+        clock: Clock,
+        graph: defaultdict[tuple[int, int], Call],
+        has_lines: Callable[[int], bool],
+    ) -> None:
         super().__init__(places)
         self._clock = clock
         self._graph = graph
-        self._open: list[tuple[Call, int]] = []  # each with the cycle at which it began
+        self._has_lines = has_lines
+        self._frames = [_Frame({}, None)]  # the start-up code's, and then one for each of `sites`
+        self._payer: Call | None = None  # the call by which the thread has left the code that has lines
+        self._paid_until = 0
 
     def enter(self, site: int, target: int) -> None:
         self.sites.append(site)
+        self._frames.append(_Frame({}, self._payer))
+        self.jump(site, target)
+
+    def jump(self, site: int, target: int) -> None:
         call = self._graph[site, target]
         call.count += 1
-        self._open.append((call, self._clock.now))
+        self._frames[-1].starts.setdefault((site, target), self._clock.now)
+        if self._has_lines(target):
+            self._change_payer(None)
+        elif self._has_lines(site):
+            self._change_payer(call)
 
     def leave(self, target: int) -> None:
         super().leave(target)
@@ -94,9 +123,17 @@ class _TimedCallStack(CallStack):
 
     def limit_depth(self) -> None:
         super().limit_depth()
-        del self._open[: len(self._open) - len(self.sites)]
+        del self._frames[1 : len(self._frames) - len(self.sites)]
 
     def close_down_to(self, depth: int) -> None:
-        while len(self._open) > depth:
-            call, start = self._open.pop()
-            call.cycles += self._clock.now - start
+        while len(self._frames) > depth + 1:
+            starts, payer = self._frames.pop()
+            for key, start in starts.items():
+                self._graph[key].cycles += self._clock.now - start
+            self._change_payer(payer)
+
+    def _change_payer(self, payer: Call | None) -> None:
+        now = self._clock.now
+        if self._payer:
+            self._payer.library_cycles += now - self._paid_until
+        self._payer, self._paid_until = payer, now

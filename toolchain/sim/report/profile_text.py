@@ -1,11 +1,13 @@
 """A profile as tables for people."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 from toolchain.sim.report.profile import Cost, Profile
 from toolchain.support.diagnostics import printable
+from toolchain.support.source import Position
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -18,10 +20,7 @@ _HEADINGS = f"{'cycles':>12} {'share':>6} {'stalls':>11} {'instructions':>13}"
 def summary(profile: Profile) -> str:
     total = _total(profile)
     lines = [f"{_HEADINGS} {'calls':>9} {'with callees':>13}  function", *_function_rows(profile, total)]
-    by_line = _grouped(profile, profile.line)
-    by_line.pop(None, None)
-    if by_line:
-        rows = [f"{_columns(cost, total)}  {position}" for position, cost in by_line.items()]
+    if rows := _line_rows(profile, total):
         lines += ["", f"{_HEADINGS}  source line", *_shortened(rows)]
     else:
         lines += ["", "Compile with -g for cycles by source line."]
@@ -62,18 +61,39 @@ def soft_float_cycles(profile: Profile) -> int:
 
 
 def _function_rows(profile: Profile, total: int) -> list[str]:
-    name = profile.places.name
-    counts: dict[str, int] = {}
-    in_callees: dict[str, int] = {}
+    """A function that was inlined has a row like any other, but only real calls are counted."""
+    places = profile.places
+    names = {pc: [frame.function or "??" for frame in places.frames(pc)] for pc in profile.costs}
+    counts: Counter[str] = Counter()
+    inclusive: Counter[str] = Counter()
+    for pc, cost in profile.costs.items():
+        inclusive.update(dict.fromkeys(names[pc], cost.cycles))
     for (site, target), call in profile.calls.items():
-        counts[name(target)] = counts.get(name(target), 0) + call.count
-        if name(site) != name(target):
-            in_callees[name(site)] = in_callees.get(name(site), 0) + call.cycles
+        callee = places.name(target)
+        counts[callee] += call.count
+        inclusive.update({caller: call.cycles for caller in names[site] if caller != callee})
+    own = _grouped(profile, lambda pc: names[pc][0])
     rows = []
-    for function, cost in _grouped(profile, name).items():
-        inclusive = min(cost.cycles + in_callees.get(function, 0), total)
-        rows.append(f"{_columns(cost, total)} {counts.get(function, ''):>9} {inclusive:13}  {function}")
+    for function in {**own, **inclusive}:
+        columns, whole = _columns(own.get(function, Cost()), total), min(inclusive[function], total)
+        rows.append(f"{columns} {counts[function] or '':>9} {whole:13}  {function}")
     return _shortened(rows)
+
+
+def _line_rows(profile: Profile, total: int) -> list[str]:
+    """A line's cycles include those of the library functions that it calls."""
+    own = _grouped(profile, profile.line)
+    callees: defaultdict[Position | None, Counter[str]] = defaultdict(Counter)
+    for (site, target), call in profile.calls.items():
+        if call.library_cycles:
+            callees[profile.line(site)][profile.places.name(target)] += call.library_cycles
+    rows = []
+    for line in sorted(filter(None, own), key=lambda line: -own[line].cycles - callees[line].total()):
+        called = callees[line]
+        names = ", ".join(name for name, _ in called.most_common())
+        remark = f"  ({called.total()} in {names})" if called else ""
+        rows.append(f"{_columns(own[line], total, called.total())}  {line}{remark}")
+    return rows
 
 
 def _total(profile: Profile) -> int:
@@ -89,8 +109,9 @@ def _grouped(profile: Profile, key: Callable[[int], _Key]) -> dict[_Key, Cost]:
     return dict(sorted(groups.items(), key=lambda item: -item[1].cycles))
 
 
-def _columns(cost: Cost, total: int) -> str:
-    return f"{cost.cycles:12} {cost.cycles / total:6.1%} {cost.stalls:11} {cost.executions:13}"
+def _columns(cost: Cost, total: int, called: int = 0) -> str:
+    cycles = cost.cycles + called
+    return f"{cycles:12} {cycles / total:6.1%} {cost.stalls:11} {cost.executions:13}"
 
 
 def _shortened(rows: list[str]) -> list[str]:
