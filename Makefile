@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint libs bench record-cycles conformance fuzz check-threads check-runtime check-maths clean
+.PHONY: demo test lint libs bench record-cycles conformance fuzz check-engines check-threads check-runtime check-maths clean
 
 demo: $(VENV)/.product
 	$(MAKE) -C examples/raytracer CC=trax-cc
@@ -41,6 +41,10 @@ conformance: $(VENV)/.development
 # ARGS="--minutes 60" or "--count 2000" says for how long. What fails is kept in build/fuzz.
 fuzz: $(VENV)/.development
 	"$(BIN)/python" -m tests.tools.fuzz $(ARGS)
+
+# Holds trax-sim --native to the Python engine. TRAX_HOST_CC chooses the compiler.
+check-engines: $(VENV)/.development
+	"$(BIN)/python" -m tests.tools.engines $(ARGS)
 
 # ARGS="--count 50 --simtrax" also runs them on the real simulator.
 check-threads: $(VENV)/.development

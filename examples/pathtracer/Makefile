@@ -3,7 +3,7 @@ AR = trax-ar
 CFLAGS = -O2 -g -Wall -MMD -MP
 LIBRARY = bvh.o random.o texture.o
 SCENE = --model scene/yard.obj --view-file scene/yard.view --light-file scene/yard.light
-QUALITY = --width 96 --height 96 --num-samples 8 --ray-depth 3
+QUALITY = --native --width 512 --height 512 --num-samples 64 --ray-depth 3
 
 pathtracer: main.o path.o libtracing.a
 	$(CC) $(LDFLAGS) $^ $(LDLIBS) -o $@

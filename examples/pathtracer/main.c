@@ -1,9 +1,16 @@
-/* A path tracer with textures. --num-samples and --ray-depth set its quality. */
+/* A path tracer with textures and emitting materials. --num-samples and --ray-depth set its quality. */
 #include <math.h>
 
 #include "path.h"
 
-static float display(float light) { return sqrtf(min(light, 1.0f)); }
+static float level(float light) { return sqrtf(min(light, 1.0f)); }
+
+/* What is too bright keeps its hue. */
+static vec3 display(vec3 light)
+{
+    float peak = max(max(light.x, light.y), max(light.z, 1.0f));
+    return (vec3){ level(light.x / peak), level(light.y / peak), level(light.z / peak) };
+}
 
 static vec3 render_pixel(int pixel)
 {
@@ -19,8 +26,7 @@ static vec3 render_pixel(int pixel)
         Ray ray = { camera.eye, unit(sub(target, camera.eye)) };
         sum = add(sum, follow_path(ray, loadi(TRAX_RAY_DEPTH), &random));
     }
-    vec3 mean = scale(sum, 1.0f / samples);
-    return (vec3){ display(mean.x), display(mean.y), display(mean.z) };
+    return display(scale(sum, 1.0f / samples));
 }
 
 int main(void)
@@ -28,6 +34,7 @@ int main(void)
     __global vec3 *frame = TRAX_GLOBAL(vec3, GetFrameBuffer());
     int pixels = GetXRes() * GetYRes();
 
+    find_lamps();
     for (int pixel = atomicinc(0); pixel < pixels; pixel = atomicinc(0))
         frame[pixel] = render_pixel(pixel);
     return 0;

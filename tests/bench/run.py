@@ -5,7 +5,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from tests.bench import code_tables, library_tables, speed_tables
+from tests.bench import code_tables, library_tables, native_table, speed_tables
 from tests.bench.suite import RECORDED_CYCLES, benchmarks
 from tests.harness.simtrax import find_simtrax
 
@@ -23,6 +23,7 @@ TABLES = {
     "scaling": speed_tables.scaling_table,
     "link": speed_tables.link_table,
     "simulator": speed_tables.simulator_table,
+    "native": native_table.native_table,
     "scene": speed_tables.scene_table,
 }
 

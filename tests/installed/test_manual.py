@@ -8,6 +8,7 @@ import pytest
 
 from tests.harness.commands import ROOT, require, shell
 from tests.harness.pictures import png_pixels
+from tests.harness.simtrax import find_simtrax
 
 pytestmark = pytest.mark.usefixtures("installed")
 
@@ -34,6 +35,18 @@ def test_the_tutorial(tmp_path):
     follow("docs/tutorial.md", tmp_path, EXAMPLES=str(ROOT / "examples"))
     small, native = (png_pixels((tmp_path / "tracer" / f"{n}.png").read_bytes()) for n in ("small", "native"))
     assert small == native and len(set(small)) > 100
+
+    simtrax = find_simtrax("2016") or pytest.skip("the last step needs SIMTRAX_2016")
+    shell(blocks("docs/tutorial.md", "bash"), tmp_path / "tracer", SIMTRAX=str(simtrax.parents[1])).check()
+    assert png_pixels((tmp_path / "tracer" / "simtrax.png").read_bytes()) == small
+
+
+def test_the_example_in_trax_objcopy_s_help(tmp_path):
+    simtrax = find_simtrax("2016") or pytest.skip("SIMTRAX_2016 does not name a simtrax")
+    (tmp_path / "prog.c").write_text('#include <trax.h>\nint main(void) { printf("seven\\n"); }')
+    shown = shell("trax-cc prog.c -o prog && trax-objcopy --help", tmp_path).check().stdout
+    example = shown[shown.index("trax-objcopy -O simtrax-2016 prog") :]
+    assert "seven" in shell(example, tmp_path, SIMTRAX=str(simtrax.parents[1])).check().stdout
 
 
 def test_writing_a_pass(tmp_path):
