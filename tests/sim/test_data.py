@@ -38,7 +38,8 @@ FILES = {
     "five": b"\x01\x00\x00\x00\x02",
     "empty": b"",
     "a.obj": b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl lamp\nf 1 2 3\n",
-    "a.mtl": b"newmtl lamp\nKd 1 1 1\nKe 1 2 3\nNs 96\nd -halo 0.25\nnewmtl glass\nKd 0\nTr 0.5\nTf 1 0.75 0\nNi 1.5\n",
+    "a.mtl": b"newmtl lamp\nKd 1 1 1\nKe 1 2 3\nNs 96\nd -halo 0.25\n"
+    b"newmtl glass\nKd 0\nTr 0.5\nTf 1 0.75 0\nNi 1.5\n",
     "a.view": VIEW.encode(),
 }
 OPTICS = "3 96 0.25 1 1;0 0 0.5 0.75 1.5;0 0 1 1 1;"
