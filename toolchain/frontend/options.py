@@ -12,15 +12,16 @@ from toolchain.target.features import Features
 
 
 class Standard(NamedTuple):
-    year: int = 2017  # 1989, 1999, 2011 or 2017
+    year: int = 2017  # 1989, 1999, 2011, 2017 or 2023
     gnu: bool = True
     trigraphs: bool = False  # -trigraphs; the strict standards have them anyway
     gnu_keywords: bool | None = None  # -fasm or -fno-asm: whether `asm` and `typeof` are keywords
 
 
 _YEARS = {"89": 1989, "90": 1989, "99": 1999, "9x": 1999, "11": 2011, "1x": 2011, "17": 2017, "18": 2017}
-_YEARS |= {"2x": 2017, "23": 2017}  # build systems ask for these; __STDC_VERSION__ tells that they are C17
+_YEARS |= {"2x": 2023, "23": 2023}
 _ISO_YEARS = {"1990": 1989, "199409": 1989, "1999": 1999, "2011": 2011, "2017": 2017, "2018": 2017}
+_ISO_YEARS |= {"2024": 2023}
 
 STANDARDS = {  # by the value of -std=
     **{f"c{digits}": Standard(year, gnu=False) for digits, year in _YEARS.items()},
@@ -48,6 +49,7 @@ class Options(NamedTuple):
     input_charset: str | None = None  # -finput-charset; by default, any UTF form
     macro_prefixes: PrefixMap = ()  # -fmacro-prefix-map
     generated_headers: bool = False  # -MG: a missing header is listed, and is no error
+    single_precision_constants: bool = False  # -fsingle-precision-constant: `0.1` is a float
 
 
 def check_options(options: Options) -> None:

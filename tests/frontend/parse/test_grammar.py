@@ -1,5 +1,7 @@
 """What the parser builds, and above all how typedef names follow scope."""
 
+import re
+
 import pytest
 
 from tests.harness.syntax import messages, parsed
@@ -132,7 +134,7 @@ def test_keywords_depend_on_the_standard():
 def test_extensions_are_errors_only_on_request(text):
     source = f"void f(void) {{ {text} }}"
     assert messages(source) == messages(f"__extension__ {source}", "-pedantic-errors") == []
-    assert "error: ISO C does not allow" in messages(source, "-pedantic-errors")[0]
+    assert re.search("error: ISO C(17)? does not allow", messages(source, "-pedantic-errors")[0])
 
 
 @pytest.mark.parametrize(

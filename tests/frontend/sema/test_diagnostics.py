@@ -132,3 +132,26 @@ def test_a_group_of_warnings_can_be_turned_off():
 @pytest.mark.parametrize(("condition", "count"), [("(1, 2)", 1), ("0 && (1, 2)", 0), (str(2**63), 1)])
 def test_pedantry_in_conditions(condition, count):
     assert len(checked(f"#if {condition}\n#endif\nint a;", "-pedantic-errors")) == count
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("constexpr int a;", "with an initializer"),
+        ("constexpr char a = 300;", "exactly this value"),
+        ("constexpr float a = 0.1;", "exactly this value"),
+        ("void f(int n) { constexpr int a = n; }", "not constant"),
+        ("constexpr int a = 1; void f(void) { a = 2; }", "read-only"),
+        ("auto a;", "'auto' needs"),
+        ("enum e : char { a = 128 };", "does not fit"),
+        ("enum e : char; enum e : int { a };", "was declared with the type"),
+        ("int a = 1'u;", "digit separator"),
+        ("int f(); int g(void) { return f(1); }", "too many arguments"),
+        ("typeof(nullptr) a = &a;", "incompatible"),
+        ("[[noreturn] void f(void);", "']]'"),
+        ("[[a(]] int b;", "not closed"),
+        ('int a = {\n#embed "missing"\n};', "No such file"),
+    ],
+)
+def test_errors_of_c23(source, words):
+    assert words in checked(source, "-w", standard="c23")[0].message

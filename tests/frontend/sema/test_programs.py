@@ -5,30 +5,43 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.commands import trax
+from tests.harness.commands import require, trax
 from tests.harness.host import run_on_host
-from tests.harness.programs import run_c
+from tests.harness.programs import build, run_c, run_image
 
 FOLDER = Path(__file__).with_name("programs")
 ORACLES = {
     "declarations": "gcc", "expressions": "gcc", "initialisers": "gcc", "statements": "gcc", "vectors": "gcc",
-    "swizzles": "clang",
+    "swizzles": "clang", "jumps": "gcc", "c23": "clang-19",
 }  # fmt: skip
+
+
+def flags_of(name):
+    return f"-I{FOLDER}", "-std=gnu23" if name == "c23" else "-std=gnu17"
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 @pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.glob("*.c")))
 def test_on_the_simulator(name, level):
-    run = run_c((FOLDER / f"{name}.c").read_text(encoding="utf-8"), level, "-w", f"-I{FOLDER}")
+    run = run_c((FOLDER / f"{name}.c").read_text(encoding="utf-8"), level, "-w", *flags_of(name))
     assert (run.status, run.stdout, run.stderr) == (0, "", "")
 
 
 @pytest.mark.parametrize("name", ORACLES)
 def test_on_the_host(name):
-    assert run_on_host(ORACLES[name], (FOLDER / f"{name}.c").read_text(encoding="utf-8"), f"-I{FOLDER}") == ""
+    flags = [*flags_of(name), *[f"--embed-dir={FOLDER}"] * (name == "c23")]
+    assert run_on_host(ORACLES[name], (FOLDER / f"{name}.c").read_text(encoding="utf-8"), *flags) == ""
 
 
 def test_a_memory_clobber_keeps_accesses_on_both_sides(tmp_path):
     (tmp_path / "a.c").write_text('int a; int f(void) { a = 1; asm("" ::: "memory"); return a++; }')
     code = trax("cc", "-O2", "-S", "a.c", "-o", "-", cwd=tmp_path).check().stdout
     assert re.findall(r"(SWI|LWI)\s.*\ba$", code, re.MULTILINE) == ["SWI", "LWI", "SWI"]
+
+
+@pytest.mark.parametrize("name", ["a.c", "a.cc"])
+def test_single_precision_constants(name):
+    if name == "a.cc":
+        require("clang")
+    source = "int main(void) { return sizeof 0.1 + 10 * sizeof 0.1L + 100 * (0.1 == 0.1f); }"
+    assert run_image(build({name: source}, "-fsingle-precision-constant")).status == 184

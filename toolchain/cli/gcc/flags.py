@@ -19,7 +19,7 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
     },
     "language": {
         ("-x LANGUAGE",): "c, c++, assembler, assembler-with-cpp, trax-ir, llvm-ir or none",
-        ("-std=<NAME>", "-ansi"): "c89 to c17, gnu89 to gnu17 (the default), or one of C++",
+        ("-std=<NAME>", "-ansi"): "c89 to c23, gnu89 to gnu23 (gnu17 is the default), or one of C++",
         ("-D NAME[=VALUE]", "-U NAME"): "define or undefine a macro",
         ("-I DIR", "-iquote DIR"): "search a folder for headers",
         ("-isystem DIR", "-idirafter DIR"): "the same, with no warnings from them",
@@ -29,6 +29,7 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
         ("-trigraphs", "-fno-asm"): "as in the strict standards: ??/ and its kin; no 'asm' or 'typeof'",
         ("-finput-charset=<NAME>",): "the encoding of C sources, if it is not a form of UTF",
         ("-ffile-prefix-map=<OLD=NEW>",): "record other paths, in __FILE__ and in the outputs",
+        ("-fsingle-precision-constant",): "a constant such as 0.1 is a float",
         ("-fcommon", "-fgnu89-inline"): "old rules for tentative definitions and 'inline'",
     },
     "messages": {
@@ -86,7 +87,7 @@ _UNLISTED = (
     *("-mbarrel-shift", "-mhard-float", "-Wp,<A>", "-Wa,<A>", "--param NAME", "-flto=<JOBS>"),
     *("-fno-builtin-<NAME>", "-Xassembler A", "-Xpreprocessor A", "-z KEYWORD"),
     *("-fasm", "-fhosted", "-fno-hosted", "-fno-freestanding", "-pthread", "-Xclang A", "-include-pch FILE"),
-    *("-fmacro-prefix-map=<OLD=NEW>", "-fdebug-prefix-map=<OLD=NEW>"),
+    *("-fmacro-prefix-map=<OLD=NEW>", "-fdebug-prefix-map=<OLD=NEW>", "-fno-single-precision-constant"),
 )
 _SYNONYMS = {
     "-h": "--help",

@@ -29,6 +29,9 @@ def front_end_options(line: CommandLine) -> Options:
         input_charset=_input_charset(line),
         macro_prefixes=prefix_map(line, "-fmacro-prefix-map="),
         generated_headers=line.has("-MG"),
+        single_precision_constants=line.is_on(
+            ("-fsingle-precision-constant",), ("-fno-single-precision-constant",)
+        ),
     )
     return options._replace(cxx_flags=_clang_flags(line, options))
 
@@ -82,6 +85,8 @@ def _clang_flags(line: CommandLine, options: Options) -> tuple[str, ...]:
         from toolchain.cli.gcc.foreign import for_clang
 
         words += for_clang(line.foreign)
+    if options.single_precision_constants:
+        words += ["-Xclang", "-cl-single-precision-constant"]
     if options.standard.trigraphs:
         words.append("-trigraphs")
     if options.standard.gnu_keywords is not None:

@@ -35,7 +35,6 @@ REFUSALS = (
     Refusal("-m64 -mx32 -m16", "-m32", "TRaX is a 32-bit machine"),
     Refusal("-mbig-endian -mbig -EB", "-mlittle-endian -mlittle -EL", "TRaX is little-endian"),
     Refusal("-mdaz-ftz -mflush-to-zero", "-mno-daz-ftz", "TRaX keeps subnormal numbers"),
-    Refusal("-fsingle-precision-constant", "", "write '1.5f'; -Wdouble-promotion finds the places"),
     Refusal("-ftrapv", "-fwrapv", "signed overflow wraps"),
     Refusal("-fexec-charset=*", "-fexec-charset=[Uu][Tt][Ff]*8", "strings are UTF-8"),
     Refusal("-fwide-exec-charset=*", "-fwide-exec-charset=UTF-32LE", "wide strings are UTF-32"),

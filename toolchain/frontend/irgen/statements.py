@@ -13,7 +13,7 @@ from toolchain.frontend.sema.symbols import Variable
 from toolchain.ir import ops
 from toolchain.ir.code import Block
 from toolchain.ir.types import PTR, VOID
-from toolchain.ir.values import const
+from toolchain.ir.values import const, i32
 
 _LONGEST_LISTED_RANGE = 64
 
@@ -43,7 +43,12 @@ def _define(frame: Frame, statement: typed.Define) -> None:
     frame.scopes.of_variables[variable] = frame.scopes.current
     if variable.type.runtime_size:
         frame.stack_marks[variable] = frame.build.emit(ops.STACK_SAVE, PTR)
-        frame.address_of(variable)
+        address = frame.address_of(variable)
+        if statement.contents is not None:  # which can only be `{}`
+            frame.build.emit(
+                ops.MEMSET, VOID, (address, i32(0), frame.value(variable.type.runtime_size)), False
+            )
+            frame.accesses.write(variable)
     elif statement.contents is not None:
         location = Location(frame.address_of(variable), variable.is_volatile)
         initialise(frame, location, variable, statement.contents)
@@ -110,6 +115,8 @@ def _label(frame: Frame, label: typed.Label) -> None:
 
 
 def _goto(frame: Frame, jump: typed.Goto) -> None:
+    for cleanup in jump.cleanups:
+        frame.value(cleanup)
     release(frame, jump.releases)
     frame.build.jump(frame.labels[jump.target])
     frame.after_exit()

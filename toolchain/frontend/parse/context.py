@@ -51,12 +51,12 @@ class Context:
         self.scopes = Scopes()
         self.prototype_names: dict[Token, list[str]] = {}  # by the `(` of each parameter list
         self.extension_depth = 0  # how many `__extension__`s are open
-        self._year = standard.year
+        self.year = standard.year
 
     def extension(self, token: Token, what: str, since: int | None = None) -> None:
         """Note the use of something that ISO C lacks, or lacked before the year `since`."""
-        if not self.extension_depth and (since is None or self._year < since):
-            self.reporter.extension(token, f"ISO C{self._year % 100 if since else ''} does not allow {what}")
+        if not self.extension_depth and (since is None or self.year < since):
+            self.reporter.extension(token, f"ISO C{self.year % 100 if since else ''} does not allow {what}")
 
 
 def one(item: object) -> list[object]:

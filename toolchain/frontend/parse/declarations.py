@@ -59,7 +59,7 @@ def _declarations(context: Context) -> Rules:
         return declaring
 
     def without_message(token: Token, _: Token, condition: s.Expression, *rest: Token) -> s.StaticAssert:
-        context.extension(token, "'_Static_assert' without a message")
+        context.extension(token, "'_Static_assert' without a message", since=2023)
         return s.StaticAssert(token, condition, None)
 
     return {
@@ -93,7 +93,7 @@ def _initialize(declaring: _Declaring, _: Token, initializer: s.Initializer) -> 
 
 def _initializers(context: Context) -> Rules:
     def empty(token: Token, _: Token) -> s.InitializerList:
-        context.extension(token, "empty initializer braces")
+        context.extension(token, "empty initializer braces", since=2023)
         return s.InitializerList(token, ())
 
     def designated(path: list[s.Designator], _: Token, value: s.Initializer) -> s.Designated:

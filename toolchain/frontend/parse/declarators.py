@@ -74,6 +74,11 @@ def _parameters(context: Context) -> Rules:
         context.prototype_names[token] = scopes.close(mark)
         return s.FunctionOf(token, parameters, variadic, ())
 
+    def only_variadic(token: Token, mark: int, dots: Token, _: Token) -> s.FunctionOf:
+        if context.year < 2023:
+            context.reporter.error(dots, "before C23, '...' needs a named parameter before it")
+        return function(token, mark, [], variadic=True)
+
     def parameter(
         specifiers: s.Specifiers,
         declarator: s.Declarator | None = None,
@@ -92,6 +97,7 @@ def _parameters(context: Context) -> Rules:
         "suffix: '(' prototype parameters ',' '...' ')'": lambda *v: function(
             v[0], v[1], v[2], variadic=True
         ),
+        "suffix: '(' prototype '...' ')'": only_variadic,
         "parameters: parameter": one,
         "parameters: parameters ',' parameter": appended,
         "parameter: specifiers": parameter,

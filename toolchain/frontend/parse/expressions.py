@@ -25,6 +25,7 @@ def _primary(context: Context) -> Rules:
         # A primary expression is a postfix one at once, which saves every operand a reduction.
         "postfix: IDENTIFIER": s.Name,
         "postfix: NUMBER": s.Number,
+        "postfix: NAMED_CONSTANT": s.NamedConstant,
         "postfix: CHARACTER": s.Character,
         "postfix: strings": None,
         "postfix: '(' expression ')'": lambda token, inner, _: s.Parenthesized(token, inner),

@@ -2,7 +2,7 @@
 
 from toolchain.frontend.options import Standard
 
-STORAGE_CLASSES = ("typedef", "extern", "static", "auto", "register", "_Thread_local")
+STORAGE_CLASSES = ("typedef", "extern", "static", "auto", "register", "_Thread_local", "constexpr")
 QUALIFIERS = ("const", "volatile", "restrict", "_Atomic", "__global")
 FUNCTION_SPECIFIERS = ("inline", "_Noreturn")
 BASIC_TYPES = (
@@ -22,9 +22,14 @@ _UNDERSCORED = ("const", "volatile", "restrict", "inline", "signed", "typeof", "
 _ALIASES = {
     "__alignof": "_Alignof", "__alignof__": "_Alignof", "__attribute": "__attribute__",
     "__complex": "_Complex", "__complex__": "_Complex", "__real": "__real__", "__imag": "__imag__",
-    "__thread": "_Thread_local",
+    "__thread": "_Thread_local", "__typeof_unqual": "typeof_unqual", "__typeof_unqual__": "typeof_unqual",
 }  # fmt: skip
 
+_OF_C23 = {
+    "alignas": "_Alignas", "alignof": "_Alignof", "bool": "_Bool", "static_assert": "_Static_assert",
+    "thread_local": "_Thread_local", "typeof": "typeof", "typeof_unqual": "typeof_unqual",
+    "constexpr": "constexpr", **dict.fromkeys(("false", "nullptr", "true"), "named_constant"),
+}  # fmt: skip
 INTRODUCED = {
     "_Bool": 1999, "_Complex": 1999, "_Alignas": 2011, "_Alignof": 2011, "_Atomic": 2011, "_Generic": 2011,
     "_Noreturn": 2011, "_Static_assert": 2011, "_Thread_local": 2011,
@@ -39,6 +44,9 @@ def keywords(standard: Standard) -> dict[str, str]:
     is_gnu = standard.gnu if standard.gnu_keywords is None else standard.gnu_keywords
     if not is_gnu:
         del kinds["asm"], kinds["typeof"]
+    del kinds["constexpr"]
+    if standard.year >= 2023:
+        kinds |= _OF_C23
     if standard.year == 1989:
         del kinds["restrict"]
         if not is_gnu:

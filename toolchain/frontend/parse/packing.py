@@ -37,7 +37,7 @@ class Packing:
     def _argument(self, word: Token) -> str | int:
         if word.kind == "identifier":
             return word.text
-        literal = integer_literal(word, self._reporter) if word.kind == "number" else None
+        literal = integer_literal(word, self._reporter, is_c23=False) if word.kind == "number" else None
         if literal is None or literal.value not in _ALIGNMENTS:
             raise CompileError(word, f"'#pragma pack' takes 1, 2, 4, 8 or 16, not '{word.text}'")
         return literal.value

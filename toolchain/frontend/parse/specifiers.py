@@ -54,6 +54,8 @@ def _lists() -> Rules:
         **{f"type_specifier: '{keyword}'": None for keyword in BASIC_TYPES},
         "type_specifier: 'typeof' parenthesized": s.TypeOf,
         "type_specifier: 'typeof' '(' type_name ')'": lambda *v: s.TypeOf(v[0], v[2]),
+        "type_specifier: 'typeof_unqual' parenthesized": s.TypeOf,
+        "type_specifier: 'typeof_unqual' '(' type_name ')'": lambda *v: s.TypeOf(v[0], v[2]),
         "type_specifier: '_Atomic' '(' type_name ')'": lambda *v: s.TypeOf(v[0], v[2]),
     }
 
@@ -159,6 +161,10 @@ def _enums(context: Context) -> Rules:
         context.scopes.declare(name.text)
         return s.Enumerator(name, value)
 
+    def enum_base(colon: Token, specifiers: s.Specifiers, _: Token) -> s.Specifiers:
+        context.extension(colon, "an enum with a fixed type", since=2023)
+        return refuse_storage(context, specifiers, "the type of an enum")
+
     def last_comma(enumerators: list[s.Enumerator], comma: Token) -> list[s.Enumerator]:
         context.extension(comma, "a comma after the last enumerator", since=1999)
         return enumerators
@@ -170,6 +176,13 @@ def _enums(context: Context) -> Rules:
         "type_specifier: 'enum' optional_attributes tag '{' enumeration '}' optional_attributes": (
             lambda *v: s.Enum(v[0], v[2], v[4], [*v[1], *v[6]])
         ),
+        "type_specifier: 'enum' optional_attributes tag enum_base %prec SHIFT": (
+            lambda *v: s.Enum(v[0], v[2], None, v[1], v[3])
+        ),
+        "type_specifier: 'enum' optional_attributes tag enum_base '{' enumeration '}' optional_attributes": (
+            lambda *v: s.Enum(v[0], v[2], v[5], [*v[1], *v[7]], v[3])
+        ),
+        "enum_base: START_OF_BASE specifiers END_OF_BASE": enum_base,  # `terminals.py` finds those
         "enumeration: enumerators": None,
         "enumeration: enumerators ','": last_comma,
         "enumerators: enumerator": one,

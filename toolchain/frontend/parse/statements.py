@@ -75,7 +75,7 @@ def _blocks(context: Context) -> Rules:
         if isinstance(item, s.Declaration) and _is_only_attributes(item):
             return _add_statement(block, s.ExpressionStatement(item.token, None))
         if block.labels:
-            context.extension(item.token, "a label before a declaration")
+            context.extension(item.token, "a label before a declaration", since=2023)
             _add_statement(block, s.ExpressionStatement(item.token, None))
         if block.items and not isinstance(block.items[-1], _DECLARATIONS):
             context.extension(item.token, "declarations after statements", since=1999)
@@ -89,7 +89,7 @@ def _blocks(context: Context) -> Rules:
 
     def close(block: _OpenBlock, end: Token) -> s.Block:
         if block.labels:
-            context.extension(block.labels[-1].token, "a label at the end of a block")
+            context.extension(block.labels[-1].token, "a label at the end of a block", since=2023)
             _add_statement(block, s.ExpressionStatement(end, None))
         context.scopes.close(block.scope)
         return s.Block(block.token, block.items, end)

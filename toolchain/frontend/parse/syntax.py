@@ -31,6 +31,10 @@ class Number(Node):
     token: Token
 
 
+class NamedConstant(Node):
+    token: Token  # `true`, `false` or `nullptr`
+
+
 class Character(Node):
     token: Token
 
@@ -211,10 +215,11 @@ class Enum(Node):
     tag: Token | None
     enumerators: list[Enumerator] | None
     attributes: Sequence[Attribute]
+    base: "Specifiers | None" = None  # in `enum e : short`
 
 
 class TypeOf(Node):
-    """`typeof(...)` or `_Atomic(...)`."""
+    """`typeof(...)`, `typeof_unqual(...)` or `_Atomic(...)`."""
 
     token: Token
     operand: "Expression | TypeName"
@@ -421,7 +426,7 @@ class LocalLabels(Node):
 Expression: TypeAlias = (
     Name | Number | Character | String | Parenthesized | Unary | Postfix | Binary | Assignment | Conditional
     | Cast | SizeOf | Call | Subscript | Member | CompoundLiteral | Generic | StatementExpression
-    | LabelAddress | TypedBuiltin | OffsetOf | TypesCompatible
+    | LabelAddress | NamedConstant | TypedBuiltin | OffsetOf | TypesCompatible
 )  # fmt: skip
 Initializer: TypeAlias = Expression | InitializerList
 Designator: TypeAlias = FieldDesignator | IndexDesignator

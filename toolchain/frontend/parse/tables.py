@@ -16,7 +16,7 @@ _FORMAT = 1
 # longer one, as an `if` does to its `else`. For PROTOTYPE, see the grammar of parameters.
 _PRECEDENCE = (
     "SHIFT",
-    "TYPEDEF_NAME '(' '{' 'else' '_Atomic'",
+    "TYPEDEF_NAME '(' '{' 'else' '_Atomic' START_OF_BASE",
     "PROTOTYPE",
     "'__attribute__'",
     *(" ".join(f"'{operator}'" for operator in level.split()) for level in BINARY_LEVELS),

@@ -16,7 +16,7 @@ from toolchain.support.source import PrefixMap, remapped
 from toolchain.support.tokens import Source, Token
 
 # Whether the later steps know the "attribute" or "builtin" of some name.
-Supports: TypeAlias = Callable[[str, str], bool]
+Supports: TypeAlias = Callable[[str, str], int]
 
 _LAST_DATE = 253402300799  # the end of the year 9999
 
@@ -58,7 +58,10 @@ class BuiltinMacros:
         operand = self._expander.expand_argument(operand)
         if not operand or operand[-1].kind != "identifier":
             raise CompileError(name, f"'{name.text}' requires an identifier")
-        return _truth(name, self._supports(name.text.removeprefix("__has_"), operand[-1].text))
+        sort = name.text.removeprefix("__has_")
+        if len(operand) > 1:  # as in `gnu::packed`
+            sort = "attribute" if operand[0].text.strip("_") == "gnu" else "unknown"
+        return _truth(name, self._supports(sort, operand[-1].text))
 
     def _pragma(self, name: Token, operand: list[Token]) -> list[Token]:
         operand = self._expander.expand_argument(operand)
@@ -76,7 +79,7 @@ def _string(compute: Callable[[Token], str]) -> Builtin:
     return Builtin(lambda name, _: [name.with_text("string", quote(compute(name)))])
 
 
-def _truth(name: Token, value: bool) -> list[Token]:
+def _truth(name: Token, value: int) -> list[Token]:
     return [name.with_text("number", str(int(value)))]
 
 

@@ -32,21 +32,24 @@ class _Value(NamedTuple):
     violation: tuple[Token, str] | None = None
 
 
-def evaluate(directive: Token, tokens: list[Token], macros: Container[str], reporter: Reporter) -> bool:
+def evaluate(
+    directive: Token, tokens: list[Token], macros: Container[str], reporter: Reporter, is_c23: bool
+) -> int:
     if not tokens:
         raise CompileError(directive, f"#{directive.text} with no expression")
-    result = _Evaluator(macros, reporter).run(tokens)
+    result = _Evaluator(macros, reporter, is_c23).run(tokens)
     if result.divided_by_zero:
         raise CompileError(result.divided_by_zero, f"division by zero in #{directive.text}")
     if result.violation:
         token, fault = result.violation
         name = "pedantic" if token.kind == "," else ""
         reporter.violation(token, name, f"{fault} in preprocessor expression")
-    return result.number != 0
+    return result.number
 
 
 class _Evaluator:
-    def __init__(self, macros: Container[str], reporter: Reporter) -> None:
+    def __init__(self, macros: Container[str], reporter: Reporter, is_c23: bool) -> None:
+        self._is_c23 = is_c23
         self._macros = macros
         self._reporter = reporter
         self._values: list[_Value] = []
@@ -72,6 +75,8 @@ class _Evaluator:
     def _operand(self, token: Token, rest: Iterator[Token]) -> _Value:
         if token.text == "defined":
             return _Value(int(_defined_name(token, rest) in self._macros))
+        if token.text in ("true", "false") and self._is_c23:
+            return _Value(int(token.text == "true"))
         if token.kind == "identifier":
             self._reporter.warning(token, "undef", f"'{token.text}' is not defined, and evaluates to 0")
             return _Value(0)
@@ -79,7 +84,7 @@ class _Evaluator:
             return _Value(character_value(token, self._reporter), prefix_of(token) in ("u", "U"))
         if token.kind != "number":
             raise CompileError(token, f"expected a value in preprocessor expression, found '{token.text}'")
-        literal = integer_literal(token, self._reporter)
+        literal = integer_literal(token, self._reporter, self._is_c23)
         if literal is None:
             raise CompileError(token, "floating constant in preprocessor expression")
         if literal.value >= 2**63 and literal.is_decimal and not literal.is_unsigned:

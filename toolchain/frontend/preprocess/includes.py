@@ -67,14 +67,20 @@ class Includes:
     def find(self, name: HeaderName, resume: bool) -> Header | None:
         return self._search.find(name.name, name.quoted, self.stack[-1].header, resume)
 
-    def open(self, name: HeaderName, resume: bool) -> None:
+    def depend_on(self, name: HeaderName, resume: bool) -> Header | None:
+        """Find a file that must be there, and list it. None is for one that `-MG` says will be made."""
         header = self.find(name, resume)
         if header is None and self._options.generated_headers:
             self.headers.setdefault(name.name, self.stack[-1].header.is_system or not name.quoted)
-            return
+            return None
         if header is None:
             raise FatalError(name.token, f"{name.name}: No such file or directory{self._hint(name)}")
         self.headers.setdefault(header.path, header.is_system)
+        return header
+
+    def open(self, name: HeaderName, resume: bool) -> None:
+        if not (header := self.depend_on(name, resume)):
+            return
         if self._guards.get(header.path) in self._macros or self._pragmas.forbids_including(header.path):
             return
         if len(self.stack) > MAX_INCLUDE_DEPTH:

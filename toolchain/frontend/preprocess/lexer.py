@@ -42,14 +42,18 @@ class Chunk(NamedTuple):
 
 
 @cache
-def _pattern() -> re.Pattern[str]:
-    return re.compile(_TOKEN, re.VERBOSE)
+def _pattern(is_c23: bool) -> re.Pattern[str]:
+    """C23 has digit separators, and `u8` characters."""
+    with_c23 = _TOKEN.replace("(?:[eEpP][-+]|", r"(?:[eEpP][-+]|'\w|").replace("[LuU]? '", "(?:[LuU]|u8)? '")
+    return re.compile(with_c23 if is_c23 else _TOKEN, re.VERBOSE)
 
 
 def lex_file(source: Source, standard: Standard) -> list[Chunk]:
     chunks = []
     run: list[Token] = []
-    for line, end in _lines(_join_lines(source, trigraphs=standard.trigraphs or not standard.gnu), source):
+    is_c23 = standard.year >= 2023
+    text = _join_lines(source, trigraphs=standard.trigraphs or not (standard.gnu or is_c23))
+    for line, end in _lines(text, source, is_c23):
         if line[0].kind != "#":
             run += line
             continue
@@ -75,7 +79,7 @@ def first_line_comment(source: Source) -> Token | None:
 
 def kind_of(text: str) -> str | None:
     """The kind of token that the text spells, or None unless it is exactly one."""
-    match = _pattern().match(text)
+    match = _pattern("'" in text).match(text)
     if not match or not match.lastindex or match[match.lastindex] != text:
         return None
     if match.lastindex in (_PUNCTUATOR, _DIGRAPH):
@@ -102,13 +106,13 @@ def unquote(literal: str) -> str:
     return re.sub(r'\\(["\\])', r"\1", literal[literal.index('"') + 1 : -1])
 
 
-def _lines(text: str, source: Source) -> list[tuple[list[Token], int]]:
+def _lines(text: str, source: Source, is_c23: bool = False) -> list[tuple[list[Token], int]]:
     """Each line that has tokens, and the offset of its end."""
     lines = []
     line: list[Token] = []
     spellings: dict[str, str] = {}  # one copy of each, to save memory
     previous_end = -1
-    matches = _pattern().finditer(text)
+    matches = _pattern(is_c23).finditer(text)
     for match in islice(matches, MAX_TOKENS):
         group = match.lastindex or 0
         start, end = match.span(group)

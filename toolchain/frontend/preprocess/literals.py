@@ -22,11 +22,13 @@ class IntegerLiteral(NamedTuple):
     longs: int  # how many `l`s its suffix has
 
 
-def integer_literal(token: Token, reporter: Reporter) -> IntegerLiteral | None:
+def integer_literal(token: Token, reporter: Reporter, is_c23: bool) -> IntegerLiteral | None:
     """What a number token means, or None if it is a floating constant."""
     text = token.text
     if text.isdecimal() and len(text) < 10 and (text[0] != "0" or text == "0") and text.isascii():
         return IntegerLiteral(int(text), True, False, 0)
+    if "'" in text:
+        text = _without_separators(token)
     match = re.match(_INTEGER, text)
     if match is None or re.match(_FLOATING, text):
         return None
@@ -39,12 +41,20 @@ def integer_literal(token: Token, reporter: Reporter) -> IntegerLiteral | None:
     base = 16 if hexadecimal else 2 if binary else 8 if digits[0] == "0" else 10
     if base == 8 and (wrong := re.search("[89]", digits)):
         raise CompileError(token, f"invalid digit '{wrong[0]}' in octal constant")
-    if binary:
+    if binary and not is_c23:
         reporter.extension(token, "binary constants are a GNU extension")
     value = int(hexadecimal or binary or digits[-_LONGEST_DECIMAL:], base)
     if value >> 64:
         reporter.violation(token, "", "integer constant is too large for its type")
     return IntegerLiteral(value % 2**64, base == 10, length != suffix, len(length))
+
+
+def _without_separators(token: Token) -> str:
+    digit = "[0-9a-fA-F]" if token.text[:2] in ("0x", "0X") else "[0-9]"
+    text = re.sub(f"(?<={digit})'(?={digit})", "", token.text)
+    if "'" in text:
+        raise CompileError(token, "a digit separator must stand between two digits")
+    return text
 
 
 def prefix_of(token: Token) -> str:
@@ -79,7 +89,7 @@ def character_value(token: Token, reporter: Reporter) -> int:
         reporter.warning(token, "", "character constant too long for its type")
     elif len(units) > 1:
         reporter.warning(token, "multichar", "multi-character character constant")
-    if prefix in ("u", "U"):
+    if prefix in ("u", "U", "u8"):
         return units[-1]
     data = units[-1].to_bytes(4, "big") if prefix else bytes(units[-4:])
     return int.from_bytes(data, "big", signed=len(data) in (1, 4))

@@ -2,13 +2,14 @@
 
 from toolchain.frontend.options import Options
 
-_VERSIONS = {1999: "199901L", 2011: "201112L", 2017: "201710L"}
+_VERSIONS = {1999: "199901L", 2011: "201112L", 2017: "201710L", 2023: "202311L"}
 
 _FIXED = {
     "__ELF__": "1", "__ILP32__": "1", "_ILP32": "1",
     "__GNUC__": "12", "__GNUC_MINOR__": "2", "__GNUC_PATCHLEVEL__": "0", "__VERSION__": '"12.2.0 (trax-cc)"',
     "__STDC__": "1", "__STDC_UTF_16__": "1", "__STDC_UTF_32__": "1",
     "__STDC_NO_ATOMICS__": "1", "__STDC_NO_COMPLEX__": "1", "__STDC_NO_THREADS__": "1",
+    "__STDC_EMBED_NOT_FOUND__": "0", "__STDC_EMBED_FOUND__": "1", "__STDC_EMBED_EMPTY__": "2",
     "__ORDER_LITTLE_ENDIAN__": "1234", "__ORDER_BIG_ENDIAN__": "4321", "__ORDER_PDP_ENDIAN__": "3412",
     "__BYTE_ORDER__": "__ORDER_LITTLE_ENDIAN__", "__FLOAT_WORD_ORDER__": "__ORDER_LITTLE_ENDIAN__",
     "__CHAR_BIT__": "8", "__BIGGEST_ALIGNMENT__": "8", "__USER_LABEL_PREFIX__": "", "__REGISTER_PREFIX__": "",

@@ -27,7 +27,7 @@ class Preprocessed(NamedTuple):
 
 
 def preprocess(
-    text: str, name: str, options: Options, reporter: Reporter, supports: Supports = lambda sort, name: False
+    text: str, name: str, options: Options, reporter: Reporter, supports: Supports = lambda sort, name: 0
 ) -> Preprocessed:
     """Raises the reporter's refusal if there are errors."""
     try:
@@ -48,13 +48,16 @@ class _Preprocessor:
         self._includes = Includes(options, self._macros, self._expander, self._pragmas, reporter)
         builtins = BuiltinMacros(self._includes, self._expander, self._pragmas, supports)
         self._macros |= builtins.table(options.macro_prefixes)
+        self._macros["__has_embed"] = Builtin(self._has_embed, takes_operand=True)
         self._output: list[Token] = []
+        self._embedded: list[Token] = []  # the text that an `#embed` has just made
         self._line_end = 0  # of the directive in hand
         self._directives: dict[str, Callable[[Token, list[Token]], None]] = {
             "define": self._define,
             "undef": self._undefine,
             "include": self._include,
             "include_next": self._include,
+            "embed": self._embed,
             "line": self._line,
             "error": self._error,
             "warning": self._warning,
@@ -92,6 +95,9 @@ class _Preprocessor:
             elif len(chunk.tokens) > 1:
                 self._line_end = chunk.directive_end
                 self._recovering(self._directive, chunk.tokens[1], chunk.tokens[2:])
+                if text := self._embedded:
+                    self._embedded = []
+                    return text
         return []
 
     def _text(self, tokens: list[Token]) -> None:
@@ -123,10 +129,13 @@ class _Preprocessor:
             self._expect_no_more(directive, operands)
             return True
         if directive.text in ("if", "elif"):
-            tokens = self._expander.expand_condition(operands)
-            return evaluate(directive, tokens, self._macros, self._reporter)
+            return self._value(directive, operands) != 0
         self._expect_no_more(directive, operands[1:])
         return (_macro_name(directive, operands) in self._macros) != directive.text.endswith("ndef")
+
+    def _value(self, at: Token, tokens: list[Token]) -> int:
+        is_c23 = self._options.standard.year >= 2023
+        return evaluate(at, self._expander.expand_condition(tokens), self._macros, self._reporter, is_c23)
 
     def _define(self, directive: Token, operands: list[Token]) -> None:
         name = _macro_name(directive, operands)
@@ -167,6 +176,21 @@ class _Preprocessor:
         name = self._includes.read_name(directive, operands)
         self._expect_no_more(directive, name.rest)
         self._includes.open(name, resume=directive.text == "include_next")
+
+    def _embed(self, directive: Token, operands: list[Token]) -> None:
+        from toolchain.frontend.preprocess.embed import embedded
+
+        name = self._includes.read_name(directive, operands)
+        if header := self._includes.depend_on(name, resume=False):
+            self._embedded = embedded(name, header.path, self._value)
+            self._expander.spend_on_file(directive, len(self._embedded))
+
+    def _has_embed(self, at: Token, operand: list[Token]) -> list[Token]:
+        from toolchain.frontend.preprocess.embed import status
+
+        name = self._includes.read_name(at, operand)
+        header = self._includes.find(name, resume=False)
+        return [at.with_text("number", str(status(name, header.path if header else None, self._value)))]
 
     def _line(self, directive: Token, operands: list[Token]) -> None:
         operands = self._expander.expand(operands)

@@ -45,6 +45,7 @@ _RETYPING = ("mode", "vector_size", "ext_vector_type")
 _WITH_ARGUMENTS = (
     "alias",
     "aligned",
+    "cleanup",
     "constructor",
     "destructor",
     "format",
@@ -63,7 +64,7 @@ _HARMLESS = (
 )  # fmt: skip
 # All the others of gcc's and clang's that can change what a program does.
 _REFUSED = (
-    "address_space", "arm_sve_vector_bits", "blocks", "cleanup", "clang_builtin_alias", "copy",
+    "address_space", "arm_sve_vector_bits", "blocks", "clang_builtin_alias", "copy",
     "enable_if", "hardbool", "ifunc", "internal_linkage", "interrupt", "matrix_type", "ms_struct", "musttail",
     "naked", "neon_polyvector_type", "neon_vector_type", "no_builtin", "no_reorder", "opencl_constant",
     "opencl_generic", "opencl_global", "opencl_local", "opencl_private", "overloadable",
@@ -83,6 +84,7 @@ class Attributes:
     alias: str | None = None
     section: str = ""
     format: Format | None = None
+    cleanup: syntax.Expression | None = None
     hooks: dict[Literal["constructor", "destructor"], int] = field(factory=dict)
     retyping: list[syntax.Attribute] = field(factory=list)
 
@@ -113,6 +115,8 @@ def _add(cx: Context, found: Attributes, node: syntax.Attribute) -> None:
         found.alias = plain_string(cx, _only_argument(node), "the target of an alias")
     elif name in ("constructor", "destructor"):
         found.hooks["constructor" if name == "constructor" else "destructor"] = _priority(cx, node)
+    elif name == "cleanup":
+        found.cleanup = _only_argument(node)
     elif name == "format":
         found.format = _format(cx, node)
     elif name == "optimize":

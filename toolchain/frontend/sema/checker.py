@@ -25,6 +25,10 @@ from toolchain.frontend.sema.types import VA_LIST, Qualified
 from toolchain.support.reporter import Reporter
 from toolchain.support.tokens import Token
 
+_STANDARD_ATTRIBUTES = {
+    "deprecated": 201904, "fallthrough": 201904, "maybe_unused": 201904, "nodiscard": 202003,
+    "noreturn": 202202, "Noreturn": 202202, "reproducible": 202207, "unsequenced": 202207,
+}  # fmt: skip
 _KEYWORD_BUILTINS = ("va_arg", "offsetof", "types_compatible_p", "convertvector")
 
 
@@ -67,8 +71,10 @@ def check(
     return Unit(cx.statics, assembly)
 
 
-def supports(sort: str, name: str) -> bool:
-    """The answer to `__has_attribute` and `__has_builtin`."""
+def supports(sort: str, name: str) -> int:
+    """The answer to `__has_attribute`, `__has_c_attribute` and `__has_builtin`."""
+    if sort == "c_attribute":
+        return _STANDARD_ATTRIBUTES.get(name.strip("_"), 0)
     if sort == "attribute":
         return name.strip("_") in attributes.SUPPORTED
     plain = name.removeprefix(library.BUILTIN)

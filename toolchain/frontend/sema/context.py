@@ -16,7 +16,7 @@ from toolchain.support.reporter import Reporter
 from toolchain.support.spelling import did_you_mean
 from toolchain.support.tokens import Token
 
-_STANDARD_NAMES = {1999: "C99", 2011: "C11"}
+_STANDARD_NAMES = {1999: "C99", 2011: "C11", 2023: "C23"}
 _MOST_NAMES_COMPARED = 30_000  # in one file, for suggestions, which are slow
 
 
@@ -60,6 +60,7 @@ class Context(ABC):
 
     def __init__(self, options: Options, reporter: Reporter) -> None:
         self.options = options
+        self.is_c23 = options.standard.year >= 2023
         self.reporter = reporter
         self.error, self.warning, self.violation = reporter.error, reporter.warning, reporter.violation
         self.recovering = ReportingErrors(reporter)

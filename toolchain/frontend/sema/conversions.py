@@ -25,8 +25,10 @@ from toolchain.frontend.sema.typed import (
 )
 from toolchain.frontend.sema.types import (
     BOOL,
+    CONST,
     GLOBAL,
     INVALID,
+    NULL_POINTER,
     UNSIGNED_OF,
     VOID,
     WORD,
@@ -64,6 +66,10 @@ def value_of(cx: Context, expr: Expr) -> Expr:
         return Convert(VOID, expr.at, AddressOf(PointerType(VOID, expr.quals), expr.at, expr))
     if not ctype.is_complete:
         raise CompileError(expr.at, f"invalid use of incomplete type {quoted(ctype)}")
+    if cx.is_c23 and expr.quals & CONST:
+        from toolchain.frontend.sema.constexpr import value_in
+
+        return as_read_from(expr, value_in(expr) or Load(expr))
     return as_read_from(expr, Load(expr))
 
 
@@ -110,6 +116,10 @@ def assigned(cx: Context, value: Expr, target: Type, action: str, at: Token) -> 
         return value
     if target is INVALID:
         raise Cascade
+    if target is NULL_POINTER and not is_null_pointer_constant(value):
+        raise CompileError(
+            at, f"incompatible types: cannot convert {quoted(source)} to 'nullptr_t' in {action}"
+        )
     if target.is_arithmetic and source.is_arithmetic and target.is_complete:
         return _implicitly_converted(cx, value, target)
     if isinstance(target, PointerType) and isinstance(source, PointerType) and _is_plain_copy(source, target):
@@ -174,15 +184,14 @@ def _check_pointer_assignment(
     elif not compatible(a, b):
         cx.violation(at, "incompatible-pointer-types", f"incompatible pointer types: converting {between}")
         return
-    elif isinstance(a, ArrayType) and source.quals != target.quals:
+    elif isinstance(a, ArrayType) and source.quals != target.quals and not cx.is_c23:
         cx.extension(at, f"pointers to arrays with different qualifiers are incompatible in ISO C: {between}")
     if lost := source.quals & ~target.quals:
-        report_loss = cx.warning if isinstance(a, ArrayType) else cx.violation
-        report_loss(
-            at,
-            "discarded-qualifiers",
-            f"converting {between} discards the '{qualifier_words(lost)}' qualifier",
-        )
+        message = f"converting {between} discards the '{qualifier_words(lost)}' qualifier"
+        if isinstance(a, ArrayType):
+            cx.warning(at, "discarded-array-qualifiers", message)
+        else:
+            cx.violation(at, "discarded-qualifiers", message)
 
 
 def _differ_only_in_sign(a: Type, b: Type) -> bool:

@@ -42,14 +42,26 @@ def declaration(cx: Context, node: syntax.Declaration) -> list[Statement]:
         elif not node.specifiers.has_keywords_or_types and cx.options.standard.year < 1999:
             cx.violation(node.token, "", "declaration has no type or storage class")
         elif what.is_inferred and len(node.declared) > 1:
-            cx.error(node.declared[1].token, "'__auto_type' may declare only one name")
+            cx.error(node.declared[1].token, f"'{what.node.basic[0].text}' may declare only one name")
         for declared in node.declared:
             result = derived(cx, what, declared.declarator)
             statements += [Evaluate(size) for size in cx.take_sizes(start)]
             with cx.recovering:
                 statements += _declare(cx, what, declared, result)
+                if result.attributes.cleanup:
+                    _add_cleanup(cx, declared.token, result.attributes.cleanup)
             cx.declare_invalid(declared.token)
     return statements + [Evaluate(size) for size in cx.take_sizes(start)]
+
+
+def _add_cleanup(cx: Context, name: Token, function: syntax.Expression) -> None:
+    variable, at = cx.scope.names.get(name.text), function.token
+    if not (isinstance(function, syntax.Name) and isinstance(cx.expression(function).type, FunctionType)):
+        raise CompileError(at, "the 'cleanup' attribute needs the name of a function")
+    if not isinstance(variable, Variable) or variable.storage == "static":
+        return cx.warning(at, "attributes", "'cleanup' attribute ignored: it is for automatic variables")
+    address = syntax.Unary(name.with_text("&", "&"), syntax.Name(name))
+    cx.jumps.guard(name, cleanup=cx.expression(syntax.Call(at, function, [address])))
 
 
 def _check_empty(cx: Context, what: Specified) -> None:
@@ -70,10 +82,10 @@ def _check_empty(cx: Context, what: Specified) -> None:
         cx.warning(extras[0], "", f"useless '{extras[0].text}' in an empty declaration")
 
 
-def _inferred_from(cx: Context, node: syntax.Declared) -> Expr:
+def _inferred_from(cx: Context, word: str, node: syntax.Declared) -> Expr:
     given = node.initializer
     if node.declarator.derivations or not given or isinstance(given, syntax.InitializerList):
-        raise CompileError(node.token, "'__auto_type' needs a plain name and an expression to initialize it")
+        raise CompileError(node.token, f"'{word}' needs a plain name and an expression to initialize it")
     return value_of(cx, cx.expression(given))
 
 
@@ -81,10 +93,14 @@ def _declare(cx: Context, what: Specified, node: syntax.Declared, result: Derive
     at, ctype = node.token, result.declared.type
     if cx.function is None and what.storage in ("auto", "register"):
         raise CompileError(what.node.storage[0], f"'{at.text}' cannot be '{what.storage}' outside a function")
+    if what.is_constexpr and (
+        not node.initializer or what.storage in ("typedef", "extern") or what.thread_local
+    ):
+        raise CompileError(at, "'constexpr' needs the definition of an object, with an initializer")
     if what.is_inferred:
         if what.storage == "typedef":
             raise CompileError(at, "'__auto_type' needs a variable and its initializer")
-        value = _inferred_from(cx, node)
+        value = _inferred_from(cx, what.node.basic[0].text, node)
         result = result._replace(declared=Qualified(storable(value.type), what.base.quals))
         return _initialise(cx, _declare_variable(cx, what, node, result), value)
     if what.storage != "typedef" and not isinstance(ctype, FunctionType):
@@ -210,6 +226,8 @@ def _bind_label(cx: Context, symbol: Symbol, node: syntax.Declared) -> None:
 
 def _declare_variable(cx: Context, what: Specified, node: syntax.Declared, result: Derived) -> Variable:
     at, (declared, found, _) = node.token, result
+    if what.is_constexpr:
+        declared = declared._replace(quals=declared.quals | CONST)
     ctype = declared.type
     specifiers.refuse_function_specifiers(cx, what, "a variable")
     refuse_global(declared.quals, at)
@@ -228,6 +246,7 @@ def _declare_variable(cx: Context, what: Specified, node: syntax.Declared, resul
         raise CompileError(
             at, f"'{at.text}' must be thread-local in all its declarations or in none", earlier
         )
+    variable.is_constexpr = what.is_constexpr
     variable.alignment = max(variable.alignment, specifiers.requested_alignment(what, ctype, found))
     apply_attributes(variable, found.words, found.alias, at)
     if found.section:
@@ -257,10 +276,9 @@ def _initialise(cx: Context, variable: Variable, given: syntax.Initializer | Exp
         check_storage(variable)
     contents = initialise(cx, variable, given)
     check_storage(variable)
-    if variable.storage != "static":
-        return [Define(variable, contents)]
-    variable.contents = contents
-    return []
+    if variable.storage == "static" or variable.is_constexpr:
+        variable.contents = contents
+    return [] if variable.storage == "static" else [Define(variable, contents)]
 
 
 def _local(cx: Context, at: Token, declared: Qualified, storage: str | None) -> Variable:

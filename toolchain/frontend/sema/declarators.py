@@ -176,7 +176,8 @@ def _function_of(cx: Context, result: Type, step: syntax.FunctionOf, prototype: 
     if isinstance(result, (ArrayType, FunctionType)):
         kind = "an array" if isinstance(result, ArrayType) else "a function"
         raise CompileError(step.token, f"a function cannot return {kind}, as {quoted(result)} is")
-    parameters = None if step.parameters is None else tuple([each.type for each in prototype.parameters])
+    has_prototype = step.parameters is not None or (cx.is_c23 and not step.names)
+    parameters = tuple([each.type for each in prototype.parameters]) if has_prototype else None
     return Qualified(FunctionType(result, parameters, step.variadic))
 
 

@@ -52,7 +52,9 @@ def _unary(cx: Context, node: syntax.Unary) -> Expr:
 
 
 def _label_address(cx: Context, node: syntax.LabelAddress) -> Expr:
-    raise CompileError(node.token, "taking the address of a label is not supported")
+    if cx.function is None:
+        raise CompileError(node.token, f"label '{node.token.text}' is named outside any function")
+    return cx.jumps.address(node.token)
 
 
 _PREFIXES: dict[str, Callable[..., Expr]] = {
@@ -73,6 +75,7 @@ _AFTER_FIRST_OPERAND: dict[type, Callable[[Context, Any, Expr], Expr]] = {
 _CHECKS: dict[type, Callable[[Context, Any], Expr]] = {
     syntax.Name: places.name,
     syntax.Number: literals.number,
+    syntax.NamedConstant: literals.named_constant,
     syntax.Character: literals.character,
     syntax.String: literals.string,
     syntax.Unary: _unary,

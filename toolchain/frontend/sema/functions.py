@@ -122,7 +122,7 @@ def _check_interface(cx: Context, function: Function, result: Type) -> None:
             cx.error(each.at, f"parameter '{each.name}' has the incomplete type {quoted(each.type)}")
             each.type = INVALID
         elif not each.name:
-            cx.extension(each.at, "ISO C does not allow a parameter without a name in a definition")
+            cx.needs_standard(2023, each.at, "a parameter without a name in a definition")
     if function.is_main and cx.options.builtins:
         _check_main(cx, function, result)
 
@@ -157,6 +157,7 @@ def _check_body(cx: Context, function: Function, prototype: Prototype, node: syn
         with cx.inside(prototype.scope):
             body: list[Statement] = [Evaluate(size) for size in prototype.sizes]
             body += statements.items(cx, node.items)
+            body += map(Evaluate, cx.jumps.cleanups_to(None))
             if node.items or not cx.reporter.errors:  # a body with a syntax error has been emptied
                 usage.check_scope(cx, prototype.scope, parameter_count)
         cx.jumps.finish()

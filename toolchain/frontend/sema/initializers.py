@@ -71,6 +71,8 @@ def initialise(cx: Context, variable: Variable, given: syntax.Initializer | Expr
     """The variable's contents, as constants if it is static. An array of unknown length gets its length."""
     ctype, at = variable.type, given.at if isinstance(given, Expr) else given.token
     if ctype.runtime_size or (isinstance(ctype, ArrayType) and ctype.element.runtime_size):
+        if isinstance(given, syntax.InitializerList) and not given.items and cx.is_c23 and ctype.runtime_size:
+            return []
         raise CompileError(at, "a variable-sized object cannot have an initializer")
     filler = _Filler(cx, variable)
     filler.fill_whole(given)
@@ -78,7 +80,7 @@ def initialise(cx: Context, variable: Variable, given: syntax.Initializer | Expr
         if not filler.length:
             cx.extension(variable.at, "ISO C forbids zero-size arrays")
         variable.type = array_type(cx, ctype.element, IntConstant(LLONG, at, filler.length), at)
-    if variable.storage == "static":
+    if variable.storage == "static" or variable.is_constexpr:
         return static_pieces(cx, filler.pieces)
     if cx.options.standard.year < 1999 and isinstance(given, syntax.InitializerList) and _has_parts(ctype):
         for _, value, _ in filler.pieces:
@@ -92,6 +94,7 @@ class _Filler:
         self._cx = cx
         self._whole = variable.type
         self._is_static = variable.storage == "static"
+        self._is_constexpr = variable.is_constexpr
         self.pieces: list[InitialValue] = []
         self.length = 0  # of the whole, if it is an array
         self._end = 0  # of all the pieces so far: nothing from here on can need clearing
@@ -151,6 +154,8 @@ class _Filler:
         return True
 
     def _fill_single(self, slot: _Slot, node: syntax.InitializerList) -> None:
+        if not node.items and self._cx.is_c23:
+            return self._store(slot, folding.integer(0, node.token))
         if not node.items:
             raise CompileError(node.token, f"empty initializer for a scalar of type {quoted(slot.type)}")
         for extra in node.items[1:]:
@@ -282,7 +287,12 @@ class _Filler:
         if isinstance(slot.type, ArrayType) and isinstance(expr, StringLiteral):
             value: Expr = self._fitted(expr, slot, slot.type)
         else:
-            value = assigned(self._cx, value_of(self._cx, expr), slot.type, "initialization", expr.at)
+            given = value_of(self._cx, expr)
+            value = assigned(self._cx, given, slot.type, "initialization", expr.at)
+            if self._is_constexpr:
+                from toolchain.frontend.sema.constexpr import check_exact
+
+                check_exact(given, value)
         self.pieces.append(InitialValue(slot.offset, value, slot.bit_field))
         self._end = max(self._end, self.pieces[-1].end)
 

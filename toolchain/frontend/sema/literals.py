@@ -13,6 +13,7 @@ from toolchain.frontend.preprocess.literals import (
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.typed import Expr, FloatConstant, IntConstant, StringLiteral
 from toolchain.frontend.sema.types import (
+    BOOL,
     CHAR,
     DOUBLE,
     FLOAT,
@@ -20,6 +21,8 @@ from toolchain.frontend.sema.types import (
     LLONG,
     LONG,
     LONG_DOUBLE,
+    NULL_POINTER,
+    UCHAR,
     UINT,
     ULLONG,
     ULONG,
@@ -41,9 +44,14 @@ _SIGNIFICANT_DIGITS = 800  # beyond these, rounding needs to know only that ther
 _OUT_OF_RANGE = 5000  # an exponent, of 2 or of 10
 
 
+def named_constant(cx: Context, node: syntax.NamedConstant) -> Expr:
+    word = node.token.text
+    return IntConstant(NULL_POINTER if word == "nullptr" else BOOL, node.token, int(word == "true"))
+
+
 def number(cx: Context, node: syntax.Number) -> Expr:
     token = node.token
-    literal = integer_literal(token, cx.reporter)
+    literal = integer_literal(token, cx.reporter, cx.is_c23)
     if literal is None:
         return _floating(cx, token)
     if literal.value <= INT.maximum and not (literal.is_unsigned or literal.longs):
@@ -67,7 +75,7 @@ def _integer_type(cx: Context, literal: IntegerLiteral, token: Token) -> Integer
 
 
 def _floating(cx: Context, token: Token) -> FloatConstant:
-    text = token.text.lower()
+    text = token.text.lower().replace("'", "")
     is_hexadecimal = text.startswith("0x")
     match = re.match(_HEXADECIMAL if is_hexadecimal else _DECIMAL, text)
     assert match
@@ -84,7 +92,7 @@ def _floating(cx: Context, token: Token) -> FloatConstant:
         raise CompileError(token, "imaginary constants are not supported")
     if suffix not in _FLOAT_TYPES:
         raise CompileError(token, f"invalid suffix '{token.text[-len(suffix) :]}' on floating constant")
-    ctype = _FLOAT_TYPES[suffix]
+    ctype = FLOAT if cx.options.single_precision_constants and not suffix else _FLOAT_TYPES[suffix]
     power = int(f"{sign or ''}0{(exponent or '').lstrip('0')[:12]}")
     digits = (whole + fraction).lstrip("0")
     bits = _rounded(digits, len(fraction), power, is_hexadecimal, ctype.width)
@@ -110,9 +118,8 @@ def _rounded(digits: str, fraction_digits: int, power: int, is_hexadecimal: bool
 
 def character(cx: Context, node: syntax.Character) -> Expr:
     prefix = prefix_of(node.token)
-    return IntConstant(
-        _UNIT_TYPES[prefix] if prefix else INT, node.token, character_value(node.token, cx.reporter)
-    )
+    ctype = {"": INT, "u8": UCHAR}.get(prefix) or _UNIT_TYPES[prefix]
+    return IntConstant(ctype, node.token, character_value(node.token, cx.reporter))
 
 
 def string(cx: Context, node: syntax.String) -> StringLiteral:

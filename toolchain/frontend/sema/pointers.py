@@ -9,6 +9,7 @@ from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.typed import Expr, IntConstant
 from toolchain.frontend.sema.types import (
     GLOBAL,
+    NULL_POINTER,
     PTRDIFF,
     SIZE,
     VOID,
@@ -89,6 +90,8 @@ def compared(cx: Context, spelling: str, left: Expr, right: Expr, at: Token) -> 
 def common_type(cx: Context, then: Expr, otherwise: Expr, at: Token) -> Type | None:
     """The type of a conditional expression of which at least one arm is a pointer."""
     a, b = then.type, otherwise.type
+    if a is NULL_POINTER and isinstance(b, PointerType):
+        return b
     if is_null_pointer_constant(otherwise) and isinstance(a, PointerType):
         return a
     if is_null_pointer_constant(then):

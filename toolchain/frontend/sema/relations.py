@@ -9,6 +9,7 @@ from toolchain.frontend.sema.types import (
     INVALID,
     LLONG,
     LONG,
+    NULL_POINTER,
     UINT,
     UNSIGNED_OF,
     ArrayType,
@@ -44,7 +45,7 @@ def compatible(first: Type, second: Type) -> bool:
 def _parts_to_compare(a: Type, b: Type) -> list[tuple[Type, Type]] | None:
     """The pairs of types on which two different types' compatibility depends, or None if it cannot hold."""
     if isinstance(a, PointerType) and isinstance(b, PointerType):
-        return [(a.target, b.target)] if a.quals == b.quals else None
+        return [(a.target, b.target)] if a.quals == b.quals and NULL_POINTER not in (a, b) else None
     if isinstance(a, ArrayType) and isinstance(b, ArrayType):
         lengths_agree = a.length is None or b.length is None or a.length == b.length
         return [(a.element, b.element)] if lengths_agree else None

@@ -63,6 +63,10 @@ class Specified(NamedTuple):
         return _is_inferred(self.node)
 
     @property
+    def is_constexpr(self) -> bool:
+        return any(token.kind == "constexpr" for token in self.node.storage)
+
+    @property
     def thread_local(self) -> Token | None:
         return next((token for token in self.node.storage if token.kind == "_Thread_local"), None)
 
@@ -74,15 +78,24 @@ def specified(
     cx: Context, node: syntax.Specifiers, is_alone: bool = False, may_infer: bool = False
 ) -> Specified:
     """`is_alone` means that no declarator follows. It never raises."""
+    if cx.is_c23 and not (node.basic or node.types):
+        node = _with_auto_as_type(node)
     with cx.recovering:
         if _is_inferred(node) and not may_infer:
-            raise CompileError(node.basic[0], "'__auto_type' needs a variable and its initializer")
+            raise CompileError(node.basic[0], f"'{node.basic[0].text}' needs a variable and its initializer")
         base = _named_type(cx, node, is_alone)
         if node.qualifiers:
             base = base._replace(quals=qualifiers(cx, node.qualifiers, base.type, base.quals))
         alignment = max((_alignment(cx, each) for each in node.alignments), default=0)
         return Specified(node, base, _storage(cx, node.storage), alignment)
     return Specified(node, Qualified(INVALID), _storage(cx, node.storage))
+
+
+def _with_auto_as_type(node: syntax.Specifiers) -> syntax.Specifiers:
+    return node._replace(
+        storage=[token for token in node.storage if token.kind != "auto"],
+        basic=[token.with_text("__auto_type", "auto") for token in node.storage if token.kind == "auto"],
+    )
 
 
 def _is_inferred(node: syntax.Specifiers) -> bool:
@@ -113,7 +126,9 @@ def _is_object_pointer(ctype: Type) -> bool:
 def _storage(cx: Context, tokens: list[Token]) -> str | None:
     if not tokens:
         return None
-    kinds = [token.kind for token in tokens]
+    kinds = [token.kind for token in tokens if token.kind != "constexpr"]
+    if not kinds:
+        return None if cx.function else "static"
     if "_Thread_local" in kinds and {*kinds} <= {"_Thread_local", "static", "extern"}:
         kinds.remove("_Thread_local")
         if not kinds and cx.function:
@@ -154,7 +169,8 @@ def _other_type(
         entry = cx.scope.find(node.token.text)
         return entry.declared if isinstance(entry, Typedef) else Qualified(INVALID)
     if isinstance(node, syntax.TypeOf):
-        return _type_of(cx, node)
+        named = _type_of(cx, node)
+        return named._replace(quals=0) if node.token.kind == "typeof_unqual" else named
     return Qualified(cx.tagged_type(node, is_alone))
 
 

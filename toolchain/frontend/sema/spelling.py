@@ -1,6 +1,7 @@
 """Types as a programmer would write them, for messages."""
 
 from toolchain.frontend.sema.types import (
+    NULL_POINTER,
     QUALIFIERS,
     VOID,
     ArrayType,
@@ -29,7 +30,7 @@ def qualifier_words(quals: int) -> str:
 def _spell(ctype: Type, quals: int, depth: int) -> str:
     declarator = ""
     while True:
-        if isinstance(ctype, PointerType):
+        if isinstance(ctype, PointerType) and ctype is not NULL_POINTER:
             declarator = f"*{qualifier_words(quals)}{' ' if quals and declarator else ''}{declarator}"
             quals, ctype = ctype.quals, ctype.target
             if isinstance(ctype, ArrayType | FunctionType):
@@ -62,4 +63,4 @@ def _name(ctype: Type) -> str:
         return ctype.name
     if isinstance(ctype, VectorType):
         return f"__vector({ctype.lanes}) {_name(ctype.element)}"
-    return "void" if ctype is VOID else "<invalid>"
+    return "nullptr_t" if ctype is NULL_POINTER else "void" if ctype is VOID else "<invalid>"

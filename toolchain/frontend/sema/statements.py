@@ -16,20 +16,23 @@ from toolchain.frontend.sema.relations import storable
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Variable
 from toolchain.frontend.sema.typed import (
+    Assign,
     Block,
     Case,
+    Convert,
     Evaluate,
     Expr,
     If,
     Invalid,
     Label,
+    Load,
     Loop,
     Return,
     Statement,
     StatementExpression,
     Switch,
 )
-from toolchain.frontend.sema.types import INVALID, VOID, FunctionType, IntegerType
+from toolchain.frontend.sema.types import INVALID, VOID, FunctionType, IntegerType, PointerType
 from toolchain.frontend.standard_names import header_hint
 from toolchain.support.reporter import CompileError, note
 
@@ -70,7 +73,7 @@ class _Scoped:
         cx = self._cx
         usage.check_scope(cx, cx.scope)
         self._scope.__exit__()
-        self._block.releases = cx.jumps.leave_to(self._guard)
+        cx.jumps.end_block(self._block, self._guard)
         del cx.jumps.name_scopes[self._label_scopes :]
 
 
@@ -101,9 +104,22 @@ def statement_expression(cx: Context, node: syntax.StatementExpression) -> Expr:
         del nodes[-1]
     with _Scoped(cx, node.body) as block:
         cx.jumps.guard(node.token)
+        guard = cx.jumps.innermost
         block.statements = items(cx, nodes)
         value = value_of(cx, cx.expression(last)) if last else None
+        if value and cx.jumps.cleanups_to(guard):
+            value = _set_aside(value, block.statements)
     return StatementExpression(node.token, block, value)
+
+
+def _set_aside(value: Expr, statements: list[Statement]) -> Expr | None:
+    """Evaluate it at the end of these statements, so that cleanups may follow."""
+    if value.type is VOID:
+        statements.append(Evaluate(value))
+        return None
+    box = folding.temporary(storable(value.type), value.at)
+    statements.append(Evaluate(Assign(value.at, box, folding.convert(value, box.type))))
+    return Load(box)
 
 
 def _discarded(cx: Context, node: syntax.Expression) -> Expr:
@@ -247,7 +263,23 @@ def _add_case(cx: Context, node: syntax.Case, label: Label) -> None:
         switch.cases.append(Case(ctype.wrap(first), ctype.wrap(last), label, node.first.token))
 
 
+def _computed_goto(cx: Context, node: syntax.ComputedGoto) -> Statement:
+    address = value_of(cx, cx.expression(node.target))
+    if not isinstance(address.type, PointerType):
+        raise CompileError(address.at, f"'goto *' needs a pointer, not {quoted(address.type)}")
+    return cx.jumps.computed_goto(node.token, address)
+
+
 def _return(cx: Context, node: syntax.Return) -> Statement:
+    value, cleanups = _returned(cx, node), cx.jumps.cleanups_to(None)
+    before: list[Statement] = []
+    if value and (cleanups or value.type is VOID):
+        value = _set_aside(value, before)
+    leave = Return(node.token, value)
+    return Block(node.token, [*before, *map(Evaluate, cleanups), leave]) if before or cleanups else leave
+
+
+def _returned(cx: Context, node: syntax.Return) -> Expr | None:
     at, function = node.token, cx.function
     assert function and isinstance(function.type, FunctionType)
     result = function.type.result
@@ -256,16 +288,16 @@ def _return(cx: Context, node: syntax.Return) -> Statement:
     if node.value is None:
         if result not in (VOID, INVALID):
             cx.obsolete(at, "", f"'return' with no value, in a function returning {quoted(result)}")
-        return Return(at, None)
+        return None
     value = value_of(cx, cx.expression(node.value))
     if result is not VOID:
         lint.check_returned_address(cx, value)
-        return Return(at, assigned(cx, value, result, "return", value.at))
+        return assigned(cx, value, result, "return", value.at)
     if value.type is VOID:
         cx.extension(at, "ISO C forbids 'return' with an expression, in a function returning 'void'")
     else:
         cx.violation(value.at, "", "'return' with a value, in a function returning 'void'")
-    return Block(at, [Evaluate(value), Return(at, None)])
+    return Convert(VOID, at, value)
 
 
 def _assembly(cx: Context, node: syntax.Asm) -> Statement:
@@ -291,7 +323,7 @@ _CHECKS: dict[type, Callable[[Context, Any], Statement | None]] = {
     syntax.Goto: lambda cx, node: cx.jumps.goto(node.label),
     syntax.Jump: lambda cx, node: cx.jumps.leave(node.token),
     syntax.Return: _return,
-    syntax.ComputedGoto: lambda cx, node: cx.error(node.token, "'goto *' is not supported"),
+    syntax.ComputedGoto: _computed_goto,
     syntax.FunctionDefinition: _nested_function,
     syntax.Asm: _assembly,
     syntax.StaticAssert: static_assertion,

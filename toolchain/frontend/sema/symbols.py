@@ -52,8 +52,9 @@ class Variable(Symbol):
     storage: Literal["auto", "register", "static"] = "auto"
     is_tentative: bool = False
     is_thread_local: bool = False
+    is_constexpr: bool = False
     outlives_its_scope: bool = False  # of a variable-length array
-    contents: list[InitialValue] | None = None  # of a static one, as constants
+    contents: list[InitialValue] | None = None  # of a static or `constexpr` one, as constants
     register: str = ""  # from `asm("r5")`: where it is as an operand of `asm`
     assignments: int = 0  # the mentions that only set it
 

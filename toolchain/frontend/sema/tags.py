@@ -7,6 +7,7 @@ from toolchain.frontend.sema import attributes, specifiers
 from toolchain.frontend.sema.constants import integer_constant, static_assertion
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.declarators import derived, refuse_global
+from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.layout import lay_out
 from toolchain.frontend.sema.specifiers import Specified
 from toolchain.frontend.sema.spelling import quoted
@@ -35,12 +36,15 @@ from toolchain.support.reporter import CompileError, note
 def tagged_type(cx: Context, node: syntax.Record | syntax.Enum, is_alone: bool) -> Type:
     body = node.members if isinstance(node, syntax.Record) else node.enumerators
     ctype = _named(cx, node, declares=is_alone or body is not None)
+    was_complete = ctype.has_enumerators if isinstance(ctype, EnumType) else ctype.is_complete
+    if isinstance(node, syntax.Enum) and isinstance(ctype, EnumType):
+        _fix_underlying(cx, ctype, node)
     if body is None:
         if isinstance(ctype, EnumType) and not ctype.is_complete:
             cx.extension(node.token, "ISO C forbids forward references to 'enum' types")
         return ctype
     at = node.tag or node.token
-    if ctype.is_complete or ctype in cx.open_tags:
+    if was_complete or ctype in cx.open_tags:
         raise CompileError(
             at, f"redefinition of {quoted(ctype)}", note(ctype.at, "it was first defined here")
         )
@@ -50,7 +54,8 @@ def tagged_type(cx: Context, node: syntax.Record | syntax.Enum, is_alone: bool) 
         if isinstance(node, syntax.Record) and isinstance(ctype, RecordType):
             _define_record(cx, ctype, node)
         elif isinstance(node, syntax.Enum) and isinstance(ctype, EnumType):
-            _define_enum(cx, ctype, node)
+            (_define_fixed_enum if node.base else _define_enum)(cx, ctype, node)
+            ctype.has_enumerators = True
     finally:
         cx.open_tags.pop()
     return ctype
@@ -186,6 +191,35 @@ def _bit_width(cx: Context, field: Field, node: syntax.Expression, subject: str)
     return width
 
 
+def _fix_underlying(cx: Context, enum: EnumType, node: syntax.Enum) -> None:
+    at = node.tag or node.token
+    if node.base is None:
+        if node.enumerators and enum.is_complete and not enum.has_enumerators:
+            raise CompileError(at, f"{quoted(enum)} was declared with a fixed type, which must be repeated")
+        return
+    base = specifiers.specified(cx, node.base).base.type
+    if base is INVALID:
+        raise Cascade
+    if type(base) is not IntegerType or base is BOOL:
+        raise CompileError(node.base.token, f"an enum with the type {quoted(base)} is not supported")
+    if enum.is_complete and enum.underlying is not base:
+        raise CompileError(at, f"{quoted(enum)} was declared with the type {quoted(enum.underlying)}")
+    enum.complete(base)
+
+
+def _define_fixed_enum(cx: Context, enum: EnumType, node: syntax.Enum) -> None:
+    value = -1
+    for each in node.enumerators or ():
+        at, name = each.token, each.token.text
+        with cx.recovering:
+            subject = f"the value of enumerator '{name}'"
+            value = integer_constant(cx, each.value, subject).value if each.value else value + 1
+            cx.bind(name, Enumerator(at, enum, enum.wrap(value)))
+            if not enum.minimum <= value <= enum.maximum:
+                raise CompileError(at, f"{subject} does not fit in {quoted(enum.underlying)}")
+        cx.declare_invalid(at)
+
+
 def _define_enum(cx: Context, enum: EnumType, node: syntax.Enum) -> None:
     values: dict[str, Enumerator] = {}
     value = -1
@@ -198,7 +232,7 @@ def _define_enum(cx: Context, enum: EnumType, node: syntax.Enum) -> None:
             elif value in (1 << 31, 1 << 32, 1 << 63, 1 << 64):
                 raise CompileError(at, f"overflow in the value of enumerator '{name}'")
         fits = INT.minimum <= value <= INT.maximum
-        if not fits:
+        if not (fits or cx.is_c23):
             cx.extension(at, "ISO C restricts enumerator values to the range of 'int'")
         with cx.recovering:
             entry = Enumerator(at, INT if fits else _holder([value], INT.size), value)
@@ -206,8 +240,9 @@ def _define_enum(cx: Context, enum: EnumType, node: syntax.Enum) -> None:
             values[name] = entry
     numbers = [each.value for each in values.values()] or [0]
     enum.complete(_underlying(cx, node, numbers))
+    all_are_wide = cx.is_c23 and any(entry.type is not INT for entry in values.values())
     for name, entry in values.items():
-        if entry.type is not INT:
+        if entry.type is not INT or all_are_wide:
             cx.scope.names[name] = Enumerator(entry.at, enum, enum.wrap(entry.value))
 
 

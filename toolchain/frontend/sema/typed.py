@@ -457,6 +457,7 @@ class Goto(Statement):
     at: Token
     target: Label
     releases: Variable | None = None
+    cleanups: Sequence[Expr] = ()
 
 
 @define(eq=False, repr=False, slots=False)

@@ -90,6 +90,7 @@ class EnumType(IntegerType):
     tag: str | None
     at: Token
     name: str = ""  # the first typedef name of an untagged one, for messages
+    has_enumerators: bool = False  # one with a fixed type is complete before it has them
     underlying: IntegerType = field(init=False)
     rank: int = field(init=False)
     width: int = field(init=False)
@@ -249,3 +250,6 @@ def innermost_element(ctype: Type) -> Type:
     while isinstance(ctype, ArrayType):
         ctype = ctype.element
     return ctype
+
+
+NULL_POINTER = PointerType(VOID)  # C23's `nullptr_t`, which is compatible with no other pointer

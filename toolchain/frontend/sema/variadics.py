@@ -27,7 +27,7 @@ def start(cx: Context, at: Token, cursor: Expr, last: Expr) -> Expr:
     function = cx.function
     if not (function and isinstance(function.type, FunctionType) and function.type.is_variadic):
         raise CompileError(at, "'va_start' is used in a function with fixed arguments")
-    if not (isinstance(last, Reference) and function.parameters[-1:] == [last.symbol]):
+    if not (cx.is_c23 or (isinstance(last, Reference) and function.parameters[-1:] == [last.symbol])):
         cx.warning(last.at, "varargs", "the second argument of 'va_start' is not the last named parameter")
     return _set(_cursor(cursor, at), Primitive(VA_LIST, at, ops.VA_START, ()), at)
 
