@@ -30,6 +30,13 @@ def takes_long(op: ops.Op, machine: Machine) -> bool:
     return op is ops.MATH or latency(op, machine) >= _LONG_LATENCY
 
 
+def latency_of(inst: Inst, machine: Machine) -> int:
+    """Of a legal instruction that touches no memory."""
+    if inst.op is ops.INTRINSIC:
+        return machine.latencies[machine.instructions[inst.intrinsic.instruction]]
+    return machine.units[_UNIT_OF[inst.op]].latency if inst.op in _UNIT_OF else 1
+
+
 def becomes_a_call(inst: Inst, machine: Machine) -> bool:
     """Or as much code as one. Any other operation costs one cycle, unless its result is waited for."""
     op = inst.op

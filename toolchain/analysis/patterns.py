@@ -68,7 +68,9 @@ def is_speculatable(inst: Inst) -> bool:
     if op.shape == "int-binary":
         divisor = inst.args[1]
         return inst.type is I32 and isinstance(divisor, Const) and divisor.signed not in (0, -1)
-    return op is ops.INTRINSIC and inst.intrinsic.effect == "pure" and isinstance(inst.args[-1], Const)
+    if op is not ops.INTRINSIC or inst.intrinsic.effect != "pure":
+        return False
+    return not inst.intrinsic.may_trap or (inst.intrinsic.name == "getid" and isinstance(inst.args[0], Const))
 
 
 def use_blocks(user: Inst, value: Value) -> list[Block]:

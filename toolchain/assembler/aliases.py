@@ -31,6 +31,7 @@ _PAIRS = {
     "sext16": ("bslli", "bsrai", 16),
 }
 # The last operand of the first instruction, where the name leaves it out.
+NAMES = (*_RENAMED, *_UNDELAYED, *_PAIRS)
 IMPLIED_OPERANDS = {"sext16": 16}
 # simtrax's text gives every instruction three operands. These may have numbers before their own, or after.
 PADDED_BEFORE = ("JMP",)

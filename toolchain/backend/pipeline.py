@@ -36,6 +36,15 @@ def _may_grow(options: Options) -> bool:
     return options.may_grow
 
 
+def _find_instructions(function: Function) -> bool:
+    options = function.module.options
+    if not (options.features.extension and _optimising(options)):
+        return False
+    from toolchain.backend.isel import expressions
+
+    return expressions.run(function)
+
+
 def _checker_of_allocation(function: MFunction) -> Callable[[], None]:
     from toolchain.backend.regalloc.checker import Checker
 
@@ -44,6 +53,7 @@ def _checker_of_allocation(function: MFunction) -> Callable[[], None]:
 
 # These are still IR to IR, and leave what selection can take block by block.
 LOWERING = (
+    Pass("find-instructions", _find_instructions, "find the expressions of a machine file's instructions"),
     Pass("rebase-steps", steps.run, "start the offsets from a stepped variable at its new value"),
     Pass(
         "align-slots",

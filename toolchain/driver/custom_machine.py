@@ -14,6 +14,7 @@ from toolchain.driver.instruction_rules import Unfit, argument_words, check_link
 from toolchain.driver.link import link_program
 from toolchain.driver.locations import include_folder
 from toolchain.driver.pass_runner import Runner
+from toolchain.edit.rewiring import reachable_flow
 from toolchain.edit.words import Words, result_words
 from toolchain.frontend.compile import compile_tokens, preprocess_c
 from toolchain.frontend.options import Options
@@ -43,6 +44,8 @@ from toolchain.target.machine_file import Entry, MachineFile, read_machine_file
 _ENTRY = "instruction.entry"  # no C function has this name
 # A body starts here. Its first word of data is unused, so that no table has the null address.
 _START = f".whole_program; .rodata; .long 0; .text; brlid r15, {_ENTRY}; NOP; HALT\n"
+# The front end would drop an inline function that nothing calls.
+_NO_INLINE = ("-Dinline=", "-D__inline=", "-D__inline__=")
 
 
 @frozen
@@ -82,7 +85,7 @@ def _config_lines(path: str) -> str:
 
 def _translate(path: str) -> tuple[str, list[str]]:
     """The source as IR text, from which each instruction takes a copy, and the headers that it includes."""
-    options = Options(system_paths=(include_folder(),), level="2", debug=True, keeps_unused=True)
+    options = Options(system_paths=(include_folder(),), level="2", debug=True, macro_flags=_NO_INLINE)
     reporter = Reporter()
     tokens, headers, _ = preprocess_c(read_text(path), path, options, reporter)
     module = compile_tokens(tokens, path, options, reporter)

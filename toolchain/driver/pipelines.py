@@ -52,6 +52,8 @@ def optimise(module: Module, runner: Runner | None = None) -> None:
 
 
 def _optimise(module: Module, runner: Runner) -> None:
+    if module.options.features.extension:
+        runner.run(passes.BIND_INSTRUCTIONS, module)
     runner.run(passes.PRUNE, module)
     if module.options.lto and _hides_symbols(module):
         module.options = module.options._replace(lto=False)

@@ -11,7 +11,7 @@ from toolchain.ir.code import Attr, Block, Inst
 from toolchain.ir.fold import fold
 from toolchain.ir.ops import Op
 from toolchain.ir.signature import Signature
-from toolchain.ir.types import F32, GPTR, I1, I32, PTR, VOID, TupleType, Type, with_lane
+from toolchain.ir.types import F32, GPTR, I1, I32, PTR, VOID, TupleType, Type, result_type, with_lane
 from toolchain.ir.values import Const, Value, i32
 from toolchain.support.source import Position
 from toolchain.target.intrinsics import Intrinsic
@@ -22,6 +22,10 @@ _OP_OF_INSTRUCTION = {"FPMIN": ops.FMIN, "FPMAX": ops.FMAX, "FPSQRT": ops.FSQRT,
 # An intrinsic for one of these becomes an ordinary operation, and is never an `intrinsic`.
 ORDINARY_INSTRUCTIONS = frozenset({*_OP_OF_INSTRUCTION, "LOAD", "STORE"})
 _TOO_MUCH_STACK = 1 << 30
+
+
+def intrinsic_result(row: Intrinsic) -> Type:
+    return result_type(tuple(INTRINSIC_TYPES[letter] for letter in row.result))
 
 
 @define(eq=False, repr=False)
@@ -110,7 +114,7 @@ class Builder:
 
     def intrinsic(self, row: Intrinsic, args: Sequence[Value]) -> Value:
         """A call of an intrinsic, as an ordinary operation where there is one. Arguments are i32 or f32."""
-        type_ = INTRINSIC_TYPES[row.result]
+        type_ = intrinsic_result(row)
         if row.instruction in _OP_OF_INSTRUCTION:
             return self.compute(_OP_OF_INSTRUCTION[row.instruction], type_, *args)
         if row.instruction in ("LOAD", "STORE"):

@@ -29,7 +29,6 @@ from toolchain.ir.values import Constant, Value, const_expr, undef, vector_const
 from toolchain.ir.verifier import verify
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.source import InlinedCall, Position
-from toolchain.target import intrinsics
 
 
 def read_module(text: str, name: str) -> Module:
@@ -306,7 +305,7 @@ class _BodyReader:
                     line.expect("]")
                     inst.attr = inst.signature._replace(must_tail=True)
             case ops.INTRINSIC:
-                inst.attr = intrinsics.BY_NAME.get(line.next) or line.expected("an intrinsic")
+                inst.attr = self._function.machine.intrinsic(line.next) or line.expected("an intrinsic")
                 line.take()
                 line.enclosed("(", operand, ")")
             case ops.ASM:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from toolchain.ir import ops
-from toolchain.ir.builder import INTRINSIC_TYPES, ORDINARY_INSTRUCTIONS
+from toolchain.ir.builder import INTRINSIC_TYPES, ORDINARY_INSTRUCTIONS, intrinsic_result
 from toolchain.ir.code import Assembly, Attr, Slot
 from toolchain.ir.ops import Op
 from toolchain.ir.signature import Signature
@@ -145,7 +145,7 @@ def _is_special(op: Op, result: Type, args: list[Type], attr: Attr) -> bool:
             fits = args == [INTRINSIC_TYPES[letter] for letter in attr.params]
             return (
                 fits
-                and result is INTRINSIC_TYPES[attr.result]
+                and result is intrinsic_result(attr)
                 and attr.instruction not in ORDINARY_INSTRUCTIONS
             )
         case ops.ASM, _ if isinstance(attr, Assembly):

@@ -61,11 +61,19 @@ def export_simtrax(year: int, image: Image) -> Exported:
         *(["constants:", *words] if words else []),
         *(["finish:"] if year == 2016 else []),
     ]
-    note = (
+    more_registers = (
         f"this program needs simtrax's --num-regs to be at least {count}; its sample scripts give "
         f"{MIN_REGISTERS}, for which compile with -mnum-regs={MIN_REGISTERS}"
     )
-    return Exported(_text(lines), note if count > MIN_REGISTERS else "")
+    notes = [_untaught(machine, code), more_registers if count > MIN_REGISTERS else ""]
+    return Exported(_text(lines), ". Also, ".join(filter(None, notes)))
+
+
+def _untaught(machine: Machine, code: list[Encoded]) -> str:
+    extension, opcodes = machine.features.extension, {encoded[0] for encoded in code}
+    names = [each.name for each in extension.instructions if each.row.opcode in opcodes] if extension else []
+    listed = ", ".join(names)
+    return listed and f"simtrax must be taught the instructions of the machine '{machine.name}': {listed}"
 
 
 def _instruction(machine: Machine, encoded: Encoded, year: int) -> str:

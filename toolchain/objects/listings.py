@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from toolchain.target.features import Features
 from toolchain.objects.object_file import ABSOLUTE, COMMON, UNDEFINED, SectionKind, Symbol
 from toolchain.objects.views import View
 from toolchain.support.integers import signed
@@ -48,7 +49,7 @@ def symbol_letter(view: View, symbol: Symbol) -> str:
 
 
 def file_header(view: View) -> Iterator[str]:
-    yield f"features: {', '.join(view.object.features.words()) or 'default'}"
+    yield f"features: {', '.join(_feature_words(view.object.features)) or 'default'}"
     if view.object.source:
         yield f"source: {view.object.source}"
     if view.image:
@@ -95,3 +96,9 @@ def contents(view: View) -> Iterator[str]:
             row = section.data[offset : offset + 16]
             text = "".join(chr(byte) if 32 <= byte < 127 else "." for byte in row)
             yield f" {view.start_of(index) + offset // section.unit:04x} {row.hex(' ', -4):35}  {text}"
+
+
+def _feature_words(features: Features) -> list[str]:
+    """A machine file's name stands for all that it holds."""
+    words = features._replace(extension=None, operand_lists=()).words()
+    return [*words, f"machine {features.extension.name}"] if features.extension else words

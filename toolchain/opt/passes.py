@@ -24,6 +24,9 @@ def _on_module(name: str, summary: str, is_required: bool = False) -> ModulePass
     return row
 
 
+BIND_INSTRUCTIONS = _on_module(
+    "bind-instructions", "turn calls into the instructions of a machine file", is_required=True
+)
 PRUNE = _on_module("prune", "drop the symbols that nothing needs")
 DROP_AVAILABLE = _on_module(
     "drop-available", "drop the bodies that were there only to be inlined", is_required=True

@@ -26,7 +26,7 @@ INTRINSICS = (
     Intrinsic("max", "f", "ff", "FPMAX", "pure"),
     Intrinsic("sqrt", "f", "f", "FPSQRT", "pure"),
     Intrinsic("invsqrt", "f", "f", "FPINVSQRT", "pure"),
-    Intrinsic("getid", "i", "i", "MOVINDRD", "pure"),
+    Intrinsic("getid", "i", "i", "MOVINDRD", "pure", may_trap=True),
     Intrinsic("rand", "f", "", "RAND", "ordered"),
     Intrinsic("atominc", "i", "i", "ATOMIC_INC", "fence"),
     Intrinsic("globalrrd", "i", "i", "GLOBAL_READ", "fence"),

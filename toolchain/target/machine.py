@@ -7,6 +7,7 @@ from attrs import frozen
 
 from toolchain.target.features import Features
 from toolchain.target.instruction import Instruction, InstructionSet, Roles
+from toolchain.target.intrinsics import BY_NAME, Intrinsic
 from toolchain.target.trax import TRAX
 from toolchain.target.units import USUAL_UNITS, Unit
 
@@ -44,6 +45,12 @@ class Machine:
 
     def has(self, row: Instruction) -> bool:
         return row.needs is None or bool(getattr(self.features, row.needs))
+
+    def intrinsic(self, name: str) -> Intrinsic | None:
+        """A built-in one, or an instruction from a machine file."""
+        extension = self.features.extension
+        custom = extension and extension.instruction(name)
+        return custom.intrinsic if custom else BY_NAME.get(name)
 
     def with_units(self, units: Iterable[Unit]) -> "Machine":
         """The same instructions on other hardware."""

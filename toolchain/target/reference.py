@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from attrs import astuple
+
 from toolchain.target.instruction import Instruction
 from toolchain.target.machine import Machine
 
@@ -9,13 +11,15 @@ from toolchain.target.machine import Machine
 def reference(machine: Machine) -> str:
     features = machine.features
     threads = f"{machine.threads} threads" if machine.threads > 1 else "one thread"
-    units = [(unit.name, str(unit.latency), str(unit.count)) for unit in machine.units.values()]
+    figures = [astuple(unit) for unit in machine.units.values()]
+    columns = 5 if any(figure is not None for each in figures for figure in each[3:]) else 3
+    units = [["" if figure is None else str(figure) for figure in each[:columns]] for each in figures]
     rows = [_cells(machine, row) for row in machine.instructions.values() if machine.has(row)]
     parts = [
         f"# The machine `{machine.name}`",
         f"It has {features.registers} registers, and code is tuned for {threads} on these units. "
         "A unit's count is how many instructions it accepts from one core in a cycle.",
-        _table(("Unit", "Latency", "Count"), units),
+        _table(("Unit", "Latency", "Count", "Area, mm²", "Energy, nJ")[:columns], units),
         "Results are `d`, sources `a`, `b` and `c`, an immediate `i`, a label `l` and a global register's "
         "number `g`. An operand in brackets may be left out: `h` is a register that holds `g`, for simtrax "
         "2016, and `n` is a hint to trax-sim.",

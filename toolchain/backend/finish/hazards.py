@@ -99,8 +99,8 @@ def _with_waits(machine: Machine, block: MBlock, entering: _Pending) -> tuple[li
                     loads.pop(use, None)
             if needs_loads_read(op):
                 wait_for(list(loads), inst)
-            elif inst.defs and inst.defs[0] in loads:
-                wait_for([inst.defs[0]], inst)
+            else:
+                wait_for([dest for dest in inst.defs if dest in loads], inst)
         while (_is_load(op) or op.is_divide) and len(loads) + divides.bit_count() >= MOST_IN_FLIGHT:
             if loads:
                 wait_for(list(loads)[:2], inst)

@@ -2,6 +2,7 @@
 
 from toolchain.analysis.threads import is_observable
 from toolchain.backend.isel.context import Context
+from toolchain.backend.mir.code import MInst
 from toolchain.backend.mir.effects import (
     ORDERED,
     PURE,
@@ -9,10 +10,15 @@ from toolchain.backend.mir.effects import (
 from toolchain.ir.code import Inst
 from toolchain.support.diagnostics import ToolError
 from toolchain.target import registers
+from toolchain.target.instruction import Instruction
+from toolchain.target.intrinsics import BY_NAME
 
 
 def intrinsic(context: Context, inst: Inst) -> None:
     row = context.row(inst.intrinsic.instruction)
+    if inst.intrinsic.name not in BY_NAME:
+        _custom(context, inst, row)
+        return
     args = list(inst.args)
     dest, uses, imm = None, [], 0
     if row.indexed_operand is not None:  # the special registers are the first of the file
@@ -31,6 +37,18 @@ def intrinsic(context: Context, inst: Inst) -> None:
             else:
                 imm = _checked(inst, kind, number)
     context.emit(row.name, dest, uses, imm, ORDERED if is_observable(inst) else PURE)
+
+
+def _custom(context: Context, inst: Inst, row: Instruction) -> None:
+    """An instruction from a machine file, whose operands are all registers."""
+    takers = [(user.result_index, user) for user in inst.users] if len(row.results) > 1 else [(0, inst)]
+    wanted = [(index, context.wanted[user]) for index, user in takers if user in context.wanted]
+    firsts = dict(reversed(wanted))
+    dests = [firsts.get(index) or context.function.new_register() for index in range(len(row.results))]
+    context.out.append(MInst(row, dests, list(map(context.register, inst.args)), 0, context.position))
+    for index, dest in wanted:
+        if dest != dests[index]:
+            context.emit(context.machine.roles.move.name, dest, (dests[index],))
 
 
 def _checked(inst: Inst, kind: str, number: int | None) -> int:

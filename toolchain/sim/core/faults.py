@@ -7,6 +7,7 @@ from toolchain.sim.core.shape import Shape
 from toolchain.sim.core.thread import Thread
 from toolchain.support.diagnostics import Diagnostic
 from toolchain.support.files import source_line
+from toolchain.support.source import Position
 
 FAULT_STATUS = 134
 _FRAMES_AT_EACH_END = 10
@@ -18,11 +19,14 @@ class FaultReporter:
         self._places = places
         self._shape = shape
 
-    def fault(self, thread: Thread, cause: str, pc: int | None = None) -> Diagnostic:
+    def fault(self, thread: Thread, cause: str, pc: int | None = None, inside: Position | None = None) -> Diagnostic:
         pc = thread.pc if pc is None else pc
         position = self._places.position(pc)
         message = f"{self._who(thread.number, pc)}: {cause}"
         frames = [Diagnostic("error", message, position), *self._inliners(pc), *self._backtrace(thread)]
+        if inside:
+            use = Diagnostic("note", f"the instruction is used {self._where(pc)}", position)
+            frames[:1] = Diagnostic("error", message, inside), use
         # The libraries have no lines, so what is shown may be a call.
         for index, frame in enumerate(frames):
             if frame.position:

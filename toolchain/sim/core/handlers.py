@@ -1,5 +1,6 @@
 """Makes the interpreter's handlers from the formulas of meanings.py."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import cast
 
@@ -10,41 +11,49 @@ from toolchain.sim.core.op import CARRY, formula_operands
 from toolchain.sim.core.thread import Handler
 from toolchain.target.instruction import Instruction
 
-_VIEWS = {"int": "words", "float": "thread.floats"}
+_FLOATS = "thread.floats"
 
 
 @cache
 def generate_handler(row: Instruction, meaning: Formula | Branch) -> Handler:
-    body = _branch_body(row, meaning) if isinstance(meaning, Branch) else _formula_body(row, meaning)
+    numbers = ["op.a", *(f"op.operands[{place}]" for place in range(1, len(row.operands)))]
+    if isinstance(meaning, Branch):
+        body = _branch_body(row, meaning, numbers)
+    else:
+        body = formula_statements(row, meaning, numbers, _FLOATS)
     namespace = formulas.namespace()
     exec("\n ".join(["def handler(thread, op):", "words = thread.words", *body]), namespace)
     return cast(Handler, namespace["handler"])
 
 
-def _formula_body(row: Instruction, formula: Formula) -> list[str]:
-    sources = _sources(row, formula.sources)
+def formula_statements(row: Instruction, formula: Formula, numbers: Sequence[str], floats: str) -> list[str]:
+    """`numbers` spells each operand. The registers are `words`, and as floats whatever `floats` spells."""
+    sources = source_texts(row, formula.sources, numbers, floats)
     body = [f"{name} = {text}" for name, text in sources.items()]
     names = {name: name for name in sources} | {"carry": f"words[{CARRY}]"}
     spell = wrapped if formula.result == "int" else exact
     body.append(f"result = {spell(formula.text, names)}")
     if formula.carry:
         body.append(f"words[{CARRY}] = {exact(formula.carry, names)}")
-    if formula.nan_bits:
-        bits = exact(formula.nan_bits, _sources(row, "int"))
-        body.append(f"if result != result: words[op.a] = {bits}; return")
-    return [*body, f"{_VIEWS[formula.result]}[op.a] = result"]
+    assignment = f"{'words' if formula.result == 'int' else floats}[{numbers[0]}] = result"
+    if not formula.nan_bits:
+        return [*body, assignment]
+    bits = exact(formula.nan_bits, source_texts(row, "int", numbers, floats))
+    return [*body, f"if result != result: words[{numbers[0]}] = {bits}", f"else: {assignment}"]
 
 
-def _branch_body(row: Instruction, branch: Branch) -> list[str]:
-    names = _sources(row, "int") | {"slot": "thread.next_pc"}
+def _branch_body(row: Instruction, branch: Branch, numbers: Sequence[str]) -> list[str]:
+    names = source_texts(row, "int", numbers, _FLOATS) | {"slot": "thread.next_pc"}
     link = ["words[op.a] = thread.next_pc"] if row.flow == "call" else []
     condition = exact(branch.condition, names) if branch.condition else "True"
     return [*link, f"if {condition}: return {wrapped(branch.target, names)}"]
 
 
-def _sources(row: Instruction, kind: Kind) -> dict[str, str]:
+def source_texts(row: Instruction, kind: Kind, numbers: Sequence[str], floats: str) -> dict[str, str]:
+    """Of each variable in a formula."""
+    view = "words" if kind == "int" else floats
     texts = [
-        f"{_VIEWS[kind]}[op.operands[{place}]]" if is_register else f"op.operands[{place}]"
+        f"{view}[{numbers[place]}]" if is_register else numbers[place]
         for place, is_register in formula_operands(row)
     ]
     return dict(zip(SOURCE_NAMES, texts, strict=False))

@@ -10,9 +10,15 @@ Arithmetic on floats is spelt with the functions of formulas.py, since of two Na
 """
 
 from enum import Enum, auto
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from attrs import frozen
+
+from toolchain.target.instruction import Instruction
+from toolchain.target.machine import Machine
+
+if TYPE_CHECKING:
+    from toolchain.target.extension import CustomInstruction
 
 Kind = Literal["int", "float"]
 
@@ -68,7 +74,13 @@ class Action(Enum):
     PRINT_FORMATTED = auto()
 
 
-Meaning = Formula | Branch | Action
+class Subroutine(NamedTuple):
+    """An instruction from a machine file, whose body is a program of the others."""
+
+    instruction: "CustomInstruction"
+
+
+Meaning = Formula | Branch | Action | Subroutine
 
 
 def _integer(text: str, carry: str = "") -> Formula:
@@ -175,6 +187,13 @@ _TABLE: dict[str, Meaning] = {
     "CLOCK": Action.READ_CLOCK,
 }
 MEANINGS = {name: meaning for names, meaning in _TABLE.items() for name in names.split()}
+
+
+def meaning_on(machine: Machine, row: Instruction) -> Meaning:
+    extension = machine.features.extension
+    custom = extension and extension.instruction(row.name)
+    return Subroutine(custom) if custom else MEANINGS[row.name]
+
 
 # simtrax reads their second operand as a register, though it means nothing.
 READ_UNUSED_OPERAND = ("BNZ", "RAND", "PROF")

@@ -6,7 +6,7 @@ from attrs import Factory, define
 
 from toolchain.objects.code import decode, instruction_text
 from toolchain.objects.image import Encoded
-from toolchain.sim.core.meanings import COPY, MEANINGS, Action, Meaning
+from toolchain.sim.core.meanings import COPY, Action, Meaning, meaning_on
 from toolchain.target import registers
 from toolchain.target.instruction import RESULT_LETTERS, Instruction
 from toolchain.target.machine import Machine
@@ -15,6 +15,7 @@ from toolchain.target.machine import Machine
 CARRY = registers.COUNT
 NOWHERE = registers.COUNT + 1
 FILE_SIZE = registers.COUNT + 2
+TEMPORARIES = 256  # after those, for the translator: they hold nothing from one instruction to the next
 
 
 @define(eq=False)
@@ -66,7 +67,7 @@ class Op:
 def decode_op(machine: Machine, pc: int, encoded: Encoded) -> Op:
     row, operands = decode(machine, encoded)
     a, b, c, *_ = (*operands, 0, 0, 0)
-    meaning = MEANINGS[row.name]
+    meaning = meaning_on(machine, row)
 
     sources = row.sources
     reads = [operands[place] for place in sources]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from toolchain.objects.image import Image
 from toolchain.sim.core.handlers import generate_handler
 from toolchain.sim.core.local_store import LocalStore
-from toolchain.sim.core.meanings import MEANINGS, READ_UNUSED_OPERAND, Action, Formula
+from toolchain.sim.core.meanings import READ_UNUSED_OPERAND, Action, Formula, Subroutine, meaning_on
 from toolchain.sim.core.op import Op, decode_op
 from toolchain.sim.core.thread import Handler, Thread
 from toolchain.sim.core.traps import Trap
@@ -34,14 +34,14 @@ class Program(dict[int, Op]):
         self._machine = machine
         self._local_store = local_store
         self._actions = actions
+        self._subroutines: dict[str, Handler] = {}
         self._lenient = lenient
 
     def __missing__(self, pc: int) -> Op:
         if pc >= self.size:
             raise Trap("the thread ran past the last instruction", self.size - 1)
         op = decode_op(self._machine, pc, self._code[pc])
-        meaning = op.meaning
-        handler = self._actions[meaning] if isinstance(meaning, Action) else generate_handler(op.row, meaning)
+        handler = self._handler(op)
         if self._may_overflow_stack(op):
             op.moves_stack = True
             handler = self._local_store.guard_stack(handler)
@@ -52,10 +52,21 @@ class Program(dict[int, Op]):
         self[pc], self.handlers[pc] = op, handler
         return op
 
+    def _handler(self, op: Op) -> Handler:
+        if isinstance(op.meaning, Action):
+            return self._actions[op.meaning]
+        if isinstance(op.meaning, Subroutine):
+            from toolchain.sim.core.subroutine import SubroutineRunner
+
+            if op.name not in self._subroutines:
+                self._subroutines[op.name] = SubroutineRunner(op.meaning.instruction).run
+            return self._subroutines[op.name]
+        return generate_handler(op.row, op.meaning)
+
     def sees_time(self) -> bool:
         """Whether it must be timed even if no one asks for its cycles."""
         opcodes = {
-            row.opcode for row in self._machine.instructions.values() if MEANINGS[row.name] in _SEE_TIME
+            row.opcode for row in self._machine.instructions.values() if meaning_on(self._machine, row) in _SEE_TIME
         }
         return any(encoded[0] in opcodes for encoded in self._code)
 

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from attrs import Factory, define
 
 from toolchain.sim.core.caches import Caches
-from toolchain.sim.core.meanings import Action
+from toolchain.sim.core.meanings import Action, Subroutine
 from toolchain.sim.core.op import FILE_SIZE, Op
 from toolchain.sim.core.traps import Strictness, Trap
 from toolchain.target import registers
@@ -209,6 +209,10 @@ class Scoreboard2014(Scoreboard):
     def _write(self, op: Op, register: int, cycle: int) -> None:
         claimed, due = self._claimed, cycle
         cancelled = self._ready[register]
+        if isinstance(op.meaning, Subroutine):  # no simtrax has it, so it is kept out of the queue
+            claimed.discard(cancelled)
+            self._ready[register] = 0
+            return
         if cycle == cancelled:
             return
         while cycle in claimed:

@@ -7,7 +7,7 @@ from functools import cache
 from toolchain.objects.image import Image
 from toolchain.sim.core.calls import CallStack
 from toolchain.sim.core.clock import Clock
-from toolchain.sim.core.op import CARRY, FILE_SIZE, Op
+from toolchain.sim.core.op import CARRY, FILE_SIZE, TEMPORARIES, Op
 from toolchain.sim.core.shape import Shape
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.integers import align_up
@@ -35,7 +35,7 @@ class Thread:
         self.branch: Op | None = None  # the one in whose delay slot `pc` is
         self.status: int | None = None  # once it has halted
 
-        file = memoryview(bytearray(_garbage(4 * FILE_SIZE)))
+        file = memoryview(bytearray(_garbage(4 * (FILE_SIZE + TEMPORARIES))))
         self.words, self.floats = file.cast("I"), file.cast("f")
         for name, value in zip(("$TID", "$CID", "$L2ID"), shape.locate(number), strict=True):
             self.words[registers.BY_NAME[name]] = value

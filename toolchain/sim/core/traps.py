@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from attrs import frozen
 
+from toolchain.support.source import Position
+
 MAX_WARNINGS = 20
 
 
@@ -17,9 +19,10 @@ class Checks:
 class Trap(Exception):
     """Ends the run. `pc` is given when the culprit is not the thread's current instruction."""
 
-    def __init__(self, cause: str, pc: int | None = None) -> None:
+    def __init__(self, cause: str, pc: int | None = None, inside: Position | None = None) -> None:
         super().__init__(cause)
         self.pc = pc
+        self.inside = inside  # the line at fault, in the function of an instruction from a machine file
 
 
 class Blocked(Exception):

@@ -44,7 +44,7 @@ class RoundRobin:
                 try:
                     self._take_turn(thread, turn)
                 except Trap as trap:
-                    return chip.reporter.fault(thread, str(trap), trap.pc)
+                    return chip.reporter.fault(thread, str(trap), trap.pc, trap.inside)
                 if not goes_on():
                     return None
             if self.executed == before:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from ctypes import addressof, sizeof
 from itertools import pairwise
 
-from toolchain.sim.core.meanings import Action
+from toolchain.sim.core.meanings import Action, Subroutine
 from toolchain.sim.core.op import NOWHERE, Op
 from toolchain.sim.core.program import Program
 from toolchain.sim.translate.native.state import OpRecord, Quirk, Transfer, address_of, zeros
@@ -71,6 +71,7 @@ def _quirks(op: Op) -> int:
         Quirk.READS_INDIRECTLY: op.meaning is Action.READ_INDIRECT,
         Quirk.WRITES_INDIRECTLY: op.meaning is Action.WRITE_INDIRECT,
         Quirk.AWAITS_IMMEDIATE: op.row.awaits_immediate and op.b < registers.COUNT,
+        Quirk.IS_SUBROUTINE: isinstance(op.meaning, Subroutine),
         Quirk.HAS_HOLDER: "h" in op.row.operands,
         Quirk.HAS_LISTS: len(op.waits) > 2 or len(op.results) > 1 or bool(op.unawaited),
     }

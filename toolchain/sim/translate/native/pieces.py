@@ -5,7 +5,7 @@ can be small. That keeps the C compiler's time in step with the image. Between l
 the host's registers.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from toolchain.sim.core.op import Op
 from toolchain.sim.core.program import Program
@@ -23,6 +23,7 @@ class Piece:
         self._code_size = program.size
         self._blocks = blocks.build(program, [pc for pc in addresses if _can_compile(program, pc)])
         self.labels = [pc for pc, block in self._blocks.items() if block.has_label]
+        self.meanings = [op.meaning for block in self._blocks.values() for op in block.ops]
         self._lines: list[str] = []
 
     def text(self) -> str:
@@ -90,9 +91,10 @@ class Piece:
             self._lines.append(f"left -= {executed}; {f'goto at_{pc};' if block else f'GO_OUT({pc})'}")
 
 
-def file_of(pieces: Iterable[Piece], chip: ChipRecord) -> str:
+def file_of(pieces: Sequence[Piece], chip: ChipRecord) -> str:
     macros: Mapping[str, object] = {"is_timed": 0, **{name: getattr(chip, name) for name in LOCAL_LIMITS}}
-    return "\n".join([source(macros, "piece.h"), *(piece.text() for piece in pieces)])
+    meanings = [meaning for piece in pieces for meaning in piece.meanings]
+    return "\n".join([source(macros, meanings, "piece.h"), *(piece.text() for piece in pieces)])
 
 
 def _can_compile(program: Program, pc: int) -> bool:

@@ -1,11 +1,12 @@
 """Puts together the files of C: the numbers that Python also knows, the records, and what is in runtime/."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from toolchain.scene.memory import CHANNELS
 from toolchain.sim.core import global_unit
 from toolchain.sim.core.calls import RETURN_DISTANCE
+from toolchain.sim.core.meanings import Meaning, Subroutine
 from toolchain.sim.core.op import CARRY, NOWHERE
 from toolchain.sim.core.pixels import ONE
 from toolchain.sim.core.scoreboard import MAX_WRITE_DELAY
@@ -41,7 +42,12 @@ _CONSTANTS = {
 LOCAL_LIMITS = ("first_readable", "first_writable", "local_size", "stack_limit", "heap_end_index")
 
 
-def source(macros: Mapping[str, object], *files: str) -> str:
+def source(macros: Mapping[str, object], meanings: Iterable[Meaning], *files: str) -> str:
+    """With the functions that the statements of these meanings call."""
     definitions = [f"#define {name.upper()} {value}" for name, value in {**_CONSTANTS, **macros}.items()]
     texts = [read_text(os.path.join(_RUNTIME, name)) for name in ("machine.h", *files)]
+    if subroutines := dict.fromkeys(each for each in meanings if isinstance(each, Subroutine)):
+        from toolchain.sim.translate.native.subroutines import definition
+
+        texts[1:1] = [definition(each.instruction) for each in subroutines]
     return "\n".join([_TYPES, *definitions, state.declarations(), *texts])

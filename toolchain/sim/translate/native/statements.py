@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from toolchain.sim.core.formulas import SOURCE_NAMES
-from toolchain.sim.core.meanings import Action, Branch, Formula, Kind, Meaning
+from toolchain.sim.core.meanings import Action, Branch, Formula, Kind, Meaning, Subroutine
 from toolchain.sim.core.op import Op, formula_operands
 from toolchain.sim.translate.blocks import can_translate_alone
 from toolchain.sim.translate.native.expressions import expression
@@ -70,7 +70,7 @@ class Spelling:
 
 def has_statement(meaning: Meaning, is_timed: bool) -> bool:
     return (
-        isinstance(meaning, Formula | Branch)
+        isinstance(meaning, Formula | Branch | Subroutine)
         or meaning in _ACTIONS
         or (is_timed and meaning in _TIMED_ACTIONS)
     )
@@ -88,6 +88,8 @@ def statement(meaning: Meaning, spelling: Spelling) -> str:
     """For an instruction that is not a branch."""
     if isinstance(meaning, Formula):
         return _computation(meaning, spelling)
+    if isinstance(meaning, Subroutine):
+        return _call(spelling)
     fields = {"unusual": spelling.unusual, "size": str(spelling.row.access_bytes)}
     for place, name in enumerate(SOURCE_NAMES[: len(spelling.row.operands)]):
         fields[name], fields[name.upper()] = spelling.value(place), spelling.numbers[place]
@@ -99,6 +101,18 @@ def decision(branch: Branch, spelling: Spelling, slot: str) -> tuple[str, str]:
     names = spelling.variables("int") | {"slot": f"(i64){slot}"}
     condition = f"!!{expression(branch.condition, names)}" if branch.condition else "1"
     return condition, expression(branch.target, names)
+
+
+def subroutine_name(row: Instruction) -> str:
+    return f"subroutine_{row.opcode}"
+
+
+def _call(spelling: Spelling) -> str:
+    row = spelling.row
+    sources = [f"io[{index}] = {spelling.value(place)};" for index, place in enumerate(row.sources)]
+    results = [f"{spelling.value(place)} = io[{index}];" for index, place in enumerate(row.results)]
+    call = f"if (!{subroutine_name(row)}(io)) {spelling.unusual}"
+    return " ".join([f"{{ u32 io[{len(row.operands)}];", *sources, call, *results, "}"])
 
 
 def _computation(formula: Formula, spelling: Spelling) -> str:

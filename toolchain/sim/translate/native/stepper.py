@@ -2,7 +2,7 @@
 
 from ctypes import c_int, c_uint32, c_void_p
 
-from toolchain.sim.core.meanings import MEANINGS, Branch, Meaning
+from toolchain.sim.core.meanings import Branch, Meaning, meaning_on
 from toolchain.sim.translate.native.compiler import Compiler
 from toolchain.sim.translate.native.sources import LOCAL_LIMITS, source
 from toolchain.sim.translate.native.statements import Spelling, decision, has_statement, statement
@@ -16,16 +16,17 @@ class Stepper:
     def __init__(self, machine: Machine, is_timed: bool, compiler: Compiler) -> None:
         cases: dict[str, int] = {}
         self.kinds: dict[Instruction, int] = {}
-        for row in machine.instructions.values():
-            if has_statement(MEANINGS[row.name], is_timed):
-                self.kinds[row] = cases.setdefault(_case(row, MEANINGS[row.name]), len(cases) + 1)
+        meanings = {row: meaning_on(machine, row) for row in machine.instructions.values()}
+        for row, meaning in meanings.items():
+            if has_statement(meaning, is_timed):
+                self.kinds[row] = cases.setdefault(_case(row, meaning), len(cases) + 1)
         macros = {
             "is_timed": int(is_timed),
             "cases": " \\\n".join(f"case {kind}: {text} break;" for text, kind in cases.items()),
             **{name: f"chip->{name}" for name in LOCAL_LIMITS},
         }
         timing = ("caches.h", "scoreboard.h") if is_timed else ()
-        self.library = compiler.load(source(macros, *timing, "stepper.c"), "-O2" if is_timed else "-O1")
+        self.library = compiler.load(source(macros, meanings.values(), *timing, "stepper.c"), "-O2" if is_timed else "-O1")
         self.run = self.library.run
         self.run.argtypes, self.run.restype = (c_void_p, c_void_p), c_int
         if is_timed:

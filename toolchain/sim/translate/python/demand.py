@@ -3,9 +3,11 @@
 Registers have no types, but Python's numbers do, and turning one kind into the other is slow.
 """
 
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
-from toolchain.sim.core.meanings import Action, Formula, Kind
+from toolchain.sim.core.meanings import Action, Formula, Kind, Subroutine
 from toolchain.sim.core.op import Op
 from toolchain.sim.translate.blocks import Block
 from toolchain.target.registers import mask_of
@@ -74,6 +76,11 @@ class Demands:
         return demands[::-1]
 
 
+def demand_within(ops: list[Op]) -> Demand:
+    """What any of them reads."""
+    return Demand(*(reduce(or_, masks) for masks in zip(*map(_demand_of, ops), strict=True)))
+
+
 def _demand_of(op: Op) -> Demand:
     """What one instruction reads."""
     match op.meaning:
@@ -87,6 +94,13 @@ def _demand_of(op: Op) -> Demand:
             return Demand(ints=1 << op.c)
         case Action.PRINT_REGISTER:
             return Demand(copies=1 << op.a)
+        case Subroutine(instruction):
+            from toolchain.sim.translate.python.inlining import tree_of
+
+            tree, sources = tree_of(instruction, op), mask_of(op.reads)
+            if not tree:
+                return Demand(copies=sources)
+            return Demand(*(mask & sources for mask in demand_within(tree.walk())))
         case Formula() if op.is_move:
             return Demand(copies=1 << op.b)
         case Formula(sources="float"):

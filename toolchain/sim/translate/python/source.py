@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from toolchain.sim.core.formulas import SOURCE_NAMES, WORD, Overflow
 from toolchain.sim.core.meanings import Kind
-from toolchain.sim.core.op import Op, formula_operands
+from toolchain.sim.core.op import FILE_SIZE, Op, formula_operands
 from toolchain.sim.translate.python.demand import Demand
 from toolchain.target.registers import ZERO, registers_in
 
+FILE_MASK = (1 << FILE_SIZE) - 1  # all but the temporaries
 _VIEWS = {"int": "R", "float": "F"}
 _LARGEST_QUICK = (1 << 30) - 1  # CPython compares integers up to this much faster than it masks them
 
@@ -121,6 +122,11 @@ class Source:
                 self.add(f"R[{register}] = {name}")
             self.used |= bit
             self._clean |= bit
+
+    def drop_temporaries(self) -> None:
+        self.used &= FILE_MASK
+        self.written &= FILE_MASK
+        self.knowledge = Knowledge(self._floats & FILE_MASK, self._clean & FILE_MASK)
 
     def start(self, demand: Demand) -> None:
         self.knowledge = Knowledge(demand.as_floats, self._pinned)

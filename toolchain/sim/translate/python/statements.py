@@ -6,19 +6,25 @@ has done so is from then on written as a call of its handler.
 """
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from attrs import frozen
 
 from toolchain.sim.core import formulas
 from toolchain.sim.core.formulas import SIGN, SOURCE_NAMES, WORD, exact, overflow_of, wrapped
 from toolchain.sim.core.local_store import LocalStore
-from toolchain.sim.core.meanings import DIFFERENCE, SUM, Action, Formula, Kind, Meaning
+from toolchain.sim.core.meanings import DIFFERENCE, SUM, Action, Formula, Kind, Meaning, Subroutine
 from toolchain.sim.core.op import CARRY, Op
 from toolchain.sim.core.pixels import ONE
-from toolchain.sim.translate.python.demand import Demand
-from toolchain.sim.translate.python.source import Source
+from toolchain.sim.translate.python.demand import Demand, demand_within
+from toolchain.sim.translate.python.source import FILE_MASK, Knowledge, Source
+from toolchain.sim.translate.blocks import meaning_of
 from toolchain.support.floats import is_nan, to_float
 from toolchain.support.integers import signed
+from toolchain.target.registers import mask_of
+
+if TYPE_CHECKING:
+    from toolchain.sim.translate.python.inlining import Tree
 
 _LOCAL_VIEWS = {1: "local_bytes", 2: "local_halves", 4: "local_words"}
 
@@ -56,6 +62,8 @@ class Statements:
             return bool(op.a)
         if op.pc in self._context.irregular and op.row.indexed_operand is None:
             return True
+        if isinstance(op.meaning, Subroutine):
+            return not self._tree_of(op, op.meaning)
         return isinstance(op.meaning, Action) and op.meaning not in self._writers
 
     def write(self, op: Op, demand: Demand) -> None:
@@ -68,8 +76,44 @@ class Statements:
             self._move(op, wanted)
         elif isinstance(op.meaning, Formula):
             self._compute(op, op.meaning, wanted)
+        elif isinstance(op.meaning, Subroutine):
+            self._inline(op, op.meaning, demand)
         elif op.meaning is not Action.HINT:
             self._writers[op.meaning](op, wanted)
+
+    def _tree_of(self, op: Op, subroutine: Subroutine) -> "Tree | None":
+        from toolchain.sim.translate.python.inlining import tree_of
+
+        return tree_of(subroutine.instruction, op) if self._context.zero_is_constant else None
+
+    def _inline(self, op: Op, subroutine: Subroutine, after: Demand) -> None:
+        tree = self._tree_of(op, subroutine)
+        assert tree
+        within, results = demand_within(tree.walk()), mask_of(op.results)
+        # A value that is only moved to a result is best made in the kind that the result is wanted in.
+        moved = [each for each in tree.walk() if each.is_move and each.dest in op.results]
+        floats = within.floats | mask_of(each.b for each in moved if after.kind(each.dest) == "float")
+        demand = Demand(within.ints & ~results, floats & ~results | after.as_floats & results)
+        self._write_tree(tree, demand)
+        self._source.drop_temporaries()
+
+    def _write_tree(self, tree: "Tree", demand: Demand) -> None:
+        source = self._source
+        for op in (*tree.ops, *tree.results):
+            self.write(op, demand)
+        if not tree.branch:
+            return
+        condition = exact(meaning_of(tree.branch).condition, source.operands(tree.branch, "int"))
+        before = source.knowledge
+        source.open(f"if {condition}:")
+        self._write_tree(tree.arms[0], demand)
+        source.close()
+        taken, source.knowledge = source.knowledge, before
+        source.open("else:")
+        self._write_tree(tree.arms[1], demand)
+        source.convert((source.knowledge.floats ^ taken.floats) & FILE_MASK & ~source.without_variables)
+        source.close()
+        source.knowledge = Knowledge(taken.floats, taken.clean & source.knowledge.clean)
 
     def _call_handler(self, op: Op, demand: Demand) -> None:
         source = self._source

@@ -84,6 +84,9 @@ INLINE void issue(Clock *clock, int is_2014, Op *op, u32 quirks, u32 at)
 
     if (quirks & WRITES_INDIRECTLY)
         write_result(clock, is_2014, at, now + latency);
+    else if (is_2014 && quirks & IS_SUBROUTINE)
+        FOR_EACH(result, op->results)
+            board->ready[*result] = 0;
     else if (quirks & HAS_LISTS)
         FOR_EACH(result, op->results)
             write_result(clock, is_2014, *result, now + latency);
