@@ -68,7 +68,7 @@ def is_speculatable(inst: Inst) -> bool:
     if op.shape == "int-binary":
         divisor = inst.args[1]
         return inst.type is I32 and isinstance(divisor, Const) and divisor.signed not in (0, -1)
-    if op is not ops.INTRINSIC or inst.intrinsic.effect != "pure":
+    if op is not ops.INTRINSIC or not inst.intrinsic.is_movable:
         return False
     return not inst.intrinsic.may_trap or (inst.intrinsic.name == "getid" and isinstance(inst.args[0], Const))
 

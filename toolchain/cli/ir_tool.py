@@ -6,7 +6,7 @@ from functools import partial
 from toolchain.cli.arguments import Parser
 from toolchain.cli.code_flags import optimisation_level
 from toolchain.cli.common import warn
-from toolchain.cli.feature_flags import FEATURE_HELP, feature_words
+from toolchain.cli.feature_flags import FEATURE_HELP, machine_flags
 from toolchain.cli.passes import CONTROLS
 from toolchain.driver.request import CodeOptions
 from toolchain.driver.sources import read_ir
@@ -41,7 +41,7 @@ def load_module(command: str, arguments: Namespace) -> Module:
     module = read_ir(arguments.input)
     code = CodeOptions(
         level=optimisation_level(arguments.level),
-        features=feature_words(arguments.features, partial(warn, command)),
+        features=machine_flags(arguments.features, partial(warn, command)).words,
         fast_math=arguments.ffast_math or arguments.level == "fast" or None,
         lto=arguments.flto or None,
     )

@@ -7,6 +7,7 @@ from toolchain.cli.common import INTERRUPTED, note, report, run
 from toolchain.cli.simulator import flags, outputs, signals, summary
 from toolchain.cli.simulator.terminal import Terminal
 from toolchain.objects.image import Image
+from toolchain.objects.image_file import read_image
 from toolchain.scene import layout
 from toolchain.scene.memory import Header, MainMemory
 from toolchain.sim.run import Outcome, Simulation
@@ -28,12 +29,14 @@ def _body(arguments: list[str]) -> int:
         ignored = ", ".join(dict.fromkeys(options.ignored))
         note(COMMAND, f"ignoring {ignored}: that part of simtrax is not modelled")
     protect(flags.named_inputs(options))
+    image = read_image(read_bytes(options.image), options.image) if options.image else None
+    settings = settings.for_image(image) if image else settings
     data = [read_bytes(path) for path in options.data]
     memory = (_load_dump if options.load_mem_file else _lay_out)(options, settings, data)
     if options.write_mem_file:
         write_bytes(options.mem_file, bytes(memory.initial))
         return 0
-    image = _image(options, memory)
+    image = image or _load_assembly(options.load_assembly, memory)
     protect({line.position.file for line in image.lines if line.position})  # a fault quotes them
     outputs.check(options, memory)
     return _simulate(options, settings, image, memory)
@@ -72,14 +75,10 @@ def _lay_out(options: argparse.Namespace, settings: Settings, data: list[bytes])
     return layout.lay_out(settings.parameters, scene, data)
 
 
-def _image(options: argparse.Namespace, memory: MainMemory) -> Image:
-    if path := options.load_assembly:
-        from toolchain.driver.load_assembly import load_assembly
+def _load_assembly(path: str, memory: MainMemory) -> Image:
+    from toolchain.driver.load_assembly import load_assembly
 
-        return load_assembly(read_text(path), path, layout.reserved_names(memory))
-    from toolchain.objects.image_file import read_image
-
-    return read_image(read_bytes(options.image), options.image)
+    return load_assembly(read_text(path), path, layout.reserved_names(memory))
 
 
 def _simulate(options: argparse.Namespace, settings: Settings, image: Image, memory: MainMemory) -> int:

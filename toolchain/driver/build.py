@@ -19,6 +19,7 @@ def build(request: Request, observer: Observer | None = None) -> None:
     """Write a request's outputs. Those of the sources that compile are written even if the rest fails."""
     with files.protecting_inputs():
         files.protect(source.path for source in request.sources)
+        files.protect(request.code.machine_files)
         if request.output is not None:
             files.refuse_overwrite(request.output)
         job = _Job(request, observer or Observer())

@@ -75,6 +75,7 @@ class Compilation:
             from toolchain.driver.dependencies import make_rule, quote
 
             listed = [path for path, is_system in headers.items() if rules.system_headers or not is_system]
+            listed = list(dict.fromkeys([*listed, *request.code.machine_files]))
             targets = rules.targets or [quote(rule_target(request, source))]
             rule = make_rule(targets, source.path, listed, rules.phony_headers)
             usual_path = output_path(request, source) if rules.alone else side_path(request, source, ".d")

@@ -29,7 +29,7 @@ class Unfit(Exception):
 
 
 def argument_words(function: Function) -> str:
-    """As `CustomInstruction.words` has them. The front end stores each parameter, so only padding is unused."""
+    """As `CustomInstruction.words` has them. The front end stores each parameter, but no padding."""
     signature = function.signature
     passed = passed_by_value(signature, function.args)
     words = "".join(("r" if arg.users else PADDING) * param.words for param, arg in passed)
@@ -41,7 +41,9 @@ def argument_words(function: Function) -> str:
         raise Unfit(f"takes {count} words, which is past the limit of {MAX_SOURCES}")
     if not 0 < results <= MAX_RESULTS:
         raise Unfit(f"returns {results} words, and an instruction gives 1 to {MAX_RESULTS}")
-    if any(isinstance(each, PointerType) for each in (*(param.type for param, _ in passed), *signature.results)):
+    if any(
+        isinstance(each, PointerType) for each in (*(param.type for param, _ in passed), *signature.results)
+    ):
         raise Unfit("takes or returns a pointer; an instruction cannot touch memory, so pass the values")
     return words
 

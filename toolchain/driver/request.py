@@ -25,14 +25,18 @@ class CodeOptions:
 
     level: module.OptLevel | None = None
     features: tuple[str, ...] = ()  # words, as for `Features.with_word`
+    machine_files: tuple[str, ...] = ()  # that those were made from
     debug: bool | None = None
     fast_math: bool | None = None
     lto: bool | None = None
 
     def applied_to(self, recorded: module.Options) -> module.Options:
+        features = reduce(Features.with_word, self.features, recorded.features)
+        if recorded.features.extension:
+            recorded.features.extension.require_kept_by(features.extension)
         return recorded._replace(
             opt_level=self.level or recorded.opt_level,
-            features=reduce(Features.with_word, self.features, recorded.features),
+            features=features,
             debug=recorded.debug if self.debug is None else self.debug,
             fast_math=recorded.fast_math if self.fast_math is None else self.fast_math,
             lto=recorded.lto if self.lto is None else self.lto,

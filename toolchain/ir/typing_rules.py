@@ -143,11 +143,7 @@ def _is_special(op: Op, result: Type, args: list[Type], attr: Attr) -> bool:
             return fits and is_well_formed(attr)
         case ops.INTRINSIC, _ if isinstance(attr, Intrinsic):
             fits = args == [INTRINSIC_TYPES[letter] for letter in attr.params]
-            return (
-                fits
-                and result is intrinsic_result(attr)
-                and attr.instruction not in ORDINARY_INSTRUCTIONS
-            )
+            return fits and result is intrinsic_result(attr) and attr.instruction not in ORDINARY_INSTRUCTIONS
         case ops.ASM, _ if isinstance(attr, Assembly):
             return all(each is I32 for each in (*results_of(result), *args)) and _fits(
                 attr, result, len(args)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from toolchain.target.features import Features
 from toolchain.objects.object_file import ABSOLUTE, COMMON, UNDEFINED, SectionKind, Symbol
 from toolchain.objects.views import View
 from toolchain.support.integers import signed
+from toolchain.target.features import Features
 
 _LETTERS: dict[SectionKind, str] = {
     "code": "t",

@@ -46,4 +46,4 @@ def expression_key(inst: Inst) -> object:
 def _is_constant_call(inst: Inst) -> bool:
     if inst.op is ops.CALL:
         return call_effect(inst) == "traps"
-    return inst.op is ops.INTRINSIC and inst.intrinsic.effect == "pure"
+    return inst.op is ops.INTRINSIC and inst.intrinsic.is_movable

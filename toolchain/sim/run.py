@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
 
 def simulate(image: Image, settings: Settings | None = None, memory: MainMemory | None = None) -> Outcome:
     """Run to the end and keep all output. Without `memory` there is no scene."""
-    settings = settings or Settings()
+    settings = (settings or Settings()).for_image(image)
     stdout, stderr = bytearray(), bytearray()
     warnings: list[Diagnostic] = []
     channels = Channels(stdout.extend, stderr.extend, warnings.append)
@@ -50,6 +50,7 @@ class Simulation:
         channels: Channels,
         trace: Callable[[str], object] = lambda line: None,
     ) -> None:
+        settings = settings.for_image(image)
         machine = image.machine.with_units(settings.config.units.values())
         hardware = Hardware(machine, settings.config, settings.shape)
         checks = Checks(settings.lenient, settings.dram_model, settings.check_pixels)

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from toolchain.objects.image import Image
 from toolchain.scene.parameters import Parameters
 from toolchain.sim.core.shape import Shape
 from toolchain.target.config import Config
+
+NO_CONFIG = Config()
 
 
 class Settings(NamedTuple):
@@ -19,7 +22,7 @@ class Settings(NamedTuple):
     threads: int = 1  # in each core
     cores: int = 1  # behind each L2
     l2s: int = 1
-    config: Config = Config()
+    config: Config = NO_CONFIG  # which leaves the choice to the image's machine
 
     lenient: bool = False  # run as simtrax 2014 does: a trap that it survives is only a warning
     dram_model: bool = True  # whether that simtrax has its DRAM model on
@@ -31,6 +34,12 @@ class Settings(NamedTuple):
     profile: bool = False
     heat_map: bool = False
     traced_thread: int | None = None
+
+    def for_image(self, image: Image) -> "Settings":
+        """With the configuration that its machine file named, unless one has been chosen."""
+        extension = image.features.extension
+        config = extension.default_config() if extension and self.config is NO_CONFIG else None
+        return self._replace(config=config) if config else self
 
     @property
     def shape(self) -> Shape:

@@ -9,6 +9,7 @@ from functools import cache
 from attrs import asdict, evolve, frozen
 
 from toolchain.support.diagnostics import ToolError
+from toolchain.target.config import Config, parse_config
 from toolchain.target.instruction import Instruction
 from toolchain.target.intrinsics import Intrinsic
 from toolchain.target.units import Unit
@@ -112,6 +113,18 @@ class Extension:
 
     def instruction(self, name: str) -> CustomInstruction | None:
         return next((each for each in self.instructions if each.name == name), None)
+
+    def default_config(self) -> Config | None:
+        return parse_config(self.config, self.name) if self.config else None
+
+    def require_kept_by(self, other: "Extension | None") -> None:
+        """Code that may have these instructions can move only to a machine that has them too."""
+        for each in self.instructions:
+            if not (other and (kept := other.instruction(each.name)) and kept.agrees_with(each)):
+                raise ToolError(
+                    f"the input is for the machine '{self.name}', and -march disagrees with that about the "
+                    f"instruction '{each.name}'"
+                )
 
     def rows_after(self, base: tuple[Instruction, ...]) -> tuple[Instruction, ...]:
         rows = (*base, *(each.row for each in self.instructions))

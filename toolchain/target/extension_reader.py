@@ -10,7 +10,6 @@ import attrs
 
 from toolchain.support.diagnostics import ToolError
 from toolchain.target import registers
-from toolchain.target.config import parse_config
 from toolchain.target.extension import (
     MAX_BODY_INSTRUCTIONS,
     MAX_EXPRESSION_NODES,
@@ -80,7 +79,7 @@ def _require(condition: object, cause: str) -> None:
 
 def _check(extension: Extension) -> None:
     _require(extension.name.isprintable(), "its name cannot be printed")
-    parse_config(extension.config, "its configuration")
+    extension.default_config()
     for parts in (extension.units, extension.instructions):
         _require(len(parts) <= MAX_INSTRUCTIONS, "it has too many parts")
         _require(all(re.fullmatch(NAME, each.name) for each in parts), "a name is no identifier")

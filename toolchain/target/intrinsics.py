@@ -15,6 +15,11 @@ class Intrinsic(NamedTuple):
     effect: Effect
     may_trap: bool = False  # so it must not run where it did not, though it is pure
 
+    @property
+    def is_movable(self) -> bool:
+        """Several results must stay with the `extract`s that take them apart."""
+        return self.effect == "pure" and len(self.result) == 1
+
 
 INTRINSICS = (
     Intrinsic("loadi", "i", "ii", "LOAD", "ordered"),

@@ -1,4 +1,4 @@
-"""Reads a machine file, the TOML that `-march` names. The driver then compiles the functions that it lists."""
+"""Reads a machine file, the TOML that `-march` names. The driver then compiles its functions."""
 
 import os
 import re
@@ -105,7 +105,7 @@ def _unit(name: str, table: _Table) -> UnitFigures:
     table.allow(FIGURES)
     if name == "L1":
         table.fail("a cache takes its figures from the 'config' file")
-    figures = {}
+    figures: dict[str, Any] = {}
     for key, (least, most) in FIGURES.items():
         if (value := table.get(key, type(least))) is not None:
             if not least <= value <= most:

@@ -115,7 +115,7 @@ class _Filler:
                 continue
             if alone:
                 block.slot = target.insts.pop(index)
-                self._live[target] |= 1 << block.slot.defs[0]
+                self._live[target] |= mask_of(block.slot.defs)
             else:
                 block.slot = target.insts[0].copy()
                 self._enter_late(block, target)
@@ -130,7 +130,7 @@ class _Filler:
             rest.take_end_of(target)
             target.insts, target.end, target.slot = target.insts[:1], MInst(JUMP), None
             target.targets = [rest]
-            self._live[rest] = self._live[target] | 1 << target.insts[0].defs[0]
+            self._live[rest] = self._live[target] | mask_of(target.insts[0].defs)
             self._entries[rest] = 2
         # A block that loops on itself has just handed its branch to its rest.
         (self._rests[target] if block is target else block).targets[0] = self._rests[target]

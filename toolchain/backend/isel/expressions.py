@@ -67,7 +67,9 @@ def _cover(block: Block, instruction: CustomInstruction, machine: Machine) -> bo
     for inst in block.insts:
         if bare(inst) is not inst or inst.op is ops.PHI:
             continue
-        ready[inst] = max((ready.get(bare(arg), 0) for arg in inst.args), default=0) + latency_of(inst, machine)
+        ready[inst] = max((ready.get(bare(arg), 0) for arg in inst.args), default=0) + latency_of(
+            inst, machine
+        )
         if inst.op.name != instruction.expression[-1].op:
             continue
         for match in islice(_Search(instruction.expression).matches(inst), _MOST_MATCHES):
@@ -99,7 +101,9 @@ class _Search:
                 continue
             node = self._nodes[index]
             for operands in _ways(node, value):
-                pending.append((match | {index: value}, [*zip(node.operands, operands, strict=False), *others]))
+                pending.append(
+                    (match | {index: value}, [*zip(node.operands, operands, strict=False), *others])
+                )
 
 
 def _is_same(a: Value, b: Value) -> bool:
@@ -134,9 +138,10 @@ def _spared(nodes: Sequence[Node], match: Match, root: Inst) -> list[Inst]:
     leaves = {value for index, value in match.items() if nodes[index].op == "argument"}
     spared = {root: None}
     for _, value in sorted(match.items(), key=lambda pair: -pair[0]):
-        if isinstance(value, Inst) and value not in leaves and value.block is root.block:
-            if all(user in spared for user in value.users):
-                spared[value] = None
+        if not isinstance(value, Inst) or value in leaves or value.block is not root.block:
+            continue
+        if all(user in spared for user in value.users):
+            spared[value] = None
     return list(spared)
 
 

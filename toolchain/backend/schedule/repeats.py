@@ -12,7 +12,8 @@ class Repeats:
         self._originals: dict[int, int] = {}
 
     def note_hoisted(self, inst: MInst, block: MBlock) -> None:
-        self._hoisted[self._key(inst)] = block, inst.defs[0]
+        if len(inst.defs) == 1:
+            self._hoisted[self._key(inst)] = block, inst.defs[0]
 
     def original_of(self, inst: MInst, block: MBlock) -> int | None:
         """The register that will stand in for its result, if one can."""

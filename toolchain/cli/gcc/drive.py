@@ -27,7 +27,7 @@ def drive(command: str, words: list[str]) -> int:
         from toolchain.cli.gcc.questions import answer
 
         print(answer(command, request, *questions[0]))
-    elif request.link and _linker_has_answered(line):
+    elif request.link and _linker_has_answered(line, request):
         return 0
     elif line.has(OPERAND, "-l"):
         controls = {flag: line.values(f"{flag}=") for flag in CONTROLS}
@@ -38,15 +38,15 @@ def drive(command: str, words: list[str]) -> int:
     return 0
 
 
-def _linker_has_answered(line: CommandLine) -> bool:
+def _linker_has_answered(line: CommandLine, request: Request) -> bool:
     from toolchain.cli.ld import answer_questions
 
-    return answer_questions(linker_arguments(line))
+    return answer_questions(linker_arguments(line, request.code))
 
 
 def _build(line: CommandLine, request: Request, observer: Observer) -> int:
     if request.link and line.has("-v"):
-        _announce(line, " ".join(["trax-ld", *linker_arguments(line).words]))
+        _announce(line, " ".join(["trax-ld", *linker_arguments(line, request.code).words]))
     try:
         build(request, observer)
     except ToolError as error:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from toolchain.cli.code_flags import optimisation_level
-from toolchain.cli.feature_flags import feature_words
+from toolchain.cli.feature_flags import machine_flags
 from toolchain.cli.gcc.flags import OPERAND, CommandLine
 from toolchain.cli.gcc.language import front_end_options, prefix_map, warning_flags
 from toolchain.driver.request import CodeOptions, DependencyRules, Request, Stop
@@ -74,7 +74,7 @@ def request_of(line: CommandLine) -> Request:
     if line.has("--load-pass") and request.module_options.lto and request.stop in ("assembly", "object"):
         line.warnings.append("with -flto, loaded passes run in the link: give it --load-pass too")
     if request.stop == "image":
-        linking = linker_arguments(line)
+        linking = linker_arguments(line, request.code)
         output = linking.last("-o") if linking.has("-o") else None
         return evolve(request, link=linking.request(), output=output)
     if request.output is not None and len(request.sources) > 1 and request.stop != "check":
@@ -85,21 +85,22 @@ def request_of(line: CommandLine) -> Request:
 def code_options(line: CommandLine) -> CodeOptions:
     level, debug = line.last("-O"), line.last("-g")
     fast_math = line.choice(("-ffast-math",), _EXACT_MATHS)
+    machine = machine_flags(line.joined(*MACHINE_FLAGS), line.warnings.append)
     return CodeOptions(
         level=optimisation_level(level),
-        features=feature_words(line.joined(*MACHINE_FLAGS), line.warnings.append),
+        features=machine.words,
+        machine_files=machine.files,
         debug=None if debug is None else not debug.endswith("0"),
         fast_math=True if level == "fast" and fast_math is None else fast_math,
         lto=line.choice(("-flto", "-flto="), ("-fno-lto",)),
     )
 
 
-def linker_arguments(line: CommandLine) -> "Arguments":
+def linker_arguments(line: CommandLine, code: CodeOptions) -> "Arguments":
     """trax-ld's command line, in which a source's name stands for its object."""
     from toolchain.cli.ld_arguments import Arguments
 
-    features = feature_words(line.joined(*MACHINE_FLAGS), warn=lambda _: None)  # `code_options` has warned
-    words = [*(f"-m{word}" for word in features), *line.joined("-nostdlib", "-s")]
+    words = [*(f"-m{word}" for word in code.features), *line.joined("-nostdlib", "-s")]
     operands = iter(_operands(line))
     for flag, value in line.arguments:
         if flag == OPERAND:

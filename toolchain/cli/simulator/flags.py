@@ -10,7 +10,7 @@ from toolchain.cli.arguments import Parser
 from toolchain.cli.simulator.spans import parse_span
 from toolchain.sim.settings import Settings
 from toolchain.support.diagnostics import ToolError
-from toolchain.target.config import Config, read_config
+from toolchain.target.config import read_config
 
 MAX_THREADS = 8192
 
@@ -100,7 +100,7 @@ def settings(options: argparse.Namespace) -> Settings:
         threads=options.num_thread_procs,
         cores=options.num_TMs,
         l2s=options.num_l2s,
-        config=read_config(options.config_file) if options.config_file else Config(),
+        config=read_config(options.config_file) if options.config_file else defaults.config,
         lenient=bool(options.load_assembly),
         dram_model=not options.disable_usimm,
         check_pixels=options.check_pixels,

@@ -19,7 +19,9 @@ class FaultReporter:
         self._places = places
         self._shape = shape
 
-    def fault(self, thread: Thread, cause: str, pc: int | None = None, inside: Position | None = None) -> Diagnostic:
+    def fault(
+        self, thread: Thread, cause: str, pc: int | None = None, inside: Position | None = None
+    ) -> Diagnostic:
         pc = thread.pc if pc is None else pc
         position = self._places.position(pc)
         message = f"{self._who(thread.number, pc)}: {cause}"

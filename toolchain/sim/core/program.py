@@ -66,7 +66,9 @@ class Program(dict[int, Op]):
     def sees_time(self) -> bool:
         """Whether it must be timed even if no one asks for its cycles."""
         opcodes = {
-            row.opcode for row in self._machine.instructions.values() if meaning_on(self._machine, row) in _SEE_TIME
+            row.opcode
+            for row in self._machine.instructions.values()
+            if meaning_on(self._machine, row) in _SEE_TIME
         }
         return any(encoded[0] in opcodes for encoded in self._code)
 

@@ -26,7 +26,9 @@ class Stepper:
             **{name: f"chip->{name}" for name in LOCAL_LIMITS},
         }
         timing = ("caches.h", "scoreboard.h") if is_timed else ()
-        self.library = compiler.load(source(macros, meanings.values(), *timing, "stepper.c"), "-O2" if is_timed else "-O1")
+        self.library = compiler.load(
+            source(macros, meanings.values(), *timing, "stepper.c"), "-O2" if is_timed else "-O1"
+        )
         self.run = self.library.run
         self.run.argtypes, self.run.restype = (c_void_p, c_void_p), c_int
         if is_timed:

@@ -57,6 +57,7 @@ def _text(op: Op, ops: list[Op]) -> str:
         f"if (++branches == {MAX_BRANCHES}) {_GIVE_UP} taken = {condition}; pc = {target};",
         f"{spelling.value(0)} = {op.pc + 1};" if op.row.flow == "call" else "",
         _text(ops[op.pc + 1], ops) if op.has_delay_slot else "",
-        f"if (taken) goto {'dispatch' if op.label is None else f'at_{op.label}'}; goto at_{continuation(op)};",
+        f"if (taken) goto {'dispatch' if op.label is None else f'at_{op.label}'};",
+        f"goto at_{continuation(op)};",
     ]
     return " ".join(parts)

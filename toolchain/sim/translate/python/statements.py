@@ -16,9 +16,9 @@ from toolchain.sim.core.local_store import LocalStore
 from toolchain.sim.core.meanings import DIFFERENCE, SUM, Action, Formula, Kind, Meaning, Subroutine
 from toolchain.sim.core.op import CARRY, Op
 from toolchain.sim.core.pixels import ONE
+from toolchain.sim.translate.blocks import meaning_of
 from toolchain.sim.translate.python.demand import Demand, demand_within
 from toolchain.sim.translate.python.source import FILE_MASK, Knowledge, Source
-from toolchain.sim.translate.blocks import meaning_of
 from toolchain.support.floats import is_nan, to_float
 from toolchain.support.integers import signed
 from toolchain.target.registers import mask_of
