@@ -193,6 +193,8 @@ class Evaluator:
                 return self._call(self._functions[address], inst.signature, operands[1:])
             case ops.INTRINSIC:
                 return self.intrinsic(inst.intrinsic, list(map(scalar, operands)))
+            case ops.ASM:
+                raise TrapError("inline assembly, which only the simulator runs")
             case ops.ALLOCA:
                 return memory.reserve(inst.allocation.size, inst.allocation.align)
             case ops.STACK_ALLOC:

@@ -12,7 +12,7 @@ from tests.harness.programs import build, run_c, run_image
 FOLDER = Path(__file__).with_name("programs")
 ORACLES = {
     "declarations": "gcc", "expressions": "gcc", "initialisers": "gcc", "statements": "gcc", "vectors": "gcc",
-    "swizzles": "clang", "jumps": "gcc", "c23": "clang-19",
+    "swizzles": "clang", "jumps": "gcc", "complex": "gcc", "atomics": "clang", "c23": "clang-19",
 }  # fmt: skip
 
 

@@ -6,11 +6,11 @@ from toolchain.frontend.irgen import convention, memory
 from toolchain.frontend.irgen.conversions import convert
 from toolchain.frontend.irgen.frame import Frame
 from toolchain.frontend.irgen.location import Location
-from toolchain.frontend.irgen.places import Access
+from toolchain.frontend.irgen.places import Access, gathered
 from toolchain.frontend.sema.representation import is_signed, machine_type
 from toolchain.frontend.sema.symbols import Function, named_function
 from toolchain.frontend.sema.typed import Call, Expr, NextArgument
-from toolchain.frontend.sema.types import VOID, WORD, RecordType, Type
+from toolchain.frontend.sema.types import VOID, WORD, ComplexType, RecordType, Type
 from toolchain.ir import module, ops
 from toolchain.ir import types as ir
 from toolchain.ir.builder import INTRINSIC_TYPES
@@ -48,6 +48,8 @@ def call(frame: Frame, expr: Call, result_address: Value | None = None) -> Value
         return NOTHING
     if expr.type.is_scalar:
         return build.resize(results[0], machine_type(expr.type))
+    if isinstance(expr.type, ComplexType):
+        return gathered(frame, [build.resize(each, machine_type(expr.type.element)) for each in results])
     slot = frame.slot(expr.type)
     _store_words(frame, slot, expr.type, results)
     return memory.load(frame, Location(slot), expr.type)
@@ -121,6 +123,10 @@ def give_result(frame: Frame, expr: Expr | None) -> None:
         values = [const(each, 0) for each in results]
     elif frame.result_pointer:
         frame.store(Location(frame.result_pointer), expr)
+    elif isinstance(expr.type, ComplexType):
+        whole, element = frame.value(expr), expr.type.element
+        parts = [build.emit(ops.GET_LANE, machine_type(element), (whole, i32(index))) for index in range(2)]
+        values = [build.resize(part, results[0], is_signed(element)) for part in parts]
     else:
         values = _as_words(frame, expr, [Param(each) for each in results])
     build.position = position

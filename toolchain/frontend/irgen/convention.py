@@ -11,6 +11,7 @@ from toolchain.frontend.sema.types import (
     VOID,
     WORD,
     ArrayType,
+    ComplexType,
     FunctionType,
     IntegerType,
     RecordType,
@@ -35,6 +36,8 @@ def of_call(result: Type, arguments: Sequence[Type], is_variadic: bool) -> Passi
     results: tuple[ir.Type, ...] = ()
     if result.is_scalar:
         results = (widened(result),)
+    elif isinstance(result, ComplexType):
+        results = (widened(result.element),) * 2
     elif isinstance(lane_type(result), IntegerType) and result.size <= _MOST_RESULT_BYTES:
         results = tuple(_words(result))
     elif result is not VOID:
@@ -100,7 +103,7 @@ def _words(ctype: Type) -> list[ir.Type]:
 def _word_at(ctype: Type, offset: int) -> ir.Type:
     """A float or a pointer keeps its type, so that the optimiser sees one value on both sides."""
     while not ctype.is_scalar:
-        if isinstance(ctype, (ArrayType, VectorType)):
+        if isinstance(ctype, (ArrayType, VectorType, ComplexType)):
             ctype = ctype.element
             offset %= ctype.size
             continue

@@ -7,8 +7,9 @@ QUALIFIERS = ("const", "volatile", "restrict", "_Atomic", "__global")
 FUNCTION_SPECIFIERS = ("inline", "_Noreturn")
 BASIC_TYPES = (
     "void", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "_Bool", "__auto_type",
+    "_Complex",
     # The rest are read only so that they can be refused by name.
-    "_Complex", "_Imaginary", "__int128", "__float128", "_Float16", "_Float128",
+    "_Imaginary", "__int128", "__float128", "_Float16", "_Float128",
     "_Decimal32", "_Decimal64", "_Decimal128",
 )  # fmt: skip
 _OTHERS = (

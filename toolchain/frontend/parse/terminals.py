@@ -24,6 +24,8 @@ def prepare(
             token.kind = kinds.get(token.text, kind)
             if token.text in INTRODUCED and standard.year < INTRODUCED[token.text]:
                 reporter.extension(token, f"'{token.text}' is not in ISO C{standard.year % 100}")
+            if token.text == "_BitInt":
+                reporter.error(token, "'_BitInt' is not supported")
         elif kind == "}":
             if packing.alignment:
                 packed[token] = packing.alignment

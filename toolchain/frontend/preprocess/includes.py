@@ -19,9 +19,6 @@ MAX_INCLUDE_DEPTH = 200
 _COST_OF_OPENING = 100  # in tokens, so that files that only include each other meet the limit too
 
 _LEFT_OUT = {
-    "complex.h": "complex numbers are",
-    "tgmath.h": "complex numbers are",
-    "stdatomic.h": "'_Atomic' is",
     "threads.h": "threads are",
     "pthread.h": "threads are",
 }

@@ -34,8 +34,6 @@ def integer_literal(token: Token, reporter: Reporter, is_c23: bool) -> IntegerLi
         return None
     hexadecimal, binary, digits, suffix = match.groups()
     length = suffix[1:] if suffix.startswith(("u", "U")) else suffix.removesuffix("u").removesuffix("U")
-    if suffix.lower().strip("ul") in ("i", "j"):
-        raise CompileError(token, "imaginary constants are not supported")
     if length not in ("", "l", "L", "ll", "LL") or len(suffix) > len(length) + 1:
         raise CompileError(token, f"invalid suffix '{suffix}' on integer constant")
     base = 16 if hexadecimal else 2 if binary else 8 if digits[0] == "0" else 10

@@ -8,7 +8,7 @@ _FIXED = {
     "__ELF__": "1", "__ILP32__": "1", "_ILP32": "1",
     "__GNUC__": "12", "__GNUC_MINOR__": "2", "__GNUC_PATCHLEVEL__": "0", "__VERSION__": '"12.2.0 (trax-cc)"',
     "__STDC__": "1", "__STDC_UTF_16__": "1", "__STDC_UTF_32__": "1",
-    "__STDC_NO_ATOMICS__": "1", "__STDC_NO_COMPLEX__": "1", "__STDC_NO_THREADS__": "1",
+    "__STDC_NO_THREADS__": "1",
     "__STDC_EMBED_NOT_FOUND__": "0", "__STDC_EMBED_FOUND__": "1", "__STDC_EMBED_EMPTY__": "2",
     "__ORDER_LITTLE_ENDIAN__": "1234", "__ORDER_BIG_ENDIAN__": "4321", "__ORDER_PDP_ENDIAN__": "3412",
     "__BYTE_ORDER__": "__ORDER_LITTLE_ENDIAN__", "__FLOAT_WORD_ORDER__": "__ORDER_LITTLE_ENDIAN__",
@@ -45,7 +45,7 @@ _DOUBLE = (
 
 def predefined_macros(options: Options) -> dict[str, str]:
     """Each name, and the rest of its definition."""
-    values = _FIXED | _integer_limits() | _float_limits() | _from_options(options)
+    values = _FIXED | _integer_limits() | _float_limits() | _atomics() | _from_options(options)
     values |= {f"__SIZEOF_{name}__": str(size) for name, size in _SIZES.items()}
     return {name: f" {value}" for name, value in values.items()} | _constant_makers()
 
@@ -100,6 +100,15 @@ def _integer_limits() -> dict[str, str]:
         values[f"__{name}_MAX__"] = f"{2**bits - 1:#x}{_INTEGERS[bits][3]}"
         values[f"__{name}_TYPE__"] = _INTEGERS[bits][1]
     return values
+
+
+def _atomics() -> dict[str, str]:
+    orders = ("RELAXED", "CONSUME", "ACQUIRE", "RELEASE", "ACQ_REL", "SEQ_CST")
+    types = ("BOOL", "CHAR", "CHAR16_T", "CHAR32_T", "WCHAR_T", "SHORT", "INT", "LONG", "LLONG", "POINTER")
+    values = {f"__ATOMIC_{order}": str(number) for number, order in enumerate(orders)}
+    values |= {f"__GCC_ATOMIC_{name}_LOCK_FREE": "2" for name in types}
+    values |= {f"__GCC_HAVE_SYNC_COMPARE_AND_SWAP_{size}": "1" for size in (1, 2, 4, 8)}
+    return values | {"__GCC_ATOMIC_TEST_AND_SET_TRUEVAL": "1"}
 
 
 def _constant_makers() -> dict[str, str]:

@@ -5,6 +5,7 @@ from toolchain.frontend.sema import folding, main_memory, operators, vectors
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import as_read_from, assigned, value_of
 from toolchain.frontend.sema.errors import Cascade
+from toolchain.frontend.sema.relations import has_truth
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.typed import (
     Assign,
@@ -20,7 +21,7 @@ from toolchain.frontend.sema.typed import (
     Update,
     is_lvalue,
 )
-from toolchain.frontend.sema.types import CONST, GLOBAL, INVALID, ArrayType, RecordType, VectorType
+from toolchain.frontend.sema.types import ATOMIC, CONST, GLOBAL, INVALID, ArrayType, RecordType, VectorType
 from toolchain.support.reporter import CompileError, note
 from toolchain.support.tokens import Token
 
@@ -40,7 +41,7 @@ def assignment(cx: Context, node: syntax.Assignment, target: Expr) -> Expr:
 def step(cx: Context, at: Token, target: Expr, gives_previous: bool = False) -> Expr:
     action = "increment" if at.kind == "++" else "decrement"
     place = modifiable(target, at, action)
-    if not (place.type.is_scalar or isinstance(place.type, VectorType)):
+    if not (has_truth(place.type) or isinstance(place.type, VectorType)):
         raise CompileError(at, f"cannot {action} a value of type {quoted(place.type)}")
     return _update(cx, at, place, at.kind[0], folding.integer(1, at), gives_previous)
 
@@ -48,6 +49,8 @@ def step(cx: Context, at: Token, target: Expr, gives_previous: bool = False) -> 
 def _update(
     cx: Context, at: Token, place: Place, spelling: str, operand: Expr, gives_previous: bool = False
 ) -> Expr:
+    if place.quals & ATOMIC:
+        main_memory.check_atomic(place, at, is_update=True)
     previous = Saved(Load(place))
     result = operators.apply(cx, spelling, as_read_from(place, previous), operand, at)
     value = assigned(cx, result, place.type, "assignment", at)
@@ -76,6 +79,8 @@ def modifiable(target: Expr, at: Token, action: str) -> Place:
         raise CompileError(at, f"{action} of a swizzle that names a component twice")
     if target.quals & GLOBAL:
         main_memory.check_store(target, at)
+    if target.quals & ATOMIC:
+        main_memory.check_atomic(target, at, is_update=False)
     return target
 
 

@@ -27,6 +27,7 @@ from toolchain.frontend.sema.typed import (
     IntConstant,
     Primitive,
     Reference,
+    VectorLiteral,
     string_at,
 )
 from toolchain.frontend.sema.types import (
@@ -205,13 +206,14 @@ def _float_rows() -> dict[str, _Row]:
         rows[name] = _Row(_of_one(numerics.classified, name), ("float",))
     for suffix, ctype in _FLOAT_SUFFIXES.items():
         rows[f"inf{suffix}"] = rows[f"huge_val{suffix}"] = _Row(partial(_infinity, ctype), ())
+        rows[f"powi{suffix}"] = _Row(_integer_power, (ctype, INT))
         rows[f"nan{suffix}"] = _Row(partial(_nan, ctype), (types.STRING,))
         for name in ("isnan", "isinf", "signbit") if suffix else ():
             rows[name + suffix] = rows[name]._replace(takes=(ctype,))
     classify = _Row(
         lambda cx, at, *given: numerics.class_of([*given[:-1]], given[-1], at), (*[INT] * 5, "float")
     )
-    return rows | {"fpclassify": classify}
+    return rows | {"fpclassify": classify, "complex": _Row(_complex, ("float", "float"))}
 
 
 def _compared(relation: str, cx: Context, at: Token, a: Expr, b: Expr) -> Expr:
@@ -219,6 +221,17 @@ def _compared(relation: str, cx: Context, at: Token, a: Expr, b: Expr) -> Expr:
     if not isinstance(common, FloatType):
         raise CompileError(at, f"'{at.text}' needs floating-point arguments")
     return numerics.quietly_compared(relation, folding.convert(a, common), folding.convert(b, common), at)
+
+
+def _integer_power(cx: Context, at: Token, base: Expr, power: Expr) -> Expr:
+    name = "__powisf2" if base.type is types.FLOAT else "__powidf2"
+    return library.runtime_call(name, base.type, (base, power), at)
+
+
+def _complex(cx: Context, at: Token, real: Expr, imaginary: Expr) -> Expr:
+    if real.type is not imaginary.type:
+        raise CompileError(at, f"the arguments of '{at.text}' must have one type")
+    return VectorLiteral(types.complex_of(real.type), at, [real, imaginary])
 
 
 def _infinity(ctype: Type, cx: Context, at: Token) -> Expr:

@@ -24,12 +24,18 @@ from toolchain.ir.signature import MAX_ARGUMENT_SIZE
 from toolchain.support.reporter import CompileError, note
 from toolchain.support.tokens import Token
 
+ATOMIC_PREFIXES = ("__atomic_", "__c11_atomic_", "__sync_")
+
 
 def call(cx: Context, node: syntax.Call) -> Expr:
     at = node.token
     if isinstance(node.callee, syntax.Name) and cx.scope.find(at.text) is None:
         if builtins.is_special(at.text):
             return builtins.call(cx, at, node.arguments)
+        if at.text.startswith(ATOMIC_PREFIXES):
+            from toolchain.frontend.sema import atomics
+
+            return atomics.call(cx, at, node.arguments)
         if not library.builtin_function(cx, at):
             _declare_implicitly(cx, at)
     operand = cx.expression(node.callee)
@@ -68,7 +74,7 @@ def call(cx: Context, node: syntax.Call) -> Expr:
 
 def _declare_implicitly(cx: Context, at: Token) -> None:
     name = at.text
-    if name.startswith((library.BUILTIN, "__atomic_", "__sync_")):
+    if name.startswith(library.BUILTIN):
         raise CompileError(at, f"the built-in function '{name}' is not supported")
     if isinstance(earlier := cx.linked.get(name), Function):
         return _reuse_hidden(cx, at, earlier)

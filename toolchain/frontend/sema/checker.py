@@ -16,6 +16,7 @@ from toolchain.frontend.sema import (
     tags,
     usage,
 )
+from toolchain.frontend.sema.calls import ATOMIC_PREFIXES
 from toolchain.frontend.sema.constants import static_assertion
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.expressions import expression
@@ -77,6 +78,10 @@ def supports(sort: str, name: str) -> int:
         return _STANDARD_ATTRIBUTES.get(name.strip("_"), 0)
     if sort == "attribute":
         return name.strip("_") in attributes.SUPPORTED
+    if sort == "builtin" and name.startswith(ATOMIC_PREFIXES):
+        from toolchain.frontend.sema import atomics
+
+        return atomics.knows(name)
     plain = name.removeprefix(library.BUILTIN)
     is_known = plain in library.known_functions() or plain in _KEYWORD_BUILTINS or builtins.is_special(name)
     return sort == "builtin" and is_known

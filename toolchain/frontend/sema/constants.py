@@ -6,6 +6,7 @@ from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import folding, library, literals
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import value_of
+from toolchain.frontend.sema.relations import has_truth
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Symbol, Variable, named_function
 from toolchain.frontend.sema.typed import (
@@ -49,6 +50,7 @@ from toolchain.frontend.sema.types import (
     VOID_POINTER,
     VOLATILE,
     WORD,
+    ComplexType,
     FloatType,
     IntegerType,
     VectorType,
@@ -113,7 +115,7 @@ def static_pieces(cx: Context, pieces: list[InitialValue]) -> list[InitialValue]
 def _contents_of(value: Expr) -> list[InitialValue] | None:
     """Those of a compound literal or a constant that is copied whole."""
     value = value.value if isinstance(value, Saved) else value
-    if not isinstance(value, Load) or value.type.is_scalar:
+    if not isinstance(value, Load) or has_truth(value.type):
         return None
     if isinstance(value.place, CompoundLiteral):
         return value.place.contents
@@ -283,6 +285,9 @@ def _at_startup(node: Expr, *operands: Expr) -> Expr | None:
 
 
 def _applied(node: Primitive, operands: list[Expr]) -> Expr | None:
+    match node.op, operands:
+        case ops.GET_LANE, [VectorLiteral(lanes=lanes), IntConstant(value=index)] if 0 <= index < len(lanes):
+            return lanes[index]
     if node.op is not ops.MATH and not _waits(*operands):
         return _finished(folding.primitive(node.op, node.type, node.at, *operands))
     given = [folding.test(operands[0]), *operands[1:]] if node.op is ops.SELECT else operands
@@ -302,7 +307,7 @@ def _converted(value: Expr, result: Expr) -> Expr | None:
         fits = target.is_scalar and target.size == WORD and not isinstance(target, FloatType)
         return AddressConstant(target, value.at, value.base, value.offset) if fits else None
     if isinstance(value, VectorLiteral):
-        if not isinstance(target, VectorType):
+        if not isinstance(target, (VectorType, ComplexType)):
             return None
         return VectorLiteral(
             target, value.at, [folding.convert(lane, target.element) for lane in value.lanes]

@@ -4,7 +4,14 @@ from toolchain.frontend.sema import folding, main_memory
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.doubles import is_double
 from toolchain.frontend.sema.errors import Cascade
-from toolchain.frontend.sema.relations import bit_field_value_type, compatible, promoted, without_enum
+from toolchain.frontend.sema.relations import (
+    bit_field_value_type,
+    compatible,
+    has_truth,
+    is_number,
+    promoted,
+    without_enum,
+)
 from toolchain.frontend.sema.spelling import qualifier_words, quoted
 from toolchain.frontend.sema.symbols import Variable, variable_of
 from toolchain.frontend.sema.typed import (
@@ -24,6 +31,7 @@ from toolchain.frontend.sema.typed import (
     is_lvalue,
 )
 from toolchain.frontend.sema.types import (
+    ATOMIC,
     BOOL,
     CONST,
     GLOBAL,
@@ -66,6 +74,8 @@ def value_of(cx: Context, expr: Expr) -> Expr:
         return Convert(VOID, expr.at, AddressOf(PointerType(VOID, expr.quals), expr.at, expr))
     if not ctype.is_complete:
         raise CompileError(expr.at, f"invalid use of incomplete type {quoted(ctype)}")
+    if expr.quals & ATOMIC:
+        main_memory.check_atomic(expr, expr.at, is_update=False)
     if cx.is_c23 and expr.quals & CONST:
         from toolchain.frontend.sema.constexpr import value_in
 
@@ -95,7 +105,7 @@ def promote(value: Expr) -> Expr:
 
 def condition(cx: Context, expr: Expr) -> Expr:
     value = value_of(cx, expr)
-    if not value.type.is_scalar:
+    if not has_truth(value.type):
         raise CompileError(value.at, f"used a value of type {quoted(value.type)} where a scalar is required")
     return folding.test(value)
 
@@ -120,7 +130,7 @@ def assigned(cx: Context, value: Expr, target: Type, action: str, at: Token) -> 
         raise CompileError(
             at, f"incompatible types: cannot convert {quoted(source)} to 'nullptr_t' in {action}"
         )
-    if target.is_arithmetic and source.is_arithmetic and target.is_complete:
+    if is_number(target) and is_number(source) and target.is_complete:
         return _implicitly_converted(cx, value, target)
     if isinstance(target, PointerType) and isinstance(source, PointerType) and _is_plain_copy(source, target):
         return folding.convert(value, target)
@@ -212,6 +222,8 @@ def cast(cx: Context, value: Expr, target: Type, at: Token) -> Expr:
         if isinstance(value, FloatConstant) and target is BOOL:
             magnitude = value.value & ~floats.sign_bit(8 * source.size)
             return IntConstant(BOOL, at, int(magnitude != 0), value.flaws)
+        return folding.convert(value, target)
+    if is_number(target) and is_number(source) and target.is_complete:
         return folding.convert(value, target)
     if isinstance(target, VectorType) and target.has_swizzles and source.is_arithmetic:
         return folding.splat(value, target)

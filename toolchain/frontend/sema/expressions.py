@@ -47,7 +47,9 @@ def _unary(cx: Context, node: syntax.Unary) -> Expr:
         with cx.under_extension:
             return expression(cx, node.operand)
     if at.kind in ("__real__", "__imag__"):
-        raise CompileError(at, f"'{at.text}' is not supported, since complex numbers are not")
+        from toolchain.frontend.sema.complex_numbers import part
+
+        return part(expression(cx, node.operand), at, is_imaginary=at.kind == "__imag__")
     return _PREFIXES.get(at.kind, operators.unary)(cx, at, expression(cx, node.operand))
 
 

@@ -39,6 +39,7 @@ from toolchain.frontend.sema.types import (
     INT,
     SIZE,
     UINT,
+    ComplexType,
     FloatType,
     IntegerType,
     PointerType,
@@ -123,6 +124,23 @@ def splat(scalar: Expr, vector: VectorType) -> Expr:
     return VectorLiteral(vector, scalar.at, [saved(convert(scalar, vector.element))] * vector.lanes)
 
 
+def parts_of(value: Expr) -> tuple[Expr, Expr]:
+    """The real and the imaginary part of any number. Each may be used many times, and must be once."""
+    if not isinstance(value.type, ComplexType):
+        return saved(value), number(0, value.at, value.type)
+    if isinstance(value, VectorLiteral):
+        return saved(value.lanes[0]), saved(value.lanes[1])
+    value = saved(value)
+    return saved(part_of(value, is_imaginary=False)), saved(part_of(value, is_imaginary=True))
+
+
+def part_of(value: Expr, is_imaginary: bool) -> Expr:
+    assert isinstance(value.type, ComplexType)
+    if isinstance(value, VectorLiteral) and isinstance(value.lanes[not is_imaginary], Constant):
+        return value.lanes[is_imaginary]
+    return Primitive(value.type.element, value.at, ops.GET_LANE, (value, integer(is_imaginary, value.at)))
+
+
 def mask_type(vector: VectorType) -> VectorType:
     """The type of a comparison of vectors."""
     return VectorType(integer_of_size(vector.element.size, signed=True), vector.lanes, vector.has_swizzles)
@@ -180,11 +198,15 @@ def _folded(node: Expr, op: Op, operands: tuple[Constant, ...]) -> Expr:
 
 
 def convert(value: Expr, target: Type) -> Expr:
-    """A scalar as another scalar type."""
+    """A scalar or a complex number as another such type."""
     if value.type is target:
         return value
     if target is BOOL:
         value = test(value)
+    elif isinstance(target, ComplexType):
+        return VectorLiteral(target, value.at, [convert(each, target.element) for each in parts_of(value)])
+    elif isinstance(value.type, ComplexType):
+        return convert(part_of(value, is_imaginary=False), target)
     if not isinstance(value, Constant) or not target.is_scalar:
         return Convert(target, value.at, value)
     if isinstance(value, IntConstant) and not isinstance(target, FloatType):
@@ -208,13 +230,16 @@ def _truncated(constant: Constant, target: IntegerType) -> IntConstant:
 
 
 def test(value: Expr) -> Expr:
-    """Whether a scalar is not zero."""
+    """Whether a scalar or a complex number is not zero."""
     if isinstance(value, (Compare, Logical, Not)):
         return value
     if isinstance(value, Expect):
         return Expect(value.at, test(value.value), value.likely)
     if isinstance(value, Convert) and isinstance(value.operand, (Compare, Logical, Not)):
         return value.operand
+    if isinstance(value.type, ComplexType):
+        real, imaginary = parts_of(value)
+        value = arithmetic("|", test(real), test(imaginary), value.at)
     return arithmetic("!=", value, number(0, value.at, value.type), value.at)
 
 

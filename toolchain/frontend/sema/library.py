@@ -1,16 +1,26 @@
 """The C library's functions, as far as the compiler knows them: their types, and which need no call."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 from toolchain.frontend import standard_names
 from toolchain.frontend.sema import numerics, types
 from toolchain.frontend.sema.context import Context
-from toolchain.frontend.sema.folding import after, integer, primitive, saved
+from toolchain.frontend.sema.folding import after, integer, part_of, parts_of, primitive, saved
 from toolchain.frontend.sema.relations import compatible
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Format, Function, Symbol
-from toolchain.frontend.sema.typed import IRREGULAR, Expr, Primitive, string_at
+from toolchain.frontend.sema.typed import (
+    IRREGULAR,
+    AddressOf,
+    Call,
+    Expr,
+    Primitive,
+    Reference,
+    VectorLiteral,
+    string_at,
+)
 from toolchain.frontend.sema.types import (
     CONST,
     SIZE,
@@ -34,6 +44,8 @@ _LETTERS = {
     "f": types.FLOAT, "d": types.DOUBLE, "D": types.LONG_DOUBLE,
     "p": types.VOID_POINTER, "P": PointerType(VOID, CONST), "s": PointerType(types.CHAR), "S": types.STRING,
     "I": PointerType(types.INT),
+    "k": types.complex_of(types.FLOAT), "c": types.complex_of(types.DOUBLE),
+    "C": types.complex_of(types.LONG_DOUBLE),
 }  # fmt: skip
 # By header and prototype: a letter for the result, one for each parameter, and a dot for `...`.
 _FUNCTIONS = {
@@ -68,6 +80,13 @@ _OTHER_MATHS = {
 }
 # The builtins that are routines of the runtime.
 _ROUTINES = {"powif": ("ffi", "__powisf2"), "powi": ("ddi", "__powidf2"), "powil": ("DDi", "__powidf2")}
+# And here `y` is the complex type of `x`.
+_COMPLEX_MATHS = {
+    "xy": "cabs carg cimag creal",
+    "yy": "cacos cacosh casin casinh catan catanh ccos ccosh cexp clog conj cproj csin csinh csqrt ctan "
+    "ctanh",
+    "yyy": "cpow",
+}
 _NEVER_FAIL = ("ceil", "copysign", "fabs", "floor", "fmax", "fmin", "nearbyint", "rint", "round", "trunc")
 _NEVER_RETURN = ("abort", "exit", "_Exit")
 _RETURN_TWICE = ("setjmp", "_setjmp", "sigsetjmp")
@@ -99,12 +118,23 @@ def known_functions() -> dict[str, Known]:
                 known[name + suffix] = Known(
                     "math.h", letters.replace("x", letter), name * (letters in _PURE_MATHS)
                 )
+    for letters, names in _COMPLEX_MATHS.items():
+        for suffix, forms in (("f", "fk"), ("", "dc"), ("l", "DC")):
+            row = Known("complex.h", letters.translate(str.maketrans("xy", forms)))
+            known |= {name + suffix: row for name in names.split()}
     return known
 
 
 def header_hint(name: str) -> str:
     known = known_functions().get(name)
     return standard_names.header_hint(name, known.header if known else None)
+
+
+def runtime_call(name: str, result: Type, arguments: Sequence[Expr], at: Token) -> Expr:
+    """Of a routine of the runtime, which has no effect but its result."""
+    ctype = FunctionType(result, tuple(each.type for each in arguments))
+    function = Function(name, at, Qualified(ctype), "external", attributes=frozenset({"const"}))
+    return Call(at, ctype, AddressOf(PointerType(ctype), at, Reference(ctype, at, function)), arguments)
 
 
 def builtin_function(cx: Context, at: Token) -> Function | None:
@@ -172,6 +202,11 @@ def expanded(function: Function, arguments: list[Expr], result: Type, at: Token)
         return integer(text.index(0), at, SIZE, IRREGULAR)
     if name in ("abs", "labs", "llabs"):
         return numerics.absolute(first, at)
+    if name.startswith(("creal", "cimag")):
+        return part_of(first, is_imaginary=name.startswith("cimag"))
+    if name.startswith("conj"):
+        real, imaginary = parts_of(first)
+        return VectorLiteral(result, at, [real, primitive(ops.FNEG, imaginary.type, at, imaginary)])
     maths = known_functions()[name].pure_maths
     return mathematical(maths, arguments, at) if maths else None
 

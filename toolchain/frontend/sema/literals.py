@@ -11,7 +11,7 @@ from toolchain.frontend.preprocess.literals import (
     prefix_of,
 )
 from toolchain.frontend.sema.context import Context
-from toolchain.frontend.sema.typed import Expr, FloatConstant, IntConstant, StringLiteral
+from toolchain.frontend.sema.typed import Expr, FloatConstant, IntConstant, StringLiteral, VectorLiteral
 from toolchain.frontend.sema.types import (
     BOOL,
     CHAR,
@@ -30,6 +30,7 @@ from toolchain.frontend.sema.types import (
     WCHAR,
     ArrayType,
     IntegerType,
+    complex_of,
 )
 from toolchain.support import floats
 from toolchain.support.reporter import CompileError
@@ -51,6 +52,14 @@ def named_constant(cx: Context, node: syntax.NamedConstant) -> Expr:
 
 def number(cx: Context, node: syntax.Number) -> Expr:
     token = node.token
+    if token.text.isdecimal() or not (mark := re.search("[ijIJ](?=[uUlLfF]*$)", token.text)):
+        return _real_number(cx, token)
+    cx.extension(token, "imaginary constants are a GNU extension")
+    size = _real_number(cx, token.with_text("number", token.text[: mark.start()] + token.text[mark.end() :]))
+    return VectorLiteral(complex_of(size.type), token, [type(size)(size.type, token, 0), size])
+
+
+def _real_number(cx: Context, token: Token) -> IntConstant | FloatConstant:
     literal = integer_literal(token, cx.reporter, cx.is_c23)
     if literal is None:
         return _floating(cx, token)
@@ -88,8 +97,6 @@ def _floating(cx: Context, token: Token) -> FloatConstant:
         if exponent is None:
             raise CompileError(token, "hexadecimal floating constants require an exponent")
         cx.needs_standard(1999, token, "hexadecimal floating constants")
-    if suffix.strip("fl") in ("i", "j"):
-        raise CompileError(token, "imaginary constants are not supported")
     if suffix not in _FLOAT_TYPES:
         raise CompileError(token, f"invalid suffix '{token.text[-len(suffix) :]}' on floating constant")
     ctype = FLOAT if cx.options.single_precision_constants and not suffix else _FLOAT_TYPES[suffix]

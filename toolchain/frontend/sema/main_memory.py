@@ -51,6 +51,22 @@ def check_store(place: Place, at: Token) -> None:
         )
 
 
+def check_atomic(place: Place, at: Token, is_update: bool) -> None:
+    """The machine loads and stores one word at a time, and can change none in one step."""
+    if not place.quals & GLOBAL:
+        return
+    if is_update:
+        raise CompileError(
+            at,
+            "the machine has no atomic update of '__global' memory; use 'atomicinc' on a global register, "
+            "or hold a semaphore",
+        )
+    if place.type.size > WORD:
+        raise CompileError(
+            at, f"{quoted(place.type)} is several words, so it cannot be atomic in '__global' memory"
+        )
+
+
 def _starts_a_word(place: Place) -> bool:
     offset = 0
     while isinstance(place, Part):

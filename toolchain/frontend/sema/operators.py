@@ -6,7 +6,7 @@ from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import condition, promote, value_of
 from toolchain.frontend.sema.doubles import is_double
 from toolchain.frontend.sema.folding import COMPARISONS, convert
-from toolchain.frontend.sema.relations import common_arithmetic, compatible
+from toolchain.frontend.sema.relations import common_arithmetic, common_complex, compatible, has_truth
 from toolchain.frontend.sema.representation import lane_type
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.typed import (
@@ -21,6 +21,7 @@ from toolchain.frontend.sema.types import (
     FLOAT,
     INT,
     VOID,
+    ComplexType,
     FloatType,
     IntegerType,
     PointerType,
@@ -53,6 +54,10 @@ def apply(cx: Context, spelling: str, left: Expr, right: Expr, at: Token) -> Exp
         result = None
     elif a.is_arithmetic and b.is_arithmetic:
         result = _arithmetic(cx, spelling, left, right, at)
+    elif isinstance(a, ComplexType) or isinstance(b, ComplexType):
+        from toolchain.frontend.sema import complex_numbers
+
+        result = complex_numbers.binary(cx, spelling, left, right, at)
     elif isinstance(a, VectorType) or isinstance(b, VectorType):
         pair = vectors.balanced(left, right, is_shift=spelling in ("<<", ">>"))
         result = folding.arithmetic(spelling, *pair, at) if pair else None
@@ -126,8 +131,12 @@ def unary(cx: Context, at: Token, operand: Expr) -> Expr:
     lane = lane_type(value.type)
     if at.kind == "!" and isinstance(value.type, VectorType):
         return folding.arithmetic("==", value, folding.number(0, at, value.type), at)
-    if at.kind == "!" and lane.is_scalar:
+    if at.kind == "!" and has_truth(lane):
         return folding.negation(folding.test(value), at)
+    if isinstance(lane, ComplexType):
+        from toolchain.frontend.sema import complex_numbers
+
+        return complex_numbers.unary(at.kind, value, at)
     if not (isinstance(lane, IntegerType) if at.kind == "~" else lane.is_arithmetic):
         raise CompileError(at, f"cannot apply unary '{at.kind}' to a value of type {quoted(value.type)}")
     value = promote(value)
@@ -167,7 +176,7 @@ def _logical(cx: Context, node: syntax.Binary, left: Expr) -> Expr:
     if isinstance(left.type, VectorType) and (pair := vectors.balanced(left, right)):
         a, b = (folding.arithmetic("!=", each, folding.number(0, at, each.type), at) for each in pair)
         return folding.arithmetic("&" if is_and else "|", a, b, at)
-    if not (left.type.is_scalar and right.type.is_scalar):
+    if not (has_truth(left.type) and has_truth(right.type)):
         have = f"{quoted(left.type)} and {quoted(right.type)}"
         raise CompileError(at, f"invalid operands to binary '{at.kind}' (have {have})")
     return folding.logical(is_and, folding.test(left), folding.test(right), at)
@@ -204,6 +213,8 @@ def _matched_arms(cx: Context, then: Expr, otherwise: Expr, at: Token) -> tuple[
         common = pointers.common_type(cx, then, otherwise, at)
     elif compatible(a, b):
         return then, otherwise
+    elif isinstance(a, ComplexType) or isinstance(b, ComplexType):
+        common = common_complex(a, b)
     elif pair := vectors.balanced(then, otherwise):
         return pair
     if common is None:

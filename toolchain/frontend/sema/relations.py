@@ -13,6 +13,7 @@ from toolchain.frontend.sema.types import (
     UINT,
     UNSIGNED_OF,
     ArrayType,
+    ComplexType,
     EnumType,
     FloatType,
     FunctionType,
@@ -21,6 +22,7 @@ from toolchain.frontend.sema.types import (
     RecordType,
     Type,
     VectorType,
+    complex_of,
     integer_of_size,
 )
 
@@ -111,6 +113,15 @@ def composite(a: Type, b: Type) -> Type:
     return merge(a, b)
 
 
+def is_number(ctype: Type) -> bool:
+    return ctype.is_arithmetic or isinstance(ctype, ComplexType)
+
+
+def has_truth(ctype: Type) -> bool:
+    """Whether C calls it scalar."""
+    return ctype.is_scalar or isinstance(ctype, ComplexType)
+
+
 def without_enum(ctype: Type) -> Type:
     return ctype.underlying if isinstance(ctype, EnumType) else ctype
 
@@ -139,6 +150,14 @@ def common_arithmetic(a: Type, b: Type) -> Type:
     if a.signed == b.signed or not higher.signed:
         return higher
     return UNSIGNED_OF.get(higher) or (b if a.signed else a)
+
+
+def common_complex(a: Type, b: Type) -> ComplexType | None:
+    """Of two types of which one is complex. As in gcc, narrow parts of one type are not promoted."""
+    first, second = (each.element if isinstance(each, ComplexType) else each for each in (a, b))
+    if not (first.is_arithmetic and second.is_arithmetic):
+        return None
+    return complex_of(first if first is second else common_arithmetic(first, second))
 
 
 def bit_field_value_type(declared: IntegerType, width: int) -> Type:

@@ -5,6 +5,7 @@ from toolchain.frontend.sema.types import (
     BOOL,
     GLOBAL,
     INT,
+    ComplexType,
     FloatType,
     IntegerType,
     PointerType,
@@ -28,6 +29,8 @@ def machine_type(ctype: Type) -> ir.Type:
         return ir.I8 if ctype is BOOL else ir.integer(ctype.width)
     if isinstance(ctype, VectorType):
         return ir.vector(machine_type(ctype.element), ctype.lanes)
+    if isinstance(ctype, ComplexType):
+        return ir.vector(machine_type(ctype.element), 2)
     return ir.VOID
 
 

@@ -86,6 +86,14 @@ def specified(
         base = _named_type(cx, node, is_alone)
         if node.qualifiers:
             base = base._replace(quals=qualifiers(cx, node.qualifiers, base.type, base.quals))
+        if (
+            base.quals & types.ATOMIC
+            and base.type.size in (2, 4, 8)
+            and not isinstance(base.type, types.ArrayType)
+        ):
+            base = base._replace(
+                alignment=max(base.alignment, base.type.size)
+            )  # as an integer, in gcc and clang
         alignment = max((_alignment(cx, each) for each in node.alignments), default=0)
         return Specified(node, base, _storage(cx, node.storage), alignment)
     return Specified(node, Qualified(INVALID), _storage(cx, node.storage))
@@ -106,7 +114,7 @@ def qualifiers(cx: Context, tokens: Sequence[Token], ctype: Type, quals: int = 0
     """`quals` are those that a typedef name has brought."""
     for token in tokens:
         if token.kind == "_Atomic":
-            raise CompileError(token, "'_Atomic' is not supported")
+            _check_atomic(ctype, token)
         bit = QUALIFIERS[token.kind]
         if bit & quals:
             cx.needs_standard(1999, token, f"a repeated '{token.text}'")
@@ -117,6 +125,11 @@ def qualifiers(cx: Context, tokens: Sequence[Token], ctype: Type, quals: int = 0
         else:
             quals |= bit
     return quals
+
+
+def _check_atomic(ctype: Type, at: Token) -> None:
+    if isinstance(ctype, (types.ArrayType, FunctionType)):
+        raise CompileError(at, f"'_Atomic' cannot be applied to {quoted(ctype)}")
 
 
 def _is_object_pointer(ctype: Type) -> bool:
@@ -152,14 +165,26 @@ def _basic_type(cx: Context, tokens: list[Token]) -> Type:
     words = tuple(sorted([token.kind for token in tokens]))
     if words == ("__auto_type",):
         return INT
+    if words.count("_Complex") == 1:
+        return _complex_type(cx, tokens)
     if words not in _BASIC_TYPES:
         for token in tokens:
-            if token.kind not in _BASIC_WORDS:
+            if token.kind not in (*_BASIC_WORDS, "_Complex"):
                 raise CompileError(token, f"'{token.text}' is not supported")
         raise CompileError(tokens[-1], f"'{' '.join(token.text for token in tokens)}' is not a type")
     if words.count("long") == 2:
         cx.needs_standard(1999, tokens[0], "'long long'", "long-long")
     return _BASIC_TYPES[words]
+
+
+def _complex_type(cx: Context, tokens: list[Token]) -> Type:
+    rest = [token for token in tokens if token.kind != "_Complex"]
+    element = _basic_type(cx, rest) if rest else types.DOUBLE
+    if not element.is_arithmetic or element is types.BOOL:
+        raise CompileError(tokens[-1], f"'{' '.join(token.text for token in tokens)}' is not a type")
+    if not (rest and isinstance(element, types.FloatType)):
+        cx.extension(tokens[0], "ISO C allows '_Complex' only with a floating type")
+    return types.complex_of(element)
 
 
 def _other_type(
@@ -176,7 +201,12 @@ def _other_type(
 
 def _type_of(cx: Context, node: syntax.TypeOf) -> Qualified:
     if node.token.kind == "_Atomic":
-        raise CompileError(node.token, "'_Atomic' is not supported")
+        assert isinstance(node.operand, syntax.TypeName)
+        named = cx.type_name(node.operand)
+        _check_atomic(named.type, node.token)
+        if named.quals:
+            raise CompileError(node.token, "'_Atomic' cannot be applied to a qualified type")
+        return named._replace(quals=types.ATOMIC)
     if isinstance(node.operand, syntax.TypeName):
         return cx.type_name(node.operand)
     with cx.unevaluated:

@@ -5,6 +5,7 @@ from toolchain.frontend.sema.types import (
     QUALIFIERS,
     VOID,
     ArrayType,
+    ComplexType,
     EnumType,
     FloatType,
     FunctionType,
@@ -61,6 +62,8 @@ def _name(ctype: Type) -> str:
         return ctype.name or f"{ctype.keyword} {ctype.tag or '<anonymous>'}"
     if isinstance(ctype, IntegerType | FloatType):
         return ctype.name
+    if isinstance(ctype, ComplexType):
+        return f"_Complex {_name(ctype.element)}"
     if isinstance(ctype, VectorType):
         return f"__vector({ctype.lanes}) {_name(ctype.element)}"
     return "nullptr_t" if ctype is NULL_POINTER else "void" if ctype is VOID else "<invalid>"

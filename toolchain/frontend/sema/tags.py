@@ -13,6 +13,7 @@ from toolchain.frontend.sema.specifiers import Specified
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Enumerator, Tagged
 from toolchain.frontend.sema.types import (
+    ATOMIC,
     BOOL,
     CONST,
     INT,
@@ -181,6 +182,8 @@ def _bit_width(cx: Context, field: Field, node: syntax.Expression, subject: str)
     ctype = field.type
     if not isinstance(ctype, IntegerType):
         raise CompileError(field.at, f"bit-field {subject} has type {quoted(ctype)}, not an integer type")
+    if field.quals & ATOMIC:
+        raise CompileError(field.at, f"bit-field {subject} cannot be '_Atomic'")
     if ctype not in (INT, UINT, BOOL):
         cx.needs_standard(1999, field.at, f"bit-fields of type {quoted(ctype)}")
     width = integer_constant(cx, node, f"the width of bit-field {subject}").value

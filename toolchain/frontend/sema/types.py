@@ -7,6 +7,7 @@ qualifiers are those of its elements.
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from attrs import define, field
@@ -15,8 +16,14 @@ if TYPE_CHECKING:
     from toolchain.frontend.sema.typed import Expr
     from toolchain.support.tokens import Token
 
-CONST, VOLATILE, RESTRICT, GLOBAL = 1, 2, 4, 8
-QUALIFIERS = {"const": CONST, "volatile": VOLATILE, "restrict": RESTRICT, "__global": GLOBAL}
+CONST, VOLATILE, RESTRICT, GLOBAL, ATOMIC = 1, 2, 4, 8, 16
+QUALIFIERS = {
+    "const": CONST,
+    "volatile": VOLATILE,
+    "restrict": RESTRICT,
+    "__global": GLOBAL,
+    "_Atomic": ATOMIC,
+}
 
 WORD = 4
 MAX_ALIGNMENT = 1 << 16
@@ -152,6 +159,17 @@ class VectorType(Type):
     def __attrs_post_init__(self) -> None:
         size = self.element.size << (self.lanes - 1).bit_length()  # three lanes take the room of four
         self.set_size(size, size)
+
+
+class ComplexType(Type):
+    """Neither arithmetic nor scalar here, since it is two machine values. Make one with `complex_of`."""
+
+    def __init__(self, element: Type) -> None:
+        self.element = element
+        self.set_size(2 * element.size, element.alignment)
+
+
+complex_of = cache(ComplexType)
 
 
 @define(eq=False, repr=False, slots=False)
