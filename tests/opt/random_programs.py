@@ -32,6 +32,8 @@ def random_program(seed, options, size=14):
         module.add(array := Variable(f"array{index}", 4 * _WORDS, 4, linkage))
         array.contents = [(4 * n, i32(rng.choice(_NUMBERS))) for n in range(_WORDS)]
         array.readonly = index == 3
+    for name in ("total", "confined"):
+        module.add(Variable(name, 4 * _WORDS, 4, "internal", contents=[]))
     for index in range(rng.randrange(3)):
         helper = Function(f"helper{index}", _HELPER, "internal")
         helper.attributes.update(rng.choice(([], [], ["noinline"])))
@@ -44,6 +46,7 @@ class _Writer:
     def __init__(self, rng, module, function):
         self.rng, self.function, self.helpers = rng, function, module.functions
         self.table = module.symbols["array3"]
+        self.total, self.confined = module.symbols["total"], module.symbols["confined"]
         self.arrays = [module.symbols[f"array{n}"] for n in range(3)]
         module.add(function)
         self.build = build = Builder(function.add_block())
@@ -74,7 +77,12 @@ class _Writer:
         if self.function.args:
             build.emit(ops.MEMCPY, VOID, (self.function.args[0], self.structs[0], i32(_STRUCT)))
         else:
-            for slot in (*self.ints, *self.rng.sample(self.arrays + self.structs + self.counters, 3)):
+            for slot in (
+                self.total,
+                self.confined,
+                *self.ints,
+                *self.rng.sample(self.arrays + self.structs + self.counters, 3),
+            ):
                 self.show(build.load(I32, slot))
         build.ret(self.integer(1))
 
@@ -99,7 +107,13 @@ class _Writer:
 
     def place(self, writable=True):
         rng, build = self.rng, self.build
-        match rng.randrange(9):
+        match rng.randrange(12):
+            case 9 | 10 if not self.is_quiet:
+                return build.ptradd(
+                    rng.choice((self.total, self.confined, self.arrays[0])), rng.choice((0, 4))
+                )
+            case 11 if not self.is_quiet:
+                return self.member_element()
             case 0 | 1 | 2 | 3:
                 return rng.choice(self.ints)
             case 4:
@@ -111,6 +125,13 @@ class _Writer:
         )
         array = rng.choice(arrays + [self.table] * (2 * (not writable)))
         return self.op(ops.PTRADD, array, self.op(ops.MUL, self.index(), i32(4)))
+
+    def member_element(self):
+        """Of an array that fills the second to the fifth word of a struct."""
+        build = self.build
+        record = self.rng.choice((self.confined, self.arrays[0], build.load(PTR, self.pointer)))
+        offset = self.op(ops.MUL, self.op(ops.AND, self.integer(1), i32(3)), i32(4))
+        return build.emit(ops.PTRADD, PTR, (build.ptradd(record, 4), offset), (0, 16))
 
     def integer(self, depth):
         rng, build = self.rng, self.build

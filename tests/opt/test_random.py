@@ -40,7 +40,7 @@ def test_passes_in_any_order_keep_the_behaviour():
     for seed in range(50):
         module = random_program(seed, Options("2"), 8)
         expected = behaviour(module)
-        names = ["promote", *random.Random(seed).choices(EXACT_PASSES, k=20)]
+        names = ["promote", "footprints", *random.Random(seed).choices(EXACT_PASSES, k=20)]
         run_passes(module, names, Runner(verify_each=seed % 5 == 0))
         verify(module)
         assert behaviour(module) == expected, (seed, names)

@@ -22,6 +22,9 @@ from toolchain.ir.values import (
 from toolchain.support.integers import signed
 
 _LONGEST_CHAIN = 12
+_MOST_DERIVATIONS = 32
+CHOICES = (ops.PHI, ops.SELECT)
+Span = tuple[Value, int, int]  # the bytes from one offset up to another, past a pointer
 
 
 def split_offset(address: Value) -> tuple[Value, int]:
@@ -63,6 +66,45 @@ def root_of(address: Value) -> Value | None:
         else:
             return address
     return None
+
+
+def sources_of(address: Value) -> list[Value] | None:
+    """As `root_of`, but also through phis and selects, so that there may be several."""
+    pointers, sources = [address], []
+    for pointer in pointers:
+        root = root_of(pointer)
+        if root is None or len(pointers) > _MOST_DERIVATIONS:
+            return None
+        if isinstance(root, Inst) and root.op in CHOICES:
+            choices = root.args[1:] if root.op is ops.SELECT else root.args
+            pointers += [each for each in dict.fromkeys(choices[:_MOST_DERIVATIONS]) if each not in pointers]
+            if len(choices) > _MOST_DERIVATIONS:
+                return None
+        elif root not in sources:
+            sources.append(root)
+    return sources
+
+
+def object_of(address: Value) -> Value | None:
+    """Its only source, if it has just one. Otherwise the phi or the select that mixes them."""
+    root = root_of(address)
+    if not (isinstance(root, Inst) and root.op in CHOICES):
+        return root
+    sources = sources_of(root)
+    return None if not sources else sources[0] if len(sources) == 1 else root
+
+
+def spans_around(address: Value) -> tuple[Span, ...]:
+    """The arrays that the `ptradd`s which lead to an address say that it stays inside."""
+    spans: tuple[Span, ...] = ()
+    for _ in range(_LONGEST_CHAIN):
+        if not (isinstance(address, Inst) and address.op is ops.PTRADD):
+            break
+        if bounds := address.bounds:
+            base, offset = split_offset(address.args[0])
+            spans += ((base, offset + bounds[0], offset + bounds[1]),)
+        address = address.args[0]
+    return spans
 
 
 def is_read_only(address: Value) -> bool:

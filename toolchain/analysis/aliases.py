@@ -2,8 +2,16 @@
 
 from typing import Literal, NamedTuple
 
-from toolchain.analysis.addresses import root_of, split_offset, uses_through
-from toolchain.analysis.patterns import call_effect
+from toolchain.analysis.addresses import (
+    CHOICES,
+    Span,
+    object_of,
+    sources_of,
+    spans_around,
+    split_offset,
+    uses_through,
+)
+from toolchain.analysis.patterns import call_effect, callee_of
 from toolchain.ir import ops
 from toolchain.ir.code import Argument, Inst, Local
 from toolchain.ir.module import Function, Variable
@@ -11,6 +19,7 @@ from toolchain.ir.types import GPTR, PTR
 from toolchain.ir.values import Const, Value
 
 _UNBOUNDED = 1 << 32
+_FROM_ELSEWHERE = (ops.LOAD, ops.CALL, ops.EXTRACT, ops.STACK_ALLOC, ops.ALLOCA)
 
 
 class Location(NamedTuple):
@@ -20,15 +29,16 @@ class Location(NamedTuple):
     start: int
     end: int
     root: Value | None
+    arrays: tuple[Span, ...] = ()  # the members of structs that it is an element of
 
 
-# "escaped" is every local byte that another function could reach.
-Clobber = Location | Literal["escaped"]
+# A function stands for what a call of it writes. "escaped" is every local byte that any other could reach.
+Clobber = Location | Function | Literal["escaped"]
 
 
 def locate(address: Value, size: int) -> Location:
     base, offset = split_offset(address)
-    return Location(base, offset, offset + size, root_of(base))
+    return Location(base, offset, offset + size, object_of(base), spans_around(base))
 
 
 def location_of(access: Inst, operand: int = 0) -> Location:
@@ -49,16 +59,22 @@ def clobber_of(inst: Inst) -> Clobber | None:
     if op is ops.ASM:
         return "escaped" if "memory" in inst.assembly.clobbers else None
     if op is ops.CALL:
-        return "escaped" if call_effect(inst) == "opaque" else None
+        return (callee_of(inst) or "escaped") if call_effect(inst) == "opaque" else None
     return "escaped" if op.effect == "opaque" else None
 
 
 def escapes(pointer: Local) -> bool:
     """Whether anything but an access or a comparison sees the pointer, or one derived from it."""
-    for user, derived, _ in uses_through(pointer):
-        is_stored = user.op in ops.STORES and user.args[1] is derived
-        if is_stored or (user.op not in ops.MEMORY_ACCESSES and user.op.shape != "int-compare"):
-            return True
+    derivations = [pointer]
+    for each in derivations:
+        for user, derived, _ in uses_through(each):
+            if user.op in CHOICES and object_of(user) is pointer:
+                if user not in derivations:
+                    derivations.append(user)
+                continue
+            is_stored = user.op in ops.STORES and user.args[1] is derived
+            if is_stored or (user.op not in ops.MEMORY_ACCESSES and user.op.shape != "int-compare"):
+                return True
     return False
 
 
@@ -68,7 +84,9 @@ class Aliases:
     def __init__(self, function: Function) -> None:
         params = zip(function.args, function.signature.params, strict=True)
         self._own_arguments = {arg for arg, param in params if param.byval or param.sret or param.noalias}
+        self._footprints = function.module.footprints
         self._private: dict[Value | None, bool] = {}
+        self._sources: dict[Value, list[Value] | None] = {}
 
     def may_change(self, clobber: Clobber, place: Location) -> bool:
         root = place.root
@@ -76,12 +94,22 @@ class Aliases:
             return False
         if isinstance(clobber, Location):
             return self.may_overlap(clobber, place)
-        return not self.is_private(root)
+        return self._may_reach(self._footprints.writes.get(clobber), root)
+
+    def may_read(self, inst: Inst, place: Location) -> bool:
+        """Whether it may read the place, or let other code do so."""
+        op = inst.op
+        if op in ops.LOADS or op is ops.MEMCPY or op is ops.MEMMOVE:
+            return self.may_overlap(location_of(inst, 1), place)
+        if op.effect != "opaque" or self.is_private_slot(place.root):
+            return False
+        reads = self._footprints.reads.get(callee_of(inst))
+        return reads is None or self._may_reach(reads, place.root)
 
     def may_overlap(self, a: Location, b: Location) -> bool:
         if a.base is b.base:
             return a.start < b.end and b.start < a.end
-        if a.base.type is not b.base.type:
+        if a.base.type is not b.base.type or ((a.arrays or b.arrays) and _are_other_members(a, b)):
             return False
         x, y = a.root, b.root
         if x is y or x is None or y is None:
@@ -99,12 +127,45 @@ class Aliases:
         """Whether, besides, the object ends with this call, so that nothing sees it after a `longjmp`."""
         return isinstance(root, Inst) and self.is_private(root)
 
+    def _may_reach(self, footprint: int | None, root: Value | None) -> bool:
+        """Whether a call with this footprint, or with an unknown one, may touch the object."""
+        if footprint is not None and not footprint & self._footprints.of_objects(self._objects(root)):
+            return False
+        return not self.is_private(root)
+
+    def _objects(self, root: Value | None) -> list[Value] | None:
+        """The pointers that a root may be, unless one of them could be made from any address."""
+        if root is None:
+            return None
+        if root not in self._sources:
+            sources = sources_of(root)
+            self._sources[root] = sources if sources and all(map(_is_traceable, sources)) else None
+        return self._sources[root]
+
     def _is_own(self, root: Value) -> bool:
         return root.op is ops.ALLOCA if isinstance(root, Inst) else root in self._own_arguments
 
     def _stands_apart(self, root: Value, other: Value) -> bool:
         if isinstance(root, Variable):
-            return isinstance(other, Variable)
+            if isinstance(other, Variable):
+                return True
+            objects = self._objects(other) if root in self._footprints.confined else None
+            return objects is not None and root not in objects
         if not self._is_own(root):
             return False
         return isinstance(other, (Argument, Variable)) or self._is_own(other) or self.is_private(root)
+
+
+def _is_traceable(source: Value) -> bool:
+    """Whether it can be the address of a confined variable only by being that variable."""
+    if isinstance(source, Inst):
+        return source.op in _FROM_ELSEWHERE
+    return isinstance(source, (Argument, Variable, Const))
+
+
+def _are_other_members(a: Location, b: Location) -> bool:
+    return any(
+        base is other and (end <= other_start or other_end <= start)
+        for base, start, end in (a[:3], *a.arrays)
+        for other, other_start, other_end in (b[:3], *b.arrays)
+    )

@@ -9,6 +9,7 @@ from attrs import define, field
 
 from toolchain.driver import pipelines
 from toolchain.driver.pass_runner import Runner, verify_after
+from toolchain.ir.footprints import Footprints
 from toolchain.ir.module import Function, Module
 from toolchain.ir.passes import ModulePass, Pass, Row, Subject
 from toolchain.opt.passes import PASSES
@@ -62,14 +63,15 @@ def _guarded(row: Pass | ModulePass, path: str) -> Pass | ModulePass:
             changed = users_run(subject) is not False
         verify_after(row.name, subject)
         if changed:
-            _forget_purity(subject.module if isinstance(subject, Function) else subject)
+            _forget_effects(subject.module if isinstance(subject, Function) else subject)
         return changed
 
     return type(row)(row.name, run, row.summary, row.after)
 
 
-def _forget_purity(module: Module) -> None:
+def _forget_effects(module: Module) -> None:
     """The pass may have given a function an effect, and so its callers too."""
+    module.footprints = Footprints()
     for function in module.functions:
         function.attributes -= {"pure", "const"}
 

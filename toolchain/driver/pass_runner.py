@@ -6,6 +6,7 @@ from time import process_time
 
 from attrs import define, field
 
+from toolchain.ir.footprints import Footprints
 from toolchain.ir.module import Function, Module
 from toolchain.ir.passes import ModulePass, Pass, Row, Subject
 from toolchain.ir.remarks import Remark
@@ -46,6 +47,7 @@ class Runner:
     def finish_optimising(self, module: Module) -> None:
         self.remarks += module.remarks
         module.remarks = []
+        module.footprints = Footprints()
 
     @contextmanager
     def timed(self, step: str) -> Iterator[None]:

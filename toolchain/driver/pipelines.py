@@ -68,7 +68,7 @@ def _optimise(module: Module, runner: Runner) -> None:
     _drop_unused(module, runner)
     if module.options.lto:
         return  # loops are shaped once, when the calls in them have been inlined
-    for row in (passes.GLOBALS, passes.SIGNATURES, passes.PURITY):
+    for row in (passes.GLOBALS, passes.SIGNATURES, passes.PURITY, passes.FOOTPRINTS):
         runner.run(row, module)
     for function in filter(_is_optimisable, module.functions):
         schedule.run_steps([schedule.OPTIMISE], function, runner.run_on)

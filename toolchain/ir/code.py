@@ -154,6 +154,11 @@ class Inst(Local):
         return cast("tuple[int, ...]", self.attr)
 
     @property
+    def bounds(self) -> tuple[int, int] | None:
+        """Of a `ptradd`: the offsets from its pointer between which every access by way of it stays."""
+        return cast("tuple[int, int] | None", self.attr)
+
+    @property
     def likely(self) -> bool | None:
         """Of a `branch`: the value that its condition is expected to have."""
         return None if self.attr is None else self.attr is True

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from attrs import define, field
 
 from toolchain.ir.code import Argument, Block, Inst
+from toolchain.ir.footprints import Footprints
 from toolchain.ir.remarks import Remark
 from toolchain.ir.signature import Signature
 from toolchain.ir.types import PTR, Type
@@ -160,6 +161,7 @@ class Module:
     required: list[str] = field(factory=list)  # names that the link must pull in, though no code uses them
     assembly: list[str] = field(factory=list)  # from `asm` outside any function
     remarks: list[Remark] = field(factory=list)  # until the runner takes them
+    footprints: Footprints = field(factory=Footprints)
 
     @property
     def machine(self) -> Machine:

@@ -126,6 +126,8 @@ class Printer:
                 return f"{args[0]} [{inst.result_index}]"
             case ops.SHUFFLE:
                 return f"{', '.join(args)} [{', '.join(map(str, inst.lane_indices))}]"
+            case ops.PTRADD if inst.bounds:
+                return f"{', '.join(args)} [{inst.bounds[0]}, {inst.bounds[1]}]"
             case ops.BRANCH if inst.likely is not None:
                 return f"{', '.join(args + blocks)} [{'likely' if inst.likely else 'unlikely'}]"
         return ", ".join(args + blocks) + (" [volatile]" if inst.is_volatile else "")

@@ -354,7 +354,7 @@ class _BodyReader:
 
 def _bracketed(line: Scanner, op: Op) -> Attr:
     """The `attr` that follows the operands."""
-    if op is ops.SHUFFLE:
+    if op is ops.SHUFFLE or (op is ops.PTRADD and line.next == "["):
         return tuple(line.enclosed("[", line.number, "]"))
     if op is ops.EXTRACT:
         index = line.labelled("[")

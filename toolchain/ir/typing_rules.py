@@ -127,7 +127,8 @@ def _is_special(op: Op, result: Type, args: list[Type], attr: Attr) -> bool:
         case ops.SHUFFLE, [VectorType(lane=lane, count=count) as a, b] if isinstance(attr, tuple):
             return a is b and result is vector(lane, len(attr)) and all(n in range(2 * count) for n in attr)
         case ops.PTRADD, [PointerType() as pointer, offset]:
-            return offset is I32 and result is pointer
+            has_valid_bounds = attr is None or (isinstance(attr, tuple) and len(attr) == 2)
+            return offset is I32 and result is pointer and has_valid_bounds
         case ops.LOAD, [PointerType() as pointer]:
             return result.bits > 0 and (pointer is PTR or result.bits % 32 == 0)
         case ops.STORE, [PointerType() as pointer, value]:

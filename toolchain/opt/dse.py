@@ -44,21 +44,15 @@ def _covered_writes(block: Block, aliases: Aliases, slots: list[Inst]) -> list[I
             continue
         if op.effect == "writes" and not is_observable(inst):
             place = location_of(inst)
-            if any(
-                base is place.base and start <= place.start and place.end <= end
-                for base, start, end, _ in unseen
-            ):
+            if any(_covers(each, place) for each in unseen):
                 dead.append(inst)
                 continue
             if op in ops.STORES or isinstance(inst.args[2], Const):
                 unseen = [*unseen[-_TABLE_SIZE:], place]
         if unseen:
-            unseen = [place for place in unseen if not _may_see(inst, place, aliases)]
+            unseen = [place for place in unseen if not aliases.may_read(inst, place)]
     return dead
 
 
-def _may_see(inst: Inst, place: Location, aliases: Aliases) -> bool:
-    op = inst.op
-    if op in ops.LOADS or op is ops.MEMCPY or op is ops.MEMMOVE:
-        return aliases.may_overlap(location_of(inst, 1), place)
-    return op.effect == "opaque" and not aliases.is_private_slot(place.root)
+def _covers(outer: Location, inner: Location) -> bool:
+    return outer.base is inner.base and outer.start <= inner.start and inner.end <= outer.end

@@ -22,6 +22,8 @@ def run(function: Function) -> bool:
                 continue
             earlier = computed.get(key)
             if earlier is not None and position < spans[earlier.block][1]:
+                if inst.op is ops.PTRADD:
+                    _share_bounds(earlier, inst)
                 inst.replace_with(earlier)
                 changed = True
             else:
@@ -29,11 +31,18 @@ def run(function: Function) -> bool:
     return changed
 
 
+def _share_bounds(kept: Inst, other: Inst) -> None:
+    a, b = kept.bounds, other.bounds
+    kept.attr = (min(a[0], b[0]), max(a[1], b[1])) if a and b else None
+
+
 def expression_key(inst: Inst) -> object:
     """Equal for instructions that give equal results. None for one that depends on more than operands."""
     op, args = inst.op, inst.args
     if op.commutative:
         return op, frozenset(args)
+    if op is ops.PTRADD:
+        return op, *args
     if op is ops.PHI:
         return inst.block, frozenset(zip(inst.blocks, args, strict=True))
     if op in _REVERSED:

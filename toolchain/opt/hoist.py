@@ -6,7 +6,7 @@ from toolchain.analysis.addresses import is_dereferenceable, is_read_only
 from toolchain.analysis.aliases import Aliases, location_of
 from toolchain.analysis.costs import becomes_a_call, size_of, takes_long
 from toolchain.analysis.flow import Flow
-from toolchain.analysis.loop_effects import LoopEffects
+from toolchain.analysis.loop_effects import LoopEffects, last_of_every_trip, sure_blocks
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import call_effect, is_single_use, is_speculatable
 from toolchain.analysis.threads import is_observable
@@ -84,27 +84,8 @@ class _Hoister:
 
     @cached_property
     def _last_of_every_trip(self) -> Block:
-        dominators, (block, *others) = self._flow.dominators, self._loop.latches
-        for latch in others:
-            while not dominators.dominates(block, latch):
-                block = dominators.parent[block]
-        return block
+        return last_of_every_trip(self._loop, self._flow)
 
     @cached_property
     def _sure_blocks(self) -> set[Block]:
-        """Those on every trip that come before any exit, and before anything that might never come back."""
-        loop, sure = self._loop, set()
-        for block in loop.blocks:
-            if block is not loop.header and self._flow.is_cycle_entry(block):
-                break
-            if any(inst.op.effect == "opaque" and _may_not_return(inst) for inst in block.insts):
-                break
-            if self._runs_on_every_trip(block):
-                sure.add(block)
-            if any(succ not in loop for succ in block.succs):
-                break
-        return sure
-
-
-def _may_not_return(inst: Inst) -> bool:
-    return inst.op is ops.ASM or (inst.op is ops.CALL and call_effect(inst) == "opaque")
+        return sure_blocks(self._loop, self._flow)

@@ -35,6 +35,7 @@ GLOBALS = _on_module("globals", "find variables that are never written or never 
 INLINE = _on_module("inline", "put functions' bodies in place of calls")
 SIGNATURES = _on_module("signatures", "trim internal functions' arguments, and return structs in registers")
 PURITY = _on_module("purity", "find the functions that have no side effects")
+FOOTPRINTS = _on_module("footprints", "find which variables each function and each pointer can reach")
 
 PROMOTE = _on_functions("promote", "turn scalar variables into SSA values")
 SROA = _on_functions("sroa", "turn the fields of structs, unions and arrays into SSA values", after="promote")
@@ -57,6 +58,10 @@ DIVIDE = _on_functions("divide", "turn divisions into shifts and products, and s
 ROTATE = _on_functions("rotate", "move a loop's test to its end")
 # In a rotated loop the first trip is sure to run, so what may trap can move.
 HOIST = _on_functions("hoist", "move invariant code out of loops", after="rotate")
+PROMOTE_IN_LOOPS = _on_functions(
+    "promote-in-loops", "keep in a register what a loop stores to one address", after="hoist"
+)
+DROP_BOUNDS = _on_functions("drop-bounds", "forget which array each address is in", after="promote-in-loops")
 # These count trips by the test at a loop's end.
 UNROLL = _on_functions("unroll", "unroll short loops of known length completely", after="rotate")
 PEEL = _on_functions("peel", "take out a first trip that starts from constants", after="rotate unroll")
@@ -67,7 +72,7 @@ DEAD_LOOPS = _on_functions("dead-loops", "remove loops that do nothing", after="
 REASSOCIATE = _on_functions("reassociate", "reorder sums so that parts fold, hoist or are shared")
 # These need the invariant parts outside the loop.
 STRENGTH = _on_functions(
-    "strength", "carry a multiple of a counter instead of multiplying", after="hoist reassociate"
+    "strength", "carry a multiple of a counter instead of multiplying", after="hoist reassociate drop-bounds"
 )
 POWERS_OF_TWO = _on_functions(
     "powers-of-two", "shift where a loop's divisors prove to be powers of two", after="divide hoist"

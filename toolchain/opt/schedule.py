@@ -19,6 +19,7 @@ from toolchain.opt.passes import (
     DCE,
     DEAD_LOOPS,
     DIVIDE,
+    DROP_BOUNDS,
     DSE,
     FAST_MATH,
     FORWARD_LOADS,
@@ -30,6 +31,7 @@ from toolchain.opt.passes import (
     POWERS_OF_TWO,
     PRE,
     PROMOTE,
+    PROMOTE_IN_LOOPS,
     REASSOCIATE,
     RECIPROCAL,
     ROTATE,
@@ -86,6 +88,8 @@ _SHAPE_LOOPS = Step(
 _LIGHTEN_LOOPS = Step(
     [
         HOIST,
+        Step([PROMOTE_IN_LOOPS], then=[FORWARD_LOADS, _TIDY_BLOCKS, GVN, HOIST]),
+        DROP_BOUNDS,
         Step([PARTIAL_UNROLL], then=[_TIDY_BLOCKS, _REMOVE_REDUNDANCY], when=_may_grow),
         Step([REASSOCIATE], then=[SIMPLIFY, GVN, HOIST]),
         Step([STRENGTH, Step([POWERS_OF_TWO, RECIPROCAL], when=_may_grow)], then=[SIMPLIFY, GVN, HOIST]),

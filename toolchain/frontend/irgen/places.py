@@ -5,11 +5,14 @@ from toolchain.frontend.irgen.frame import Frame
 from toolchain.frontend.irgen.initial import initialise
 from toolchain.frontend.irgen.location import Location
 from toolchain.frontend.sema.representation import lane_type, machine_type
-from toolchain.frontend.sema.symbols import Symbol, Variable
+from toolchain.frontend.sema.symbols import Symbol, Variable, variable_of
 from toolchain.frontend.sema.typed import (
+    AddressOf,
+    Binary,
     CompoundLiteral,
     Dereference,
     Element,
+    Expr,
     Lanes,
     Member,
     Place,
@@ -17,24 +20,32 @@ from toolchain.frontend.sema.typed import (
     StringLiteral,
     Temporary,
 )
-from toolchain.frontend.sema.types import VOLATILE, RecordType, VectorType
+from toolchain.frontend.sema.types import GLOBAL, VOLATILE, ArrayType, RecordType, VectorType
 from toolchain.ir import ops
+from toolchain.ir.code import Inst
 from toolchain.ir.types import I32, vector
 from toolchain.ir.values import Const, Value, i32, undef
 
+_NO_END = 1 << 30
 
-def locate(frame: Frame, place: Place) -> Location:
+
+def locate(frame: Frame, place: Place, is_accessed: bool = False) -> Location:
+    """`is_accessed` promises that the address serves only to read or write this place."""
     is_volatile = bool(place.quals & VOLATILE)
     match place:
         case Reference():
             return Location(_address(frame, place.symbol), is_volatile)
+        case Dereference(pointer=Binary(op=ops.PTRADD, left=AddressOf(place=array), right=offset)) if (
+            is_accessed and _is_element_of(place, array)
+        ):
+            return Location(_element_address(frame, place, array, offset), is_volatile)
         case Dereference():
             pointer = frame.value(place.pointer)
             frame.build.position = place.at.position
             return Location(pointer, is_volatile)
         case Member():
             field = place.field
-            location = locate(frame, place.base).plus(frame.build, field.offset)
+            location = locate(frame, place.base, is_accessed).plus(frame.build, field.offset)
             if field.runtime_offset:
                 location = location.plus_any(frame.build, frame.value(field.runtime_offset), field.alignment)
             if is_volatile or field.bit_width:
@@ -67,6 +78,29 @@ def _address(frame: Frame, symbol: Symbol) -> Value:
     if isinstance(symbol, Variable) and symbol.storage != "static":
         return frame.address_of(symbol)
     return frame.symbols.address_of(symbol)
+
+
+def _is_element_of(place: Place, array: Place) -> bool:
+    return isinstance(array.type, ArrayType) and array.type.element is place.type and not array.quals & GLOBAL
+
+
+def _element_address(frame: Frame, element: Place, array: Place, offset: Expr) -> Value:
+    """An index into a struct's array is taken to stay clear of the other members."""
+    frame.accesses.write(variable_of(array))
+    start = locate(frame, array, is_accessed=True).address(frame.build)
+    distance = frame.value(offset)
+    address = frame.build.ptradd(start, distance)
+    if isinstance(array, Member) and isinstance(address, Inst) and not isinstance(distance, Const):
+        address.attr = 0, _NO_END if _may_run_on(array) else min(array.type.size, _NO_END)
+    frame.build.position = element.at.position
+    return address
+
+
+def _may_run_on(array: Member) -> bool:
+    """Programs allocate more room for a last member, and use a tiny array to mark where others start."""
+    record, type_ = array.base.type, array.type
+    assert isinstance(record, RecordType) and isinstance(type_, ArrayType)
+    return record.is_union or array.field is record.fields[-1] or (type_.length or 0) <= 1
 
 
 def _displaced(frame: Frame, base: Location, offset: Value, multiple_of: int) -> Location:
@@ -105,7 +139,7 @@ class Access:
         self._lanes = []
         if isinstance(place, Lanes) and isinstance(place.type, VectorType):
             self._lanes = _lanes(frame, place)
-        self._location = self._lanes[0] if self._lanes else locate(frame, place)
+        self._location = self._lanes[0] if self._lanes else locate(frame, place, is_accessed=True)
 
     def load(self) -> Value:
         frame = self._frame

@@ -20,17 +20,25 @@ def _ptradd(inst: Inst, _: Options) -> Value | None:
         if isinstance(pointer, Const):
             return binary(inst, ops.PTRADD, pointer, offset)
         if inner := with_constant(pointer, ops.PTRADD):
+            inst.attr = None
             return become(inst, ops.PTRADD, inner[0], i32(inner[1].bits + offset.bits))
         return offset_symbol(pointer, offset) if offset.bits else pointer
     if part := with_constant(offset, ops.ADD):
-        return become(inst, ops.PTRADD, binary(inst, ops.PTRADD, pointer, part[0]), part[1])
+        return _in_two_steps(inst, pointer, part[0], part[1].signed, 0)
     if isinstance(pointer, ConstExpr) or with_constant(pointer, ops.PTRADD):
         base, start = split_offset(pointer)
         if start and not isinstance(base, Const):
-            return become(inst, ops.PTRADD, binary(inst, ops.PTRADD, base, offset), i32(start))
+            return _in_two_steps(inst, base, offset, start, start)
     if isinstance(pointer, Const) and not pointer.bits:
-        return become(inst, ops.INTTOPTR, offset)
+        return Builder.before(inst).cast(ops.INTTOPTR, offset, inst.type)
     return None
+
+
+def _in_two_steps(inst: Inst, base: Value, index: Value, constant: int, moved: int) -> Value:
+    """(base + index) + constant, where the base is `moved` bytes before the pointer that it replaces."""
+    build, bounds = Builder.before(inst), inst.bounds
+    bounds = (bounds[0] + moved, bounds[1] + moved) if bounds and 0 <= moved < (1 << 32) - bounds[1] else None
+    return build.ptradd(build.emit(ops.PTRADD, inst.type, (base, index), bounds), constant)
 
 
 def _load(inst: Inst, _: Options) -> Value | None:
