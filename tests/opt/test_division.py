@@ -6,7 +6,9 @@ import struct
 import pytest
 
 from tests.harness.evaluator import Machine
+from tests.harness.host import run_on_host
 from tests.harness.ir_text_tests import transform
+from tests.harness.programs import run_c
 from toolchain.ir import ops
 
 
@@ -23,6 +25,46 @@ def test_the_biased_reciprocal_is_exact_around_every_kind_of_multiple():
         for dividend in (divisor - 1, divisor, last - 1, last, limit - 1):
             if 0 <= dividend < limit:
                 assert int(single(dividend * reciprocal)) == dividend // divisor, (dividend, divisor)
+
+
+def test_the_split_reciprocal_is_exact_for_every_pair():
+    source = """
+        int main(void) {
+            int wrong = 0;
+            for (float y = 1; y <= 2048; y++) {
+                union { float value; unsigned bits; } high = {1 / y};
+                high.bits = (high.bits + 2048) & -4096;
+                float low = (1 - high.value * y) / y;
+                for (float x = 0; x <= 4096; x++)
+                    wrong += x * high.value + x * low != x / y;
+            }
+            printf("%d", wrong);
+        }"""
+    assert run_on_host("gcc", source, "-O1") == "0"
+
+
+def test_pixels_are_placed_as_gcc_places_them_on_both_sides_of_every_limit():
+    source = """
+        #include <stdio.h>
+        unsigned bits(float x) { union { float value; unsigned bits; } u = {x}; return u.bits; }
+        __attribute__((noinline)) unsigned place(int first, int w, int h) {
+            unsigned sum = 0;
+            for (int p = first; p < first + 70; p++) {
+                sum = sum * 31 + bits((p % w + 0.5f) / w) + 3 * bits((2.0f * (p / w) - h) / h);
+                if (sum & 1) sum += bits((p & 255) / 255.0f) + bits((float)p / h) + p % w * 256 / w;
+            }
+            return sum;
+        }
+        int main(void) {
+            static const int sides[] = {1, 3, 150, 2023, 2047, 2048, 2049, 3147, 100001, -7};
+            for (int i = 0; i < 10; i++)
+                for (int j = 0; j < 10; j++) {
+                    int w = sides[i], h = sides[j], firsts[] = {-35, 2000, 2048 * w - 35, (1 << 21) - 35};
+                    for (int k = 0; k < 4; k++)
+                        printf("%u ", place(firsts[k], w, h));
+                }
+        }"""
+    assert run_c(source, "-O2").stdout == run_on_host("gcc", source)
 
 
 @pytest.mark.parametrize("divisor", [2, 3, 7, 8, 10, 100, 255, 1000])

@@ -1,4 +1,4 @@
-"""Compares Csmith's programs with `gcc -m32`, or random IR with the evaluator, and keeps those that differ.
+"""Compares generated C with `gcc -m32`, or random IR with the evaluator, and keeps those that differ.
 
 A seed decides both the program and its flags, so `--seed N --count 1` repeats a failure.
 """
@@ -18,7 +18,9 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.harness import random_loops
 from tests.harness.clang import llvm_text
+from tests.harness.host import run_on_host
 from tests.harness.programs import load_image, run_image
 from tests.harness.random_ir import printed_by_evaluator, printed_in, random_module
 from tests.tools.conformance import Case, TookTooLong, build, first_error
@@ -71,10 +73,25 @@ def csmith_program(trial, folder):
     return text, native.stdout
 
 
+def loop_program(trial, folder):
+    source = folder / "program.c"
+    source.write_text(text := random_loops.random_program(trial.seed))
+    if clang := trial.settings.clang:
+        source = llvm_text(clang, source, folder / "program.ll", trial.flags.split()[0], "-fwrapv")
+    return source, run_on_host("gcc", text)
+
+
 def ir_program(trial, folder):
     module = random_module(trial.seed, Options())
     (folder / "program.tir").write_text(print_module(module))
     return folder / "program.tir", printed_by_evaluator(module)
+
+
+def generator_for(trial):
+    if trial.settings.ir:
+        return ir_program
+    takes_loops = trial.settings.only == "loops" or (not trial.settings.only and trial.seed % 5 == 0)
+    return loop_program if takes_loops else csmith_program
 
 
 def failure(trial, source, expected):
@@ -96,7 +113,7 @@ def failure(trial, source, expected):
 
 def judge(trial):
     with tempfile.TemporaryDirectory() as scratch:
-        program = (ir_program if trial.settings.ir else csmith_program)(trial, Path(scratch))
+        program = generator_for(trial)(trial, Path(scratch))
         if program is None:
             return trial, SKIPPED
         source, expected = program
@@ -135,6 +152,9 @@ def parse_arguments():
         "--clang", nargs="?", const="clang", help="compile through this clang and the LLVM reader"
     )
     route.add_argument("--ir", action="store_true", help="try random IR instead of C")
+    parser.add_argument(
+        "--only", choices=("csmith", "loops"), help="default: every fifth C program is of loops over arrays"
+    )
     parser.add_argument("--csmith-options", default=SMALL_PROGRAMS, help="default: %(default)s")
     parser.add_argument("--headers", type=Path, default="/usr/include/csmith", help="where csmith.h is")
     parser.add_argument("--keep", type=Path, default="build/fuzz", help="the folder for what fails")
@@ -142,10 +162,11 @@ def parse_arguments():
     settings = parser.parse_args()
     settings.headers = settings.headers.resolve()
     settings.count = settings.count or (sys.maxsize if settings.minutes else 500)
-    for program in () if settings.ir else ("csmith", "gcc", settings.clang or "gcc"):
-        if not shutil.which(program):
+    needs_csmith = not settings.ir and settings.only != "loops"
+    for program in (needs_csmith and "csmith", not settings.ir and "gcc", settings.clang):
+        if program and not shutil.which(program):
             parser.error(f"needs {program}")
-    if not (settings.ir or (settings.headers / "csmith.h").exists()):
+    if needs_csmith and not (settings.headers / "csmith.h").exists():
         parser.error(f"{settings.headers} does not hold csmith.h")
     return settings
 

@@ -36,6 +36,13 @@ class Loop:
         return block in self.blocks
 
     @property
+    def outermost(self) -> Loop:
+        loop = self
+        while loop.parent:
+            loop = loop.parent
+        return loop
+
+    @property
     def entries(self) -> list[Block]:
         """The header's predecessors outside the loop."""
         return [pred for pred in self.header.preds if pred not in self.blocks]

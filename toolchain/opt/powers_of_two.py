@@ -7,18 +7,17 @@ division is exactly a product. One branch chooses the version for a whole run of
 from collections.abc import Container
 from functools import reduce
 
-from toolchain.analysis.loops import Loop
-from toolchain.edit.rewiring import erase_unused, flow_with_preheaders, reachable_flow
+from toolchain.analysis.short_numbers import remainder_of
+from toolchain.edit.rewiring import flow_with_preheaders, reachable_flow
+from toolchain.edit.versions import add_version, run_from
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
-from toolchain.ir.cfg import split_before
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import F32, I32
 from toolchain.ir.values import Constant, Value, float_const, i32
 from toolchain.support import floats
 
-_LONGEST_RUN = 32
 _MOST_RUNS = 16
 
 
@@ -27,7 +26,7 @@ def run(function: Function) -> bool:
         return False
     runs = []
     for block, innermost in reachable_flow(function).loops.innermost.items():
-        loop = _outermost(innermost)
+        loop = innermost.outermost
         if insts := _run_in(block, loop.blocks):
             runs.append((insts, loop))
     del runs[_MOST_RUNS:]
@@ -43,12 +42,6 @@ def run(function: Function) -> bool:
     return bool(runs)
 
 
-def _outermost(loop: Loop) -> Loop:
-    while loop.parent:
-        loop = loop.parent
-    return loop
-
-
 def _divisor(inst: Inst, inside: Container[Block]) -> Value | None:
     """The integer that this divides by, if it is the same all through the loop."""
     divisor = inst.args[-1] if inst.args else None
@@ -61,36 +54,13 @@ def _divisor(inst: Inst, inside: Container[Block]) -> Value | None:
     return divisor if is_fixed and divisor.type is I32 else None
 
 
-def _remainder_of(inst: Inst) -> Inst | None:
-    """The division, if this is `x - x / y * y`."""
-    match inst:
-        case Inst(op=ops.SUB, args=[x, Inst(op=ops.MUL, args=[a, b])]):
-            for quotient, y in ((a, b), (b, a)):
-                if (
-                    isinstance(quotient, Inst)
-                    and quotient.op in (ops.SDIV, ops.UDIV)
-                    and quotient.args == [x, y]
-                ):
-                    return quotient
-    return None
-
-
 def _run_in(block: Block, inside: Container[Block]) -> list[Inst]:
     """From the block's first such division to the last one, or remainder, that is near it."""
-    insts: list[Inst] = []
-    length = 0
-    for inst in block.insts:
-        if _divisor(inst, inside) or (insts and _remainder_of(inst) in insts):
-            length = len(insts) + 1
-        if length:
-            if (
-                len(insts) == _LONGEST_RUN
-                or inst.op.effect in ("opaque", "terminator")
-                or inst.op is ops.ADDC
-            ):
-                break
-            insts.append(inst)
-    return insts[:length]
+    first = next((inst for inst in block.insts if _divisor(inst, inside)), None)
+    insts = run_from(first) if first else []
+    while insts and not (_divisor(insts[-1], inside) or remainder_of(insts[-1]) in insts):
+        insts.pop()
+    return insts
 
 
 class _Versions:
@@ -102,30 +72,7 @@ class _Versions:
         self._natural = insts[0].args[0] if insts[0].op is ops.SDIV else None
 
     def make(self, function: Function) -> None:
-        head, last = self._insts[0].block, self._insts[-1]
-        assert last.next
-        tail, usual, quick = (
-            split_before(function, last.next),
-            split_before(function, self._insts[0]),
-            function.add_block(),
-        )
-        build = Builder(head, position=last.position)
-        build.branch(self._choice(build), quick, usual, likely=True)
-        Builder(usual, position=last.position).jump(tail)
-        build.block = quick
-        copies: dict[Value, Value] = {}
-        for inst in self._insts:
-            build.position = inst.position
-            copies[inst] = self._quickly(build, inst, copies)
-        build.jump(tail)
-        for inst in self._insts:
-            if later := [user for user in inst.users if user.block is not usual]:
-                phi = Builder(tail, position=inst.position).phi(
-                    inst.type, [(quick, copies[inst]), (usual, inst)]
-                )
-                for user in later:
-                    user.set_args([phi if arg is inst else arg for arg in user.args])
-        erase_unused(copies.values())
+        add_version(function, self._insts, self._choice, self._quickly)
 
     def _choice(self, build: Builder) -> Value:
         ahead = self._ahead
@@ -139,12 +86,12 @@ class _Versions:
             return all_are
         return build.compare(ops.SLT, ahead.select(all_are, i32(-1), i32(2**31 - 1)), self._natural)
 
-    def _quickly(self, build: Builder, inst: Inst, copies: dict[Value, Value]) -> Value:
-        ahead, args = self._ahead, [copies.get(arg, arg) for arg in inst.args]
-        if (division := _remainder_of(inst)) in self._divisors and division and self._is_natural(division):
+    def _quickly(self, build: Builder, inst: Inst, args: list[Value]) -> Value | None:
+        ahead = self._ahead
+        if (division := remainder_of(inst)) in self._divisors and division and self._is_natural(division):
             return build.binary(ops.AND, args[0], ahead.binary(ops.ADD, division.args[1], i32(-1)))
         if inst not in self._divisors:
-            return build.emit(inst.op, inst.type, args, inst.attr)
+            return None
         divisor, dividend = self._divisors[inst], args[0]
         as_float = ahead.cast(ops.SITOFP, divisor, F32)
         if inst.op is ops.FDIV:

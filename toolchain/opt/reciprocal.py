@@ -1,86 +1,222 @@
-"""In a loop, divides a small integer by an invariant one through a float reciprocal, in a third of the time.
+"""In a loop, divides a small number by an invariant through its reciprocal, exactly, in a third of the time.
 
-For 0 <= x < 2**21 and any y but zero, x / y is exactly (int)((float)x * ((1 + 2**-23) / (float)y)). The
-bias outweighs the rounding of the reciprocal, so the product is never short of the true quotient; and all the
-errors together stay under 2**-22 of it, too little to reach the next integer. Other dividends still divide.
+Integers: for |x| < 2**21 and any y but zero, x / y is (int)((float)x * ((1 + 2**-23) / (float)y)). The bias
+outweighs the rounding of the reciprocal, so the product is never short of the true quotient; and all the
+errors together stay under 2**-22 of it, too little to reach the next integer.
+
+Floats: for x of at most 12 significant bits and a whole y from 1 to 2048, x / y is x * high + x * low, where
+`high` is 1 / y rounded to 12 bits and `low` is the rest. The first product is exact, and the error of the
+second is too small to change how the sum rounds. A test tries every such pair.
+
+Where ranges do not show that the operands are small, one branch checks them for a whole run of divisions.
 """
 
+from functools import reduce
+from typing import NamedTuple
+
 from toolchain.analysis.counters import is_invariant
-from toolchain.analysis.ranges import Ranges
+from toolchain.analysis.flow import Flow
+from toolchain.analysis.loops import Loop
+from toolchain.analysis.patterns import made_by
+from toolchain.analysis.ranges import Range, Ranges
+from toolchain.analysis.short_numbers import ShortNumbers
 from toolchain.edit.rewiring import flow_with_preheaders, reachable_flow
+from toolchain.edit.versions import add_version, run_from
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
-from toolchain.ir.cfg import split_before
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import F32, I32
 from toolchain.ir.values import Const, Value, float_const, i32
 
-_LIMIT = 1 << 21
+_INTEGER_LIMIT = 1 << 21
 _BIAS = 1 + 2.0**-23
-_MOST_DIVISIONS = 32
+_FLOAT_STEPS = 1 << 12
+_SIDE = 1 << 11  # the largest divisor of a float, and the bound on a coordinate: a half more makes 12 bits
+_MOST_DIVISIONS = 48
+
+
+class _Plan(NamedTuple):
+    """These divisions are quick if `checked` is small and not negative, and the `sides` are 1 to `_SIDE`."""
+
+    divisions: list[Inst]
+    checked: Value | None = None
+    sides: tuple[Value, ...] = ()
 
 
 def run(function: Function) -> bool:
-    innermost = reachable_flow(function).loops.innermost
-    divisions = [
-        inst
-        for block, loop in innermost.items()
+    loop_of = {
+        inst: loop
+        for block, loop in reachable_flow(function).loops.innermost.items()
         for inst in block.insts
-        if inst.op is ops.SDIV and inst.type is I32 and is_invariant(inst.args[1], loop)
-    ]
-    if not divisions or not function.machine.features.hard_float:
+        if (inst.op is ops.SDIV or inst.op is ops.FDIV) and _has_fixed_divisor(inst, loop)
+    }
+    if not loop_of or not function.machine.features.hard_float:
         return False
+    block_count = len(function.blocks)
     flow = flow_with_preheaders(function)
-    ranges = Ranges(flow)
-    plans = []
-    for inst in divisions[:_MOST_DIVISIONS]:
-        low, high = ranges.of(inst.args[0], ranges.facts.at(inst.block))
-        preheader = flow.dominators.parent[flow.loops.innermost[inst.block].header]
-        is_small = max(-low, high) < _LIMIT
-        if is_small or _may_be_small(inst):
-            plans.append((inst, preheader.terminator, is_small))
-    for inst, anchor, is_small in plans:
-        build = Builder.before(anchor)
-        reciprocal = build.binary(
-            ops.FDIV, float_const(F32, _BIAS), build.cast(ops.SITOFP, inst.args[1], F32)
-        )
-        build = Builder.before(inst)
-        product = build.binary(ops.FMUL, build.cast(ops.SITOFP, inst.args[0], F32), reciprocal)
-        quotient = build.cast(ops.FPTOSI, product, I32)
-        if is_small:
-            inst.replace_with(quotient)
-        else:
-            _guard(function, inst, quotient)
-    return bool(plans)
+    divisions = sorted(loop_of, key=lambda inst: flow.dominators.number[inst.block])[:_MOST_DIVISIONS]
+    plans = _Planner(flow, divisions).plans()
+    rewriter = _Rewriter(flow, divisions)
+    for plan in reversed(plans):  # so that a plan's values are still those that its divisions use
+        rewriter.carry_out(plan)
+    return bool(plans) or len(function.blocks) != block_count
 
 
-def _may_be_small(division: Inst) -> bool:
-    """False for one that is already the fallback, and for a dividend that looks like a hash."""
-    preds = list(division.block.preds)
-    if len(preds) == 1 and len(division.block.insts) == 2 and preds[0].terminator.likely is False:
+def _has_fixed_divisor(division: Inst, loop: Loop) -> bool:
+    divisor = division.args[1]
+    if division.op is ops.SDIV:
+        return division.type is I32 and is_invariant(divisor, loop)
+    if division.type is not F32:
         return False
-    values = division.args[:1]
+    if isinstance(divisor, Const):
+        return divisor.as_float.is_integer() and 1 <= divisor.as_float <= _SIDE
+    conversion = made_by(divisor, ops.SITOFP)
+    return bool(conversion and conversion.args[0].type is I32 and is_invariant(conversion, loop.outermost))
+
+
+def _whole_divisor(division: Inst) -> Value:
+    divisor = division.args[1]
+    return divisor.args[0] if division.op is ops.FDIV and isinstance(divisor, Inst) else divisor
+
+
+class _Planner:
+    def __init__(self, flow: Flow, divisions: list[Inst]) -> None:
+        self._loops = flow.loops.innermost
+        self._ranges = Ranges(flow)
+        self._divisions = dict.fromkeys(divisions)
+
+    def plans(self) -> list[_Plan]:
+        plans: list[_Plan] = []
+        for division in self._divisions:
+            if plans and division in plans[-1].divisions:
+                continue
+            options = self._options(division)
+            best = max(options, key=lambda plan: len(plan.divisions))  # the first is the cheapest to check
+            if best.divisions:
+                plans.append(best)
+        return plans
+
+    def _options(self, first: Inst) -> list[_Plan]:
+        run = [inst for inst in run_from(first) if inst in self._divisions]
+        unchecked = self._trimmed(_Plan(run))
+        checked = _integer_to_check(first)
+        if unchecked.divisions or checked is None:
+            return [unchecked]
+        outermost = self._loops[first.block].outermost
+        options = []
+        for kinds in ((), (ops.FDIV,), (ops.FDIV, ops.SDIV)):
+            divisors = dict.fromkeys(_whole_divisor(each) for each in run if each.op in kinds)
+            sides = [each for each in divisors if each.users is not None and is_invariant(each, outermost)]
+            options.append(self._trimmed(_Plan(run, checked, tuple(sides))))
+        return options
+
+    def _trimmed(self, plan: _Plan) -> _Plan:
+        """Up to the first division that would not be quick."""
+        first = plan.divisions[0]
+        assumed: dict[Value, Range] = dict.fromkeys(plan.sides, (1, _SIDE))
+        if plan.checked:
+            assumed[plan.checked] = (0, _limit(first) - 1)
+            if first.op is ops.SDIV and first.args[1] in plan.sides:
+                assumed[first] = (0, _SIDE - 1)
+        numbers = ShortNumbers(self._ranges, first.block, assumed)
+        for count, division in enumerate(plan.divisions):
+            grid, divisor = numbers.grid_of(division.args[0]), _whole_divisor(division)
+            if division.op is ops.SDIV:
+                is_quick = grid and grid.magnitude < _INTEGER_LIMIT
+            else:
+                is_side = isinstance(divisor, Const) or divisor in plan.sides
+                is_quick = grid and grid.steps <= _FLOAT_STEPS and is_side
+            if not is_quick:
+                return plan._replace(divisions=plan.divisions[:count])
+        return plan
+
+
+def _limit(first: Inst) -> int:
+    return _INTEGER_LIMIT if first.op is ops.SDIV else _SIDE
+
+
+def _integer_to_check(division: Inst) -> Value | None:
+    """An integer dividend that does not look like a hash, or the counter that a float one is made from."""
+    value = division.args[0]
+    if division.op is ops.SDIV:
+        return value if _may_be_small(value) else None
+    while isinstance(value, Inst) and value.op is not ops.PHI:
+        if value.op is not ops.SITOFP and not value.op.shape.endswith("-binary"):
+            return None
+        value = value.args[0]
+    return value if isinstance(value, Inst) and value.type is I32 else None
+
+
+def _may_be_small(dividend: Value) -> bool:
+    values = [dividend]
     for _ in range(4):
         insts = [value for value in values if isinstance(value, Inst) and value.op.shape == "int-binary"]
         for inst in insts:
             operand = inst.args[1]
-            if inst.op is ops.AND and isinstance(operand, Const) and operand.bits < _LIMIT:
+            if inst.op is ops.AND and isinstance(operand, Const) and operand.bits < _INTEGER_LIMIT:
                 return True
-            if inst.op is ops.XOR or (isinstance(operand, Const) and abs(operand.signed) >= _LIMIT >> 4):
+            is_large = isinstance(operand, Const) and abs(operand.signed) >= _INTEGER_LIMIT >> 4
+            if inst.op is ops.XOR or is_large:
                 return False
         values = [arg for inst in insts for arg in inst.args]
     return True
 
 
-def _guard(function: Function, division: Inst, quotient: Value) -> None:
-    head, dividend = division.block, division.args[0]
-    tail, slow = split_before(function, division), function.add_block()
-    build = Builder(head, position=division.position)
-    build.branch(
-        build.compare(ops.NE, build.binary(ops.AND, dividend, i32(-_LIMIT)), i32(0)), slow, tail, False
-    )
-    division.move_before(Builder(slow, position=division.position).jump(tail))
-    phi = Builder(tail, position=division.position).phi(I32, [(head, quotient)])
-    division.replace_uses(phi)
-    phi.add_incoming(slow, division)
+class _Rewriter:
+    def __init__(self, flow: Flow, divisions: list[Inst]) -> None:
+        self._function = flow.function
+        self._anchors: dict[Inst, tuple[Inst, Inst]] = {}  # before its own loop, and before the whole nest
+        for division in divisions:
+            loop, parent = flow.loops.innermost[division.block], flow.dominators.parent
+            self._anchors[division] = parent[loop.header].terminator, parent[loop.outermost.header].terminator
+
+    def carry_out(self, plan: _Plan) -> None:
+        if plan.checked is None:
+            for division in plan.divisions:
+                division.replace_with(self._quotient(Builder.before(division), division, division.args[0]))
+            return
+
+        def rewrite(build: Builder, inst: Inst, args: list[Value]) -> Value | None:
+            return self._quotient(build, inst, args[0]) if inst in plan.divisions else None
+
+        insts = [plan.divisions[0]]
+        while insts[-1] is not plan.divisions[-1] and (following := insts[-1].next):
+            insts.append(following)
+        add_version(self._function, insts, lambda build: self._check(build, plan), rewrite)
+
+    def _check(self, build: Builder, plan: _Plan) -> Value:
+        assert plan.checked
+        first = plan.divisions[0]
+        if not plan.sides:
+            return build.compare(ops.EQ, build.binary(ops.AND, plan.checked, i32(-_limit(first))), i32(0))
+        ahead = Builder.before(self._anchors[first][1])
+        limit: Value = i32(_limit(first))
+        if first.op is ops.SDIV and first.args[1] in plan.sides:
+            rows = ahead.binary(ops.MUL, first.args[1], i32(_SIDE))
+            limit = ahead.select(ahead.compare(ops.SLT, rows, limit), rows, limit)
+        lessened = [ahead.binary(ops.ADD, side, i32(-1)) for side in plan.sides]
+        joined = reduce(lambda a, b: ahead.binary(ops.OR, a, b), lessened)
+        all_fit = ahead.compare(ops.EQ, ahead.binary(ops.AND, joined, i32(-_SIDE)), i32(0))
+        return build.compare(ops.ULT, plan.checked, ahead.select(all_fit, limit, i32(0)))
+
+    def _quotient(self, build: Builder, division: Inst, dividend: Value) -> Value:
+        before_loop, before_nest = map(Builder.before, self._anchors[division])
+        divisor = division.args[1]
+        if division.op is ops.FDIV:
+            high, low = (build.binary(ops.FMUL, dividend, part) for part in _split(before_nest, divisor))
+            return build.binary(ops.FADD, high, low)
+        as_float = before_loop.cast(ops.SITOFP, divisor, F32)
+        reciprocal = before_loop.binary(ops.FDIV, float_const(F32, _BIAS), as_float)
+        product = build.binary(ops.FMUL, build.cast(ops.SITOFP, dividend, F32), reciprocal)
+        return build.cast(ops.FPTOSI, product, I32)
+
+
+def _split(build: Builder, divisor: Value) -> tuple[Value, Value]:
+    """The reciprocal's first 12 bits, and what they lack."""
+    one = float_const(F32, 1.0)
+    reciprocal = build.binary(ops.FDIV, one, divisor)
+    rounded = build.binary(ops.ADD, build.cast(ops.BITCAST, reciprocal, I32), i32(_FLOAT_STEPS // 2))
+    high = build.cast(ops.BITCAST, build.binary(ops.AND, rounded, i32(-_FLOAT_STEPS)), F32)
+    shortfall = build.binary(ops.FSUB, one, build.binary(ops.FMUL, high, divisor))
+    return high, build.binary(ops.FDIV, shortfall, divisor)
