@@ -3,17 +3,21 @@
 from collections.abc import Iterable
 
 from toolchain.analysis.loops import Loops
+from toolchain.analysis.patterns import made_by
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.dominance import Dominators
 from toolchain.ir.module import Function
+from toolchain.ir.values import Const
 
 _STAYS_IN_LOOP = 0.9
+_STAYS_IN_SHARED_LOOP = 0.99  # one that takes its work from a counter which all threads share
 _ENTERS_LOOP = 0.75
 _EQUAL = 0.35
+_NEGATIVE = 0.3
 _HINTED = 0.95
 _DOOMED = 0.001
-_MOST_TRIPS = 50
+_MOST_TRIPS = 100
 _DEEPEST_NEST = 12  # deeper nests are guessed at, which keeps the time linear
 _RANGE = (1e-6, 1e12)
 
@@ -56,9 +60,10 @@ class Frequencies:
             return _HINTED if branch.likely else 1 - _HINTED
         # The first test that tells the two targets apart decides.
         here = branch.block
+        stays = _STAYS_IN_SHARED_LOOP if _tests_an_atomic(branch) else _STAYS_IN_LOOP
         for test, chance in (
             (_is_doomed, _DOOMED),
-            (lambda target: self._leaves_loop(here, target), 1 - _STAYS_IN_LOOP),
+            (lambda target: self._leaves_loop(here, target), 1 - stays),
             (lambda target: self._enters_loop(here, target), _ENTERS_LOOP),
         ):
             if_true, if_false = map(test, branch.blocks)
@@ -67,6 +72,8 @@ class Frequencies:
         match branch.args[0]:
             case Inst(op=ops.EQ | ops.FEQ | ops.FUNO | ops.AND):
                 return _EQUAL
+            case Inst(op=ops.SLT, args=[_, Const(bits=0)]):
+                return _NEGATIVE
             case Inst(op=ops.NE | ops.FNE | ops.OR):
                 return 1 - _EQUAL
         return 0.5
@@ -82,6 +89,12 @@ class Frequencies:
             block, target = target, target.succs[0]
         loop = self._loops.innermost.get(target)
         return loop is not None and loop.header is target and self._number[target] > self._number[block]
+
+
+def _tests_an_atomic(branch: Inst) -> bool:
+    test = branch.args[0]
+    operands = test.args if isinstance(test, Inst) else []
+    return any((source := made_by(each, ops.INTRINSIC)) and source.has_side_effects for each in operands)
 
 
 def _is_doomed(block: Block) -> bool:

@@ -10,7 +10,16 @@ from toolchain.backend.convention import Conventions
 from toolchain.backend.emit.module import ModuleWriter
 from toolchain.backend.finish import branches, delay_slots, frame, hazards, layout
 from toolchain.backend.isel import constants, multiples, products, select
-from toolchain.backend.lower import arguments, global_registers, selects, slots, steps, switches
+from toolchain.backend.lower import (
+    arguments,
+    conditions,
+    global_registers,
+    pipelining,
+    selects,
+    slots,
+    steps,
+    switches,
+)
 from toolchain.backend.mir.code import MFunction
 from toolchain.backend.regalloc import allocate, rewrite
 from toolchain.backend.schedule import scheduler
@@ -54,6 +63,7 @@ def _checker_of_allocation(function: MFunction) -> Callable[[], None]:
 # These are still IR to IR, and leave what selection can take block by block.
 LOWERING = (
     Pass("find-instructions", _find_instructions, "find the expressions of a machine file's instructions"),
+    Pass("pipeline-loops", pipelining.run, "start a loop's next trip while this one waits for a divide"),
     Pass("rebase-steps", steps.run, "start the offsets from a stepped variable at its new value"),
     Pass(
         "align-slots",
@@ -68,6 +78,7 @@ LOWERING = (
         "turn selects into branches, unless arithmetic is cheaper",
         is_required=True,
     ),
+    Pass("split-conditions", conditions.run, "branch on each term of a merged test", ("lower-selects",)),
     Pass(
         "name-globals",
         global_registers.run,

@@ -15,17 +15,21 @@ from toolchain.ir.values import Constant, Value
 ValueMap = dict[Value, Value]
 
 
-def copy_instructions(insts: Iterable[Inst], into: Block, anchor: Inst | None, values: ValueMap) -> None:
+def copy_instructions(
+    insts: Iterable[Inst], into: Block, anchor: Inst | None, values: ValueMap, may_fold: bool = True
+) -> None:
     """Copy instructions that are neither phis nor terminators, folding those that become constant."""
     for inst in insts:
         args = [values.get(arg, arg) for arg in inst.args]
-        folded = evaluate(inst, args)
+        folded = evaluate(inst, args) if may_fold else None
         values[inst] = folded or into.insert(
             Inst(inst.op, inst.type, args, inst.attr, (), inst.position), anchor
         )
 
 
-def copy_blocks(function: Function, region: Collection[Block], values: ValueMap) -> dict[Block, Block]:
+def copy_blocks(
+    function: Function, region: Collection[Block], values: ValueMap, may_fold: bool = True
+) -> dict[Block, Block]:
     """Copy blocks that are listed after their dominators. An instruction already in `values` is left out.
 
     Edges among the blocks lead to the copies, and so do their phi inputs. Those from outside are left out.
@@ -40,7 +44,9 @@ def copy_blocks(function: Function, region: Collection[Block], values: ValueMap)
             if phi not in values:
                 values[phi] = twin = copy.insert(Inst(ops.PHI, phi.type, position=phi.position))
                 phis.append((phi, twin))
-        copy_instructions((inst for inst in insts[count:] if inst not in values), copy, None, values)
+        copy_instructions(
+            (inst for inst in insts[count:] if inst not in values), copy, None, values, may_fold
+        )
         _copy_terminator(terminator, copy, copies, values)
     for phi, twin in phis:
         for pred, arg in zip(phi.blocks, phi.args, strict=True):
@@ -77,14 +83,15 @@ class Duplicator:
     That needs the new dominator tree, so it is done once for all the copies. No block may be in two regions.
     """
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, may_fold: bool = True) -> None:
         self.function = function
+        self._may_fold = may_fold  # which can make constant expressions, and legal code has none
         self._definitions: dict[Inst, dict[Block, Value]] = {}
         self._region_of: dict[Block, Collection[Block]] = {}
 
     def copy(self, region: Collection[Block], values: ValueMap) -> dict[Block, Block]:
         """As `copy_blocks`."""
-        copies = copy_blocks(self.function, region, values)
+        copies = copy_blocks(self.function, region, values, self._may_fold)
         for block, copy in copies.items():
             self._region_of[block] = region
             for inst in block.insts:

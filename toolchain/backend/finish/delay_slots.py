@@ -1,44 +1,18 @@
-"""Fills delay slots: with an instruction from before the branch, or else with one from a likely successor.
+"""Fills delay slots: with an instruction from before the branch, or else with a likely one from after it.
 
 A branch that has a slotless twin needs none, nor does a plain jump, which that twin can do too.
 """
 
 from toolchain.backend.finish.hazards import needs_loads_read
-from toolchain.backend.mir.code import (
-    MBlock,
-    MFunction,
-    MInst,
-)
-from toolchain.backend.mir.effects import (
-    CARRY,
-    IMMOVABLE,
-    OBSERVABLE,
-    ORDERED,
-    PURE,
-    READS_LOCAL,
-    READS_MAIN,
-    TRAPS,
-    WRITES_LOCAL,
-    Effect,
-)
+from toolchain.backend.finish.reordering import Footprint
+from toolchain.backend.finish.slot_hoisting import REACH, best_hoist
+from toolchain.backend.mir.code import MBlock, MFunction, MInst
+from toolchain.backend.mir.effects import IMMOVABLE
 from toolchain.backend.mir.liveness import live_in
-from toolchain.backend.mir.pseudo import ASM, CALL, JUMP, TAIL_CALL, TRANSFERS
+from toolchain.backend.mir.pseudo import CALL, JUMP, TAIL_CALL, TRANSFERS
 from toolchain.target.instruction import Instruction
 from toolchain.target.machine import Machine
 from toolchain.target.registers import LINK, mask_of
-
-_REACH = 12
-# For each effect, those that an instruction with it must not pass.
-_CONFLICTS: dict[Effect, tuple[Effect, ...]] = {
-    PURE: (),
-    TRAPS: (),
-    READS_LOCAL: (WRITES_LOCAL, ORDERED),
-    WRITES_LOCAL: (READS_LOCAL, WRITES_LOCAL, ORDERED),
-    READS_MAIN: OBSERVABLE,
-    ORDERED: (READS_LOCAL, WRITES_LOCAL, *OBSERVABLE),
-    CARRY: (CARRY,),
-    IMMOVABLE: (PURE, TRAPS, READS_LOCAL, WRITES_LOCAL, READS_MAIN, ORDERED, CARRY),
-}
 
 
 def run(function: MFunction) -> bool:
@@ -79,6 +53,7 @@ def _fill_branch_slots(function: MFunction, live: dict[MBlock, int]) -> None:
 
 class _Filler:
     def __init__(self, function: MFunction, live: dict[MBlock, int]) -> None:
+        self._function = function
         self._machine = function.machine
         self._live = live
         self._entries = {block: len(preds) for block, preds in function.predecessors().items()}
@@ -98,28 +73,38 @@ class _Filler:
         is_poor = index is None or (
             block.is_conditional and _covers_a_stall(self._machine, insts, index, block.end)
         )
-        if is_poor and block.is_conditional and self._fill_from_a_target(block):
+        if is_poor and block.is_conditional and self._fill_from_after(block):
             return
         if index is not None:
             block.slot = insts.pop(index)
 
-    def _fill_from_a_target(self, block: MBlock) -> bool:
+    def _fill_from_after(self, block: MBlock) -> bool:
         taken, not_taken = block.targets
         if taken is not_taken:
             return False
-        sides = (taken, not_taken), (not_taken, taken)
-        for target, other in sides if block.chance >= 0.5 else sides[::-1]:
-            alone = self._entries[target] == 1
-            index = _first_movable(target.insts[: _REACH if alone else 1], self._live[other])
-            if index is None or not (alone or target is taken):
-                continue
-            if alone:
-                block.slot = target.insts.pop(index)
-                self._live[target] |= mask_of(block.slot.defs)
-            else:
-                block.slot = target.insts[0].copy()
-                self._enter_late(block, target)
-            return True
+        pending = mask_of(dest for inst in block.insts[-REACH:] if inst.op.is_divide for dest in inst.defs)
+        hoist = best_hoist(self._function, block, pending, self._entries, self._live)
+        is_better = self._entries[taken] > 1 and not (hoist and hoist.chance >= block.chance)
+        if is_better and self._bring_to_front(taken, self._live[not_taken], pending):
+            block.slot = taken.insts[0].copy()
+            self._enter_late(block, taken)
+        elif hoist:
+            for home, inst in hoist.copies.items():
+                home.insts.remove(inst)
+                block.slot = inst
+            for passed in hoist.passed:
+                self._live[passed] |= mask_of(inst.defs)
+        return block.slot is not None
+
+    def _bring_to_front(self, target: MBlock, untouchable: int, pending: int) -> bool:
+        """Start the block with an instruction that may run on a path where `untouchable` is live."""
+        passed = Footprint(untouchable, pending)
+        for inst in target.insts[:REACH]:
+            if self._function.may_speculate(inst) and passed.lets_pass(inst):
+                target.insts.remove(inst)
+                target.insts.insert(0, inst)
+                return True
+            passed = passed.joined(Footprint.of(inst))
         return False
 
     def _enter_late(self, block: MBlock, target: MBlock) -> None:
@@ -131,7 +116,8 @@ class _Filler:
             target.insts, target.end, target.slot = target.insts[:1], MInst(JUMP), None
             target.targets = [rest]
             self._live[rest] = self._live[target] | mask_of(target.insts[0].defs)
-            self._entries[rest] = 2
+            self._entries[rest] = 1
+        self._entries[self._rests[target]] += 1
         # A block that loops on itself has just handed its branch to its rest.
         (self._rests[target] if block is target else block).targets[0] = self._rests[target]
 
@@ -147,37 +133,22 @@ def _read_at_issue(inst: MInst) -> int:
 
 def _last_movable(nop: Instruction, insts: list[MInst], read: int, written: int) -> int | None:
     """The latest instruction that can go after all the rest, and after these reads and writes."""
-    effects: set[Effect] = set()
-    for index in range(len(insts) - 1, max(len(insts) - _REACH, 0) - 1, -1):
+    passed = Footprint(read, written)
+    for index in range(len(insts) - 1, max(len(insts) - REACH, 0) - 1, -1):
         inst = insts[index]
-        if inst.effect == IMMOVABLE and (inst.op in (nop, ASM) or (index and insts[index - 1].op is CALL)):
+        if inst.effect == IMMOVABLE and (inst.op is nop or (index and insts[index - 1].op is CALL)):
             break
-        defs, uses = mask_of(inst.defs), mask_of(inst.uses)
-        if not (defs & (read | written) or uses & written or effects.intersection(_CONFLICTS[inst.effect])):
+        if passed.lets_pass(inst):
             return index
         # What comes before a store may be the wait for a load.
         if inst.effect == IMMOVABLE or needs_loads_read(inst.op):
             break
-        read, written = read | uses, written | defs
-        effects.add(inst.effect)
-    return None
-
-
-def _first_movable(insts: list[MInst], untouchable: int) -> int | None:
-    """The first pure instruction that can go before all the rest, and writes nothing `untouchable`."""
-    written = 0
-    for index, inst in enumerate(insts):
-        if inst.effect == IMMOVABLE:
-            break
-        defs, uses = mask_of(inst.defs), mask_of(inst.uses)
-        if inst.effect == PURE and not (defs & (untouchable | written) or uses & written):
-            return index
-        untouchable, written = untouchable | uses, written | defs
+        passed = passed.joined(Footprint.of(inst))
     return None
 
 
 def _covers_a_stall(machine: Machine, insts: list[MInst], index: int, end: MInst) -> bool:
-    start = max(index - _REACH, 0)
+    start = max(index - REACH, 0)
     without = [*insts[start:index], *insts[index + 1 :], end]
     return _cycles(machine, without) == _cycles(machine, [*insts[start:], end])
 

@@ -48,6 +48,10 @@ def integer(context: Context, inst: Inst, dest: int) -> None:
     if op in ops.SHIFTS and isinstance(right, Inst) and right.op is ops.AND and right.args[1] is i32(31):
         right = right if isinstance(right.args[0], Const) else right.args[0]  # counts are taken modulo 32
     plain, row = INTEGER[op], context.row(INTEGER[op])
+    base, offset = context.address(inst) if plain == "ADD" else (None, 0)
+    if base is not None and base is not inst:
+        context.emit("ADDI", dest, (context.register(base),), offset)
+        return
     with_immediate = row.immediate_twin
     assert with_immediate
     # Only an addition can take a symbol, since that is all that a relocation does.

@@ -1,9 +1,11 @@
 """Gives constants registers: outside the loops that use them, and once for the uses that one dominates."""
 
+from toolchain.backend.convention import STANDARD
 from toolchain.backend.mir.code import MBlock, MFunction, MInst
 from toolchain.backend.mir.pseudo import CALL, TRANSFERS
 
 _FARTHEST = 12  # dominators up which to look for a register that has the value already
+_FEWEST_SPARED = 16
 
 
 def run(function: MFunction) -> bool:
@@ -19,10 +21,16 @@ def run(function: MFunction) -> bool:
                     placer.register(use, block, inst) if use in literals else use for use in inst.uses
                 ]
             insts.append(inst)
-            if inst.op is CALL and placer.homes[block] is block:
+            if inst.op is CALL and placer.homes[block] is block and _spares_few(inst, function):
                 placer.forget(block)
         insts.pop()
     return bool(function.constants)
+
+
+def _spares_few(call: MInst, function: MFunction) -> bool:
+    """Whether to keep a value across it may take a register that someone must save."""
+    spared = function.allocatable & ~call.clobbers & ~STANDARD.preserved
+    return spared.bit_count() < _FEWEST_SPARED
 
 
 class _Placer:

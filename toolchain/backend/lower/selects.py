@@ -1,5 +1,6 @@
 """Turns selects into branches, since the machine has no conditional move."""
 
+from toolchain.edit.sinking import sink_code
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import split_before
@@ -16,6 +17,8 @@ def run(function: Function) -> bool:
         if inst.op is ops.SELECT and inst.is_placed and not is_arithmetic(inst):
             _lower_select(function, inst)
             changed = True
+    if changed and function.module.options.opt_level != "0":
+        sink_code(function)
     return changed
 
 

@@ -1,5 +1,6 @@
-"""Lets a stepped variable keep one register: once `p + c` is made, later offsets from `p` start from it."""
+"""Lets a stepped variable keep one register: `p + c` is made late, and later offsets start from it."""
 
+from toolchain.analysis.patterns import use_blocks
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
@@ -10,7 +11,28 @@ _FARTHEST = 64  # from the top of the block, which keeps the time linear
 
 
 def run(function: Function) -> bool:
-    return sum(_rebase_on_step(phi) for block in function.blocks for phi in block.phis) > 0
+    phis = [phi for block in function.blocks for phi in block.phis]
+    return sum(_delay_step(phi) | _rebase_on_step(phi) for phi in phis) > 0
+
+
+def _delay_step(phi: Inst) -> bool:
+    """Move the step below the other uses of the variable, as far as its own uses allow."""
+    for step in phi.args:
+        if not isinstance(step, Inst) or _offset(step, phi) is None:
+            continue
+        start = step.prev, step.block
+        latch = phi.blocks[phi.args.index(step)]
+        if latch is not step.block and all(use_blocks(user, step) == [latch] for user in step.users):
+            step.move_before(latch.first_non_phi)
+        inst = step.next
+        for _ in range(_FARTHEST):
+            if inst is None or inst.next is None or step in inst.args:
+                break
+            if phi in inst.args:
+                step.move_before(inst.next)
+            inst = inst.next if inst.next is not step else step.next
+        return start != (step.prev, step.block)
+    return False
 
 
 def _rebase_on_step(phi: Inst) -> bool:

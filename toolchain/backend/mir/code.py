@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from attrs import Factory, define, evolve, field
 
-from toolchain.backend.mir.effects import PURE, Effect, usual_effect
+from toolchain.backend.mir.effects import PURE, READS_LOCAL, Effect, usual_effect
 from toolchain.backend.mir.pseudo import JUMP
-from toolchain.ir.module import Function, Symbol
+from toolchain.ir.module import Function, Symbol, Variable
 from toolchain.support.source import Position
 from toolchain.target import registers
 from toolchain.target.instruction import Instruction
@@ -106,10 +106,13 @@ class MBlock:
     def is_conditional(self) -> bool:
         return self.end.op.flow == "branch"
 
-    def edge_frequency(self, target: MBlock) -> float:
+    def edge_chance(self, target: MBlock) -> float:
         if not self.is_conditional:
-            return self.frequency / len(self.targets)
-        return self.frequency * (self.chance if target is self.targets[0] else 1 - self.chance)
+            return 1 / len(self.targets)
+        return self.chance if target is self.targets[0] else 1 - self.chance
+
+    def edge_frequency(self, target: MBlock) -> float:
+        return self.frequency * self.edge_chance(target)
 
     def retarget(self, replacements: dict[MBlock, MBlock]) -> None:
         self.targets = [replacements.get(target, target) for target in self.targets]
@@ -175,6 +178,17 @@ class MFunction:
         """The register that an immediate is relative to."""
         on_stack = isinstance(value, Address) and isinstance(value.base, StackObject)
         return self.base if on_stack else registers.ZERO
+
+    def may_speculate(self, inst: MInst) -> bool:
+        """Whether it is harmless on a path that does not want its result."""
+        address = inst.imm
+        if inst.effect != READS_LOCAL or not isinstance(address, Address):
+            return inst.effect == PURE
+        whole = address.base
+        if not (isinstance(whole, StackObject) or (isinstance(whole, Variable) and whole.is_final)):
+            return False
+        is_inside = 0 <= address.offset <= whole.size - inst.op.access_bytes
+        return is_inside and inst.uses[0] == self.base_for(address)
 
     def materialize(self, dest: int, value: Immediate, position: Position | None) -> MInst:
         add = self.machine.roles.add_immediate

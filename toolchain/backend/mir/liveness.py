@@ -1,13 +1,13 @@
-"""Which physical registers are live into each block, as masks."""
+"""Which registers are live into each block, as masks."""
 
 from toolchain.backend.mir.code import MBlock, MFunction
 from toolchain.target.registers import STACK_POINTER, ZERO, mask_of
 
 
 def live_in(function: MFunction) -> dict[MBlock, int]:
-    """The function has its frame, so it is known what the caller expects to find as it left it."""
+    """Physical ones. The function has its frame, so it is known what the caller expects to be kept."""
     always = mask_of((ZERO, STACK_POINTER, function.base))
-    live, untouched = {}, {}
+    reads, writes = {}, {}
     for block in function.blocks:
         read = ~function.clobbers if block.end.op.flow == "return" else 0
         written = 0
@@ -15,14 +15,21 @@ def live_in(function: MFunction) -> dict[MBlock, int]:
             destroyed = mask_of(inst.defs) | (0 if inst is block.end else inst.clobbers)
             read = read & ~destroyed | mask_of(inst.uses)
             written |= destroyed
-        live[block], untouched[block] = read | always, ~written
+        reads[block], writes[block] = read | always, written
+    return solve_liveness(function, reads, writes)
 
+
+def solve_liveness(
+    function: MFunction, reads: dict[MBlock, int], writes: dict[MBlock, int]
+) -> dict[MBlock, int]:
+    """From what each block reads before it writes it, and what it writes."""
+    live = dict(reads)
     preds = function.predecessors()
     pending = dict.fromkeys(function.blocks)
     while pending:
         block, _ = pending.popitem()
         for pred in preds[block]:
-            grown = live[pred] | live[block] & untouched[pred]
+            grown = live[pred] | live[block] & ~writes[pred]
             if grown != live[pred]:
                 live[pred] = grown
                 pending[pred] = None

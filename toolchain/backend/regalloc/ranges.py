@@ -5,6 +5,8 @@ appear, at which the registers that it destroys are busy.
 """
 
 from bisect import bisect_left
+from itertools import accumulate
+from operator import or_
 from typing import NamedTuple
 
 from attrs import Factory, define
@@ -15,7 +17,13 @@ from toolchain.backend.mir.code import (
     MFunction,
     MInst,
 )
+from toolchain.backend.mir.liveness import solve_liveness
 from toolchain.backend.mir.pseudo import ASM, CALL
+from toolchain.backend.regalloc.occupancy import Spans
+from toolchain.target.registers import registers_in
+
+# Where more values than this are dead in a block and live after it, they keep their places through it.
+_MOST_RESTING = 128
 
 
 @define(eq=False, repr=False)
@@ -23,7 +31,7 @@ class Range:
     """The life of one register, or of several that share a place."""
 
     members: list[int]
-    spans: list[tuple[int, int]]  # sorted, and half open
+    spans: Spans  # sorted, and half open
     cost: float  # the cycles that spilling it would add
     is_global: bool  # whether it outlives a block
     hints: list[int] = Factory(list)  # the physical registers that would spare a move, hottest first
@@ -58,7 +66,6 @@ class CallSite(NamedTuple):
 class Liveness:
     def __init__(self, function: MFunction) -> None:
         self._function = function
-        self._preds = function.predecessors()
         self._starts: dict[MBlock, int] = {}
         self._ends: dict[MBlock, int] = {}
         self._definitions: dict[int, tuple[MBlock, int]] = {}
@@ -73,7 +80,14 @@ class Liveness:
                 for pred, source in phi.sources.items():
                     if source in self._definitions:
                         self._last_uses.setdefault(source, {})[pred] = self._ends[pred]
-        self.ranges = {register: self._range(register) for register in self._definitions}
+        homes = {register: home for register, (home, _) in self._definitions.items()}
+        travelling = [
+            register
+            for register, blocks in self._last_uses.items()
+            if register in homes and (len(blocks) > 1 or homes[register] not in blocks)
+        ]
+        spans = self._spans_across_blocks(travelling)
+        self.ranges = {register: self._range(register, spans.get(register)) for register in homes}
 
     def _number(self, block: MBlock) -> None:
         definitions, last_uses, costs = self._definitions, self._last_uses, self._costs
@@ -99,28 +113,47 @@ class Liveness:
                     costs[dest] += frequency
         self.points = self._ends[block] = point + 1
 
-    def _range(self, register: int) -> Range:
-        """Walk back from each use to the one definition."""
+    def _range(self, register: int, spans: Spans | None) -> Range:
         home, born = self._definitions[register]
-        until = self._last_uses.get(register) or {home: born + 1}
         cost = self._costs[register]
         if register in self._function.constants:  # made again at each use, in place of its definition
             cost -= 2 * home.frequency
-        if len(until) == 1 and home in until:
-            return Range([register], [(born, until[home])], cost, until[home] == self._ends[home])
+        if spans:
+            return Range([register], spans, cost, True)
+        end = self._last_uses[register][home] if register in self._last_uses else born + 1
+        return Range([register], [(born, end)], cost, end == self._ends[home])
 
-        ends, starts = self._ends, self._starts
-        pending = [block for block in until if block is not home]
-        while pending:
-            for pred in self._preds[pending.pop()]:
-                if pred not in until and pred is not home:
-                    pending.append(pred)
-                until[pred] = ends[pred]
-        spans: list[tuple[int, int]] = []
-        for start, end in sorted(
-            (born if block is home else starts[block], end) for block, end in until.items()
-        ):
-            if spans and spans[-1][1] == start:
-                start = spans.pop()[0]
-            spans.append((start, end))
-        return Range([register], spans, cost, True)
+    def _spans_across_blocks(self, registers: list[int]) -> dict[int, Spans]:
+        """Sets of these registers are masks, so the work is only in where each comes and goes."""
+        blocks = self._function.blocks
+        read, made = dict.fromkeys(blocks, 0), dict.fromkeys(blocks, 0)
+        for index, register in enumerate(registers):
+            home, _ = self._definitions[register]
+            made[home] |= 1 << index
+            for block in self._last_uses[register].keys() - {home}:
+                read[block] |= 1 << index
+        live = solve_liveness(self._function, read, made)
+        live_later = list(accumulate((live[block] for block in reversed(blocks)), or_))
+
+        spans: dict[int, Spans] = {register: [] for register in registers}
+        since = [0] * len(registers)
+        held = 0
+        for block in blocks:
+            start, entering, leaving = self._starts[block], live[block], 0
+            for target in block.targets:
+                leaving |= live[target]
+            resting = held & ~entering & ~made[block] & live_later.pop()
+            if resting.bit_count() > _MOST_RESTING:
+                entering, leaving = entering | resting, leaving | resting
+            for index in registers_in(held & ~entering):
+                spans[registers[index]].append((since[index], start))
+            for index in registers_in(entering & ~held):
+                since[index] = start
+            for index in registers_in(made[block]):
+                since[index] = self._definitions[registers[index]][1]
+            for index in registers_in((entering | made[block]) & ~leaving):
+                spans[registers[index]].append((since[index], self._last_uses[registers[index]][block]))
+            held = leaving
+        for index in registers_in(held):
+            spans[registers[index]].append((since[index], self.points))
+        return spans

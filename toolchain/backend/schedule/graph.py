@@ -6,6 +6,7 @@ from toolchain.backend.mir.code import Address, Immediate, MInst, StackObject
 from toolchain.backend.mir.effects import (
     CARRY,
     OBSERVABLE,
+    ORDERED,
     READS_LOCAL,
     READS_MAIN,
     TRAPS,
@@ -26,7 +27,11 @@ class Node:
     followers: list["Node"] = Factory(list)
     unmet: int = 0  # the instructions that must still go before it
     height: int = 0  # the cycles from its issue to the end of the longest chain that it starts
+    feeds_a_divide: bool = False
     is_done: bool = False
+
+
+Run = tuple[list[Node], MInst]  # and the barrier, or the end of the block, that closes it
 
 
 def build_graph(machine: Machine, insts: list[MInst], closer: MInst, wanted_later: set[int]) -> list[Node]:
@@ -52,6 +57,8 @@ def build_graph(machine: Machine, insts: list[MInst], closer: MInst, wanted_late
         for follower in node.followers:
             if follower.height > height:
                 height = follower.height
+            if follower.feeds_a_divide or follower.inst.op.is_divide:
+                node.feeds_a_divide = True
         node.height = height + node.latency + (_LOAD_URGENCY if node.inst.effect == READS_MAIN else 0)
     return nodes
 
@@ -90,6 +97,13 @@ class _LocalOrder(_Order):
             return self._write + [each for each in earlier if _may_overlap(each.inst, node.inst)]
         self._reads, self._stores = earlier, []
         return self._write + super().write(node)
+
+
+def must_follow(load: MInst, earlier: MInst) -> bool:
+    """Whether a load depends on an instruction that is no barrier, other than through registers."""
+    if load.effect == READS_MAIN:
+        return earlier.effect in OBSERVABLE
+    return earlier.effect == ORDERED or (earlier.effect == WRITES_LOCAL and _may_overlap(load, earlier))
 
 
 def _may_overlap(a: MInst, b: MInst) -> bool:

@@ -1,8 +1,8 @@
 """List scheduling, before allocation and across blocks.
 
 Each cycle issues the ready instruction that starts the longest chain. A cycle that would stall takes a pure
-instruction from a later block, and a later block's divide or square root starts as soon as it can. Results
-stay pending from a block into its likeliest successor.
+instruction or a load from a later block, and a later block's divide or square root starts as soon as it can.
+Results stay pending from a block into its likeliest successor.
 """
 
 from toolchain.backend.finish.hazards import MOST_IN_FLIGHT
@@ -17,13 +17,14 @@ from toolchain.backend.mir.effects import (
     READS_MAIN,
 )
 from toolchain.backend.mir.pseudo import CALL
-from toolchain.backend.schedule.graph import Node, build_graph
+from toolchain.backend.schedule.graph import Node, Run, build_graph
 from toolchain.backend.schedule.repeats import Repeats
 from toolchain.backend.schedule.speculation import CERTAIN, Candidate, Speculation
 from toolchain.backend.schedule.usage import Usage
 
 _NEVER = 1 << 60
 _PLACES = 4096  # more than a window holds, so that the order of the text only breaks ties
+_DIVIDE_URGENCY = 12  # as a height: one that starts late leaves nothing to cover its wait
 _WORTH_OF_ANY = 12  # as a height: a likely candidate beats an urgent one
 _CALL_CYCLES = 16  # a guess at the least that a call takes
 _WASTED_DIVIDE = 3  # in cycles: more than its own, since a whole core shares one divider
@@ -68,7 +69,7 @@ class _Scheduler:
             self._ready[register] = 0
         self._usage = Usage(function)
         self._runs = _build_runs(function)
-        self._speculation = Speculation(function, {block: runs[0][0] for block, runs in self._runs.items()})
+        self._speculation = Speculation(function, self._runs)
         self._repeats = Repeats()
         self._block = function.blocks[0]
         self._time = 0
@@ -132,17 +133,17 @@ class _Scheduler:
             if start > time:
                 soonest = min(soonest, start)
                 continue
-            rank = node.height * _PLACES - node.index
-            if rank > best_rank and self._had_better_wait(inst):
+            rank = (node.height + _DIVIDE_URGENCY * inst.op.is_divide) * _PLACES - node.index
+            if rank > best_rank and self._had_better_wait(node):
                 rank -= _NEVER // 2
             if rank > best_rank:
                 best, best_rank = node, rank
         return best, soonest
 
-    def _had_better_wait(self, inst: MInst) -> bool:
-        if inst.effect == READS_MAIN and len(self._unread_loads) >= MOST_IN_FLIGHT - 3:
+    def _had_better_wait(self, node: Node) -> bool:
+        if node.inst.effect == READS_MAIN and len(self._unread_loads) >= MOST_IN_FLIGHT - 3:
             return True
-        return self._usage.forces_a_copy(inst)
+        return not node.feeds_a_divide and self._usage.forces_a_copy(node.inst)
 
     def _instead_of(self, later: _Candidates, own: Node | None, left: int) -> Node | None:
         """An instruction of a later block that is a better use of this cycle than our own."""
@@ -156,14 +157,15 @@ class _Scheduler:
             return None
         ready, time = self._ready, self._time
         best, best_worth = None, 0.0
-        for node, chance, _ in candidates:
+        for node, chance, _, blockers in candidates:
             worth = chance * chance * (node.height + _WORTH_OF_ANY)
             if worth > best_worth and not node.is_done:
                 for use in node.inst.uses:
                     if ready[use] > time:
                         break
                 else:
-                    if not self._usage.forces_a_copy(node.inst):
+                    is_free = not node.unmet and all(each.is_done for each in blockers)
+                    if is_free and not self._usage.forces_a_copy(node.inst):
                         best, best_worth = node, worth
         later.taken += best is not None
         return best
@@ -222,9 +224,9 @@ class _Scheduler:
         self._time += 1
 
 
-def _build_runs(function: MFunction) -> dict[MBlock, list[tuple[list[Node], MInst]]]:
+def _build_runs(function: MFunction) -> dict[MBlock, list[Run]]:
     """Each block's runs, with the barrier or the block's end that closes each."""
-    runs: dict[MBlock, list[tuple[list[Node], MInst]]] = {}
+    runs: dict[MBlock, list[Run]] = {}
     wanted: set[int] = set()
     for block in reversed(function.blocks):
         runs[block] = []
