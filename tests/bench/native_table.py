@@ -50,7 +50,7 @@ def _row(benchmark, flags, folder):
     side = min(round(math.sqrt(LONG_RUN / per_pixel)), LONGEST_SIDE)
     plain = seconds(side, "--stats-json", "stats")
     instructions = json.loads((folder / "stats").read_text())["instructions"]
-    timed, shared = seconds(side, "--cycles"), seconds(side, "--num-thread-procs", 32)
+    shared = seconds(side, "--num-thread-procs", 32)
     start = [benchmark.name, instructions // 10**6, plain]
     if not (binary := find_simtrax("2016")):
         return [*start, None, None, None, shared / plain]
@@ -62,5 +62,6 @@ def _row(benchmark, flags, folder):
         for each in (1, small)
     )
     rate = (count(small) - count(1)) / (busy - idle)
-    theirs = instructions / rate
-    return [*start, rate / 1e6, theirs / plain, theirs / timed, shared / plain]
+    # A quarter of the pixels is long enough here, and the compiler's time only weighs the more.
+    timed_rate = count(side // 2) / seconds(side // 2, "--cycles")
+    return [*start, rate / 1e6, instructions / plain / rate, timed_rate / rate, shared / plain]

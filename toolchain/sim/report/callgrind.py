@@ -82,10 +82,10 @@ class _Body:
             for depth, place in enumerate(chain[:-1], 1):
                 first = _Inlining(pc, place.line, cost.executions)
                 inlinings.setdefault((place.function, chain[depth:]), first).cycles += cycles
-        for (callee, (site, *_)), inlining in inlinings.items():
-            yield from self._move_to(site)
+        for (callee, (caller, *_)), inlining in inlinings.items():
+            yield from self._move_to(caller)
             yield from self._call(callee, inlining.count, f"{inlining.pc} {inlining.line}")
-            yield f"{inlining.pc} {site.line} {inlining.cycles}"
+            yield f"{inlining.pc} {caller.line} {inlining.cycles}"
 
     def _move_to(self, place: _Place) -> Iterator[str]:
         if place.function != self._function:

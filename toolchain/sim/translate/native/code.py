@@ -72,6 +72,7 @@ def _quirks(op: Op) -> int:
         Quirk.WRITES_INDIRECTLY: op.meaning is Action.WRITE_INDIRECT,
         Quirk.AWAITS_IMMEDIATE: op.row.awaits_immediate and op.b < registers.COUNT,
         Quirk.IS_SUBROUTINE: isinstance(op.meaning, Subroutine),
+        Quirk.HAS_NO_RESULT: not op.results,
         Quirk.HAS_HOLDER: "h" in op.row.operands,
         Quirk.HAS_LISTS: len(op.waits) > 2 or len(op.results) > 1 or bool(op.unawaited),
     }

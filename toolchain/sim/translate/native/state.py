@@ -35,6 +35,7 @@ class Quirk(IntEnum):
     HAS_HOLDER = 16  # only simtrax 2016 reads its unawaited register
     HAS_LISTS = 32  # it has more registers than `first_wait`, `second_wait` and `dest`
     IS_SUBROUTINE = 64  # no simtrax has it, so it is kept out of 2014's queue for the write port
+    HAS_NO_RESULT = 128
 
 
 class OpRecord(Structure):

@@ -13,6 +13,8 @@ INLINE i64 earliest_issue(const Scoreboard *board, const Op *op, u32 quirks)
     return now;
 }
 
+INLINE int is_fatal(const Clock *clock) { return clock->is_held_up || (clock->unready != NONE && !clock->is_lenient); }
+
 static int is_anyone_due(const Scoreboard *board, i64 cycle)
 {
     for (u32 each = 0; each < REGISTERS; each++)
@@ -29,41 +31,43 @@ INLINE int is_claimed(const Clock *clock, i64 cycle)
     return claim->cycle == cycle && clock->of_2014.ready[claim->by] == cycle;
 }
 
-/* simtrax 2014 writes one register a cycle. */
-INLINE void claim_write(Clock *clock, u32 result, i64 due)
+/* simtrax 2014 writes one register a cycle. Returns whether the result is held up for too long. */
+INLINE int claim_write(Clock *clock, u32 result, i64 due)
 {
     i64 cycle = due;
-    if (clock->of_2014.ready[result] == due)
-        return;
+    if (RARELY(clock->of_2014.ready[result] == due))
+        return 0;
     while (is_claimed(clock, cycle))
         cycle++;
-    if (RARELY(cycle - due > MAX_WRITE_DELAY))
-        clock->is_held_up = 1;
     clock->of_2014.ready[result] = cycle;
     Claim *claim = &clock->claims[(u64)cycle % CLAIM_SLOTS];
     if (claim->cycle <= cycle)
         *claim = (Claim){ cycle, result };
+    return RARELY(cycle - due > MAX_WRITE_DELAY) && (clock->is_held_up = 1);
 }
 
-INLINE void write_result(Clock *clock, int is_2014, u32 result, i64 cycle)
+INLINE int write_result(Clock *clock, int is_2014, u32 result, i64 cycle)
 {
     if (is_2014)
-        claim_write(clock, result, cycle);
-    else
-        clock->of_2016.ready[result] = cycle;
+        return claim_write(clock, result, cycle);
+    clock->of_2016.ready[result] = cycle;
+    return 0;
 }
 
-INLINE void check_ready(Clock *clock, const Scoreboard *board, u32 source, i64 now)
+INLINE int is_unready(Clock *clock, const Scoreboard *board, u32 source, i64 now)
 {
     if (board->ready[source] > now && clock->unready == NONE)
         clock->unready = source;
+    return board->ready[source] > now;
 }
 
-/* `at` is a load's address, or the register that an indirect move selects. */
-INLINE void issue(Clock *clock, int is_2014, Op *op, u32 quirks, u32 at)
+/* Returns whether the instruction meets a hazard. If that ends the run, it does not issue.
+   `at` is a load's address, or the register that an indirect move selects. */
+INLINE int issue(Clock *clock, int is_2014, Op *op, u32 quirks, u32 at)
 {
     Scoreboard *board = is_2014 ? &clock->of_2014 : &clock->of_2016;
-    i64 now = earliest_issue(board, op, quirks), latency = op->latency;
+    i64 start = board->now, now = earliest_issue(board, op, quirks), latency = op->latency;
+    int has_hazard = 0;
 
     if (is_2014 && quirks & AWAITS_IMMEDIATE)
         now = later(now, board->ready[op->b]);
@@ -75,40 +79,42 @@ INLINE void issue(Clock *clock, int is_2014, Op *op, u32 quirks, u32 at)
         }
     }
     if (quirks & READS_INDIRECTLY)
-        check_ready(clock, board, at, now);
+        has_hazard |= is_unready(clock, board, at, now);
     if (quirks & HAS_LISTS && !(is_2014 && quirks & HAS_HOLDER))
         FOR_EACH(source, op->unawaited)
-            check_ready(clock, board, *source, now);
-    if (!is_2014 && RARELY(clock->is_held_up || (clock->unready != NONE && !clock->is_lenient)))
-        return;
+            has_hazard |= is_unready(clock, board, *source, now);
+    if (has_hazard && is_fatal(clock))
+        return 1;
 
     if (quirks & WRITES_INDIRECTLY)
-        write_result(clock, is_2014, at, now + latency);
+        has_hazard |= write_result(clock, is_2014, at, now + latency);
     else if (is_2014 && quirks & IS_SUBROUTINE)
         FOR_EACH(result, op->results)
             board->ready[*result] = 0;
     else if (quirks & HAS_LISTS)
         FOR_EACH(result, op->results)
-            write_result(clock, is_2014, *result, now + latency);
-    else if (op->dest != NOWHERE)
-        write_result(clock, is_2014, op->dest, now + latency);
+            has_hazard |= write_result(clock, is_2014, *result, now + latency);
+    else if (!(quirks & HAS_NO_RESULT))
+        has_hazard |= write_result(clock, is_2014, op->dest, now + latency);
     if (!is_2014) {
         op->runs++;
-        op->stalls += now - board->now;
+        op->stalls += now - start;
     }
     board->now = now + 1;
+    return has_hazard;
 }
 
-INLINE void issue_on_both(Clock *clock, Op *op, u32 quirks, u32 at)
+INLINE int issue_on_both(Clock *clock, Op *op, u32 quirks, u32 at)
 {
-    issue(clock, 1, op, quirks, at);
-    if (!clock->is_held_up)
-        issue(clock, 0, op, quirks, at);
+    int has_hazard = issue(clock, 1, op, quirks, at);
+    if (RARELY(has_hazard) && is_fatal(clock))
+        return 1;
+    return has_hazard | issue(clock, 0, op, quirks, at);
 }
 
 /* Python calls these four too. */
 
-void time_op(Clock *clock, Op *op, u32 at) { issue_on_both(clock, op, op->quirks, at); }
+u32 time_op(Clock *clock, Op *op, u32 at) { return issue_on_both(clock, op, op->quirks, at); }
 
 u32 in_l1(Clock *clock, const Op *op, u32 address)
 {
@@ -132,6 +138,18 @@ void add_atomically(Clock *clock, u32 address)
 {
     lose_line(&clock->of_2016, address);
     lose_line(&clock->of_2014, address);
+}
+
+/* The same, compiled once more for each common case. */
+INLINE int time_op_quickly(Clock *clock, Op *op, u32 at)
+{
+    if (!op->quirks)
+        return issue_on_both(clock, op, 0, at);
+    if (op->quirks == HAS_NO_RESULT)
+        return issue_on_both(clock, op, HAS_NO_RESULT, at);
+    if (op->quirks == LOADS)
+        return issue_on_both(clock, op, LOADS, at);
+    return time_op(clock, op, at);
 }
 
 static int store(Chip *chip, const Thread *thread, const Op *op, u32 address, u32 bits)

@@ -59,17 +59,10 @@ int run(Chip *restrict chip, Thread *restrict thread)
 
     finish:
 #if IS_TIMED
-        /* Each call is compiled for its own case. */
-        if (!op->quirks)
-            issue_on_both(clock, op, 0, at);
-        else if (op->quirks == LOADS)
-            issue_on_both(clock, op, LOADS, at);
-        else
-            time_op(clock, op, at);
-        if (RARELY(clock->is_held_up || clock->unready != NONE)) {
+        if (RARELY(time_op_quickly(clock, op, at))) {
             thread->culprit = pc;
             stop = HAZARD;
-            if (clock->is_held_up || !clock->is_lenient)
+            if (is_fatal(clock))
                 break;
         }
 #else
