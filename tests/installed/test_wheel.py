@@ -38,3 +38,10 @@ def test_the_installed_commands_build_the_demo_as_the_checkout_does(tmp_path):
 
     trax("cc", "-O2", "main.c", "shade.c", "bvh.c", "-o", "checkout", cwd=work).check()
     assert (work / "checkout").read_bytes() == (work / "raytracer").read_bytes()
+
+    require("cc")
+    shell(
+        '"$PYTHONPATH/bin/trax-sim" raytracer --native --width 2 --height 2 --model ../scenes/room.obj',
+        work,
+        **places,
+    ).check()

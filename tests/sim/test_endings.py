@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from tests.harness.commands import heed_interrupts, trax
+from tests.harness.engines import needs_cc
 from tests.harness.machine_code import run
 from tests.harness.pictures import png_pixels
 from tests.harness.programs import build
@@ -58,11 +59,11 @@ def test_fflush_shows_an_unfinished_line_at_once():
     assert outcome.stdout == b"aab\nb\n"
 
 
-def started(tmp_path, body, **streams):
+def started(tmp_path, body, *engine, **streams):
     """A run that has drawn the red of its first pixel."""
     (tmp_path / "prog").write_bytes(write_image(built(f"storef(1, GetFrameBuffer()); {body}")))
     flags = [word for pair in OUTPUTS.items() for word in pair]
-    command = ["trax-sim", "prog", "--width", "2", "--height", "2", *flags]
+    command = ["trax-sim", "prog", "--width", "2", "--height", "2", *flags, *engine]
     return subprocess.Popen(command, cwd=tmp_path, preexec_fn=heed_interrupts, **streams)
 
 
@@ -73,11 +74,14 @@ def check_partial_outputs(tmp_path):
         assert (tmp_path / name).stat().st_mtime < (tmp_path / "prog").stat().st_mtime
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_terminal_gets_a_progress_bar_and_a_signal_loses_nothing(installed, tmp_path, number):
+@pytest.mark.parametrize(
+    ("number", "engine"),
+    [(signal.SIGINT, ()), (signal.SIGTERM, ()), pytest.param(signal.SIGINT, ["--native"], marks=needs_cc)],
+)
+def test_a_terminal_gets_a_progress_bar_and_a_signal_loses_nothing(installed, tmp_path, number, engine):
     ours, theirs = pty.openpty()
     body = 'printf("so far"); for (;;) zero;'
-    with started(tmp_path, body, stdout=subprocess.PIPE, stderr=theirs) as process:
+    with started(tmp_path, body, *engine, stdout=subprocess.PIPE, stderr=theirs) as process:
         os.close(theirs)
         try:
             assert b" 50%" in os.read(ours, 1000)

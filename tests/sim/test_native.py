@@ -12,6 +12,7 @@ from tests.harness.programs import load_image
 from tests.harness.random_code import random_image
 from tests.sim.test_probes import EXPECTED, PROBES
 from tests.sim.test_traps import FORMATS, FRESH_LINE, SAFE, TRAPS, once
+from toolchain.cli.simulator import terminal
 from toolchain.driver.load_assembly import load_assembly
 from toolchain.objects.image_file import write_image
 from toolchain.scene.load import load_scene
@@ -141,3 +142,11 @@ def test_a_missing_or_broken_compiler(command, message, tmp_path, monkeypatch):
     (tmp_path / "idle").write_bytes(write_image(program("NOP")))
     done = trax("sim", "idle", "--native", "-o", "a.png", cwd=tmp_path)
     assert done.status == 1 and message in done.stderr and not (tmp_path / "a.png").exists()
+
+
+@pytest.mark.parametrize(("flags", "notes"), [((), 1), (("--native",), 0)])
+def test_a_long_run_in_python_names_the_flag_once(flags, notes, tmp_path, monkeypatch):
+    for name in ("_REFRESH_SECONDS", "_SECONDS_TO_JUDGE", "_LONG_RUN_SECONDS"):
+        monkeypatch.setattr(terminal, name, 0)
+    (tmp_path / "long").write_bytes(write_image(program(repeated("NOP", 200_000))))
+    assert trax("sim", "long", *flags, cwd=tmp_path).check().stderr.count("--native") == notes

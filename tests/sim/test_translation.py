@@ -97,3 +97,12 @@ def test_of_two_nans_the_first_survives_as_on_simtrax(name):
         program(f"ADDI r3, r0, 0x7F800001; ADDI r4, r0, 0x7FC00002; MOV r20, r0; {loop}; PRINT r20")
     )
     assert values(outcome.stdout) == [0x7FC00001]
+
+
+def test_with_cycles_a_trap_is_found_across_the_edge_of_a_region(monkeypatch):
+    """Only on simtrax 2014 is r3 late. The loop is translated, and the atomic after it is not."""
+    regions = translate_eagerly(monkeypatch)
+    loop = "again:; ADDI r30, r30, -1; FPADD r4, r1, r1; bgtid r30, again; FPADD r5, r1, r1"
+    tail = "MOV r3, r1; ATOMIC_ADD r4, 0, r3"
+    outcome = run(program(f"ADDI r30, r0, 900; {loop}; {tail}"), cycles=True)
+    assert regions and "reads r3 while its result is pending" in outcome.fault.message
