@@ -78,7 +78,7 @@ def test_only_recent_divides_make_a_region_keep_time(gap, keeps_time, monkeypatc
     uses = "; ".join(f"MOV r3, r{50 + n}" for n in range(8))
     regions = translate_eagerly(monkeypatch)
     assert run(program(repeated(f"{divides}{'NOP; ' * gap}{loads}{uses}", 200))).fault is None
-    assert any(region.may_trap for region in regions) == keeps_time
+    assert any(region.keeps_time for region in regions) == keeps_time
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -48,27 +48,23 @@ class Clock:
             scoreboard.caches.add_atomically(address, scoreboard.now)
 
     def follow(self, path: Path) -> None:
-        self.scoreboard_2014.follow(path, self.addresses, self.selected)
-        self.follow_2016(path)
-
-    def follow_2016(self, path: Path) -> None:
         addresses, selected = self.addresses, self.selected
+        self.scoreboard_2014.follow(path, addresses, selected)
         self.scoreboard.follow(path, addresses, selected)
         addresses.clear()
         if selected:
             selected.clear()
 
-    def follow_once(self, ops: list[Op], on_2014: bool) -> None:
+    def follow_once(self, ops: list[Op]) -> None:
         """For a path that is not worth remembering."""
-        for scoreboard in (self.scoreboard_2014, self.scoreboard) if on_2014 else (self.scoreboard,):
+        for scoreboard in (self.scoreboard_2014, self.scoreboard):
             scoreboard.issue_all(ops, self.addresses, self.selected)
         self.addresses.clear()
         self.selected.clear()
 
-    def lose_track(self, of_2016: bool) -> None:
+    def lose_track(self) -> None:
         """After code that was not timed, take it that nothing is pending."""
-        self.scoreboard_2014.skip(_LONGER_THAN_ANY_LATENCY)
-        if of_2016:
-            self.scoreboard.skip(_LONGER_THAN_ANY_LATENCY)
-            self.addresses.clear()
-            self.selected.clear()
+        for scoreboard in (self.scoreboard_2014, self.scoreboard):
+            scoreboard.skip(_LONGER_THAN_ANY_LATENCY)
+        self.addresses.clear()
+        self.selected.clear()

@@ -8,9 +8,7 @@ from attrs import evolve
 
 from toolchain.sim.core import formulas
 from toolchain.sim.core.chip import Chip
-from toolchain.sim.core.clock import Clock
 from toolchain.sim.core.formulas import SIGN, WORD
-from toolchain.sim.core.scoreboard import Path
 from toolchain.sim.core.thread import Thread
 from toolchain.sim.core.traps import Blocked, Trap
 from toolchain.sim.translate import blocks
@@ -28,12 +26,10 @@ class Region:
         self.exits = 0
         self.irregular: set[int] = set()  # the instructions that have met an unusual case
         self._program = chip.program
-        self._counts_cycles = context.is_timed
         self._needs_zero = context.zero_is_constant
         graph = blocks.build(chip.program, addresses)
-        self.may_trap = hazards.may_trap(graph, context.pinned)
-        keeps_time = context.is_timed or self.may_trap
-        translation = Writer(graph, evolve(context, is_timed=keeps_time)).translate()
+        self.keeps_time = context.is_timed or hazards.may_trap(graph, context.pinned)
+        translation = Writer(graph, evolve(context, is_timed=self.keeps_time)).translate()
         self.labels = translation.floats_at
         self._reaches = {label: graph[label].reach for label in self.labels}
         self._variables, self._results = translation.variables, translation.results
@@ -63,7 +59,7 @@ class Region:
             return
         as_floats = self.labels[thread.pc]
         values = [floats[each] if as_floats >> each & 1 else words[each] for each in self._variables]
-        pc, left, failure, values = self._function(thread, thread.pc, budget, self._tick(clock), values)
+        pc, left, failure, values = self._function(thread, thread.pc, budget, clock.follow, values)
         for register, value in zip(self._results, values, strict=True):
             if value.__class__ is int:
                 words[register] = value
@@ -73,11 +69,8 @@ class Region:
         thread.pc = pc & WORD if failure is None else self._recover(thread, failure)
         thread.next_pc = thread.pc + 1
         self.exits += failure is not None or pc >= OUTSIDE
-        if not self.may_trap:
-            clock.lose_track(of_2016=not self._counts_cycles)
-
-    def _tick(self, clock: Clock) -> Callable[[Path], None]:
-        return clock.follow if self.may_trap else clock.follow_2016
+        if not self.keeps_time:
+            clock.lose_track()
 
     def _recover(self, thread: Thread, failure: Exception) -> int:
         """Account for what ran before an exception, and return where the interpreter takes over."""
@@ -85,9 +78,9 @@ class Region:
         thread.executed += site.trail.executed + site.beyond_trail
         if isinstance(failure, Trap):
             raise Trap(str(failure), site.culprit.pc if failure.pc is None else failure.pc)
-        if self._counts_cycles or self.may_trap:
+        if self.keeps_time:
             latest = [self._program[pc] for pc in range(site.resume - site.beyond_trail, site.resume)]
-            thread.clock.follow_once([*site.trail.untimed, *latest], on_2014=self.may_trap)
+            thread.clock.follow_once([*site.trail.untimed, *latest])
         if not isinstance(failure, Blocked):
             self.irregular.add(site.culprit.pc)
         return site.resume
