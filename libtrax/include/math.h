@@ -42,6 +42,23 @@ typedef double double_t;
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 
+#ifdef __TRAX_GNU
+#define M_Ef 2.71828182845904523536f
+#define M_LOG2Ef 1.44269504088896340736f
+#define M_LOG10Ef 0.43429448190325182765f
+#define M_LN2f 0.69314718055994530942f
+#define M_LN10f 2.30258509299404568402f
+#define M_PIf 3.14159265358979323846f
+#define M_PI_2f 1.57079632679489661923f
+#define M_PI_4f 0.78539816339744830962f
+#define M_1_PIf 0.31830988618379067154f
+#define M_2_PIf 0.63661977236758134308f
+#define M_2_SQRTPIf 1.12837916709551257390f
+#define M_SQRT2f 1.41421356237309504880f
+#define M_SQRT1_2f 0.70710678118654752440f
+#define M_PIl ((long double)M_PI)
+#endif
+
 #ifndef __cplusplus
 #define fpclassify(x) __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, x)
 #define isfinite(x) __builtin_isfinite(x)
@@ -108,6 +125,7 @@ long long llrintl(long double), llroundl(long double);
 
 #ifdef __TRAX_POSIX
 #define MAXFLOAT 3.40282347e+38F
+int finite(double), finitef(float), isinff(float), isnanf(float);
 void sincosf(float, float *, float *), sincos(double, double *, double *);
 #endif
 #ifdef __TRAX_GNU

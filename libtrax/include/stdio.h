@@ -69,7 +69,7 @@ ssize_t getline(char **, size_t *, FILE *), getdelim(char **, size_t *, int, FIL
 FILE *fdopen(int, const char *), *popen(const char *, const char *);
 int fileno(FILE *), pclose(FILE *), fseeko(FILE *, off_t, int);
 off_t ftello(FILE *);
-void flockfile(FILE *), funlockfile(FILE *);
+void flockfile(FILE *), funlockfile(FILE *), setlinebuf(FILE *);
 int getc_unlocked(FILE *), getchar_unlocked(void), putc_unlocked(int, FILE *), putchar_unlocked(int);
 #endif
 __TRAX_END_C

@@ -10,4 +10,7 @@
    linker's count of the stack takes it that no pointer holds such a function. */
 #define IF_LINKED __attribute__((weak))
 
+/* For a helper with many callers in code that is seldom hot: its copies would slow every build of the library. */
+#define OUT_OF_LINE static __attribute__((noinline))
+
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))

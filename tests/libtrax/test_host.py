@@ -29,7 +29,8 @@ void trax_main(void)
 {
     for (int index = atomicinc(0); index < GetXRes() * GetYRes(); index = atomicinc(0))
         shade(index);
-    printf("%d pixels\\n", global_reg_read(0) - 1 + barrier());
+    global_reg_set(1, global_reg_read(0) + 1), atomicdec(1);
+    printf("%d pixels\\n", atomicdec(1) - (trax_clock() > 0) + barrier());
 }
 """
 WAVES = r"""

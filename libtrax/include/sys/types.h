@@ -19,6 +19,8 @@ typedef unsigned u_int32_t;
 typedef unsigned long long u_int64_t;
 
 #ifdef __TRAX_POSIX
+#include <endian.h>
+
 typedef unsigned char u_char;
 typedef unsigned short u_short;
 typedef unsigned u_int;

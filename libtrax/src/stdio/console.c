@@ -75,3 +75,4 @@ PUBLIC int fflush(FILE *stream)
 /* Both streams are always buffered by line: unbuffered, simtrax would show a line for each character. */
 PUBLIC int setvbuf(FILE *stream, char *buffer, int mode, size_t size) { return 0; }
 PUBLIC void setbuf(FILE *stream, char *buffer) {}
+PUBLIC void setlinebuf(FILE *stream) {}

@@ -23,7 +23,7 @@ struct conversion {
     struct cursor set; /* what follows a '[' */
 };
 
-static u32 peek(const struct cursor *cursor)
+OUT_OF_LINE u32 peek(const struct cursor *cursor)
 {
     if (cursor->at >= cursor->end)
         return 0;
@@ -33,7 +33,7 @@ static u32 peek(const struct cursor *cursor)
 }
 
 /* Moves past `wanted` if that is next. */
-static int accept(struct cursor *cursor, u32 wanted)
+OUT_OF_LINE int accept(struct cursor *cursor, u32 wanted)
 {
     int is_next = peek(cursor) == wanted;
     cursor->at += is_next;

@@ -18,7 +18,7 @@ static void put(struct writer *out, char c)
 }
 
 /* Writes up to `limit` letters of one of the names, which blanks part. */
-static void put_name(struct writer *out, const char *names, int index, int limit)
+OUT_OF_LINE void put_name(struct writer *out, const char *names, int index, int limit)
 {
     for (; *names && index; names++)
         index -= *names == ' ';
@@ -28,7 +28,7 @@ static void put_name(struct writer *out, const char *names, int index, int limit
         put(out, *names++);
 }
 
-static void put_number(struct writer *out, long long number, int width, char padding)
+OUT_OF_LINE void put_number(struct writer *out, long long number, int width, char padding)
 {
     char digits[20];
     int length = 0;
@@ -49,7 +49,7 @@ struct iso_week {
 };
 
 /* A week of ISO 8601 starts on Monday, and belongs to the year that has its Thursday. */
-static struct iso_week iso_week_of(const struct tm *date)
+OUT_OF_LINE struct iso_week iso_week_of(const struct tm *date)
 {
     int year = FIRST_TM_YEAR + date->tm_year, thursday = date->tm_yday - (date->tm_wday + 6) % 7 + 3;
     if (thursday < 0)

@@ -5,6 +5,7 @@
 #include <fenv.h>
 #include <getopt.h>
 #include <libgen.h>
+#include <math.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -95,5 +96,7 @@ int main(void)
     generators(), strings(), options(), files();
     SHOW(signal(SIGINT, note) == SIG_DFL), SHOW(raise(SIGINT)), SHOW(raise(SIGINT));
     SHOW(signal(SIGINT, SIG_IGN) == note), SHOW(raise(SIGINT)), SHOW(signal(SIGKILL, note) == SIG_ERR);
+    SHOW(exp10(3)), SHOW(exp10f(2) * M_PIf), SHOW(finite(NAN)), SHOW(isinff(-INFINITY)), SHOW(!isnanf(NAN));
+    SHOW(BYTE_ORDER == BIG_ENDIAN), SHOW((unsigned)htobe32(0x1234));
     SHOW(fegetround() == FE_TONEAREST), SHOW(fesetround(-1) != 0);
 }
