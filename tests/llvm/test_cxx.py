@@ -100,6 +100,7 @@ def test_files_share_one_copy_of_what_headers_define(each_clang, flags):
     [
         ("struct A { A() { g(); } void g() { f(); } virtual void f() = 0; }; struct : A { void f() {} } b;",
          "pure virtual"),
+        ('int never = sizeof 0 ? throw "text" : 0;', "throwing an exception"),
         ("char *block = new char[1 << 20];", "out of memory"),
     ],
 )  # fmt: skip
@@ -113,7 +114,7 @@ def test_a_fault_aborts_with_its_reason(cxx, tmp_path, source, words):
     ("source", "words"),
     [
         ("int main()\n{\n    return missing;\n}", "a.cc:3:12: error: use of undeclared identifier 'missing'"),
-        ("int main() { throw 1; }", "exceptions disabled"),
+        ("int main() { try { throw 1; } catch (int) {} }", "1:14: error: cannot use 'try'"),
         ('int main()\n{\n    asm("nope");\n}', "a.cc:3:5: error: in this 'asm'"),
         ('#include "A.cc"', "did you mean 'a.cc'?"),
     ],

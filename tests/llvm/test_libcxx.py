@@ -67,6 +67,35 @@ def test_what_would_throw_aborts_with_its_reason(use):
     assert run.status == 134 and "out_of_range" in run.stderr and "array::at" in run.stderr
 
 
+THROWS = """
+#include <iostream>
+#include <stdexcept>
+struct Bad : std::out_of_range { using out_of_range::out_of_range; };
+int half(int n) { return n % 2 ? throw Bad(std::to_string(n) + " is odd") : n / 2; }
+int main()
+{
+    std::runtime_error first("first"), second = first;
+    first = std::range_error("third");
+    std::cout << second.what() << first.what() << half(8) << std::endl;
+    return half(7) ? throw std::bad_alloc() : 0;
+}
+"""
+
+
+@pytest.mark.parametrize("version", [14, 19])
+def test_a_throw_ends_the_program_with_its_message(use, version):
+    use(version)
+    run = run_image(build({"a.cc": THROWS}))
+    assert (run.status, run.stdout) == (134, "firstthird4\n") and run.stderr.startswith("7 is odd\n")
+
+
+def test_a_file_for_output_gets_a_warning_and_does_not_open(use, tmp_path):
+    use(19)
+    (tmp_path / "a.cc").write_text('#include <fstream>\nint main() { return bool(std::ofstream("a") << 1); }')
+    assert "warning: TRaX has no files" in trax("c++", "a.cc", cwd=tmp_path).check().stderr
+    assert run_image(load_image(tmp_path / "a.out")).status == 0
+
+
 NEW = """
 #include <cstdint>
 #include <new>

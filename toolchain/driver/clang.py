@@ -39,7 +39,13 @@ _LANGUAGE = (
     "-fno-strict-return", "-Wno-c++11-narrowing",  # old programs count on these
 )  # fmt: skip
 # We show the messages in our own way.
-_MESSAGES = ("-fno-caret-diagnostics", "-fno-color-diagnostics", "-Wno-unknown-warning-option")
+_MESSAGES = (
+    "-fno-caret-diagnostics", "-fno-color-diagnostics", "-Wno-unknown-warning-option",
+    "-ferror-limit=200",  # each `throw` counts
+)  # fmt: skip
+# These allow `throw` and make no code for unwinding, so they would silently drop a `catch`.
+_WITH_THROW = ("-Xclang", "-fcxx-exceptions", "-U__cpp_exceptions", "-Wno-builtin-macro-redefined")
+_NO_THROW = "cannot use 'throw' with exceptions disabled"
 # Positions and variables' names are for our messages, with or without -g.
 _OUTPUT = ("-S", "-emit-llvm", "-gline-tables-only", "-fdebug-compilation-dir=.", "-fno-discard-value-names")
 # Our own optimiser knows this machine, and clang's does not.
@@ -58,12 +64,13 @@ _NO_LIBCXX = (
 def compile_cxx(path: str, options: Options, reporter: Reporter) -> tuple[Module, dict[str, bool]]:
     """The module, and each header that it included, with whether that is a system header."""
     with_errno = (*_UNOPTIMISED, "-fmath-errno")
-    can_reread = path != STANDARD_STREAM and os.path.isfile(path)
-    text, headers = _run(path, options, reporter, _UNOPTIMISED if can_reread else with_errno)
-    if can_reread:
+    if path != STANDARD_STREAM and os.path.isfile(path):  # it can be read again
+        text, headers = _run_allowing_throw(path, options, reporter)
         _refuse_what_is_ignored(path, headers, options, reporter)
-    if can_reread and observes_errno(text) and not options.fast_math:
-        text, _ = _run(path, options, Reporter(), with_errno)
+        if observes_errno(text) and not options.fast_math:
+            text, _ = _run(path, options, Reporter(), (*with_errno, *_WITH_THROW))
+    else:
+        text, headers = _run(path, options, reporter, with_errno)
     text = _without_heading(text)
     if options.level != "0":
         text = _optimised(text, path, options, reporter)
@@ -76,6 +83,19 @@ def compile_cxx(path: str, options: Options, reporter: Reporter) -> tuple[Module
         raise reporter.refusal(ToolError(fault.message, position, source_line(position))) from None
     module.options = module.options._replace(debug=options.debug)
     return module, headers
+
+
+def _run_allowing_throw(path: str, options: Options, reporter: Reporter) -> tuple[str, dict[str, bool]]:
+    """Where nothing catches, a `throw` just ends the program. clang cannot be told to refuse `try` alone."""
+    earlier = list(reporter.diagnostics)
+    try:
+        return _run(path, options, reporter, _UNOPTIMISED)
+    except ToolError as error:
+        others = [each for each in error.diagnostics if each.message != _NO_THROW]
+        if any(each.severity == "error" for each in others):
+            raise ToolError.of(others) from None
+    reporter.diagnostics = earlier
+    return _run(path, options, reporter, (*_UNOPTIMISED, *_WITH_THROW))
 
 
 def _refuse_what_is_ignored(

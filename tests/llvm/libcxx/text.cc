@@ -59,7 +59,7 @@ void reading()
     char letter;
     both >> small >> letter;
     cout << both.str() << small << letter << bool(both >> small) << bool(cin >> small) << '\n';
-    cout << ifstream("no such file").is_open() << !ofstream("no such folder/file") << '\n';
+    cout << ifstream("no such file").is_open() << '\n';
 }
 
 int main()

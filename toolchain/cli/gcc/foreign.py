@@ -32,7 +32,7 @@ _UNHEEDED = (
     ("-fkeep-inline-functions", "-fno-keep-inline-functions", "use __attribute__((used))"),
 )
 _UNHEEDED_IN_CXX = (
-    ("-fexceptions", "-fno-exceptions", "there are no exceptions, and 'throw' is an error"),
+    ("-fexceptions", "-fno-exceptions", "'try' is an error, and 'throw' ends the program"),
     ("-frtti", "-fno-rtti", "there is no run-time type information, and 'dynamic_cast' is an error"),
 )
 
