@@ -41,6 +41,7 @@ _LANGUAGE = (
 # We show the messages in our own way.
 _MESSAGES = (
     "-fno-caret-diagnostics", "-fno-color-diagnostics", "-Wno-unknown-warning-option",
+    "-Wno-c++17-extensions",  # today's libraries are written for g++'s default, which is gnu++17
     "-ferror-limit=200",  # each `throw` counts
 )  # fmt: skip
 # These allow `throw` and make no code for unwinding, so they would silently drop a `catch`.

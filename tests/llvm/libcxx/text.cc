@@ -5,6 +5,7 @@
 #include <iomanip>
 #include <iostream>
 #include <iterator>
+#include <locale>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -62,9 +63,25 @@ void reading()
     cout << ifstream("no such file").is_open() << '\n';
 }
 
+struct Style : locale::facet {
+    static locale::id id;
+    char separator = ';';
+    ~Style() { cout << "no style\n"; }
+};
+locale::id Style::id;
+
+void facets()
+{
+    locale plain = cout.imbue(locale(cout.getloc(), new Style));
+    if (ostream::sentry ready{cout})
+        cout << has_facet<Style>(plain) << use_facet<Style>(cout.getloc()).separator;
+    cout.imbue(plain);
+}
+
 int main()
 {
     strings();
     formats();
     reading();
+    facets();
 }
