@@ -9,6 +9,7 @@ from toolchain.sim.core.chip import Channels
 from toolchain.sim.run import Simulation
 from toolchain.sim.settings import Settings
 from toolchain.sim.translate.native import planner
+from toolchain.sim.translate.native.clock import NativeClock
 
 needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="--native needs a C compiler")
 
@@ -47,10 +48,16 @@ def observed(image, scene=None, **choices):
     }
     if settings.counts_cycles:
         seen["cycles"] = [thread.clock.now for thread in chip.threads]
+        seen["cycles on 2014"] = not outcome.fault and [_now_on_2014(thread.clock) for thread in chip.threads]
         seen["heat map"], seen["stopwatches"] = chip.pixels.costs, chip.thread_unit.stopwatches
     if outcome.profile:
         seen["costs"], seen["calls"] = outcome.profile.costs, outcome.profile.calls
     return seen
+
+
+def _now_on_2014(clock):
+    """Users see it only through that generation's traps."""
+    return clock.record.of_2014.now if isinstance(clock, NativeClock) else clock.scoreboard_2014.now
 
 
 def agreed(image, scene=None, **choices):

@@ -18,6 +18,7 @@ from toolchain.objects.image_file import write_image
 from toolchain.scene.load import load_scene
 from toolchain.sim.core.meanings import MEANINGS, Formula
 from toolchain.support.diagnostics import ToolError
+from toolchain.target.config import read_config
 
 pytestmark = needs_cc
 
@@ -90,6 +91,26 @@ def test_the_first_bad_pixel_is_the_same(check_pixels, monkeypatch):
     loop = "RSUBI r4, r30, 0x3F800008; ADD r5, r3, r30; STORE r5, r4, 0"
     seen = agreed(program(f"LOAD r3, r0, 7; {repeated(loop, 40)}"), check_pixels=check_pixels)
     assert "pixel (2, 0)" in (seen["fault"] or seen["bad pixel"].description)
+
+
+@pytest.mark.parametrize("latencies", [(0, 16, 100), (2, 50, 30), (7, 70, 400)])
+def test_other_latencies_give_the_same_times(latencies, tmp_path):
+    (tmp_path / "config").write_text(
+        "FPADD {} 1\nFPINV {} 1\nMEMORY {} 999999\nL1 2 64 4 3".format(*latencies)
+    )
+    for seed in range(3):
+        agreed(random_image(seed, trips=10), config=read_config(str(tmp_path / "config")), **EVERY_FIGURE)
+
+
+def test_calls_through_pointers_and_returns_stay_in_compiled_code(monkeypatch):
+    pieces = compile_eagerly(monkeypatch)
+    calls = "beqid r1, joined; NOP; brald r15, r3; NOP; joined:"
+    image = program(
+        f"ADDI r3, r0, leaf; {repeated(calls, 9)}", tail="brid leaf; NOP", leaf="rtsd r15, 8; NOP"
+    )
+    agreed(image)
+    addresses = {symbol.name: symbol.address for symbol in image.symbols}
+    assert {addresses["leaf"], addresses["main"] + 6} <= set(pieces[0].labels)
 
 
 def test_a_trace_is_the_same():

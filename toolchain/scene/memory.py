@@ -9,6 +9,7 @@ from toolchain.support.diagnostics import ToolError
 
 # Where the host refuses to map all of main memory, this many free words are fast, and the rest still right.
 _NEAR_FREE_WORDS = 1 << 22
+_WORDS_AT_A_TIME = 1 << 14  # a large temporary costs as much as the copy
 CHANNELS = 3
 NODE_WORDS = 8
 TRIANGLE_WORDS = 11
@@ -93,7 +94,10 @@ class Contents:
         return self.add_bytes(array("f", values).tobytes())
 
     def add_repeated(self, value: float, count: int) -> int:
-        return self.add_bytes(array("f", [value]).tobytes() * count)
+        address = self.end
+        for start in range(0, count, _WORDS_AT_A_TIME):
+            self.data += array("f", [value]).tobytes() * min(count - start, _WORDS_AT_A_TIME)
+        return address
 
 
 class MainMemory:

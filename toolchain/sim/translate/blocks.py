@@ -82,10 +82,13 @@ def can_translate(program: Program, pc: int) -> bool:
     return not op.has_delay_slot or (not program[pc + 1].is_branch and can_translate(program, pc + 1))
 
 
-def build(program: Program, members: Collection[int]) -> dict[int, Block]:
-    """The blocks by address, in that order. A delay slot comes with its branch, member or not."""
+def build(program: Program, members: Collection[int], entries: Collection[int] = ()) -> dict[int, Block]:
+    """The blocks by address, in that order. A delay slot comes with its branch, member or not.
+
+    Each of `entries` gets a label, for the ways in that the members do not show.
+    """
     ops = [program[pc] for pc in sorted(members)]
-    leaders = {pc for op in ops if op.is_branch for pc in successors(op)}
+    leaders = {pc for op in ops if op.is_branch for pc in successors(op)} | set(entries)
     leaders.update(continuation(op) for op in ops if op.is_branch)
     slots = {op.pc + 1 for op in ops if op.has_delay_slot}
     blocks: dict[int, Block] = {}
@@ -94,7 +97,7 @@ def build(program: Program, members: Collection[int]) -> dict[int, Block]:
         if op.pc in slots and op.pc not in leaders:
             continue
         if block is None or block.branch or op.pc in leaders or block.successors != [op.pc]:
-            block = blocks[op.pc] = Block(op.pc)
+            block = blocks[op.pc] = Block(op.pc, has_label=op.pc in entries)
         if op.is_branch:
             block.branch = op
             block.slot = program[op.pc + 1] if op.has_delay_slot else None

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from ctypes import addressof, sizeof
 from itertools import pairwise
 
+from toolchain.sim.core.calls import RETURN_DISTANCE
 from toolchain.sim.core.meanings import Action, Subroutine
 from toolchain.sim.core.op import NOWHERE, Op
 from toolchain.sim.core.program import Program
@@ -28,6 +29,8 @@ class Code:
         self.records = table.from_buffer(zeros(sizeof(table)))
         self.decoded: dict[int, range] = {}  # the pieces, by their starts
         self._starts = _piece_starts(program)
+        for entry in program.entries:
+            self.records[min(entry, program.size)].is_entry = True
         self._lists: dict[tuple[str, tuple[int, ...]], array[int]] = {}
 
     def address(self, op: Op) -> int:
@@ -42,7 +45,15 @@ class Code:
         self.decoded[piece.start] = piece
         for address in piece:
             self._decode(self.program[address], self.records[address])
+            self._mark_entry(self.program[address], piece)
         return True
+
+    def _mark_entry(self, op: Op, piece: range) -> None:
+        """The stepper marks the targets of computed branches as it finds them."""
+        if op.label is not None and op.label not in piece and op.label < self.program.size:
+            self.records[op.label].is_entry = True
+        if op.row.flow == "call":
+            self.records[op.pc + RETURN_DISTANCE].is_entry = True
 
     def _decode(self, op: Op, record: OpRecord) -> None:
         record.kind = self.stepper.kinds[op.row] if runs_in_c(op, self._is_timed) else 0
@@ -50,6 +61,7 @@ class Code:
         if len(op.operands) > 3:
             record.operands = self._list("I", *op.operands)
         record.moves_stack = op.moves_stack
+        record.is_computed = op.is_branch and op.label is None
         record.transfer = (
             Transfer.TAIL_CALL if op.is_tail_call else _TRANSFERS.get(op.row.flow, Transfer.PLAIN)
         )

@@ -11,6 +11,7 @@ from toolchain.sim.core.op import Op
 from toolchain.sim.core.program import Program
 from toolchain.sim.translate import blocks
 from toolchain.sim.translate.blocks import Block, continuation, is_jump_without_slot, meaning_of
+from toolchain.sim.translate.native.code import Code
 from toolchain.sim.translate.native.sources import LOCAL_LIMITS, source
 from toolchain.sim.translate.native.state import ChipRecord
 from toolchain.sim.translate.native.statements import Spelling, decision, runs_in_c, statement
@@ -18,10 +19,12 @@ from toolchain.target.registers import ZERO
 
 
 class Piece:
-    def __init__(self, program: Program, addresses: range) -> None:
+    def __init__(self, code: Code, addresses: range) -> None:
+        program = code.program
         self.name = f"piece_{addresses.start}"
         self._code_size = program.size
-        self._blocks = blocks.build(program, [pc for pc in addresses if _can_compile(program, pc)])
+        members = [pc for pc in addresses if _can_compile(program, pc)]
+        self._blocks = blocks.build(program, members, {pc for pc in members if code.records[pc].is_entry})
         self.labels = [pc for pc, block in self._blocks.items() if block.has_label]
         self.meanings = [op.meaning for block in self._blocks.values() for op in block.ops]
         self._lines: list[str] = []

@@ -47,7 +47,7 @@ class Planner:
         self.next_review = self._chip.steps + _REVIEW_INTERVAL * (1 + sum(map(len, waiting)) // 4000)
 
     def _compile(self, batch: list[range]) -> None:
-        pieces = [Piece(self._code.program, addresses) for addresses in batch]
+        pieces = [Piece(self._code, addresses) for addresses in batch]
         library = self._compiler.load(file_of(pieces, self._chip), "-O1")
         for piece in pieces:
             function = cast(library[piece.name], c_void_p).value

@@ -50,6 +50,8 @@ class OpRecord(Structure):
         ("c", c_uint32),
         ("moves_stack", c_uint32),
         ("transfer", c_uint32),
+        ("is_computed", c_uint32),  # of a branch
+        ("is_entry", c_uint32),  # a thread may come here from another piece, or by a computed branch
         ("latency", c_uint32),
         ("first_wait", c_uint32),
         ("second_wait", c_uint32),

@@ -47,6 +47,8 @@ int run(Chip *restrict chip, Thread *restrict thread)
             goto unusual;
         if (op->transfer == CALL)
             r[op->a].u = next_pc;
+        if (!IS_TIMED && op->is_computed && taken)
+            ops[target].is_entry = 1;
         new_branch = pc;
         new_next_pc = taken ? target : new_next_pc;
         goto finish;
