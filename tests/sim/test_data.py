@@ -6,6 +6,8 @@ from array import array
 import pytest
 
 from tests.harness.commands import ROOT, require, shell, trax
+from tests.harness.engines import needs_cc
+from tests.harness.machine_code import program
 from tests.harness.programs import build, load_image
 from tests.harness.scenes import VIEW
 from tests.harness.simtrax import GENERATIONS, run_simtrax
@@ -127,3 +129,11 @@ def test_the_example_on_simtrax(example, generation, tmp_path):
     flags = ("--load-mem-file", "--mem-file", tmp_path / "wordcount.mem")
     real = run_simtrax(generation, load_image(tmp_path / "wordcount"), *flags, width=1, height=1, threads=32)
     assert real.printed == [example.strip()]
+
+
+@pytest.mark.parametrize("engine", ["", pytest.param("--native", marks=needs_cc)])
+def test_far_words_work_where_all_of_main_memory_cannot_be_mapped(installed, engine, tmp_path):
+    far = program("ADDI r3, r0, 7; STORE r0, r3, 400000000; LOAD r5, r0, 400000000; HALT 1")
+    (tmp_path / "prog").write_bytes(write_image(far))
+    done = shell(f"ulimit -v 1000000; trax-sim prog {engine} --dump-memory 399999999:2:out", tmp_path)
+    assert (done.status, (tmp_path / "out").read_bytes()) == (7, struct.pack("<2i", 0, 7))

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from ctypes import addressof
-from enum import IntEnum
 
 from toolchain.sim.core.chip import Chip
 from toolchain.sim.core.interpreter import Step
@@ -12,16 +11,8 @@ from toolchain.sim.translate.native.clock import NativeClock, StoppedClock
 from toolchain.sim.translate.native.code import Code
 from toolchain.sim.translate.native.compiler import Compiler
 from toolchain.sim.translate.native.planner import Planner
-from toolchain.sim.translate.native.state import NONE, ChipRecord, ThreadRecord, Transfer, address_of
+from toolchain.sim.translate.native.state import NONE, ChipRecord, Stop, ThreadRecord, Transfer, address_of
 from toolchain.sim.translate.native.stepper import Stepper
-
-
-class Stop(IntEnum):
-    """Why the stepper has come back, as in stepper.c."""
-
-    SPENT = 0
-    UNUSUAL = 1
-    HAZARD = 2
 
 
 class NativeEngine:

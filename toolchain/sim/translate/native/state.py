@@ -16,6 +16,14 @@ MAX_TRANSFERS = 1 << 14
 _SCALARS: dict[Any, str] = {c_uint32: "u32", c_uint64: "u64", c_int64: "i64", c_void_p: "void *"}
 
 
+class Stop(IntEnum):
+    """Why the stepper has come back."""
+
+    SPENT = 0
+    UNUSUAL = 1  # the interpreter must run the next instruction
+    HAZARD = 2  # the clock has a trap to judge
+
+
 class Transfer(IntEnum):
     """What a branch does to the calls that a thread is in."""
 
@@ -172,7 +180,7 @@ _RECORDS = (
 
 
 def declarations() -> str:
-    lines = [f"enum {{ {member.name} = {member.value} }};" for member in (*Transfer, *Quirk)]
+    lines = [f"enum {{ {member.name} = {member.value} }};" for member in (*Stop, *Transfer, *Quirk)]
     for record in _RECORDS:
         fields = " ".join(_declaration(*field[:2]) for field in record._fields_)
         lines.append(f"typedef struct {{ {fields} }} {_c_name(record)};")

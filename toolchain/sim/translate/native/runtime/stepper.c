@@ -1,7 +1,5 @@
 /* Runs a thread an instruction at a time, as core/interpreter.py does, and enters the compiled pieces. */
 
-enum { SPENT, UNUSUAL, HAZARD };
-
 typedef PIECE(Piece);
 
 /* For `thread->left` instructions, or until Python is needed. */
