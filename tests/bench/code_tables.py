@@ -5,7 +5,7 @@ import statistics
 
 from tests.bench.chart import ratio_chart
 from tests.bench.measure import cost, ours, print_table
-from tests.bench.suite import recorded_cycles
+from tests.bench.suite import benchmarks, corpus, recorded_cycles
 from tests.harness.commands import trax
 from tests.harness.programs import load_image, run_c
 from tests.harness.simtrax import CONFIGS, find_simtrax
@@ -79,6 +79,34 @@ def threads_table(chosen, flags, folder):
         ratios = against_peers(benchmark, run.cycles, "stock_cycles_32", "tuned_cycles_32")
         rows.append([benchmark.name, run.cycles, *ratios])
     print_table("32 threads, on simtrax 2016", ["program", "cycles", "/ stock", "/ tuned"], summarised(rows))
+
+
+def uneven_table(chosen, flags, folder):
+    names = [benchmark.name for benchmark in chosen]
+    rows = []
+    for benchmark in (each for each in benchmarks(chosen[0].dumps, "uneven") if each.name in names):
+        program = benchmark.build(folder / "program", *flags)
+        cycles, rendering = one_thread(benchmark, program)
+        size = f"{benchmark.reference['width']} by {benchmark.reference['height']}"
+        rows.append([benchmark.name, size, cycles, *against_peers(benchmark, cycles, "tuned_cycles_1")])
+        if find_simtrax("2016"):
+            run = benchmark.on_simtrax("2016", program, threads=32)
+            assert run.pixels == benchmark.pixels(rendering), benchmark.name
+            rows[-1] += [run.cycles, *against_peers(benchmark, run.cycles, "tuned_cycles_32")]
+        else:
+            rows[-1] += [None, None]
+    heading = ["program", "size", "one thread", "/ tuned", "32 threads", "/ tuned"]
+    print_table(f"Sizes that are not powers of two, on {counter()}", heading, summarised(rows))
+
+
+def corpus_table(chosen, flags, folder, held_out=False):
+    rows = []
+    for benchmark in (each for each in corpus() if each.reference["held_out"] == held_out):
+        cycles, _ = one_thread(benchmark, benchmark.build(folder / "program", *flags))
+        ratios = against_peers(benchmark, cycles, "stock_cycles_1", "tuned_cycles_1")
+        rows.append([benchmark.name, cycles, *ratios])
+    title = f"Programs that were {'not ' * held_out}tuned on, one thread, on {counter()}"
+    print_table(title, ["program", "cycles", "/ stock", "/ tuned"], summarised(rows))
 
 
 def tuning_table(chosen, flags, folder):

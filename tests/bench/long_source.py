@@ -1,4 +1,4 @@
-"""Long C files for measuring compile speed: one function, or many."""
+"""Long C files for measuring compile speed: one function or many, a table, and many values live at once."""
 
 import random
 
@@ -39,3 +39,17 @@ def long_source(shape, lines):
     else:
         text = [line for k in range(lines // 25) for line in function(f"f{k}", 2, rng)]
     return "\n".join(text) + "\n"
+
+
+def big_table(size):
+    data = random.Random(1).randbytes(size)
+    rows = ("".join(f" {byte:#x}," for byte in data[start : start + 16]) for start in range(0, size, 16))
+    return "const unsigned char table[] = {\n" + "\n".join(rows) + "\n};\n"
+
+
+def live_values(count):
+    """So many values, live across as many branches."""
+    loads = [f"  unsigned v{i} = cell[{i}];" for i in range(count)]
+    tests = [f"  if (v{(i - 1) % count} & 4) v{i} += v{(7 * i + 3) % count} >> 3;" for i in range(count)]
+    stores = [f"  cell[{i}] = v{i};" for i in range(count)]
+    return "\n".join(["void stir(unsigned *cell) {", *loads, *tests, *stores, "}\n"])

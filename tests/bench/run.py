@@ -3,15 +3,19 @@
 import argparse
 import json
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from tests.bench import code_tables, library_tables, native_table, speed_tables
-from tests.bench.suite import RECORDED_CYCLES, benchmarks
+from tests.bench.suite import RECORDED_CYCLES, benchmarks, corpus
 from tests.harness.simtrax import find_simtrax
 
 TABLES = {
     "cycles": code_tables.cycles_table,
     "threads": code_tables.threads_table,
+    "uneven": code_tables.uneven_table,
+    "corpus": code_tables.corpus_table,
+    "held-out": partial(code_tables.corpus_table, held_out=True),
     "tuning": code_tables.tuning_table,
     "registers": code_tables.registers_table,
     "fast-math": code_tables.fast_math_table,
@@ -21,6 +25,7 @@ TABLES = {
     "maths": library_tables.maths_table,
     "compile": speed_tables.compile_table,
     "scaling": speed_tables.scaling_table,
+    "large": speed_tables.large_table,
     "link": speed_tables.link_table,
     "simulator": speed_tables.simulator_table,
     "native": native_table.native_table,
@@ -30,7 +35,7 @@ TABLES = {
 
 def record(folder):
     cycles = {}
-    for benchmark in benchmarks():
+    for benchmark in benchmarks() + corpus():
         rendering = benchmark.render(benchmark.build(folder / "program", "-O2"), cycles=True)
         assert benchmark.is_exact(rendering), f"{benchmark.name}: wrong frame buffer"
         cycles[benchmark.name] = rendering.cycles

@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from tests.bench.long_source import long_source
+from tests.bench.long_source import big_table, live_values, long_source
 from tests.bench.measure import cost, ours, print_table
 from tests.bench.suite import ROOM_FLAGS
 from tests.harness.commands import trax
@@ -58,6 +58,28 @@ def scaling_table(chosen, flags, folder):
     print_table(
         "Seconds for trax-cc -O2 -c", ["shape", "1,000 lines", "10,000 lines", "ratio", "peak MB"], rows
     )
+
+
+def large_table(chosen, flags, folder):
+    def compile_cost(text, command):
+        (folder / "a.c").write_text(text)
+        return cost([*command, "-O2", "-c", "a.c"], folder)
+
+    table = compile_cost(big_table(400_000), ours("cc"))
+    gcc = shutil.which("gcc") and compile_cost(big_table(400_000), ["gcc"]).seconds
+    few, many = (compile_cost(live_values(count), ours("cc")) for count in (600, 2400))
+    rows = [
+        ["a 400 KB table", table.seconds, round(table.megabytes), "gcc", gcc, gcc and table.seconds / gcc],
+        [
+            "2,400 live values",
+            many.seconds,
+            round(many.megabytes),
+            "600",
+            few.seconds,
+            many.seconds / few.seconds,
+        ],
+    ]
+    print_table("trax-cc -O2 -c", ["source", "seconds", "peak MB", "against", "seconds", "ratio"], rows)
 
 
 def link_table(chosen, flags, folder):

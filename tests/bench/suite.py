@@ -2,6 +2,8 @@
 
 reference.json gives each program's size and the SHA-256 of the frame buffer that gcc's build of it makes. For
 eight of them it also has the cycles of clang 14 for MIPS on simtrax 2016, with stock and with tuned options.
+uneven.json has the same for those eight at sizes that are not powers of two, and corpus.json for programs of
+many kinds, of which some draw nothing and check their own results. Nobody tunes on those that are `held_out`.
 """
 
 import hashlib
@@ -34,11 +36,11 @@ class Benchmark(NamedTuple):
 
     @property
     def source(self):
-        return FOLDER / "programs" / f"{self.name}.c"
+        return FOLDER / self.reference.get("source", f"programs/{self.name}.c")
 
     @property
     def memory_flags(self):
-        if self.dumps:
+        if self.dumps and "memory" in self.reference:
             return ("--load-mem-file", "--mem-file", self.dumps / self.reference["memory"])
         return ROOM_FLAGS if self.reference["scene"] else ()
 
@@ -73,9 +75,13 @@ class Benchmark(NamedTuple):
         return framebuffer_pixels(rendering.framebuffer, self.reference["width"])
 
 
-def benchmarks(dumps=None):
-    references = json.loads((FOLDER / "reference.json").read_text())
+def benchmarks(dumps=None, listing="reference"):
+    references = json.loads((FOLDER / f"{listing}.json").read_text())
     return [Benchmark(name, reference, dumps) for name, reference in references.items()]
+
+
+def corpus():
+    return benchmarks(listing="corpus")
 
 
 def recorded_cycles():

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.bench.suite import benchmarks, recorded_cycles
+from tests.bench.suite import benchmarks, corpus, recorded_cycles
+from tests.harness.commands import require
 from tests.harness.simtrax import GENERATIONS
 
 each_benchmark = pytest.mark.parametrize("benchmark", benchmarks(), ids=lambda benchmark: benchmark.name)
@@ -44,3 +45,15 @@ def test_simtrax_draws_the_same_picture(built, benchmark, generation, threads, d
     assert run.pixels == benchmark.pixels(rendering)
     if (generation, threads) == ("2016", 1) and not benchmark.reference["scene"]:
         assert rendering.cycles == pytest.approx(run.cycles, rel=0.01)
+
+
+@pytest.mark.parametrize("benchmark", corpus(), ids=lambda benchmark: benchmark.name)
+def test_corpus_is_exact_and_no_slower(built, benchmark):
+    recorded = recorded_cycles().get(benchmark.name) or pytest.skip("needs `make record-cycles`")
+    allowed = 1.01
+    if benchmark.source.suffix == ".cpp":
+        require("clang")
+        allowed = 1.15  # its cycles depend on clang's version
+    rendering = benchmark.render(built(benchmark, "-O2"), cycles=True)
+    assert benchmark.is_exact(rendering)
+    assert rendering.cycles <= allowed * recorded, "if the rise is meant, run `make record-cycles`"

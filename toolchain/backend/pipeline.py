@@ -11,6 +11,7 @@ from toolchain.backend.emit.module import ModuleWriter
 from toolchain.backend.finish import branches, delay_slots, frame, hazards, layout
 from toolchain.backend.isel import constants, multiples, products, select
 from toolchain.backend.lower import (
+    addresses,
     arguments,
     conditions,
     global_registers,
@@ -64,6 +65,7 @@ def _checker_of_allocation(function: MFunction) -> Callable[[], None]:
 LOWERING = (
     Pass("find-instructions", _find_instructions, "find the expressions of a machine file's instructions"),
     Pass("pipeline-loops", pipelining.run, "start a loop's next trip while this one waits for a divide"),
+    Pass("hoist-addresses", addresses.run, "add up an address's invariant terms before its loop"),
     Pass("rebase-steps", steps.run, "start the offsets from a stepped variable at its new value"),
     Pass(
         "align-slots",

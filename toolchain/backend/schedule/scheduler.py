@@ -45,6 +45,7 @@ class _Candidates:
     def __init__(self, candidates: list[Candidate]) -> None:
         self.divides = [each for each in candidates if each.node.inst.op.is_divide]
         self.others = [each for each in candidates if not each.node.inst.op.is_divide]
+        self.past_a_guard = [each for each in self.others if CERTAIN <= each.chance < 1]
         self.taken = 0
 
     def divides_worth(self, head_start: int) -> list[Candidate]:
@@ -147,6 +148,9 @@ class _Scheduler:
 
     def _instead_of(self, later: _Candidates, own: Node | None, left: int) -> Node | None:
         """An instruction of a later block that is a better use of this cycle than our own."""
+        if own and (urgent := [each for each in later.past_a_guard if each.node.height > own.height]):
+            if hoisted := self._best_candidate(later, urgent):
+                return hoisted
         if own and (own.height > self._divide_latency or not later.divides):
             return None
         divides = later.divides_worth(max(left, self._divides_end - self._time) + 1)
