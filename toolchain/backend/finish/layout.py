@@ -16,7 +16,10 @@ from toolchain.backend.mir.pseudo import ASM, JUMP, TABLE
 
 _SLOT_WASTE = 0.25  # the cycles that a delay slot wastes, on average
 _MOST_COPIED = 6
+_MOST_COPIED_IN_LOOP = 24
 _RARELY = 0.02
+_USUALLY = 0.85
+_OFTEN = 2
 
 
 def run(function: MFunction) -> bool:
@@ -53,7 +56,7 @@ def duplicate_tails(function: MFunction) -> bool:
     for block, after in _with_next(function):
         if block.end.op is not JUMP or (tail := block.targets[0]) is after or block.frequency < _RARELY:
             continue
-        if len(tail.insts) > _MOST_COPIED or tail.end.op is TABLE or tail is block:
+        if len(tail.insts) > _most_copied(block, tail) or tail.end.op is TABLE or tail is block:
             continue
         if any(inst.op is ASM for inst in tail.insts):  # which may define a label
             continue
@@ -65,6 +68,12 @@ def duplicate_tails(function: MFunction) -> bool:
         branches.fold(function)
         run(function)
     return changed
+
+
+def _most_copied(block: MBlock, tail: MBlock) -> int:
+    """The copy still needs a jump to one of its targets, so more is worth copying if that one is rare."""
+    is_skewed = tail.is_conditional and not 1 - _USUALLY < tail.chance < _USUALLY
+    return _MOST_COPIED_IN_LOOP if is_skewed and block.frequency >= _OFTEN else _MOST_COPIED
 
 
 def invert_tests(function: MFunction) -> bool:

@@ -148,7 +148,8 @@ class _Scheduler:
 
     def _instead_of(self, later: _Candidates, own: Node | None, left: int) -> Node | None:
         """An instruction of a later block that is a better use of this cycle than our own."""
-        if own and (urgent := [each for each in later.past_a_guard if each.node.height > own.height]):
+        if own and later.past_a_guard:
+            urgent = [each for each in later.past_a_guard if each.node.height > own.height]
             if hoisted := self._best_candidate(later, urgent):
                 return hoisted
         if own and (own.height > self._divide_latency or not later.divides):
