@@ -54,6 +54,15 @@ def test_the_c_headers_bring_no_names_of_libcxx(use):
     assert run_image(build({"a.cc": OWN_NAMES})).status == 7
 
 
+@pytest.mark.parametrize("standard", ["c++98", "c++20"])
+def test_our_streams_suit_old_and_new_standards(use, tmp_path, standard):
+    use(19)
+    uses = "void f() { std::stringstream text; text << std::setw(2) << 1; std::cout << text.str() << 0.5; }"
+    headers = "".join(f"#include <{name}>\n" for name in ("fstream", "iomanip", "iostream", "sstream"))
+    (tmp_path / "a.cc").write_text(headers + uses)
+    assert trax("c++", f"-std={standard}", "-Wall", "-fsyntax-only", tmp_path / "a.cc") == (0, "", "")
+
+
 def test_headers_alone_cost_nothing(use):
     use(19)
     headers = "".join(f"#include <{name}>\n" for name in ("iostream", "memory", "random", "sstream"))
