@@ -4,6 +4,7 @@ The optimiser's own diet, which `tests.harness.random_ir` leaves out: aliasing, 
 """
 
 import random
+from functools import partial
 
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -55,13 +56,17 @@ class _Writer:
         self.arrays += [self.slot(4 * _WORDS) for _ in range(2)]
         self.pointer, self.fuel, self.height = (self.slot(4) for _ in range(3))
         self.stack = self.slot(4 * _WORDS)
+        self.narrows = [(self.slot(4), type_) for type_ in (I8, I16)]
+        self.choices, self.offset = self.slot(12), self.slot(4)
         self.exits, self.labels, self.conditions, self.depth = [], [], [], 0
         self.is_quiet = function.name != "main" and rng.random() < 0.5
         for slot in (*self.ints, *self.counters):
             build.store(slot, self.unknown() if rng.random() < 0.5 else self.number())
+        for slot, type_ in self.narrows:
+            build.store(slot, build.resize(self.unknown(), type_))
         for slot in self.floats:
             build.store(slot, self.float(0))
-        for slot in (*self.structs, *self.arrays[3:], self.stack):
+        for slot in (*self.structs, *self.arrays[3:], self.stack, self.choices):
             build.emit(ops.MEMSET, VOID, (slot, i32(rng.randrange(3)), i32(slot.attr.size)))
         build.store(self.pointer, function.args[3] if function.args else rng.choice(self.arrays))
         build.store(self.fuel, i32(3))
@@ -126,6 +131,32 @@ class _Writer:
         array = rng.choice(arrays + [self.table] * (2 * (not writable)))
         return self.op(ops.PTRADD, array, self.op(ops.MUL, self.index(), i32(4)))
 
+    def chosen_element(self):
+        """Its index comes through a variable that the arms of a branch set to constants."""
+        build, rng = self.build, self.rng
+        first, second = (i32(n) for n in rng.sample((0, 4, 8), 2))
+        if rng.random() < 0.5:
+            return self.op(ops.PTRADD, self.choices, build.select(self.condition(0), first, second))
+        build.store(self.offset, first)
+        self.guarded(self.condition(0), lambda: build.store(self.offset, second))
+        return self.op(ops.PTRADD, self.choices, build.load(I32, self.offset))
+
+    def assign_narrow(self):
+        slot, type_ = self.rng.choice(self.narrows)
+        self.build.store(slot, self.build.resize(self.integer(2), type_))
+
+    def assign_chosen(self):
+        self.build.store(self.chosen_element(), self.integer(1))
+
+    def clamp(self):
+        """Twice the same choice of values, as unrolling and inlining leave."""
+        build, (source, *targets) = self.build, self.rng.sample(self.ints, 3)
+        low, high = self.number(), self.integer(0)
+        for target in targets:
+            build.store(target, value := build.load(I32, source))
+            for test, limit in ((ops.SLT, low), (ops.SGT, high)):
+                self.guarded(build.compare(test, value, limit), partial(build.store, target, limit))
+
     def member_element(self):
         """Of an array that fills the second to the fifth word of a struct."""
         build = self.build
@@ -135,7 +166,12 @@ class _Writer:
 
     def integer(self, depth):
         rng, build = self.rng, self.build
-        match rng.randrange(18 if depth else 4):
+        match rng.randrange(22 if depth else 4):
+            case 18 | 19:
+                slot, type_ = rng.choice(self.narrows)
+                return build.resize(build.load(type_, slot), I32, rng.random() < 0.5)
+            case 20:
+                return build.load(I32, self.chosen_element())
             case 0:
                 return self.number()
             case 1 | 2:
@@ -150,7 +186,9 @@ class _Writer:
                 shift = rng.choice((ops.SHL, ops.LSHR, ops.ASHR))
                 return self.op(shift, self.integer(depth - 1), i32(rng.choice((1, 2, 8, 16, 24, 31))))
             case 7:
-                divisor = i32(rng.choice((2, 3, 4, 12, 256, -5)))
+                divisor = i32(rng.choice((2, 3, 4, 7, 12, 256, -5)))
+                if self.function.args and rng.random() < 0.3:
+                    divisor = self.function.args[2]
                 if rng.random() < 0.3:
                     divisor = self.op(ops.ADD, self.op(ops.AND, self.integer(0), i32(63)), i32(1))
                 return self.op(
@@ -204,6 +242,9 @@ class _Writer:
         kinds = {
             self.assign: 8,
             self.assign_float: 2,
+            self.assign_narrow: 2,
+            self.assign_chosen: 0.5,
+            self.clamp: 0.5,
             self.copy: 1,
             self.push_or_pop: 1,
             self.leave: 1,
@@ -245,7 +286,8 @@ class _Writer:
     def call(self):
         if self.helpers:
             rng, result = self.rng, self.structs[1]
-            args = (result, self.integer(1), self.number(), rng.choice(self.arrays[:4]), self.structs[0])
+            divisor = i32(rng.choice((1, 2, 3, 1000, -8)))
+            args = (result, self.integer(1), divisor, rng.choice(self.arrays[:4]), self.structs[0])
             self.build.store(self.place(), self.build.call(rng.choice(self.helpers), _HELPER, args))
 
     def guarded(self, condition, write):

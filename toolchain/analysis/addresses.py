@@ -119,6 +119,11 @@ def extent_of(base: Value) -> int:
     return base.size if isinstance(base, Variable) and base.linkage != "weak" else 0
 
 
+def is_object_address(address: Value) -> bool:
+    """Whether it points into a slot or a variable, and so is not null."""
+    return extent_of(root_of(address) or address) > 0
+
+
 def is_dereferenceable(address: Value, size: int, function: Function) -> bool:
     """Whether these bytes certainly exist, wherever in the function they are read."""
     base, offset = split_offset(address)

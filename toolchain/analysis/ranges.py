@@ -1,5 +1,6 @@
 """Bounds on integers, from their arithmetic and from the branches that guard them."""
 
+from toolchain.analysis.addresses import is_object_address
 from toolchain.analysis.facts import (
     EQUAL,
     GREATER,
@@ -14,12 +15,12 @@ from toolchain.analysis.facts import (
 )
 from toolchain.analysis.float_bounds import outcomes_against
 from toolchain.analysis.flow import Flow
-from toolchain.analysis.patterns import as_multiple, with_constant
+from toolchain.analysis.patterns import as_multiple, made_by, with_constant
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.ops import Op
-from toolchain.ir.types import IntType, Type
-from toolchain.ir.values import Const, Value
+from toolchain.ir.types import PTR, IntType, Type
+from toolchain.ir.values import Const, Value, const
 from toolchain.support.integers import divide
 
 Range = tuple[int, int]  # the least and the greatest value, as signed numbers
@@ -60,6 +61,8 @@ class Ranges:
                 a, b = _unsigned(a, left.type), _unsigned(b, left.type)
             overlap = a[0] <= b[1] and b[0] <= a[1]
             possible &= LESS * (a[0] < b[1]) | EQUAL * overlap | GREATER * (a[1] > b[0])
+        elif right is const(PTR, 0) and is_object_address(left):
+            possible &= ~EQUAL
         elif order == "f" and isinstance(right, Const):
             possible &= outcomes_against(left, right, known, self.facts)
         elif order == "f" and isinstance(left, Const):
@@ -93,10 +96,18 @@ class Ranges:
             bounds = least, most = full_range(value.type)
             if depth > 0 and isinstance(value, Inst):
                 self._known[value] = bounds  # what a cycle through it will see
+                count = len(self._known)
                 found = self._compute(value, depth - 1)
+                if value.op is ops.PHI:
+                    self._forget_since(count)
                 if found and least <= found[0] and found[1] <= most:
                     self._known[value] = bounds = found
         return bounds
+
+    def _forget_since(self, count: int) -> None:
+        """Arithmetic that was worked out on the way to a phi may have known nothing of that phi."""
+        recent = [self._known.popitem() for _ in range(len(self._known) - count)]
+        self._known.update(pair for pair in recent if made_by(pair[0], ops.PHI))
 
     def _compute(self, inst: Inst, depth: int) -> Range | None:
         """Without regard to wrapping: the caller discards a range that does not fit."""
@@ -109,6 +120,8 @@ class Ranges:
         if op is ops.SEXT or op is ops.TRUNC or op is ops.ZEXT:
             bounds = self.of(args[0], known, depth)
             return (0, (1 << args[0].type.bits) - 1) if op is ops.ZEXT and bounds[0] < 0 else bounds
+        if op is ops.LOAD8 or op is ops.LOAD16:
+            return 0, (1 << 8 * inst.access_size) - 1
         if op is ops.SELECT:
             a, b = (self.of(args[n], facts_from(args[0], n == 1) + known, depth) for n in (1, 2))
             return min(a[0], b[0]), max(a[1], b[1])

@@ -1,6 +1,6 @@
 """The pipelines: what runs on a module, for each optimisation level and for legalization."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING
 
 from attrs import evolve
@@ -16,7 +16,7 @@ from toolchain.opt import passes, schedule
 if TYPE_CHECKING:
     from toolchain.backend.pipeline import MachinePass
 
-_AFTER_LOWERING = (passes.SIMPLIFY, passes.CFG, passes.GVN, passes.DCE)
+_AFTER_LOWERING = (passes.SIMPLIFY, passes.CFG, passes.GVN, passes.UNMASK, passes.DCE)
 
 
 def all_passes() -> dict[str, Pass | ModulePass]:
@@ -68,6 +68,10 @@ def _optimise(module: Module, runner: Runner) -> None:
     _drop_unused(module, runner)
     if module.options.lto:
         return  # loops are shaped once, when the calls in them have been inlined
+    originals = set(module.functions)
+    if runner.run(passes.SPECIALISE, module):
+        _inline_bottom_up(module, runner, done=originals)
+        runner.run(passes.PRUNE, module)
     for row in (passes.GLOBALS, passes.SIGNATURES, passes.PURITY, passes.FOOTPRINTS):
         runner.run(row, module)
     for function in filter(_is_optimisable, module.functions):
@@ -88,7 +92,7 @@ def legalize(module: Module, runner: Runner | None = None) -> None:
             runner.run_on(row, function)
 
 
-def _inline_bottom_up(module: Module, runner: Runner) -> None:
+def _inline_bottom_up(module: Module, runner: Runner, done: Container[Function] = ()) -> None:
     from toolchain.opt.inline import Inliner
 
     # A function that is `always_inline` may have no body of its own to call.
@@ -102,7 +106,8 @@ def _inline_bottom_up(module: Module, runner: Runner) -> None:
         schedule.Step([inline], then=[schedule.AFTER_INLINING], rounds=2),
     ]
     for function in inliner.graph.bottom_up:
-        schedule.run_steps(steps if _is_optimisable(function) else [inline], function, runner.run_on)
+        if function not in done:
+            schedule.run_steps(steps if _is_optimisable(function) else [inline], function, runner.run_on)
 
 
 def _drop_unused(module: Module, runner: Runner) -> None:

@@ -9,7 +9,7 @@ from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import remove_unreachable
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
-from toolchain.ir.values import Value
+from toolchain.ir.values import Value, undef
 
 
 def reachable_flow(function: Function) -> Flow:
@@ -107,3 +107,23 @@ def flow_with_preheaders(function: Function) -> Flow:
             funnel(function, entries, header)
             added = True
     return flow_of(function) if added else flow
+
+
+def absorb_successor(block: Block) -> bool:
+    """Merge in the block that it jumps to, if nothing else does. That is left empty."""
+    jump = block.terminator
+    if jump.op is not ops.JUMP:
+        return False
+    succ = jump.blocks[0]
+    if len(succ.preds) > 1 or succ is block:
+        return False
+    jump.erase()
+    for inst in succ.insts:
+        if inst.op is ops.PHI:
+            inst.replace_with(undef(inst.type) if inst.args[0] is inst else inst.args[0])
+        else:
+            succ.unlink(inst)
+            block.insert(inst)
+    for following in dict.fromkeys(block.succs):
+        following.rename_incoming(succ, block)
+    return True

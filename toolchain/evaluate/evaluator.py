@@ -4,6 +4,7 @@ Whatever is undefined reads as junk, and whatever would stop the machine raises 
 """
 
 from collections.abc import Callable, Sequence
+from itertools import count
 
 from attrs import define, field
 
@@ -144,6 +145,10 @@ class Evaluator:
         if name in ("memcpy", "memmove", "memset"):
             self._block_write(name, args, PTR, PTR)
             return args[0]
+        if name in ("memcmp", "strcmp", "strncmp"):
+            return self._compare_bytes(name, *map(scalar, args)) % (1 << 32)
+        if name == "strlen":
+            return next(n for n in count() if self._memory.read(scalar(args[0]) + n, 1) == b"\0")
         whole = _join_halves(signature.params, args)
         result = call_routine(name, [each for each in whole if isinstance(each, int)])
         if result is None:
@@ -151,6 +156,13 @@ class Evaluator:
         if isinstance(signature.result_type, TupleType):
             return divmod(result, 1 << 32)
         return unpack(result, signature.result_type)
+
+    def _compare_bytes(self, name: str, first: int, second: int, limit: int = 1 << 32) -> int:
+        for offset in range(limit):
+            (a,), (b,) = self._memory.read(first + offset, 1), self._memory.read(second + offset, 1)
+            if a != b or (a == 0 and name != "memcmp"):
+                return a - b
+        return 0
 
     def _block_write(self, name: str, args: list[Datum], to_type: Type, from_type: Type) -> None:
         target, source, size = map(scalar, args)

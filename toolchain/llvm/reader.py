@@ -20,6 +20,7 @@ from toolchain.ir.module import (
     Variable,
     symbols_in,
 )
+from toolchain.ir.strings import ONLY_READ
 from toolchain.ir.types import PTR
 from toolchain.ir.values import Const
 from toolchain.ir.verifier import verify
@@ -181,6 +182,9 @@ class _ModuleReader:
         if trailing.align > POINTED_ALIGNMENT:  # the linker sees to that much, and only where it shows
             function.align = trailing.align
         self._add(function, attributes.words | trailing.words, start)
+        # clang says that a declaration will return only if it takes it for the library's.
+        if name in ONLY_READ and not is_defined and "willreturn" in trailing.words:
+            function.attributes.add("pure")
         if is_defined:
             self._code.append((scanner.index, partial(self._bodies.read, function, prototype, names)))
 

@@ -2,7 +2,7 @@
 
 from toolchain.analysis.evaluation import target_for
 from toolchain.analysis.patterns import callee_of
-from toolchain.edit.rewiring import make_jump
+from toolchain.edit.rewiring import absorb_successor, make_jump
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import remove_unreachable
@@ -35,7 +35,7 @@ def _sweep(function: Function) -> bool:
                 _end_before(block.terminator)
             continue
         changed |= _fold_terminator(block)
-        while _absorb_successor(block):
+        while absorb_successor(block):
             _fold_terminator(block)
             changed = True
     # Latest first, so that a predecessor skips a whole chain of empty blocks in one step.
@@ -91,25 +91,6 @@ def _trim_switch(switch: Inst) -> bool:
     else:
         build.switch(value, default, cases)
     switch.erase()
-    return True
-
-
-def _absorb_successor(block: Block) -> bool:
-    jump = block.terminator
-    if jump.op is not ops.JUMP:
-        return False
-    succ = jump.blocks[0]
-    if len(succ.preds) > 1 or succ is block:
-        return False
-    jump.erase()
-    for inst in succ.insts:
-        if inst.op is ops.PHI:
-            inst.replace_with(undef(inst.type) if inst.args[0] is inst else inst.args[0])
-        else:
-            succ.unlink(inst)
-            block.insert(inst)
-    for following in dict.fromkeys(block.succs):
-        following.rename_incoming(succ, block)
     return True
 
 

@@ -10,7 +10,7 @@ from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
-from toolchain.ir.types import I32
+from toolchain.ir.types import I8, I16, I32
 from toolchain.ir.values import Const, Value, i32
 from toolchain.support.integers import exact_log2
 
@@ -20,6 +20,7 @@ _DIVISIONS = (ops.SDIV, ops.SREM, ops.UDIV, ops.UREM)
 def run(function: Function) -> bool:
     if not any(inst.op in _DIVISIONS for inst in function.instructions()):
         return False
+    widened = [_widen(inst) for inst in function.instructions() if inst.op in _DIVISIONS]
     ranges = Ranges(reachable_flow(function))
     options = function.module.options
     plans = []
@@ -30,7 +31,17 @@ def run(function: Function) -> bool:
                 plans.append((inst, dividend))
     may_shift = options.features.barrel_shift and options.opt_level != "s"
     changes = [_rewrite(inst, dividend, may_shift) for inst, dividend in plans]
-    return any(changes)
+    return any(changes + widened)
+
+
+def _widen(inst: Inst) -> bool:
+    """clang narrows a division of narrow values. The machine does not."""
+    if inst.type not in (I8, I16):
+        return False
+    build, is_signed = Builder.before(inst), inst.op in (ops.SDIV, ops.SREM)
+    x, y = (build.resize(arg, I32, is_signed) for arg in inst.args)
+    inst.replace_with(build.resize(build.binary(inst.op, x, y), inst.type))
+    return True
 
 
 def _rewrite(inst: Inst, bounds: Range, may_shift: bool) -> bool:
@@ -59,10 +70,24 @@ def _by_constant(build: Builder, x: Value, bounds: Range, divisor: int) -> Value
             x = build.binary(ops.ADD, x, build.binary(ops.LSHR, sign, i32(32 - shift)))
         return build.binary(ops.ASHR, x, i32(shift))
     largest = max(high, -low)
+    room = 1 << (32 if low >= 0 else 31)
     for shift in range(1, 32):
         # x * factor >> shift overshoots x / divisor by too little to reach the next integer.
         factor = (1 << shift) // divisor + 1
-        if largest * (factor * divisor - (1 << shift)) < 1 << shift and largest * factor < 1 << 31:
-            floor = build.binary(ops.ASHR, build.binary(ops.MUL, x, i32(factor)), i32(shift))
-            return floor if low >= 0 else build.binary(ops.SUB, floor, build.binary(ops.ASHR, x, i32(31)))
+        if largest * (factor * divisor - (1 << shift)) < 1 << shift and largest * factor < room:
+            product = build.binary(ops.MUL, x, i32(factor))
+            if low >= 0:
+                return build.binary(ops.LSHR, product, i32(shift))
+            floor = build.binary(ops.ASHR, product, i32(shift))
+            return build.binary(ops.SUB, floor, build.binary(ops.ASHR, x, i32(31)))
+    return _by_rounding_down(build, x, high, divisor) if low >= 0 else None
+
+
+def _by_rounding_down(build: Builder, x: Value, high: int, divisor: int) -> Value | None:
+    """(x + 1) * factor >> shift, which needs one bit less for such divisors as 7: Robison's method."""
+    for shift in range(1, 32):
+        factor, error = divmod(1 << shift, divisor)
+        if (high + 1) * error <= 1 << shift and (high + 1) * factor < 1 << 32:
+            product = build.binary(ops.MUL, build.binary(ops.ADD, x, i32(1)), i32(factor))
+            return build.binary(ops.LSHR, product, i32(shift))
     return None

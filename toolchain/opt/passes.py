@@ -35,6 +35,7 @@ GLOBALS = _on_module("globals", "find variables that are never written or never 
 INLINE = _on_module("inline", "put functions' bodies in place of calls")
 SIGNATURES = _on_module("signatures", "trim internal functions' arguments, and return structs in registers")
 PURITY = _on_module("purity", "find the functions that have no side effects")
+SPECIALISE = _on_module("specialise", "copy a function for the constant arguments that matter to it")
 FOOTPRINTS = _on_module("footprints", "find which variables each function and each pointer can reach")
 
 PROMOTE = _on_functions("promote", "turn scalar variables into SSA values")
@@ -43,6 +44,13 @@ SROA = _on_functions("sroa", "turn the fields of structs, unions and arrays into
 CONSTANT_SLOTS = _on_functions(
     "constant-slots", "turn local tables that never change into constants", after="sroa"
 )
+SPLIT_CASES = _on_functions(
+    "split-cases", "copy code for each constant that an index is chosen among", after="sroa"
+)
+STRINGS = _on_functions("strings", "do short comparisons of memory and strings in place")
+WIDEN = _on_functions("widen", "carry narrow values through phis as extended words")
+UNMASK = _on_functions("unmask", "go round the masks and extensions that change no bit that is needed")
+SELECTS = _on_functions("selects", "turn repeated and invariant choices of values into selects")
 SIMPLIFY = _on_functions("simplify", "fold constants and apply algebraic identities")
 CFG = _on_functions("cfg", "fold decided branches, bypass empty blocks and merge straight lines")
 SCCP = _on_functions("sccp", "propagate constants through branches and loops")

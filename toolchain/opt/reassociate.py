@@ -12,7 +12,7 @@ from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import I32
-from toolchain.ir.values import Const, Value, i32
+from toolchain.ir.values import Const, Constant, Value, i32
 from toolchain.support.integers import signed
 
 _MOST_STEPS = 16
@@ -34,7 +34,36 @@ def run(function: Function) -> bool:
                 age.setdefault(rebuilt, age[inst])
                 replace_and_tidy(inst, rebuilt)
                 changed = True
+    for inst in insts:
+        if inst.op is ops.PTRADD and inst.is_placed and (loop := flow.loops.innermost.get(inst.block)):
+            changed |= _add_invariant_first(inst, loop)
     return changed
+
+
+def _add_invariant_first(address: Inst, loop: Loop) -> bool:
+    """p + (row + column) is (p + row) + column, whose first step can leave the loop."""
+    pointer, offset = address.args
+    if not _is_invariant(pointer, loop) or isinstance(pointer, Constant):
+        return False
+    step: Value = offset
+    while (
+        isinstance(step, Inst)
+        and step.op is ops.ADD
+        and list(step.users.values()) == [1]
+        and step.block in loop
+    ):
+        for row, column in (step.args, step.args[::-1]):
+            if _is_invariant(row, loop) and not isinstance(row, Const):
+                step.replace_with(column)
+                address.set_arg(0, Builder.before(address).ptradd(pointer, row))
+                address.attr = None
+                return True
+        step = step.args[0]
+    return False
+
+
+def _is_invariant(value: Value, loop: Loop) -> bool:
+    return not (isinstance(value, Inst) and value.block in loop)
 
 
 def _is_linear(inst: Inst) -> bool:

@@ -36,13 +36,18 @@ from toolchain.opt.passes import (
     RECIPROCAL,
     ROTATE,
     SCCP,
+    SELECTS,
     SIMPLIFY,
     SINK,
+    SPLIT_CASES,
     SROA,
     STRENGTH,
+    STRINGS,
     TAIL_RECURSION,
     THREAD_JUMPS,
+    UNMASK,
     UNROLL,
+    WIDEN,
 )  # fmt: skip
 
 
@@ -75,6 +80,7 @@ _REMOVE_REDUNDANCY = Step(
     then=[_TIDY, Step([GVN], then=[Step([FORWARD_LOADS], then=[SIMPLIFY, GVN])])],
 )
 _STRAIGHTEN = Step([THREAD_JUMPS, IF_CONVERT], then=[_TIDY_BLOCKS], rounds=3)
+_SHARE_CHOICES = Step([SELECTS], then=[CFG, GVN], rounds=2)
 _SHAPE_LOOPS = Step(
     [
         # The test that now guards a loop may repeat an earlier one.
@@ -87,8 +93,8 @@ _SHAPE_LOOPS = Step(
 )
 _LIGHTEN_LOOPS = Step(
     [
-        HOIST,
-        Step([PROMOTE_IN_LOOPS], then=[FORWARD_LOADS, _TIDY_BLOCKS, GVN, HOIST]),
+        Step([HOIST], then=[Step([SELECTS], then=[CFG, GVN, HOIST])]),
+        Step([PROMOTE_IN_LOOPS], then=[FORWARD_LOADS, WIDEN, _TIDY_BLOCKS, GVN, HOIST]),
         DROP_BOUNDS,
         Step([PARTIAL_UNROLL], then=[_TIDY_BLOCKS, _REMOVE_REDUNDANCY], when=_may_grow),
         Step([REASSOCIATE], then=[SIMPLIFY, GVN, HOIST]),
@@ -104,15 +110,19 @@ AFTER_INLINING = Step([CFG, SPLIT_AGGREGATES])
 # For the functions that are left once inlining is done.
 OPTIMISE = Step(
     [
-        Step([SROA, CONSTANT_SLOTS, TAIL_RECURSION], then=[_TIDY]),
+        Step([STRINGS, SROA, CONSTANT_SLOTS, TAIL_RECURSION], then=[_TIDY]),
         _REMOVE_REDUNDANCY,
         _STRAIGHTEN,
         _SHAPE_LOOPS,
+        Step([SPLIT_CASES], then=[_TIDY_BLOCKS, SROA, _TIDY], rounds=3, when=_may_grow),
+        Step([WIDEN], then=[SIMPLIFY, GVN]),
         Step([CONDITIONS, DIVIDE], then=[_TIDY, GVN]),
         Step([FAST_MATH], then=[SIMPLIFY, GVN], when=_has_fast_math),
+        _SHARE_CHOICES,
         PRE,
         _LIGHTEN_LOOPS,
         Step([REASSOCIATE], then=[SIMPLIFY, GVN], when=lambda function: not _has_loops(function)),
+        Step([UNMASK], then=[SIMPLIFY]),
         DSE,
         DCE,
         Step([DEAD_LOOPS], then=[DCE], when=_has_loops),

@@ -2,9 +2,20 @@
 
 INLINE int byte_at(const char *s) { return (unsigned char)*s; }
 
+INLINE u32 word_at(const char *s)
+{
+    u32 word;
+    __builtin_memcpy(&word, s, sizeof word);
+    return word;
+}
+
 PUBLIC int memcmp(const void *first, const void *second, size_t size)
 {
-    for (const char *a = first, *b = second, *end = a + size; a != end; a++, b++)
+    const char *a = first, *b = second, *end = a + size;
+    for (const char *stop = a + (size & ~7u); a != stop; a += 8, b += 8)
+        if (word_at(a) != word_at(b) || word_at(a + 4) != word_at(b + 4))
+            break;
+    for (; a != end; a++, b++)
         if (byte_at(a) != byte_at(b))
             return byte_at(a) - byte_at(b);
     return 0;

@@ -12,6 +12,7 @@ from toolchain.ir import module as ir
 from toolchain.ir.builder import INTRINSIC_TYPES, Builder
 from toolchain.ir.maths import ERRNO_READERS
 from toolchain.ir.signature import signature
+from toolchain.ir.strings import ONLY_READ
 from toolchain.target.intrinsics import Intrinsic
 
 _FUNCTION_ATTRIBUTES: set[ir.Attribute] = {*get_args(ir.Attribute)} - {"used"}
@@ -131,6 +132,8 @@ def _function(name: str, symbol: Function) -> ir.Function:
     function = ir.Function(name, passing.signature)
     function.align = symbol.alignment or 1
     function.attributes |= {each for each in _FUNCTION_ATTRIBUTES if each in symbol.attributes}
+    if name in ONLY_READ and symbol.library_name == name and not symbol.body:
+        function.attributes.add("pure")
     if symbol.is_inline:
         function.attributes.add("inline")
     return function

@@ -2,13 +2,13 @@
 
 from toolchain.analysis.addresses import extent_of, split_offset
 from toolchain.analysis.bits import possible_bits
-from toolchain.analysis.patterns import is_single_use, made_by
+from toolchain.analysis.patterns import is_single_use, made_by, with_constant
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.fold import fold
 from toolchain.ir.module import Function, Options, Variable
-from toolchain.ir.types import I1, I32, PTR
+from toolchain.ir.types import I1, I8, I16, I32, PTR
 from toolchain.ir.values import FALSE, TRUE, Const, Undef, Value, const
 from toolchain.opt.rules.rewriting import Rule, become, binary, negation
 from toolchain.support.integers import exact_log2, mask
@@ -27,6 +27,8 @@ def _compare(inst: Inst, _: Options) -> Value | None:
         return const(I1, inst.op in _TRUE_OF_EQUALS)
     if x.type is PTR and (decided := _compare_addresses(inst)):
         return decided
+    if inst.op in (ops.EQ, ops.NE) and (simpler_test := _without_sign_extension(inst)):
+        return simpler_test
     if not isinstance(y, Const):
         return _compare_extended(inst)
     if decided := _of_two_choices(inst, x, y):
@@ -77,11 +79,49 @@ def _equality(inst: Inst, x: Value, y: Const) -> Value | None:
         return become(inst, inst.op, binary(inst, ops.AND, inner, operand.bits - 1), y)
     if x.op is ops.AND and operand is y and exact_log2(y.bits) is not None:
         return become(inst, ops.NEGATED[inst.op], x, 0)
+    if x.op is ops.AND and not y.bits and (shift := _field_shift(inner, operand)):
+        return become(inst, inst.op, binary(inst, ops.AND, shift[0], operand.bits << shift[1].bits), y)
     if x.op in (ops.ADD, ops.XOR) and y.bits:
         return become(
             inst, inst.op, inner, y.bits - operand.bits if x.op is ops.ADD else y.bits ^ operand.bits
         )
     return None
+
+
+def _field_shift(value: Value, field: Const) -> tuple[Value, Const] | None:
+    """The shift that brings down a field, which could as well be tested where it is."""
+    shift = with_constant(value, ops.LSHR) or with_constant(value, ops.ASHR)
+    fits = shift and field.bits.bit_length() + shift[1].bits <= value.type.bits
+    return shift if fits and is_single_use(value) else None
+
+
+def _without_sign_extension(inst: Inst) -> Value | None:
+    """Loads extend with zeros, and a sign takes two shifts. Either way serves a test for equality."""
+    x, y = inst.args
+    extension = made_by(x, ops.SEXT)
+    if (
+        not extension
+        or x.type is not I32
+        or extension.args[0].type not in (I8, I16)
+        or not _is_sign_unneeded(extension)
+    ):
+        return None
+    narrow, build = extension.args[0], Builder.before(inst)
+    if isinstance(y, Const) and const(narrow.type, y.bits).signed == y.signed:
+        other: Value = const(narrow.type, y.bits)
+    elif (twin := made_by(y, ops.SEXT)) and twin.args[0].type is narrow.type and _is_sign_unneeded(twin):
+        other = twin.args[0]
+    else:
+        return None
+    return become(inst, inst.op, build.cast(ops.ZEXT, narrow, I32), build.cast(ops.ZEXT, other, I32))
+
+
+def _is_sign_unneeded(extension: Inst) -> bool:
+    """Whether a zero extension would cost nothing, or would take its place."""
+    narrow = extension.args[0]
+    if made_by(narrow, ops.LOAD) or made_by(narrow, ops.PHI):
+        return True
+    return all(user.op in (ops.EQ, ops.NE) for user in extension.users)
 
 
 def _compare_extended(inst: Inst) -> Value | None:
