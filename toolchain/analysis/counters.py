@@ -21,12 +21,13 @@ class Counter(NamedTuple):
 
 
 class ExitTest(NamedTuple):
-    """The only latch goes round again while `op(counter + offset, bound)` holds."""
+    """The only latch goes round again while `op(tested, bound)` holds. `tested` is `counter + offset`."""
 
     counter: Counter
     offset: int
     op: Op
     bound: Value
+    tested: Value
 
     @property
     def ends(self) -> bool:
@@ -95,5 +96,5 @@ def exit_test(loop: Loop) -> ExitTest | None:
     for tested, bound, relation in ((left, right, op), (right, left, ops.SWAPPED[op])):
         base, offset = split_step(tested)
         if is_invariant(bound, loop) and (counter := counter_of(base, loop)):
-            return ExitTest(counter, offset, relation, bound)
+            return ExitTest(counter, offset, relation, bound, tested)
     return None

@@ -13,6 +13,8 @@ from toolchain.ir.values import Const, Constant, Value
 
 Known = dict[Value, Value]
 
+_MOST_INNER_TRIPS = 16
+
 
 class Trip(NamedTuple):
     size: int  # of what is left
@@ -21,21 +23,56 @@ class Trip(NamedTuple):
     following: Known | None  # the header's constants for the next trip, if there can be one
 
 
+class Estimate(NamedTuple):
+    """Of all the trips together."""
+
+    trips: int
+    size: int
+    saved: int
+
+
 def starting_constants(loop: Loop) -> Known:
     return _agreed_inputs(loop.header, loop.entries, {})
 
 
-def trial_run(loop: Loop, start: Known) -> Trip:
-    """One trip of an innermost loop, from these values of its header's phis."""
+def run_to_end(loop: Loop, known: Known, most_trips: int, budget: int) -> Estimate | None:
+    """None if the constants do not end the loop, and those in it, within so many trips and instructions."""
+    phis = set(loop.header.phis)
+    outside = {value: constant for value, constant in known.items() if value not in phis}
+    size = saved = 0
+    for count in range(1, most_trips + 1):
+        trip = trial_run(loop, outside | known, budget - size - saved)
+        if trip is None or (size := size + trip.size) + (saved := saved + trip.saved) > budget:
+            break
+        if trip.following is None:
+            return Estimate(count, size, saved)
+        if not trip.decides_exit:
+            break
+        known = trip.following
+    return None
+
+
+def trial_run(loop: Loop, start: Known, budget: int = 0) -> Trip | None:
+    """One trip, from these values of the header's phis. None unless any inner loops `run_to_end`."""
     known = dict(start)
     size = saved = 0
     reached_from: dict[Block, list[Block]] = {}
     decides_exit = False
+    inner_loops = {inner.header: inner for inner in loop.children}
     for block in loop.blocks:
         if block is not loop.header:
             if block not in reached_from:
                 continue
-            known |= _agreed_inputs(block, reached_from[block], known)
+            entering = _agreed_inputs(block, reached_from[block], known)
+            if inner := inner_loops.get(block):
+                whole = run_to_end(inner, known | entering, _MOST_INNER_TRIPS, budget - size - saved)
+                if whole is None:
+                    return None
+                size, saved = size + whole.size, saved + whole.saved
+                for source, target in inner.exits:
+                    reached_from.setdefault(target, []).append(source)
+                continue
+            known |= entering
         for inst in block.insts:
             if _folds(inst, known):
                 saved += max(size_of(inst), 1)

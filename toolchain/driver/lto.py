@@ -49,6 +49,7 @@ def _common_options(options: list[Options]) -> Options:
         opt_level=max((each.opt_level for each in options), key=_LEVELS.index),
         debug=any(each.debug for each in options),
         fast_math=all(each.fast_math for each in options),
+        unrolls=all(each.unrolls for each in options),
         lto=False,
     )
 

@@ -29,6 +29,7 @@ class CodeOptions:
     debug: bool | None = None
     fast_math: bool | None = None
     lto: bool | None = None
+    unrolls: bool | None = None
 
     def applied_to(self, recorded: module.Options) -> module.Options:
         features = reduce(Features.with_word, self.features, recorded.features)
@@ -40,6 +41,7 @@ class CodeOptions:
             debug=recorded.debug if self.debug is None else self.debug,
             fast_math=recorded.fast_math if self.fast_math is None else self.fast_math,
             lto=recorded.lto if self.lto is None else self.lto,
+            unrolls=recorded.unrolls if self.unrolls is None else self.unrolls,
         )
 
 

@@ -1,13 +1,17 @@
-"""Putting a counted loop in the middle of a block."""
+"""Making a counted loop, and changing how one starts and ends."""
 
 from collections.abc import Callable, Sequence
 
+from toolchain.analysis.loops import Loop
+from toolchain.edit.rewiring import funnel
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import split_before
-from toolchain.ir.code import Inst
+from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
-from toolchain.ir.values import Const, Value, i32
+from toolchain.ir.ops import Op
+from toolchain.ir.types import IntType
+from toolchain.ir.values import Const, Value, const, i32
 
 # Given the values that a trip starts with, emits the trip and returns those that it ends with.
 LoopBody = Callable[[Builder, Sequence[Value]], Sequence[Value]]
@@ -39,3 +43,33 @@ def repeat_before(
         return ends
     entering.branch(entering.compare(ops.NE, count, i32(0)), loop, tail)
     return [after.phi(end.type, [(head, first), (loop, end)]) for first, end in zip(start, ends, strict=True)]
+
+
+def add_header(function: Function, entries: Sequence[Block], header: Block) -> tuple[Block, list[Inst]]:
+    """A block between these entries and the header, with a twin of each of its phis, ready for latches."""
+    incoming = [[(entry, phi.incoming(entry)) for entry in entries] for phi in header.phis]
+    top = funnel(function, entries, header)
+    merged = top.phis
+    new_phis = []
+    for phi, inputs in zip(header.phis, incoming, strict=True):
+        new_phis.append(Builder(top).phi(phi.type, inputs))
+        phi.set_arg(phi.blocks.index(top), new_phis[-1])
+    for phi in merged:
+        phi.erase()
+    return top, new_phis
+
+
+def set_exit_test(loop: Loop, op: Op, tested: Value, bound: Value) -> Value:
+    """Have the only latch go round again while this holds. Returns its old condition."""
+    branch = loop.latches[0].terminator
+    (old,) = branch.args
+    relation = op if branch.blocks[0] is loop.header else ops.NEGATED[op]
+    branch.set_arg(0, Builder.before(branch).compare(relation, tested, bound))
+    return old
+
+
+def offset_by(build: Builder, value: Value, amount: int) -> Value:
+    """An integer or a pointer plus a constant."""
+    if amount and isinstance(value.type, IntType):
+        return build.binary(ops.ADD, value, const(value.type, amount))
+    return build.ptradd(value, amount)

@@ -5,6 +5,7 @@ from toolchain.frontend.options import Options, check_options
 from toolchain.frontend.parse.parser import parse
 from toolchain.frontend.preprocess.preprocessor import Preprocessed, preprocess
 from toolchain.frontend.sema.checker import check, supports
+from toolchain.frontend.unroll_pragmas import unroll_counts
 from toolchain.ir.module import Module
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.recursion import deep_recursion
@@ -30,7 +31,8 @@ def preprocess_c(text: str, name: str, options: Options, reporter: Reporter) -> 
 def compile_tokens(tokens: list[Token], name: str, options: Options, reporter: Reporter) -> Module:
     with deep_recursion(_FRAMES_PER_TOKEN * len(tokens)):
         pragmas = [token for token in tokens if token.kind == "pragma"]
-        unit = check(parse(tokens, options, reporter), pragmas, options, reporter)
+        counts = unroll_counts(tokens, reporter) if pragmas else {}
+        unit = check(parse(tokens, options, reporter), pragmas, counts, options, reporter)
         module = generate(unit, name, options, reporter)
     reporter.stop_if_errors()
     return module

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from attrs import define
 
 from toolchain.ir import ops
-from toolchain.ir.code import Attr, Block, Inst
+from toolchain.ir.code import Attr, Block, BranchHints, Inst
 from toolchain.ir.fold import fold
 from toolchain.ir.ops import Op
 from toolchain.ir.signature import Signature
@@ -126,7 +126,7 @@ class Builder:
         return self.emit(ops.JUMP, VOID, blocks=(target,))
 
     def branch(self, condition: Value, if_true: Block, if_false: Block, likely: bool | None = None) -> Inst:
-        return self.emit(ops.BRANCH, VOID, (condition,), likely, (if_true, if_false))
+        return self.emit(ops.BRANCH, VOID, (condition,), BranchHints(likely), (if_true, if_false))
 
     def switch(self, value: Value, default: Block, cases: dict[int, Block]) -> Inst:
         """Each case is keyed by its unsigned bits."""

@@ -39,8 +39,16 @@ class Assembly(NamedTuple):
     is_volatile: bool = False
 
 
+class BranchHints(NamedTuple):
+    likely: bool | None = None  # the value that the condition is expected to have
+    unroll: int | None = None  # how many times to unroll the loop that it leaves; 0 once that is done
+
+
+LONGEST_UNROLL = 65534  # which asks for all the trips, if they can be counted
+_NO_HINTS = BranchHints()
+
 # What an instruction holds besides its operands. `Inst` has a property for each use.
-Attr = Slot | Assembly | Signature | Intrinsic | tuple[int, ...] | str | int | bool | None
+Attr = Slot | Assembly | BranchHints | Signature | Intrinsic | tuple[int, ...] | str | int | bool | None
 
 
 class Local(Value):
@@ -159,13 +167,21 @@ class Inst(Local):
         return cast("tuple[int, int] | None", self.attr)
 
     @property
+    def hints(self) -> BranchHints:
+        """Of a `branch`."""
+        return self.attr if isinstance(self.attr, BranchHints) else _NO_HINTS
+
+    @hints.setter
+    def hints(self, hints: BranchHints) -> None:
+        self.attr = hints
+
+    @property
     def likely(self) -> bool | None:
-        """Of a `branch`: the value that its condition is expected to have."""
-        return None if self.attr is None else self.attr is True
+        return self.hints.likely
 
     @property
     def is_volatile(self) -> bool:
-        return self.attr is True and self.op is not ops.BRANCH
+        return self.attr is True
 
     @property
     def has_side_effects(self) -> bool:

@@ -24,12 +24,14 @@ from toolchain.target.machine import Machine, machine_for
 Linkage = Literal["external", "internal", "weak", "linkonce", "available", "common"]
 # inline     a hint                      pure, const  as gcc's attributes
 # artificial inlined code has the call's position
+# hot        a loop calls it, directly or not
 # used       keep it though nothing refers to it
 Attribute = Literal[
     "always_inline",
     "artificial",
     "cold",
     "const",
+    "hot",
     "inline",
     "noinline",
     "noreturn",
@@ -132,6 +134,7 @@ class Options(NamedTuple):
     debug: bool = False
     fast_math: bool = False
     lto: bool = False  # the object carries the IR, and the link finishes optimising it
+    unrolls: bool = True  # loops that no pragma names
 
     @property
     def may_grow(self) -> bool:

@@ -22,7 +22,7 @@ def print_module(module: Module) -> str:
     body = [printer.symbol(symbol) for symbol in module.symbols.values()]
     options = module.options
     flags = _those_set({"debug": options.debug, "fast-math": options.fast_math, "lto": options.lto})
-    flags += options.features.words()
+    flags += _those_set({"no-unroll": not options.unrolls}) + options.features.words()
     head = [
         f"trax-ir {FORMAT_VERSION}",
         f"source {_quote(module.source_name)}",
@@ -128,8 +128,14 @@ class Printer:
                 return f"{', '.join(args)} [{', '.join(map(str, inst.lane_indices))}]"
             case ops.PTRADD if inst.bounds:
                 return f"{', '.join(args)} [{inst.bounds[0]}, {inst.bounds[1]}]"
-            case ops.BRANCH if inst.likely is not None:
-                return f"{', '.join(args + blocks)} [{'likely' if inst.likely else 'unlikely'}]"
+            case ops.BRANCH:
+                likely, unroll = inst.hints
+                hints = {
+                    "likely": likely is True,
+                    "unlikely": likely is False,
+                    f"unroll {unroll}": unroll is not None,
+                }
+                return ", ".join(args + blocks) + "".join(f" [{hint}]" for hint in _those_set(hints))
         return ", ".join(args + blocks) + (" [volatile]" if inst.is_volatile else "")
 
     def _operand(self, value: Value, implied: Type | None = None) -> str:

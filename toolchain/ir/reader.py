@@ -5,7 +5,7 @@ from typing import cast, get_args
 
 from toolchain.ir import ops
 from toolchain.ir.cfg import forget_history
-from toolchain.ir.code import Assembly, Attr, Block, Inst, Local, Slot
+from toolchain.ir.code import Assembly, Attr, Block, BranchHints, Inst, Local, Slot
 from toolchain.ir.module import (
     LAST_PRIORITY,
     Alias,
@@ -113,6 +113,8 @@ class _ModuleReader:
             options = options._replace(debug=True)
         elif word == "fast-math":
             options = options._replace(fast_math=True)
+        elif word == "no-unroll":
+            options = options._replace(unrolls=False)
         elif word == "lto":
             options = options._replace(lto=True)
         else:
@@ -360,14 +362,27 @@ def _bracketed(line: Scanner, op: Op) -> Attr:
         index = line.labelled("[")
         line.expect("]")
         return index
-    if op is not ops.BRANCH and op not in ops.MEMORY_ACCESSES:
+    if op is ops.BRANCH:
+        return _branch_hints(line)
+    if op not in ops.MEMORY_ACCESSES:
         return None
-    if not line.accept("["):
-        return None if op is ops.BRANCH else False
-    words = ("likely", "unlikely") if op is ops.BRANCH else ("volatile",)
-    word = line.take() if line.next in words else line.expected(" or ".join(map(repr, words)))
-    line.expect("]")
-    return word != "unlikely"
+    if is_volatile := line.accept("["):
+        line.expect("volatile")
+        line.expect("]")
+    return is_volatile
+
+
+def _branch_hints(line: Scanner) -> BranchHints:
+    hints = BranchHints()
+    while line.accept("["):
+        if line.accept("unroll"):
+            hints = hints._replace(unroll=max(line.number(), 0))
+        elif line.next in ("likely", "unlikely"):
+            hints = hints._replace(likely=line.take() == "likely")
+        else:
+            line.expected("'likely' or 'unlikely' or 'unroll'")
+        line.expect("]")
+    return hints
 
 
 def _param(line: Scanner) -> Param | None:

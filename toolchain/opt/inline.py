@@ -68,6 +68,9 @@ class Inliner:
         self._budget = _GROWTH + sum(len(block.insts) for each in graph.calls for block in each.blocks)
         self._forced_budget = _FORCED_GROWTH
         self._hot = self._find_hot() if self._level != "0" else set()
+        for function in self._hot:
+            if function.is_defined:
+                function.attributes.add("hot")
 
     def run(self, function: Function) -> bool:
         self._bodies.pop(function, None)

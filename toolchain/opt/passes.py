@@ -76,12 +76,21 @@ PEEL = _on_functions("peel", "take out a first trip that starts from constants",
 PARTIAL_UNROLL = _on_functions(
     "partial-unroll", "unroll long loops of known length several times", after="rotate unroll hoist"
 )
+RUNTIME_UNROLL = _on_functions(
+    "runtime-unroll",
+    "unroll loops whose count is known as they start",
+    after="partial-unroll strength exit-tests",
+)
+NARROW_COUNTERS = _on_functions("narrow-counters", "count in one word where a 64-bit counter fits one")
 DEAD_LOOPS = _on_functions("dead-loops", "remove loops that do nothing", after="rotate dce")
 REASSOCIATE = _on_functions("reassociate", "reorder sums so that parts fold, hoist or are shared")
 # These need the invariant parts outside the loop.
 STRENGTH = _on_functions(
     "strength", "carry a multiple of a counter instead of multiplying", after="hoist reassociate drop-bounds"
 )
+SCALE_PHIS = _on_functions("scale-phis", "carry a stack's address in place of its height", after="strength")
+# A test that `strength` moves can learn more from the relation that the source had.
+EXIT_TESTS = _on_functions("exit-tests", "end loops on the machine's quickest branch", after="strength")
 POWERS_OF_TWO = _on_functions(
     "powers-of-two", "shift where a loop's divisors prove to be powers of two", after="divide hoist"
 )

@@ -21,11 +21,13 @@ from toolchain.opt.passes import (
     DIVIDE,
     DROP_BOUNDS,
     DSE,
+    EXIT_TESTS,
     FAST_MATH,
     FORWARD_LOADS,
     GVN,
     HOIST,
     IF_CONVERT,
+    NARROW_COUNTERS,
     PARTIAL_UNROLL,
     PEEL,
     POWERS_OF_TWO,
@@ -35,6 +37,8 @@ from toolchain.opt.passes import (
     REASSOCIATE,
     RECIPROCAL,
     ROTATE,
+    RUNTIME_UNROLL,
+    SCALE_PHIS,
     SCCP,
     SELECTS,
     SIMPLIFY,
@@ -65,6 +69,10 @@ def _has_loops(function: Function) -> bool:
     return bool(flow_of(function).loops.inner_first)
 
 
+def _has_nests(function: Function) -> bool:
+    return any(loop.parent for loop in flow_of(function).loops.inner_first)
+
+
 def _may_grow(function: Function) -> bool:
     return function.module.options.may_grow
 
@@ -86,7 +94,8 @@ _SHAPE_LOOPS = Step(
         # The test that now guards a loop may repeat an earlier one.
         Step([ROTATE], then=[_TIDY_BLOCKS, Step([FORWARD_LOADS], then=[GVN, THREAD_JUMPS])]),
         # Each round takes one level of a nest.
-        Step([UNROLL], then=[SCCP, CFG, SIMPLIFY, SROA, _REMOVE_REDUNDANCY, _STRAIGHTEN], rounds=3),
+        Step([UNROLL], then=[SCCP, CFG, SIMPLIFY, SROA, _REMOVE_REDUNDANCY, _STRAIGHTEN], rounds=4),
+        Step([NARROW_COUNTERS], then=[SIMPLIFY]),
         Step([PEEL], then=[_REMOVE_REDUNDANCY, _STRAIGHTEN], when=_may_grow),
     ],
     when=_has_loops,
@@ -96,9 +105,11 @@ _LIGHTEN_LOOPS = Step(
         Step([HOIST], then=[Step([SELECTS], then=[CFG, GVN, HOIST])]),
         Step([PROMOTE_IN_LOOPS], then=[FORWARD_LOADS, WIDEN, _TIDY_BLOCKS, GVN, HOIST]),
         DROP_BOUNDS,
-        Step([PARTIAL_UNROLL], then=[_TIDY_BLOCKS, _REMOVE_REDUNDANCY], when=_may_grow),
+        Step([PARTIAL_UNROLL], then=[_TIDY_BLOCKS, _REMOVE_REDUNDANCY]),
         Step([REASSOCIATE], then=[SIMPLIFY, GVN, HOIST]),
-        Step([STRENGTH, Step([POWERS_OF_TWO, RECIPROCAL], when=_may_grow)], then=[SIMPLIFY, GVN, HOIST]),
+        Step([STRENGTH, EXIT_TESTS], then=[Step([SIMPLIFY, GVN, HOIST], when=_has_nests)]),
+        Step([SCALE_PHIS, Step([POWERS_OF_TWO, RECIPROCAL], when=_may_grow)], then=[SIMPLIFY, GVN, HOIST]),
+        Step([RUNTIME_UNROLL], then=[_TIDY_BLOCKS, GVN, Step([FORWARD_LOADS], then=[SIMPLIFY, GVN])]),
     ],
     when=_has_loops,
 )

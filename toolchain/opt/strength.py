@@ -1,191 +1,199 @@
-"""Strength reduction: a loop carries `base + k*i` itself, rather than working it out from `i` on each trip.
+"""Strength reduction: a loop carries `scale * i + base` itself, instead of working it out on each trip.
 
-It takes a whole web of phis and constant steps, so a stack's height qualifies as well as a loop's counter.
-If the web's only other uses are comparisons with constants, they are rewritten too and the old web dies.
+Values that differ by a constant share one phi. If that leaves the counter only the loop's test to serve, the
+test moves to a carried value and the counter dies.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
-from toolchain.analysis.addresses import extent_of, split_offset
-from toolchain.analysis.counters import counter_of, is_invariant, split_step
+from toolchain.analysis.costs import size_of
+from toolchain.analysis.counters import Counter, ExitTest, exit_test
 from toolchain.analysis.flow import Flow
+from toolchain.analysis.induction import Linear, Sum, added, linear_values, multiplied
 from toolchain.analysis.loops import Loop
-from toolchain.analysis.patterns import as_multiple, made_by, with_constant
+from toolchain.analysis.patterns import is_single_use, with_constant
 from toolchain.analysis.ranges import Ranges
-from toolchain.edit.rewiring import reachable_flow
+from toolchain.analysis.travel import Travel, strict_form
+from toolchain.edit.loops import set_exit_test
+from toolchain.edit.rewiring import erase_dead_code, flow_with_preheaders
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
-from toolchain.ir.module import Function, Variable
+from toolchain.ir.module import Function
 from toolchain.ir.types import I32, PTR
-from toolchain.ir.values import Const, Value, i32
+from toolchain.ir.values import Constant, Value, i32
 
-_LARGEST_WEB = 64
-_SMALL = 1 << 16  # no sum or product of a few such numbers and an address can wrap
-_SIGNED_TESTS = (ops.EQ, ops.NE, ops.SLT, ops.SLE, ops.SGT, ops.SGE)
+_MOST_CARRIED = 10  # for one counter
+_ON_SOME_TRIPS = 0.4  # the weight of an instruction under a condition
+_PRODUCT_SURCHARGE = 0.1  # a core's threads share few multipliers
+
+_Family = list[tuple[Inst, Linear]]  # values that differ by a constant; the first is the one to carry
 
 
-class _Web(NamedTuple):
-    members: dict[Inst, None]  # phis, and additions of a constant to a member
-    factor: int
-    products: list[Inst]  # of a member and the factor
-    tests: list[Inst]  # of a member against a small constant
-    has_other_uses: bool
+class _Plan(NamedTuple):
+    gain: float  # in instructions a trip
+    loop: Loop
+    families: list[_Family]
+    test: ExitTest | None = None  # which moves to the first family
 
 
 def run(function: Function) -> bool:
-    flow = reachable_flow(function)
-    seen: set[Inst] = set()
-    plans = []
-    ranges = None
-    for loop in reversed(flow.loops.inner_first):
-        for phi in loop.header.phis:
-            if phi.type is I32 and phi not in seen and (web := _web_of(phi, seen)):
-                base = _common_base(web, loop, flow)
-                ranges = ranges or (None if web.has_other_uses else Ranges(flow))
-                if ranges and not web.has_other_uses and _cannot_wrap(web, ranges):
-                    plans.append((web, base if not web.tests or _is_object(base) else None))
-                elif counter_of(phi, loop) and _pays_beside(web, base, loop, flow):
-                    plans.append((web._replace(tests=[]), base))
-    replaced: set[Value | None] = set()
-    for web, base in plans:
-        if base not in replaced and replaced.isdisjoint(user for each in web.products for user in each.users):
-            replaced.update(_carry(web, base))
-    return bool(plans)
+    block_count = len(function.blocks)
+    flow = flow_with_preheaders(function)
+    planner = _Planner(flow)
+    plans = [plan for loop in flow.loops.inner_first for plan in planner.plans(loop)]
+    # One loop's values may start another's, so none is replaced until all are made.
+    for old, new in [pair for plan in plans for pair in _carry(plan, flow)]:
+        old.replace_uses(new)
+    if plans:
+        erase_dead_code(function)
+    return bool(plans) or len(function.blocks) != block_count
 
 
-def _web_of(first: Inst, seen: set[Inst]) -> _Web | None:
-    members = {first: None}
-    pending = [first]
-    others: list[tuple[Inst, Inst]] = []
-    while pending and len(members) <= _LARGEST_WEB:
-        member = pending.pop()
-        neighbours = [arg for arg in member.args if isinstance(arg, Inst) and _is_link(arg)]
-        for user in member.users:
-            if user.op is ops.PHI or with_constant(user, ops.ADD):
-                neighbours.append(user)
-            else:
-                others.append((member, user))
-        pending += (each for each in dict.fromkeys(neighbours) if each not in members)
-        members.update(dict.fromkeys(neighbours))
-    is_fresh = seen.isdisjoint(members)
-    seen.update(members)
-    multiples = [(user, multiple[1]) for _, user in others if (multiple := as_multiple(user))]
-    if pending or not multiples or not is_fresh:
-        return None
-    products = [user for user, factor in multiples if factor == multiples[0][1]]
-    tests = [user for _, user in others if user.op in _SIGNED_TESTS and _is_small(user.args[1])]
-    return _Web(members, multiples[0][1], products, tests, len(products) + len(tests) < len(others))
+class _Planner:
+    def __init__(self, flow: Flow) -> None:
+        self._flow = flow
 
+    @cached_property
+    def _ranges(self) -> Ranges:
+        return Ranges(self._flow)
 
-def _is_link(inst: Inst) -> bool:
-    """Whether an input of a member belongs to the web, rather than being a value that it starts from."""
-    return made_by(split_step(inst)[0], ops.PHI) is not None
+    def plans(self, loop: Loop) -> list[_Plan]:
+        forms = linear_values(loop) if len(loop.latches) == 1 else {}
+        by_counter: dict[Counter, dict[Inst, Linear]] = {}
+        for value, form in forms.items():
+            if isinstance(value, Inst) and not _is_done_by_accesses(value, forms):
+                by_counter.setdefault(form.counter, {})[value] = form
+        best = (self._best_plan(loop, members, forms) for members in by_counter.values())
+        return [plan for plan in best if plan and plan.gain > 0]
 
+    def _best_plan(self, loop: Loop, members: dict[Inst, Linear], forms: dict[Value, Linear]) -> _Plan | None:
+        grouped: dict[object, _Family] = {}
+        for inst, form in members.items():
+            if not form.is_plain and any(user not in members for user in inst.users):
+                grouped.setdefault(form.family, []).append((inst, form))
+        families = list(grouped.values())
+        busy = [each for each in families if any(self._weight(inst, loop) == 1 for inst, _ in each)]
+        choices = [busy] if len(busy) == len(families) else [busy, families]
+        options = [
+            self._plan(loop, each, members, forms) for each in choices if 0 < len(each) <= _MOST_CARRIED
+        ]
+        return max(options, key=lambda plan: plan.gain, default=None)
 
-def _is_small(value: Value) -> bool:
-    return isinstance(value, Const) and abs(value.signed) < _SMALL
-
-
-def _cannot_wrap(web: _Web, ranges: Ranges) -> bool:
-    """Whether the tests give the same answers on multiplied values."""
-    if not web.tests:
-        return True
-    if not 0 < web.factor < 1 << 10:
-        return False
-    tested = (ranges.of(test.args[0], ranges.facts.at(test.block)) for test in web.tests)
-    return all(low > -_SMALL and high < _SMALL for low, high in tested) or _is_held_by_indexing(web)
-
-
-def _is_held_by_indexing(web: _Web) -> bool:
-    """Whether it starts small, and only takes small steps in blocks that index an array with it."""
-    indexing = {
-        (split_step(product.args[0])[0], access.block)
-        for product in web.products
-        for address in product.users
-        if address.op is ops.PTRADD and _is_object(address.args[0])
-        for access in _accesses_through(address)
-    }
-    for member in web.members:
-        if not all(arg in web.members or _is_small(arg) for arg in member.args):
-            return False
-        is_carried = member.op is ops.ADD and any(user.op is ops.PHI for user in member.users)
-        if is_carried and (member.args[0], member.block) not in indexing:
-            return False
-    return True
-
-
-def _accesses_through(address: Inst) -> list[Inst]:
-    pointers = [
-        address,
-        *(user for user in address.users if user.op is ops.PTRADD and _is_small(user.args[1])),
-    ]
-    return [
-        user
-        for each in pointers
-        for user in each.users
-        if user.op in ops.LOADS | ops.STORES and user.args[0] is each
-    ]
-
-
-def _is_object(pointer: Value | None) -> bool:
-    if pointer is None or pointer.type is not PTR:
-        return False
-    base, offset = split_offset(pointer)
-    return 0 <= offset < extent_of(base) < _SMALL
-
-
-def _common_base(web: _Web, loop: Loop, flow: Flow) -> Value | None:
-    """What every product is added to, if that is one value and it is there wherever the web is."""
-    bases = set()
-    for product in web.products:
-        for user in product.users:
-            is_sum = user.op is ops.ADD or user.op is ops.PTRADD
-            bases.add(user.args[user.args[0] is product] if is_sum else None)
-    base = bases.pop() if len(bases) == 1 else None
-    if base is None or isinstance(base, Variable) or not is_invariant(base, loop):
-        return None  # an access can add a symbol's address for nothing
-    if isinstance(base, Inst):
-        phis = [member for member in web.members if member.op is ops.PHI]
-        if not all(flow.dominators.dominates(base.block, pred) for phi in phis for pred in phi.blocks):
-            return None
-    return base
-
-
-def _pays_beside(web: _Web, base: Value | None, loop: Loop, flow: Flow) -> bool:
-    """With the old counter still needed, one new addition must replace two operations or a multiplication."""
-    if sum(member.op is ops.PHI for member in web.members) > 1:
-        return False
-    product = web.products[0]
-    is_on_every_trip = product.block in loop and flow.dominators.dominates(product.block, loop.latches[0])
-    return is_on_every_trip and (product.op is ops.MUL or (base is not None and base.type is not PTR))
-
-
-def _carry(web: _Web, base: Value | None) -> list[Inst]:
-    """Make the new web, and return the instructions that it replaces."""
-    type_ = base.type if base else I32
-    plus = ops.ADD if type_ is I32 else ops.PTRADD
-
-    def scaled(value: Value, before: Inst) -> Value:
-        build = Builder.before(before)
-        product = build.binary(ops.MUL, value, i32(web.factor))
-        return build.binary(plus, base, product) if base else product
-
-    twins: dict[Value, Inst] = {}
-    for member in web.members:
-        twins[member] = member.block.insert(
-            Inst(ops.PHI if member.op is ops.PHI else plus, type_, position=member.position), member
+    def _plan(
+        self, loop: Loop, families: list[_Family], members: dict[Inst, Linear], forms: dict[Value, Linear]
+    ) -> _Plan:
+        replaced = {inst for family in families for inst, _ in family}
+        (phi, form), *derived = members.items()
+        test = exit_test(loop)
+        condition = loop.latches[0].terminator.args[0] if test and test.counter == form.counter else None
+        dead: set[Value | None] = set(replaced)  # were the counter neither stepped nor tested
+        dead.update((phi, condition if condition and is_single_use(condition) else None))
+        for inst, _ in reversed(derived):
+            if dead.issuperset(inst.users):
+                dead.add(inst)
+        saved = sum(self._cost(inst, loop) for inst, each in derived if inst in dead and not each.is_plain)
+        saved += sum(
+            self._cost(inst, loop) for inst, each in derived if inst in dead and _is_spare(inst, each)
         )
-    for member in web.members:
-        if stepped := with_constant(member, ops.ADD):
-            twins[member].set_args((twins[stepped[0]], i32(stepped[1].bits * web.factor)))
-        for pred, arg in zip(member.blocks, member.args if member.blocks else (), strict=True):
-            twins[member].add_incoming(pred, twins.get(arg) or scaled(arg, pred.terminator))
-    for test in web.tests:
-        test.set_args((twins[test.args[0]], scaled(test.args[1], test)))
-    replaced = []
-    for product in web.products:
-        for old in list(product.users) if base else [product]:
-            old.replace_uses(twins[product.args[0]])
-            replaced.append(old)
-    return replaced
+        spent = sum(1 + self._cost_of_offsets(family, loop) for family in families)
+        plan = _Plan(saved - spent, loop, families)
+        if not dead.issuperset(phi.users):
+            return plan
+        if test is None or condition is None:
+            return plan._replace(gain=plan.gain + 1)
+        if strict_form(test):
+            travel = Travel(loop, test, forms, self._flow, self._ranges)
+            for family in families:
+                if travel.may_test(family[0][1]):
+                    others = [each for each in families if each is not family]
+                    return _Plan(plan.gain + 1, loop, [family, *others], test)
+        return plan
+
+    def _weight(self, inst: Inst, loop: Loop) -> float:
+        return 1 if self._flow.dominators.dominates(inst.block, loop.latches[0]) else _ON_SOME_TRIPS
+
+    def _cost(self, inst: Inst, loop: Loop) -> float:
+        size = 0 if _is_indexed_access(inst) else size_of(inst) + _PRODUCT_SURCHARGE * (inst.op is ops.MUL)
+        return size * self._weight(inst, loop)
+
+    def _cost_of_offsets(self, family: _Family, loop: Loop) -> float:
+        sums = [inst for inst, form in family if form.offset != family[0][1].offset and inst.type is I32]
+        return sum(self._weight(inst, loop) for inst in sums if not _is_address(inst))
+
+
+def _is_spare(inst: Inst, form: Linear) -> bool:
+    """Whether it is an offset from the counter that costs an instruction, besides the step itself."""
+    return form.is_plain and form.offset != form.counter.step and inst.type is I32
+
+
+def _is_address(inst: Inst) -> bool:
+    return all(user.op in (ops.PTRADD, ops.INTTOPTR) for user in inst.users)
+
+
+def _is_indexed_access(inst: Inst) -> bool:
+    """Whether it is a sum that only word accesses use, which can add two registers for nothing."""
+    return (
+        inst.op is ops.PTRADD
+        and inst.type is PTR
+        and all(user.op in (ops.LOAD, ops.STORE) and user.access_size == 4 for user in inst.users)
+    )
+
+
+def _is_done_by_accesses(inst: Inst, forms: dict[Value, Linear]) -> bool:
+    """Whether it adds a base that costs nothing, so that several arrays had better share the index."""
+    if inst.op is not ops.PTRADD:
+        return False
+    base, index = inst.args
+    if with_constant(inst, ops.PTRADD):
+        return isinstance(base, Inst) and base in forms and _is_done_by_accesses(base, forms)
+    if base in forms or any(user in forms and not with_constant(user, ops.PTRADD) for user in inst.users):
+        return False
+    return isinstance(base, Constant) or (_is_indexed_access(inst) and not is_single_use(index))
+
+
+def _carry(plan: _Plan, flow: Flow) -> list[tuple[Inst, Value]]:
+    """Make the phis, and return the values that they replace, each with its replacement."""
+    loop, (latch,) = plan.loop, plan.loop.latches
+    preheader = flow.dominators.parent[loop.header]
+    ahead, at_end = Builder.before(preheader.terminator), Builder.before(latch.terminator)
+    replacements = []
+    for family in plan.families:
+        first, form = family[0]
+        start = _evaluate(ahead, form.at(form.counter.start))
+        phi = Builder(loop.header, position=first.position).phi(first.type, [(preheader, start)])
+        following = _plus(at_end, phi, _evaluate(ahead, multiplied(form.scale, {(): form.counter.step})))
+        phi.add_incoming(latch, following)
+        for inst, each in family:
+            replacements.append((inst, _plus(Builder.before(inst), phi, i32(each.offset - form.offset))))
+        if plan.test and family is plan.families[0]:
+            _move_test(loop, plan.test, form, following, ahead)
+    return replacements
+
+
+def _move_test(loop: Loop, test: ExitTest, form: Linear, following: Value, ahead: Builder) -> None:
+    strict = strict_form(test)
+    assert strict and form.factor
+    shift = form.factor * (strict.slack + test.counter.step - test.offset)
+    bound = _evaluate(ahead, added(form.at(test.bound), {(): shift}))
+    set_exit_test(loop, strict.op if form.factor > 0 else ops.SWAPPED[strict.op], following, bound)
+
+
+def _evaluate(build: Builder, terms: Sum) -> Value:
+    total: Value = i32(0)
+    for values, coefficient in sorted(terms.items(), key=lambda item: not item[0]):
+        product: Value = values[0] if values else i32(1)
+        for factor in (*values[1:], i32(coefficient)):
+            product = product if factor is i32(1) else build.binary(ops.MUL, product, factor)
+        total = _plus(build, total, product)
+    return total
+
+
+def _plus(build: Builder, left: Value, right: Value) -> Value:
+    """Either may be a pointer."""
+    if right.type is not I32 or left is i32(0):
+        left, right = right, left
+    if left.type is not I32:
+        return build.ptradd(left, right)
+    return left if right is i32(0) else build.binary(ops.ADD, left, right)

@@ -44,6 +44,7 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
         ("-g<LEVEL>",): "record source lines; the code stays the same",
         ("-ffast-math",): "allow reciprocals and reassociation, which change results",
         ("-fno-inline",): "keep every call, for a profile of each function",
+        ("-fno-unroll-loops",): "unroll only the loops that a pragma names",
         ("-flto",): "optimise all files as one when linking",
         ("-mno-barrel-shift", "-msoft-float"): "use no barrel shift, or no floating-point instruction",
         ("-mnum-regs=<N>",): "use N registers (36 to 128), counted as simtrax's --num-regs does",
@@ -88,6 +89,7 @@ _UNLISTED = (
     *("-fno-builtin-<NAME>", "-Xassembler A", "-Xpreprocessor A", "-z KEYWORD"),
     *("-fasm", "-fhosted", "-fno-hosted", "-fno-freestanding", "-pthread", "-Xclang A", "-include-pch FILE"),
     *("-fmacro-prefix-map=<OLD=NEW>", "-fdebug-prefix-map=<OLD=NEW>", "-fno-single-precision-constant"),
+    "-funroll-loops",
 )
 _SYNONYMS = {
     "-h": "--help",

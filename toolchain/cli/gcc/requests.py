@@ -93,6 +93,7 @@ def code_options(line: CommandLine) -> CodeOptions:
         debug=None if debug is None else not debug.endswith("0"),
         fast_math=True if level == "fast" and fast_math is None else fast_math,
         lto=line.choice(("-flto", "-flto="), ("-fno-lto",)),
+        unrolls=line.choice(("-funroll-loops",), ("-fno-unroll-loops",)),
     )
 
 

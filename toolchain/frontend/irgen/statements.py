@@ -89,7 +89,17 @@ def _loop(frame: Frame, loop: typed.Loop) -> None:
         build.jump(top)
     else:
         branch(frame, loop.test, top, end)
+    if loop.unroll:
+        _mark_exits(end, loop.unroll)
     build.block = end
+
+
+def _mark_exits(end: Block, unroll: int) -> None:
+    """The branches of a loop's test, and those that lead to a `break`."""
+    for pred in end.preds:
+        for block in pred.preds if pred.terminator.op is ops.JUMP else (pred,):
+            if (test := block.terminator).op is ops.BRANCH:
+                test.hints = test.hints._replace(unroll=unroll)
 
 
 def _switch(frame: Frame, switch: typed.Switch) -> None:

@@ -16,7 +16,7 @@ _KNOWN = {
     "redefine_extname", "region", "scalar_storage_order", "unroll", "weak",
 }  # fmt: skip
 _DIAGNOSTIC_FLAGS = {"ignored": ("-Wno-",), "warning": ("-W", "-Wno-error="), "error": ("-Werror=",)}
-_EXPANDED = ("pack", "redefine_extname", "message")
+_EXPANDED = ("pack", "redefine_extname", "message", "unroll", "GCC unroll")
 
 
 class Pragmas:
@@ -41,8 +41,9 @@ class Pragmas:
 
     def obey(self, place: Token, tokens: list[Token]) -> list[Token]:
         """Returns what is left of the pragma for the output."""
-        if tokens and tokens[0].text in _EXPANDED:
-            tokens = [tokens[0], *self._expander.expand_argument(tokens[1:])]
+        for length in (1, 2):
+            if " ".join(token.text for token in tokens[:length]) in _EXPANDED and tokens[length:]:
+                tokens = [*tokens[:length], *self._expander.expand_argument(tokens[length:])]
         strings = [unquote(token.text) for token in tokens if token.kind == "string"]
         passed_on = place.with_text("pragma", f"#pragma {spell(tokens)}")
         match [token.text for token in tokens]:

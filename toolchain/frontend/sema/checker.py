@@ -42,11 +42,13 @@ class _Checker(Context):
 def check(
     unit: Sequence[syntax.ExternalDeclaration],
     pragma_lines: list[Token],
+    unroll_counts: dict[Token, int],
     options: Options,
     reporter: Reporter,
 ) -> Unit:
     """Raises the reporter's refusal if there are errors."""
     cx = _Checker(options, reporter)
+    cx.unroll_counts = unroll_counts
     is_whole = not reporter.errors  # after a syntax error, parts are missing
     for line in pragma_lines:
         with cx.recovering:

@@ -71,6 +71,7 @@ class Context(ABC):
         self.linked: dict[str, Symbol] = {}  # all that has linkage, whichever scope declared it
         self.statics: list[Symbol] = []  # those, and all other static objects, in the source's order
         self.external_names: dict[str, str] = {}  # from `#pragma redefine_extname`
+        self.unroll_counts: dict[Token, int] = {}  # from pragmas, by the keyword of each loop
         self.weak_pragmas: list[
             tuple[Token, str | None]
         ] = []  # each one's name, and what that is an alias of

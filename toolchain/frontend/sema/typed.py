@@ -422,6 +422,7 @@ class Loop(Statement):
     test: Expr = field(init=False)
     body: Statement = field(init=False)
     step: Expr | None = None
+    unroll: int | None = None  # what a pragma asks for
     next: Label = field(init=False)
     end: Label = field(init=False)
 

@@ -121,7 +121,8 @@ def _branch(inst: Inst, _: Options) -> Value | None:
     if not negated or negated[1] is not TRUE:
         return None
     inst.blocks.reverse()
-    inst.attr = None if inst.likely is None else not inst.likely
+    if inst.likely is not None:
+        inst.hints = inst.hints._replace(likely=not inst.likely)
     return become(inst, ops.BRANCH, negated[0])
 
 
