@@ -27,7 +27,11 @@ def run_from(first: Inst) -> list[Inst]:
 
 
 def add_version(
-    function: Function, insts: list[Inst], is_quick: Callable[[Builder], Value], rewrite: Rewrite
+    function: Function,
+    insts: list[Inst],
+    is_quick: Callable[[Builder], Value],
+    rewrite: Rewrite,
+    likely: bool | None = None,
 ) -> None:
     head, last = insts[0].block, insts[-1]
     assert last.next
@@ -35,7 +39,7 @@ def add_version(
     usual = split_before(function, insts[0])
     quick = function.add_block()
     build = Builder(head, position=last.position)
-    build.branch(is_quick(build), quick, usual, likely=True)
+    build.branch(is_quick(build), quick, usual, likely)
     Builder(usual, position=last.position).jump(tail)
     build.block = quick
     copies: dict[Value, Value] = {}

@@ -183,7 +183,7 @@ class _Rewriter:
         insts = [plan.divisions[0]]
         while insts[-1] is not plan.divisions[-1] and (following := insts[-1].next):
             insts.append(following)
-        add_version(self._function, insts, lambda build: self._check(build, plan), rewrite)
+        add_version(self._function, insts, lambda build: self._check(build, plan), rewrite, likely=True)
 
     def _check(self, build: Builder, plan: _Plan) -> Value:
         assert plan.checked
