@@ -45,6 +45,34 @@ def test_the_traps_of_simtrax_are_avoided(generation):
     assert run_simtrax(generation, build({"a.c": source}, "-O2"), dram=True).values == [5]
 
 
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_many_operands_among_few_registers(level):
+    """Twenty values stay alive across a statement that has fourteen operands."""
+    names = [f"v{number}" for number in range(20)]
+    source = f"""
+    volatile int one = 1;
+    int main(void)
+    {{
+        int {", ".join(f"{name} = one * {number}" for number, name in enumerate(names))}, sum = 0;
+        for (int trip = 0; trip < 2 * one; trip++)
+            asm("{"; ".join(f"ADD %0, %0, %{number}" for number in range(1, 14))}"
+                : "+r"(sum) : {", ".join(f'"r"({name})' for name in names[:13])});
+        return sum - ({" + ".join(names[13:])});
+    }}"""
+    assert run_image(build({"a.c": source}, level, "-mnum-regs=36")).status == 2 * sum(range(13)) - sum(
+        range(13, 20)
+    )
+
+
+def test_an_instruction_of_the_users_machine(tmp_path):
+    (tmp_path / "m.toml").write_text(
+        'base = "trax"\nsource = "u.c"\n[instructions.MAD]\nfunction = "mad"\nunit = "INTMUL"'
+    )
+    (tmp_path / "u.c").write_text("int mad(int a, int b, int c) { return a * b + c; }")
+    source = 'int main(int n) { asm("MAD %0, %1, %2, %0" : "+r"(n) : "r"(6), "r"(7)); return n; }'
+    assert run_image(build({"a.c": source}, "-O2", f"-march={tmp_path}/m.toml")).status == 43
+
+
 def test_the_stages_one_by_one_give_the_same_code(tmp_path):
     (tmp_path / "a.c").write_text(PROGRAM)
     trax("cc", "-O2", "--emit-ir", "a.c", "-o", "a.tir", cwd=tmp_path).check()

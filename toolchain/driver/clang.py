@@ -11,7 +11,7 @@ from toolchain.driver import ignored_by_clang
 from toolchain.driver.find_clang import find_clang, find_libcxx
 from toolchain.driver.locations import include_folder
 from toolchain.frontend.options import Options
-from toolchain.frontend.preprocess.predefined import machine_macros
+from toolchain.frontend.preprocess.predefined import double_limits, machine_macros
 from toolchain.ir.module import Module
 from toolchain.llvm.hidden_maths import hide_maths, observes_errno, reveal_maths
 from toolchain.llvm.reader import read_llvm
@@ -198,6 +198,8 @@ def _flags(options: Options) -> list[str]:
     if not options.builtins:
         words.append("-fno-builtin")
     ours = [f"-D{name}=1" for name in machine_macros(options)]
+    if options.single_precision_constants:
+        ours += [f"-D{name}={value}" for name, value in double_limits().items()]
     if not options.hosted:  # clang's own -ffreestanding would make `main` an ordinary function
         words.append("-Wno-builtin-macro-redefined")
         ours.append("-D__STDC_HOSTED__=0")

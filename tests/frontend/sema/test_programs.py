@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness.clang import CLANGS, llvm_text
 from tests.harness.commands import require, trax
 from tests.harness.host import run_on_host
 from tests.harness.programs import build, run_c, run_image
@@ -43,5 +44,26 @@ def test_a_memory_clobber_keeps_accesses_on_both_sides(tmp_path):
 def test_single_precision_constants(name):
     if name == "a.cc":
         require("clang")
-    source = "int main(void) { return sizeof 0.1 + 10 * sizeof 0.1L + 100 * (0.1 == 0.1f); }"
+    source = f"""
+    double table[] = {{{"0.1, " * 300}}};
+    int main(void) {{ return sizeof 0.1 + 10 * sizeof __DBL_MAX__ + 100 * (table[0] == 0.1f); }}"""
     assert run_image(build({name: source}, "-fsingle-precision-constant")).status == 184
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("clang", CLANGS)
+def test_computed_goto_through_clang(clang, level, tmp_path):
+    (tmp_path / "a.c").write_text("""
+    volatile char code[] = {0, 1, 0, 1, 2};
+    int main(void)
+    {
+        static const int offsets[] = {0, &&twice - &&add, &&stop - &&add};
+        static void *const handlers[] = {&&add, &&twice, &&stop};
+        int sum = 0, at = 0;
+        goto *handlers[code[at++]];
+        add: sum++; goto *(&&add + offsets[code[at++]]);
+        twice: sum *= 2; goto *handlers[code[at++]];
+        stop: return sum;
+    }""")
+    text = llvm_text(require(clang), tmp_path / "a.c", tmp_path / "a.ll", level).read_text()
+    assert run_image(build({"a.ll": text}, level)).status == 6

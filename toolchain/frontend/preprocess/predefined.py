@@ -61,6 +61,13 @@ def machine_macros(options: Options) -> list[str]:
     return ["__TRAX__", "TRAX", *(name for name in flags if flags[name])]
 
 
+def double_limits() -> dict[str, str]:
+    """Spelt so that they stay doubles under -fsingle-precision-constant, in C++ too."""
+    names = ("MAX", "NORM_MAX", "MIN", "EPSILON", "DENORM_MIN")
+    limits = _float_limits()
+    return {f"__DBL_{name}__": f"((double){limits[f'__LDBL_{name}__']})" for name in names}
+
+
 def _from_options(options: Options) -> dict[str, str]:
     year = options.standard.year
     old_inline = options.gnu89_inline or year == 1989
@@ -75,6 +82,8 @@ def _from_options(options: Options) -> dict[str, str]:
     values = dict.fromkeys([*machine_macros(options), *(name for name in flags if flags[name])], "1")
     values.setdefault("__FINITE_MATH_ONLY__", "0")
     values["__STDC_HOSTED__"] = str(int(options.hosted))
+    if options.single_precision_constants:
+        values |= double_limits()
     if year in _VERSIONS:
         values["__STDC_VERSION__"] = _VERSIONS[year]
     return values

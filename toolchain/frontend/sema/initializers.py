@@ -141,6 +141,8 @@ class _Filler:
         length = len(node.items)
         if length * array.element.size < _LONG_TABLE or (array.length is not None and length > array.length):
             return False
+        if self._cx.options.single_precision_constants:
+            return False
         from toolchain.frontend.sema.tables import packed
 
         data = packed(array.element, node.items)
