@@ -47,7 +47,8 @@ def test_single_precision_constants(name):
     source = f"""
     double table[] = {{{"0.1, " * 300}}};
     int main(void) {{ return sizeof 0.1 + 10 * sizeof __DBL_MAX__ + 100 * (table[0] == 0.1f); }}"""
-    assert run_image(build({name: source}, "-fsingle-precision-constant")).status == 184
+    status = 184 if name == "a.c" else 84  # clang keeps the digits of a constant that initialises a double
+    assert run_image(build({name: source}, "-fsingle-precision-constant")).status == status
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])

@@ -9,7 +9,7 @@ from toolchain.backend.finish.slot_hoisting import REACH, best_hoist
 from toolchain.backend.mir.code import MBlock, MFunction, MInst
 from toolchain.backend.mir.effects import IMMOVABLE
 from toolchain.backend.mir.liveness import live_in
-from toolchain.backend.mir.pseudo import CALL, JUMP, TAIL_CALL, TRANSFERS
+from toolchain.backend.mir.pseudo import ASM, CALL, JUMP, TAIL_CALL, TRANSFERS
 from toolchain.target.instruction import Instruction
 from toolchain.target.machine import Machine
 from toolchain.target.registers import LINK, mask_of
@@ -136,7 +136,7 @@ def _last_movable(nop: Instruction, insts: list[MInst], read: int, written: int)
     passed = Footprint(read, written)
     for index in range(len(insts) - 1, max(len(insts) - REACH, 0) - 1, -1):
         inst = insts[index]
-        if inst.effect == IMMOVABLE and (inst.op is nop or (index and insts[index - 1].op is CALL)):
+        if inst.effect == IMMOVABLE and (inst.op in (nop, ASM) or (index and insts[index - 1].op is CALL)):
             break
         if passed.lets_pass(inst):
             return index

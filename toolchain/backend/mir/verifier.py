@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from toolchain.backend.mir.code import FIRST_VIRTUAL, MBlock, MFunction, MInst
 from toolchain.backend.mir.effects import OBSERVABLE, READS_LOCAL, usual_effect
 from toolchain.backend.mir.printer import Printer
-from toolchain.backend.mir.pseudo import CALL, JUMP, TABLE, TRANSFERS
+from toolchain.backend.mir.pseudo import ASM, CALL, JUMP, TABLE, TRANSFERS
 from toolchain.support.diagnostics import ToolError
 
 _MOST_REPORTED = 5
@@ -46,6 +46,8 @@ class _Verifier:
             yield "is left before its end"
         if block.slot and (block.slot.op.flow != "next" or end is JUMP or not end.is_branch):
             yield f"cannot have {block.slot.op.name} in a delay slot"
+        if block.slot and block.slot.op is ASM:
+            yield "has inline assembly, of any length, in a delay slot"
         if block.phis and not self._function.is_ssa:
             yield "still has phis"
 
