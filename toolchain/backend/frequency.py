@@ -32,7 +32,8 @@ class Frequencies:
             returning = 0.5
             if loop.height <= _DEEPEST_NEST:
                 runs = self._propagate(loop.header, loop.blocks)
-                returning = sum(runs[latch] * self.chances[latch][loop.header] for latch in loop.latches)
+                latches = sorted(loop.latches, key=self._number.__getitem__)  # so the sum rounds one way
+                returning = sum(runs[latch] * self.chances[latch][loop.header] for latch in latches)
             self._trips[loop.header] = 1 / max(1 - returning, 1 / _MOST_TRIPS)
         self.of = self._propagate(dominators.order[0], dominators.order)
 

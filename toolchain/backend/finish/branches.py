@@ -1,5 +1,7 @@
 """Removes jumps: through empty blocks, between blocks that are one, to bare returns and out of short arms."""
 
+from functools import cache
+
 from toolchain.backend.mir.code import (
     MBlock,
     MFunction,
@@ -69,12 +71,12 @@ def duplicate_returns(function: MFunction) -> bool:
 
 def absorb_arms(function: MFunction) -> bool:
     """An arm of one instruction, which the other can ignore, becomes the delay slot and needs no jump."""
-    preds, live = function.predecessors(), live_in(function)
+    preds, live = function.predecessors(), cache(lambda: live_in(function))
 
     def is_absorbable(arm: MBlock, other: MBlock) -> bool:
         if len(arm.insts) != 1 or arm.end.op is not JUMP or len(preds[arm]) != 1 or arm.targets[0] is other:
             return False
-        return arm.insts[0].effect == PURE and not live[other] & mask_of(arm.insts[0].defs)
+        return arm.insts[0].effect == PURE and not live()[other] & mask_of(arm.insts[0].defs)
 
     changed = False
     for block in function.blocks:

@@ -62,7 +62,7 @@ class Context:
 
     def row(self, mnemonic: str) -> Instruction:
         row = self.machine.instructions[mnemonic]
-        if not self.machine.has(row):
+        if row.needs and not self.machine.has(row):
             raise ToolError(
                 f"'{self.function.name}' needs {mnemonic}, which this machine lacks", self.position
             )

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from toolchain.analysis.loops import Loop, Loops, find_loops
+from toolchain.analysis.flow import flow_of
+from toolchain.analysis.loops import Loop, Loops
 from toolchain.backend.convention import FRAME_POINTER, Conventions
 from toolchain.backend.frequency import Frequencies
 from toolchain.backend.isel import arithmetic, calls, conditions, memory
@@ -20,7 +21,6 @@ from toolchain.backend.mir.code import (
 from toolchain.backend.mir.pseudo import JUMP, TABLE
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
-from toolchain.ir.dominance import Dominators
 from toolchain.ir.ops import Op
 from toolchain.ir.types import I1
 from toolchain.support.integers import signed, wrap
@@ -75,8 +75,8 @@ class _Selector:
         code.callee_saved = conventions.of(function).preserved & conventions.allocatable
         self._context = Context(code, conventions)
         self._link = code.new_register()
-        self._dominators = Dominators(function)
-        loops = find_loops(self._dominators)
+        flow = flow_of(function)
+        self._dominators, loops = flow.dominators, flow.loops
         self._frequencies = Frequencies(self._dominators, loops)
         self._blocks = {block: MBlock(self._frequencies.of[block]) for block in self._dominators.order}
         self._code.blocks = list(self._blocks.values())

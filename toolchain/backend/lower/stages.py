@@ -41,6 +41,8 @@ def best_stage(loop: Loop, flow: Flow) -> Stage | None:
         return None
     if code_size(loop.blocks) > _LARGEST_LOOP or not can_copy(loop.blocks):
         return None
+    if any(inst.op is ops.ASM for block in loop.blocks for inst in block.insts):  # which may define a label
+        return None
     return _Stages(loop, flow).best()
 
 

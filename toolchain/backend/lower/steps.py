@@ -60,8 +60,8 @@ def _rebase_on_step(phi: Inst) -> bool:
 
 def _is_step(inst: Inst, phi: Inst) -> bool:
     """In the phi's own block, so that it comes before all its uses elsewhere."""
-    is_carried = any(user.op is ops.PHI for user in inst.users)
-    return inst.block is phi.block and is_carried and _offset(inst, phi) is not None
+    is_offset = inst.block is phi.block and _offset(inst, phi) is not None
+    return is_offset and any(user.op is ops.PHI for user in inst.users)
 
 
 def _offset(inst: Inst, base: Value) -> int | None:

@@ -23,7 +23,7 @@ FIRST_VIRTUAL = registers.COUNT
 UNDEFINED = registers.BY_NAME["$TAB"]  # as the source of a move: any value will do
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class StackObject:
     size: int
     align: int = 4
@@ -54,7 +54,7 @@ class Rematerialized(NamedTuple):
 Place = int | StackObject | Rematerialized
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class MInst:
     """`defs` and `uses` are the row's results and sources, in order. A tied operand is in both."""
 
@@ -75,7 +75,7 @@ class MInst:
         return evolve(self)
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Phi:
     dest: int
     sources: dict[MBlock, int] = Factory(dict)

@@ -11,10 +11,15 @@ def live_in(function: MFunction) -> dict[MBlock, int]:
     for block in function.blocks:
         read = ~function.clobbers if block.end.op.flow == "return" else 0
         written = 0
-        for inst in filter(None, (block.slot, block.end, *reversed(block.insts))):
-            destroyed = mask_of(inst.defs) | (0 if inst is block.end else inst.clobbers)
-            read = read & ~destroyed | mask_of(inst.uses)
+        insts = (block.end, *reversed(block.insts))
+        for inst in (block.slot, *insts) if block.slot else insts:
+            destroyed = 0 if inst is block.end else inst.clobbers
+            for register in inst.defs:
+                destroyed |= 1 << register
+            read &= ~destroyed
             written |= destroyed
+            for register in inst.uses:
+                read |= 1 << register
         reads[block], writes[block] = read | always, written
     return solve_liveness(function, reads, writes)
 

@@ -43,4 +43,5 @@ class Occupancy:
 
 
 def _mark(masks: list[int], start: int, end: int, bits: int) -> None:
-    masks[start:end] = [mask | bits for mask in masks[start:end]]
+    for index in range(start, end):
+        masks[index] |= bits

@@ -34,12 +34,9 @@ class Range:
     spans: Spans  # sorted, and half open
     cost: float  # the cycles that spilling it would add
     is_global: bool  # whether it outlives a block
+    length: int  # of all its spans
     hints: list[int] = Factory(list)  # the physical registers that would spare a move, hottest first
     place: int | None = None
-
-    @property
-    def length(self) -> int:
-        return sum(end - start for start, end in self.spans)
 
     def overlaps(self, other: "Range") -> bool:
         few, many = sorted((self.spans, other.spans), key=len)
@@ -54,6 +51,7 @@ class Range:
             self.spans.insert(bisect_left(self.spans, span), span)
         self.members += other.members
         self.cost += other.cost
+        self.length += other.length
         self.is_global |= other.is_global
 
 
@@ -119,9 +117,9 @@ class Liveness:
         if register in self._function.constants:  # made again at each use, in place of its definition
             cost -= 2 * home.frequency
         if spans:
-            return Range([register], spans, cost, True)
+            return Range([register], spans, cost, True, sum(end - start for start, end in spans))
         end = self._last_uses[register][home] if register in self._last_uses else born + 1
-        return Range([register], [(born, end)], cost, end == self._ends[home])
+        return Range([register], [(born, end)], cost, end == self._ends[home], end - born)
 
     def _spans_across_blocks(self, registers: list[int]) -> dict[int, Spans]:
         """Sets of these registers are masks, so the work is only in where each comes and goes."""

@@ -57,7 +57,7 @@ class _Rewriter:
     def _plain(self, inst: MInst) -> None:
         place_of = self._places.__getitem__
         uses, dests = list(map(place_of, inst.uses)), list(map(place_of, inst.defs))
-        registers = [place for place in uses + dests if isinstance(place, int)]
+        registers = [place for place in uses + dests if type(place) is int]
         if len(registers) == len(uses) + len(dests) and not _ties(inst.op):
             inst.uses, inst.defs = registers[: len(uses)], registers[len(uses) :]
             self._out.append(inst)
