@@ -22,6 +22,7 @@ def follow(page, folder, **variables):
     printed = shell(f"exec 2>&1\n{blocks(page, 'sh')}", folder, **variables).check().stdout
     for line in blocks(page, "text").splitlines():
         assert re.search(".*".join(map(re.escape, line.strip().split("..."))), printed), printed
+    return printed
 
 
 def test_the_readme(tmp_path):
@@ -51,6 +52,29 @@ def test_the_example_in_trax_objcopy_s_help(tmp_path):
 
 def test_writing_a_pass(tmp_path):
     follow("docs/passes.md", tmp_path)
+
+
+def test_changing_the_machine(tmp_path):
+    page = "docs/changing-the-machine.md"
+    printed = follow(page, tmp_path, EXAMPLES=str(ROOT / "examples"))
+    cycles = [int(each) for each in re.findall(r"(\d+) cycles", printed)]
+    shown = [
+        float(each) for each in re.findall(r"(?m)^\| \w+ \| [\d,]+ \| (.*) \|", (ROOT / page).read_text())
+    ]
+    assert [each / cycles[0] for each in cycles] == pytest.approx(shown, abs=0.03)
+    folder = tmp_path / "machine"
+    assert blocks(page, "toml") == (folder / "box.toml").read_text()
+
+    require("cc")
+    scene = re.search('ROOM="(.*)"', blocks(page, "sh"))[1]
+    on_host = f"""
+        trax-sim stock {scene} --write-mem-file --mem-file room.mem
+        cc tracer.c units.c $(trax-cc --print-host-flags) -o host
+        TRAX_MEMORY=room.mem TRAX_FRAMEBUFFER=host.f32 ./host
+    """
+    shell(on_host, folder).check()
+    picture = (folder / "host.f32").read_bytes()
+    assert picture == (folder / "stock.f32").read_bytes() and len(set(picture)) > 100
 
 
 def test_links_between_pages_lead_somewhere():

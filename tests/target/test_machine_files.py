@@ -180,6 +180,24 @@ def test_a_fault_in_translated_code(tmp_path):
     assert simulate(built(tmp_path, program, march, "-O2"), Settings()).fault.position[:2] == ("machine.c", 2)
 
 
+def test_translated_code_keeps_the_bits_of_a_nan(tmp_path):
+    march = write_machine(
+        tmp_path, "#include <trax.h>\nfloat low(float a, float b) { return -min(a, b); }", "low"
+    )
+    program = """
+        float low(float, float);
+        volatile union { unsigned bits; float value; } in, out;
+        int main(void) {
+            for (int i = 0; i <= 50000; i++) {
+                in.bits = i < 50000 ? i : 0x7F800001;
+                out.value = low(1, in.value);
+            }
+            return out.bits == 0xFF800001;
+        }
+    """
+    assert simulate(built(tmp_path, program, march, "-O2")).status == 1
+
+
 def test_objects_link_unless_their_machines_disagree(tmp_path):
     sources = {
         "main": ("int f(int), g(int); int main(void) { return f(3) + g(3); }", "-march=trax"),

@@ -48,7 +48,7 @@ FLAGS: dict[str, dict[tuple[str, ...], str]] = {
         ("-flto",): "optimise all files as one when linking",
         ("-mno-barrel-shift", "-msoft-float"): "use no barrel shift, or no floating-point instruction",
         ("-mnum-regs=<N>",): "use N registers (36 to 128), counted as simtrax's --num-regs does",
-        ("-march=<NAME>",): "the instruction set: trax",
+        ("-march=<NAME>",): "the machine: trax, or a FILE.toml",
         ("-mtune=<FILE>",): "choose and order instructions for the units of this simtrax configuration",
         ("-mtune-threads=<N>",): "and for N threads that share them (default 1)",
     },

@@ -31,7 +31,7 @@ class Tree:
     ops: list[Op] = Factory(list)
     branch: Op | None = None
     arms: list["Tree"] = Factory(list)  # if taken, and if not
-    results: list[Op] = Factory(list)  # moves to the instruction's own, of which none reads another's
+    results: list[Op] = Factory(list)  # write the instruction's own, and none reads another's
 
     def walk(self) -> list[Op]:
         """Depth first."""
@@ -123,6 +123,13 @@ class _Unfolder:
                 tree.ops.append(self._move(self._temporary(), source))
                 source = tree.ops[-1].dest
             tree.results.append(self._move(dest, source))
+        # The last step can write a lone result itself, since nothing is read after it.
+        (first, *others), last = tree.results, tree.ops[-1] if tree.ops else None
+        if last and last.dest == first.b and not others and not keeps_nan_bits(last):
+            tree.ops.pop()
+            tree.results = [
+                decode_op(self._stock, _NO_ADDRESS, (last.row.opcode, first.dest, last.b, last.c))
+            ]
 
     def _renamed(self, op: Op, names: dict[int, int]) -> Op:
         _require(names.keys() >= set(op.reads))
@@ -140,6 +147,10 @@ class _Unfolder:
         register = next(self._temporaries, 0)
         _require(register)
         return register
+
+
+def keeps_nan_bits(op: Op) -> bool:
+    return isinstance(op.meaning, Formula) and bool(op.meaning.nan_bits)
 
 
 def _is_never_zero(branch: Op, names: dict[int, int]) -> bool:

@@ -16,12 +16,10 @@ from toolchain.sim.core.local_store import LocalStore
 from toolchain.sim.core.meanings import DIFFERENCE, SUM, Action, Formula, Kind, Meaning, Subroutine
 from toolchain.sim.core.op import CARRY, Op
 from toolchain.sim.core.pixels import ONE
-from toolchain.sim.translate.blocks import meaning_of
-from toolchain.sim.translate.python.demand import Demand, demand_within
-from toolchain.sim.translate.python.source import FILE_MASK, Knowledge, Source
+from toolchain.sim.translate.python.demand import Demand
+from toolchain.sim.translate.python.source import Source
 from toolchain.support.floats import is_nan, to_float
 from toolchain.support.integers import signed
-from toolchain.target.registers import mask_of
 
 if TYPE_CHECKING:
     from toolchain.sim.translate.python.inlining import Tree
@@ -77,7 +75,11 @@ class Statements:
         elif isinstance(op.meaning, Formula):
             self._compute(op, op.meaning, wanted)
         elif isinstance(op.meaning, Subroutine):
-            self._inline(op, op.meaning, demand)
+            from toolchain.sim.translate.python.tree_writer import write_tree
+
+            tree = self._tree_of(op, op.meaning)
+            assert tree
+            write_tree(self._source, self.write, op, tree, demand)
         elif op.meaning is not Action.HINT:
             self._writers[op.meaning](op, wanted)
 
@@ -85,35 +87,6 @@ class Statements:
         from toolchain.sim.translate.python.inlining import tree_of
 
         return tree_of(subroutine.instruction, op) if self._context.zero_is_constant else None
-
-    def _inline(self, op: Op, subroutine: Subroutine, after: Demand) -> None:
-        tree = self._tree_of(op, subroutine)
-        assert tree
-        within, results = demand_within(tree.walk()), mask_of(op.results)
-        # A value that is only moved to a result is best made in the kind that the result is wanted in.
-        moved = [each for each in tree.walk() if each.is_move and each.dest in op.results]
-        floats = within.floats | mask_of(each.b for each in moved if after.kind(each.dest) == "float")
-        demand = Demand(within.ints & ~results, floats & ~results | after.as_floats & results)
-        self._write_tree(tree, demand)
-        self._source.drop_temporaries()
-
-    def _write_tree(self, tree: "Tree", demand: Demand) -> None:
-        source = self._source
-        for op in (*tree.ops, *tree.results):
-            self.write(op, demand)
-        if not tree.branch:
-            return
-        condition = exact(meaning_of(tree.branch).condition, source.operands(tree.branch, "int"))
-        before = source.knowledge
-        source.open(f"if {condition}:")
-        self._write_tree(tree.arms[0], demand)
-        source.close()
-        taken, source.knowledge = source.knowledge, before
-        source.open("else:")
-        self._write_tree(tree.arms[1], demand)
-        source.convert((source.knowledge.floats ^ taken.floats) & FILE_MASK & ~source.without_variables)
-        source.close()
-        source.knowledge = Knowledge(taken.floats, taken.clean & source.knowledge.clean)
 
     def _call_handler(self, op: Op, demand: Demand) -> None:
         source = self._source
