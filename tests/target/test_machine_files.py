@@ -54,6 +54,7 @@ def test_from_cxx(level, tmp_path):
             1,
             43,
         ),
+        ("int mad(); int main(void) { return mad(6, 7, 1); }", 1, 43),
         ('#include "machine.c"\nint main(void) { return mad(6, 7, 1); }', 1, 43),
         ("static int mad(int a, int b, int c) { return a; } int main(void) { return mad(6, 7, 1); }", 0, 6),
         ('int main(void) { int d; asm("MAD %0, %1, %2, %2" : "=r"(d) : "r"(5), "r"(4)); return d; }', 1, 24),

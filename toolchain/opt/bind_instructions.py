@@ -25,7 +25,8 @@ def run(module: Module) -> bool:
         function = module.symbols.get(instruction.function)
         if isinstance(function, Function) and _stands_for(function, instruction):
             bound[function] = instruction
-            if not function.is_defined or function.linkage == "available":
+            is_elsewhere = not function.is_defined or function.linkage == "available"
+            if is_elsewhere and not function.signature.variadic:
                 _define(function)
     for function in module.functions:
         for call in list(calls_in(function)):

@@ -125,11 +125,10 @@ class _Unfolder:
             tree.results.append(self._move(dest, source))
         # The last step can write a lone result itself, since nothing is read after it.
         (first, *others), last = tree.results, tree.ops[-1] if tree.ops else None
-        if last and last.dest == first.b and not others and not keeps_nan_bits(last):
+        if last and last.dest == first.b and not others and not _keeps_nan_bits(last):
             tree.ops.pop()
-            tree.results = [
-                decode_op(self._stock, _NO_ADDRESS, (last.row.opcode, first.dest, last.b, last.c))
-            ]
+            encoded = (last.row.opcode, first.dest, last.b, last.c)
+            tree.results = [decode_op(self._stock, _NO_ADDRESS, encoded)]
 
     def _renamed(self, op: Op, names: dict[int, int]) -> Op:
         _require(names.keys() >= set(op.reads))
@@ -149,7 +148,7 @@ class _Unfolder:
         return register
 
 
-def keeps_nan_bits(op: Op) -> bool:
+def _keeps_nan_bits(op: Op) -> bool:
     return isinstance(op.meaning, Formula) and bool(op.meaning.nan_bits)
 
 
