@@ -15,7 +15,9 @@ def machine_table(chosen, flags, folder):
     for name, march in MACHINES.items():
         sources = (EXAMPLE / "tracer.c", EXAMPLE / "units.c")
         trax("cc", *flags, "-flto", f"-march={march}", *sources, "-o", name, cwd=folder).check()
-        counted = trax("sim", name, "--cycles", "--width", 32, "--height", 32, *ROOM_FLAGS, cwd=folder).check()
+        counted = trax(
+            "sim", name, "--cycles", "--width", 32, "--height", 32, *ROOM_FLAGS, cwd=folder
+        ).check()
         seconds = cost(ours("sim", name, "--width", 128, "--height", 128, *ROOM_FLAGS), folder, 3).seconds
         rows.append([name, int(re.search(r"(\d+) cycles", counted.stderr)[1]), seconds])
     heading = ["machine", "cycles at 32 by 32", "seconds in trax-sim at 128 by 128"]

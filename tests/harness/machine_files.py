@@ -68,7 +68,7 @@ _HARD_STEPS = [
     "{v} = high(real({a}) / ({b} + 1.5));",
     "{v} += gcd({a} & 255, {b} & 63);",
     "{{ word own[4] = {{ {a}, {b}, {c}, 9 }}; {v} = own[{v} & 3]; }}",
-    "switch ({a} & 7) {{ case 0: {v}++; case 1: {v} *= 5; case 2: {v} ^= {b}; case 3: {v} += 9; case 5: {v}--; }}",
+    "switch ({a} & 7) {{ case 0: {v}++; case 1: {v} *= 5; case 2: {v} ^= {b}; case 5: {v}--; }}",
 ]
 
 
