@@ -15,7 +15,7 @@ from toolchain.support.reporter import Reporter
 from toolchain.target.features import Features
 
 WRONG = {
-    "standard": ["c99", Standard(2023)],
+    "standard": ["c99", Standard(2020)],
     "macro_flags": ["-DA", ("A=1",), ("",)],
     "include_paths": ["folder", (1,), ("a\0",)],
     "features": ["soft-float", Features(registers=3), Features(hard_float="no")],

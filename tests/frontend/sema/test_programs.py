@@ -68,3 +68,23 @@ def test_computed_goto_through_clang(clang, level, tmp_path):
     }""")
     text = llvm_text(require(clang), tmp_path / "a.c", tmp_path / "a.ll", level).read_text()
     assert run_image(build({"a.ll": text}, level)).status == 6
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_musttail_takes_no_stack(level):
+    source = """
+    struct pair { int even, odd; };
+    static struct pair odd(int n, char step);
+    struct pair (*volatile next)(int, char) = odd;
+    static struct pair even(int n, char step)
+    {
+        if (!n) return (struct pair){1, 0};
+        __attribute__((musttail)) return next(n - step, step);
+    }
+    static struct pair odd(int n, char step)
+    {
+        if (n) [[gnu::musttail]] return even(n - step, step);
+        return (struct pair){0, 7};
+    }
+    int main(void) { return even(20001, 1).odd; }"""
+    assert run_c(source, level).status == 7

@@ -26,15 +26,7 @@ def call(frame: Frame, expr: Call, result_address: Value | None = None) -> Value
     build, ctype, function = frame.build, expr.signature, named_function(expr.callee)
     if function and function.intrinsic and ctype.parameters is not None:
         return _intrinsic(frame, function.intrinsic, expr)
-    callee = frame.value(expr.callee)
-    is_variadic = ctype.is_variadic or ctype.parameters is None
-    if function and function.body and isinstance(callee, module.Function) and callee.linkage != "weak":
-        is_variadic = callee.signature.variadic
-    passing = convention.of_call(expr.type, [each.type for each in expr.arguments], is_variadic)
-    params = passing.signature.params
-    arguments: list[Value] = [NOTHING] * len(params)
-    for argument, span in zip(expr.arguments, passing.spans, strict=True):
-        arguments[span] = _as_words(frame, argument, params[span])
+    callee, passing, arguments = _prepare(frame, expr)
     if passing.has_result_pointer:
         arguments[0] = result_address or frame.slot(expr.type)
     build.position = expr.at.position
@@ -53,6 +45,32 @@ def call(frame: Frame, expr: Call, result_address: Value | None = None) -> Value
     slot = frame.slot(expr.type)
     _store_words(frame, slot, expr.type, results)
     return memory.load(frame, Location(slot), expr.type)
+
+
+def jump_to(frame: Frame, expr: Call) -> None:
+    """A `musttail` call, which ends the current block."""
+    build = frame.build
+    callee, passing, arguments = _prepare(frame, expr)
+    if frame.result_pointer:
+        arguments[0] = frame.result_pointer
+    build.position = expr.at.position
+    results = build.results(build.call(callee, passing.signature._replace(must_tail=True), arguments))
+    build.ret(*results or [const(each, 0) for each in frame.function.signature.results])
+
+
+def _prepare(frame: Frame, expr: Call) -> tuple[Value, convention.Passing, list[Value]]:
+    """The callee and the arguments, but for a pointer to the result."""
+    ctype, function = expr.signature, named_function(expr.callee)
+    callee = frame.value(expr.callee)
+    is_variadic = ctype.is_variadic or ctype.parameters is None
+    if function and function.body and isinstance(callee, module.Function) and callee.linkage != "weak":
+        is_variadic = callee.signature.variadic
+    passing = convention.of_call(expr.type, [each.type for each in expr.arguments], is_variadic)
+    params = passing.signature.params
+    arguments: list[Value] = [NOTHING] * len(params)
+    for argument, span in zip(expr.arguments, passing.spans, strict=True):
+        arguments[span] = _as_words(frame, argument, params[span])
+    return callee, passing, arguments
 
 
 def _intrinsic(frame: Frame, row: Intrinsic, expr: Call) -> Value:

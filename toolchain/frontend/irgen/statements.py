@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from toolchain.frontend.irgen.calls import give_result
+from toolchain.frontend.irgen.calls import give_result, jump_to
 from toolchain.frontend.irgen.conditions import branch
 from toolchain.frontend.irgen.frame import Frame
 from toolchain.frontend.irgen.initial import initialise
@@ -133,7 +133,10 @@ def _goto(frame: Frame, jump: typed.Goto) -> None:
 
 
 def _return(frame: Frame, statement: typed.Return) -> None:
-    give_result(frame, statement.value)
+    if statement.must_tail and isinstance(statement.value, typed.Call):
+        jump_to(frame, statement.value)
+    else:
+        give_result(frame, statement.value)
     frame.after_exit()
 
 

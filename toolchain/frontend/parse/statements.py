@@ -64,6 +64,7 @@ def _simple(context: Context) -> Rules:
         "unlabelled: 'goto' '*' expression ';'": computed_goto,
         "unlabelled: 'continue' ';'": lambda token, _: s.Jump(token),
         "unlabelled: 'break' ';'": lambda token, _: s.Jump(token),
+        "unlabelled: TAIL_RETURN expression ';'": lambda token, value, _: s.Return(token, value),
         "unlabelled: 'return' optional_expression ';'": lambda token, value, _: s.Return(token, value),
     }
 

@@ -6,6 +6,7 @@ from toolchain.frontend.parse.packing import Packing
 from toolchain.support.reporter import CompileError, Reporter
 from toolchain.support.tokens import Token
 
+_MUST_TAIL = ("musttail", "__musttail__")
 _IN_ENUM_BASE = frozenset({"identifier", *BASIC_TYPES, *QUALIFIERS})
 
 
@@ -17,13 +18,14 @@ def prepare(
     terminals: list[Token] = []
     packing = Packing(reporter)
     packed: dict[Token, int] = {}
-    has_attributes = False
+    has_attributes = has_must_tail = False
     for token in tokens:
         kind = token.kind
         if kind == "identifier":
             token.kind = kinds.get(token.text, kind)
             if token.text in INTRODUCED and standard.year < INTRODUCED[token.text]:
                 reporter.extension(token, f"'{token.text}' is not in ISO C{standard.year % 100}")
+            has_must_tail |= token.text in _MUST_TAIL
             if token.text == "_BitInt":
                 reporter.error(token, "'_BitInt' is not supported")
         elif kind == "}":
@@ -46,7 +48,19 @@ def prepare(
             terminals = respelt(terminals, reporter)
         except CompileError as error:
             reporter.recover(error)
-    return terminals, packed
+    return _with_tail_returns(terminals) if has_must_tail else terminals, packed
+
+
+def _with_tail_returns(tokens: list[Token]) -> list[Token]:
+    """`__attribute__((musttail)) return` becomes one terminal, since it starts as a declaration does."""
+    terminals: list[Token] = []
+    for token in tokens:
+        before = terminals[-6:] if token.kind == "return" else []
+        if len(before) == 6 and before[0].kind == "__attribute__" and before[3].text in _MUST_TAIL:
+            del terminals[-6:]
+            token.kind = "tail_return"
+        terminals.append(token)
+    return terminals
 
 
 def _mark_enum_base(terminals: list[Token]) -> None:

@@ -65,12 +65,12 @@ _HARMLESS = (
 # All the others of gcc's and clang's that can change what a program does.
 _REFUSED = (
     "address_space", "arm_sve_vector_bits", "blocks", "clang_builtin_alias", "copy",
-    "enable_if", "hardbool", "ifunc", "internal_linkage", "interrupt", "matrix_type", "ms_struct", "musttail",
+    "enable_if", "hardbool", "ifunc", "internal_linkage", "interrupt", "matrix_type", "ms_struct",
     "naked", "neon_polyvector_type", "neon_vector_type", "no_builtin", "no_reorder", "opencl_constant",
     "opencl_generic", "opencl_global", "opencl_local", "opencl_private", "overloadable",
     "pass_dynamic_object_size", "pass_object_size", "selectany", "shared", "signal", "symver", "weakref",
 )  # fmt: skip
-SUPPORTED = frozenset({*_WORDS, *_SYNONYMS, *_WITH_ARGUMENTS, *_HARMLESS})
+SUPPORTED = frozenset({"musttail", *_WORDS, *_SYNONYMS, *_WITH_ARGUMENTS, *_HARMLESS})
 
 _BARE_ALIGNMENT = 16  # for `aligned` with no number, as in clang and on the host
 _INTEGER_MODES = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "word": 4, "pointer": 4, "DI": 8}
@@ -134,6 +134,8 @@ def _add(cx: Context, found: Attributes, node: syntax.Attribute) -> None:
             raise CompileError(
                 node.token, f"the '{name}' attribute is not supported, but for 'little-endian'"
             )
+    elif name == "musttail":
+        raise CompileError(node.token, "the 'musttail' attribute must stand alone before a 'return'")
     elif name in _REFUSED:
         raise CompileError(node.token, f"the '{name}' attribute is not supported")
     elif name not in _HARMLESS:

@@ -12,12 +12,13 @@ from toolchain.frontend.sema.conversions import assigned, condition, promote, va
 from toolchain.frontend.sema.declarations import declaration
 from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.jumps import Target
-from toolchain.frontend.sema.relations import storable
+from toolchain.frontend.sema.relations import compatible, storable
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.symbols import Variable
 from toolchain.frontend.sema.typed import (
     Assign,
     Block,
+    Call,
     Case,
     Convert,
     Evaluate,
@@ -271,7 +272,19 @@ def _computed_goto(cx: Context, node: syntax.ComputedGoto) -> Statement:
     return cx.jumps.computed_goto(node.token, address)
 
 
+def _tail_return(cx: Context, node: syntax.Return) -> Statement:
+    assert node.value and cx.function and isinstance(cx.function.type, FunctionType)
+    call = value_of(cx, cx.expression(node.value))
+    if not (isinstance(call, Call) and compatible(call.type, cx.function.type.result)):
+        raise CompileError(call.at, "'musttail' needs a call of a function with this one's result type")
+    if cx.jumps.cleanups_to(None):
+        raise CompileError(call.at, "a 'musttail' call cannot be a jump, since a cleanup must follow it")
+    return Return(node.token, call, must_tail=True)
+
+
 def _return(cx: Context, node: syntax.Return) -> Statement:
+    if node.token.kind == "tail_return":
+        return _tail_return(cx, node)
     value, cleanups = _returned(cx, node), cx.jumps.cleanups_to(None)
     before: list[Statement] = []
     if value and (cleanups or value.type is VOID):

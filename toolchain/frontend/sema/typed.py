@@ -465,6 +465,7 @@ class Goto(Statement):
 class Return(Statement):
     at: Token
     value: Expr | None
+    must_tail: bool = False  # the value is a call, which must be a jump
 
 
 def type_alignment(expr: Expr) -> int:
