@@ -6,6 +6,7 @@ from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.types import F32, F64
 from toolchain.ir.values import Const
+from toolchain.target import units
 from toolchain.target.machine import Machine
 
 _FREE = frozenset({
@@ -13,10 +14,12 @@ _FREE = frozenset({
     ops.BITCAST, ops.PTRTOINT, ops.INTTOPTR, ops.TRUNC,
 })  # fmt: skip
 _UNIT_OF = {
-    ops.FADD: "FPADD", ops.FSUB: "FPADD", ops.FMUL: "FPMUL", ops.MUL: "INTMUL",
-    ops.FSQRT: "FPSQRT", ops.FINVSQRT: "FPSQRT",
-    **dict.fromkeys((ops.FDIV, ops.SDIV, ops.UDIV, ops.SREM, ops.UREM), "FPINV"),
-}  # fmt: skip
+    ops.MUL: units.INTEGER_MULTIPLIER,
+    ops.FMUL: units.FLOAT_MULTIPLIER,
+    **dict.fromkeys((ops.FADD, ops.FSUB), units.FLOAT_ADDER),
+    **dict.fromkeys((ops.FSQRT, ops.FINVSQRT), units.SQUARE_ROOT),
+    **dict.fromkeys((ops.FDIV, ops.SDIV, ops.UDIV, ops.SREM, ops.UREM), units.DIVIDER),
+}
 _LONG_LATENCY = 8  # more than the instructions around one can usually cover
 
 
@@ -34,7 +37,7 @@ def latency_of(inst: Inst, machine: Machine) -> int:
     """Of a legal instruction that touches no memory."""
     if inst.op is ops.INTRINSIC:
         return machine.latencies[machine.instructions[inst.intrinsic.instruction]]
-    return machine.units[_UNIT_OF[inst.op]].latency if inst.op in _UNIT_OF else 1
+    return latency(inst.op, machine)
 
 
 def becomes_a_call(inst: Inst, machine: Machine) -> bool:

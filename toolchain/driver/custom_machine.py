@@ -38,12 +38,11 @@ from toolchain.target import intrinsics, registers
 from toolchain.target.config import parse_config
 from toolchain.target.extension import PADDING, Body, CustomInstruction, Extension, SourceLine
 from toolchain.target.features import ARCHITECTURES
+from toolchain.target.instruction import Roles
 from toolchain.target.machine import instruction_set
 from toolchain.target.machine_file import Entry, MachineFile, read_machine_file
 
 _ENTRY = "instruction.entry"  # no C function has this name
-# A body starts here. Its first word of data is unused, so that no table has the null address.
-_START = f".whole_program; .rodata; .long 0; .text; brlid r15, {_ENTRY}; NOP; HALT\n"
 # The front end would drop an inline function that nothing calls.
 _NO_INLINE = ("-Dinline=", "-D__inline=", "-D__inline__=")
 
@@ -175,8 +174,14 @@ def _may_trap(wrapper: Function) -> bool:
     return not all(inst.op.is_pure or inst.op in harmless for inst in wrapper.instructions())
 
 
+def _start(roles: Roles) -> str:
+    """Where a body starts. Its first word of data is unused, so that no table has the null address."""
+    call = f"{roles.call.name} {registers.NAMES[registers.LINK]}, {_ENTRY}"
+    return f".whole_program; .rodata; .long 0; .text; {call}; {roles.nop.name}; {roles.halt.name}\n"
+
+
 def _linked(module: Module, assembly: str) -> Image:
-    start = ObjectInput("start", assemble_compiled(_START, module.source_name))
+    start = ObjectInput("start", assemble_compiled(_start(module.machine.roles), module.source_name))
     code = assemble_compiled(f"{assembly}.globl {_ENTRY}\n", module.source_name)
     inputs = [start, ObjectInput(module.source_name, code)]
     return link_program(inputs, LinkOptions(local_size=MAX_LOCAL_SIZE), libraries.NAMES).image

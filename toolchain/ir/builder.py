@@ -18,9 +18,6 @@ from toolchain.target.intrinsics import Intrinsic
 from toolchain.target.registers import STACK_ALIGNMENT
 
 INTRINSIC_TYPES: dict[str, Type] = {"i": I32, "f": F32, "": VOID}
-_OP_OF_INSTRUCTION = {"FPMIN": ops.FMIN, "FPMAX": ops.FMAX, "FPSQRT": ops.FSQRT, "FPINVSQRT": ops.FINVSQRT}
-# An intrinsic for one of these becomes an ordinary operation, and is never an `intrinsic`.
-ORDINARY_INSTRUCTIONS = frozenset({*_OP_OF_INSTRUCTION, "LOAD", "STORE"})
 _TOO_MUCH_STACK = 1 << 30
 
 
@@ -115,12 +112,13 @@ class Builder:
     def intrinsic(self, row: Intrinsic, args: Sequence[Value]) -> Value:
         """A call of an intrinsic, as an ordinary operation where there is one. Arguments are i32 or f32."""
         type_ = intrinsic_result(row)
-        if row.instruction in _OP_OF_INSTRUCTION:
-            return self.compute(_OP_OF_INSTRUCTION[row.instruction], type_, *args)
-        if row.instruction in ("LOAD", "STORE"):
+        if row.operation is None:
+            return self.emit(ops.INTRINSIC, type_, args, row)
+        op = ops.BY_NAME[row.operation]
+        if op in (ops.LOAD, ops.STORE):
             address = self.ptradd(self.cast(ops.INTTOPTR, args[-2], GPTR), args[-1])
-            return self.load(type_, address) if row.result else self.store(address, args[0])
-        return self.emit(ops.INTRINSIC, type_, args, row)
+            return self.load(type_, address) if op is ops.LOAD else self.store(address, args[0])
+        return self.compute(op, type_, *args)
 
     def jump(self, target: Block) -> Inst:
         return self.emit(ops.JUMP, VOID, blocks=(target,))

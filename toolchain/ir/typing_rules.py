@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from toolchain.ir import ops
-from toolchain.ir.builder import INTRINSIC_TYPES, ORDINARY_INSTRUCTIONS, intrinsic_result
+from toolchain.ir.builder import INTRINSIC_TYPES, intrinsic_result
 from toolchain.ir.code import Assembly, Attr, Slot
 from toolchain.ir.ops import Op
 from toolchain.ir.signature import Signature
@@ -144,7 +144,7 @@ def _is_special(op: Op, result: Type, args: list[Type], attr: Attr) -> bool:
             return fits and is_well_formed(attr)
         case ops.INTRINSIC, _ if isinstance(attr, Intrinsic):
             fits = args == [INTRINSIC_TYPES[letter] for letter in attr.params]
-            return fits and result is intrinsic_result(attr) and attr.instruction not in ORDINARY_INSTRUCTIONS
+            return fits and result is intrinsic_result(attr) and attr.operation is None
         case ops.ASM, _ if isinstance(attr, Assembly):
             return all(each is I32 for each in (*results_of(result), *args)) and _fits(
                 attr, result, len(args)

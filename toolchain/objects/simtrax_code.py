@@ -31,15 +31,15 @@ def adapted_code(image: Image, machine: Machine, year: int) -> list[Encoded]:
 def _refuse_missing(image: Image, machine: Machine, year: int) -> None:
     for address, encoded in enumerate(image.code):
         row, operands = decode(machine, encoded)
-        if row.spelling(year) is None and not _is_optional_clock(row, operands):
+        if row.spelling(year) is None and not _is_optional_clock(machine, row, operands):
             function = symbol_in(image.functions(), address)
             where = f"instruction {address} (in {function.name})" if function else f"instruction {address}"
             advice = f"; use '{row.immediate_twin}'" if row.immediate_twin else ""
             raise ToolError(f"{where} is '{row.name}', which simtrax {year} cannot run{advice}")
 
 
-def _is_optional_clock(row: Instruction, operands: Sequence[int]) -> bool:
-    return row.name == "CLOCK" and operands[-1] == CLOCK_OPTIONAL
+def _is_optional_clock(machine: Machine, row: Instruction, operands: Sequence[int]) -> bool:
+    return row is machine.roles.clock and operands[-1] == CLOCK_OPTIONAL
 
 
 class _Constants:
@@ -76,7 +76,7 @@ def _for_2014(machine: Machine, encoded: Encoded, constants: _Constants) -> Enco
     if row.awaits_immediate and operands[-1] >= registers.COUNT:
         result, value = operands
         return encode(machine.roles.add_immediate, result, constants.register_for(0), value)
-    if _is_optional_clock(row, operands):
+    if _is_optional_clock(machine, row, operands):
         return encode(machine.roles.add_immediate, operands[0], constants.register_for(0), -1)
     return encoded
 

@@ -119,6 +119,7 @@ class Roles:
     call: Instruction
     call_indirect: Instruction
     return_: Instruction
+    clock: Instruction
 
 
 @frozen(eq=False)

@@ -14,6 +14,7 @@ class Intrinsic(NamedTuple):
     instruction: str
     effect: Effect
     may_trap: bool = False  # so it must not run where it did not, though it is pure
+    operation: str | None = None  # the IR's own name for it, where it has one
 
     @property
     def is_movable(self) -> bool:
@@ -22,15 +23,15 @@ class Intrinsic(NamedTuple):
 
 
 INTRINSICS = (
-    Intrinsic("loadi", "i", "ii", "LOAD", "ordered"),
-    Intrinsic("loadf", "f", "ii", "LOAD", "ordered"),
-    Intrinsic("storei", "", "iii", "STORE", "fence"),
-    Intrinsic("storef", "", "fii", "STORE", "fence"),
+    Intrinsic("loadi", "i", "ii", "LOAD", "ordered", operation="load"),
+    Intrinsic("loadf", "f", "ii", "LOAD", "ordered", operation="load"),
+    Intrinsic("storei", "", "iii", "STORE", "fence", operation="store"),
+    Intrinsic("storef", "", "fii", "STORE", "fence", operation="store"),
     Intrinsic("loadl1", "i", "ii", "LOADL1", "fence"),
-    Intrinsic("min", "f", "ff", "FPMIN", "pure"),
-    Intrinsic("max", "f", "ff", "FPMAX", "pure"),
-    Intrinsic("sqrt", "f", "f", "FPSQRT", "pure"),
-    Intrinsic("invsqrt", "f", "f", "FPINVSQRT", "pure"),
+    Intrinsic("min", "f", "ff", "FPMIN", "pure", operation="fmin"),
+    Intrinsic("max", "f", "ff", "FPMAX", "pure", operation="fmax"),
+    Intrinsic("sqrt", "f", "f", "FPSQRT", "pure", operation="fsqrt"),
+    Intrinsic("invsqrt", "f", "f", "FPINVSQRT", "pure", operation="finvsqrt"),
     Intrinsic("getid", "i", "i", "MOVINDRD", "pure", may_trap=True),
     Intrinsic("rand", "f", "", "RAND", "ordered"),
     Intrinsic("atominc", "i", "i", "ATOMIC_INC", "fence"),

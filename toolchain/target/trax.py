@@ -176,5 +176,6 @@ TRAX = InstructionSet(
         call=_row["brlid"],
         call_indirect=_row["brald"],
         return_=_row["rtsd"],
+        clock=_row["CLOCK"],
     ),
 )

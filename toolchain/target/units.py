@@ -7,6 +7,13 @@ from attrs import frozen
 MAX_LATENCY = 100_000
 MAX_COUNT = 1_000_000  # of one unit in a core, and of the threads that share it
 
+# The units that a stage asks about by themselves, under the names of simtrax's configuration file.
+INTEGER_MULTIPLIER = "INTMUL"
+FLOAT_ADDER = "FPADD"
+FLOAT_MULTIPLIER = "FPMUL"
+DIVIDER = "FPINV"  # of integers too
+SQUARE_ROOT = "FPSQRT"
+
 
 @frozen
 class Unit:
@@ -22,12 +29,12 @@ USUAL_UNITS = {
     unit.name: unit
     for unit in (
         Unit("INTADD", 1, 1),
-        Unit("INTMUL", 1, 1),
+        Unit(INTEGER_MULTIPLIER, 1, 1),
         Unit("BITWISE", 1, 1),
-        Unit("FPADD", 2, 2),
-        Unit("FPMUL", 2, 1),
-        Unit("FPINV", 16, 1),
-        Unit("FPSQRT", 16, 1),
+        Unit(FLOAT_ADDER, 2, 2),
+        Unit(FLOAT_MULTIPLIER, 2, 1),
+        Unit(DIVIDER, 16, 1),
+        Unit(SQUARE_ROOT, 16, 1),
         Unit("FPMIN", 1, 1),
         Unit("FPCMP", 1, 1),
         Unit("CONV", 1, 1),

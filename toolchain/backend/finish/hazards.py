@@ -20,7 +20,7 @@ from toolchain.backend.mir.pseudo import TRANSFERS, WAIT
 from toolchain.target.instruction import Instruction
 from toolchain.target.machine import Machine
 from toolchain.target.registers import mask_of, registers_in
-from toolchain.target.units import USUAL_UNITS
+from toolchain.target.units import DIVIDER, USUAL_UNITS
 
 MOST_IN_FLIGHT = 13
 _LONGEST_DIVIDE = 256  # that is remembered, in instructions
@@ -81,7 +81,7 @@ def _with_waits(machine: Machine, block: MBlock, entering: _Pending) -> tuple[li
     loads = dict.fromkeys(registers_in(entering.loads))  # oldest first
     divides = entering.divides
     # Code that is tuned for a quicker divider must still be safe on the usual one.
-    latency = max(machine.units["FPINV"].latency, USUAL_UNITS["FPINV"].latency)
+    latency = max(machine.units[DIVIDER].latency, USUAL_UNITS[DIVIDER].latency)
     recent = (1 << min(latency, _LONGEST_DIVIDE)) - 1
     out: list[MInst] = []
 

@@ -21,6 +21,7 @@ from toolchain.backend.schedule.graph import Node, Run, build_graph
 from toolchain.backend.schedule.repeats import Repeats
 from toolchain.backend.schedule.speculation import CERTAIN, Candidate, Speculation
 from toolchain.backend.schedule.usage import Usage
+from toolchain.target.units import DIVIDER
 
 _NEVER = 1 << 60
 _PLACES = 4096  # more than a window holds, so that the order of the text only breaks ties
@@ -62,7 +63,7 @@ class _Scheduler:
     def __init__(self, function: MFunction) -> None:
         self._function = function
         self._latencies = function.machine.latencies
-        self._divide_latency = function.machine.units["FPINV"].latency
+        self._divide_latency = function.machine.units[DIVIDER].latency
         # Looking only so far ahead bounds the registers that reordering takes.
         self._window = function.machine.features.registers // 2 - 8
         self._ready = [0] * FIRST_VIRTUAL + [_NEVER] * (function.register_count - FIRST_VIRTUAL)

@@ -5,6 +5,9 @@ import argparse
 from toolchain.sim.core.chip import Chip
 from toolchain.sim.run import Outcome, Simulation
 from toolchain.support.diagnostics import Diagnostic
+from toolchain.target import intrinsics
+
+_STOPWATCH = intrinsics.BY_NAME["profile"].instruction
 
 
 def bad_pixels(chip: Chip) -> list[Diagnostic]:
@@ -27,7 +30,7 @@ def measurements(command: str, options: argparse.Namespace, simulation: Simulati
         table = summary(outcome.profile)
     unit = "cycles" if outcome.cycles is not None else "uncontended cycles"
     lines = [
-        f"PROF {number}: {stopwatch.cycles} {unit} in {stopwatch.laps} spans"
+        f"{_STOPWATCH} {number}: {stopwatch.cycles} {unit} in {stopwatch.laps} spans"
         for number, stopwatch in sorted(simulation.chip.thread_unit.stopwatches.items())
     ]
     if outcome.cycles is not None:

@@ -48,7 +48,7 @@ class Action(Enum):
     """What no formula can say. One unit of the chip has a handler for each."""
 
     HINT = auto()
-    HALT = auto()
+    END_THREAD = auto()
     DIVIDE = auto()
     READ_INDIRECT = auto()
     WRITE_INDIRECT = auto()
@@ -101,7 +101,7 @@ DIFFERENCE = _integer("a - b")
 
 _TABLE: dict[str, Meaning] = {
     "NOP": Action.HINT,
-    "HALT": Action.HALT,
+    "HALT": Action.END_THREAD,
     "MOV LOADIMM": COPY,
     "MOVINDRD": Action.READ_INDIRECT,
     "MOVINDWR": Action.WRITE_INDIRECT,

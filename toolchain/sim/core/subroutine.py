@@ -139,7 +139,7 @@ def _statements(op: Op) -> list[str]:
             return [f"_save({access}, words[{op.a}])"]
         case Action.DIVIDE:
             return [f"words[{op.a}] = _divide(words[{op.c}], words[{op.b}], {op.pc})"]
-        case Action.HALT:
+        case Action.END_THREAD:
             return [f"raise _Fault('it aborted', {op.pc})" if op.a else f"return {_DONE}"]
     return []
 

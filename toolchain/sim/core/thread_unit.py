@@ -29,7 +29,7 @@ class ThreadUnit:
 
     def handlers(self) -> dict[Action, Handler]:
         return {
-            Action.HALT: _halt,
+            Action.END_THREAD: _halt,
             Action.DIVIDE: self._divide,
             Action.READ_INDIRECT: self._read_indirectly,
             Action.WRITE_INDIRECT: self._write_indirectly,

@@ -17,7 +17,7 @@ from toolchain.target.registers import STACK_POINTER
 
 # A block with one way in is written inside its predecessor's `if`, and Python limits indentation.
 _MAX_NESTING = 30
-_END_A_TURN = (Action.HALT, Action.AWAIT_BARRIER)
+_END_A_TURN = (Action.END_THREAD, Action.AWAIT_BARRIER)
 
 
 @define(eq=False)

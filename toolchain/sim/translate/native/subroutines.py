@@ -48,7 +48,7 @@ def _registers(instruction: CustomInstruction, ops: list[Op]) -> list[int]:
 
 def _text(op: Op, ops: list[Op]) -> str:
     spelling = Spelling(op.row, [f"{operand}u" for operand in op.operands], _GIVE_UP)
-    if op.meaning is Action.HALT:
+    if op.meaning is Action.END_THREAD:
         return _GIVE_UP if op.a else "goto done;"
     if not isinstance(op.meaning, Branch):
         return f"{statement(op.meaning, spelling)};"

@@ -64,7 +64,7 @@ class _Unfolder:
     def unfold(self, pc: int, names: dict[int, int], links: dict[int, int], nesting: int) -> Tree:
         """`names` has the register that holds each of the body's, and `links` the return addresses."""
         tree = Tree()
-        while (op := self._fetch(pc)).meaning is not Action.HALT:
+        while (op := self._fetch(pc)).meaning is not Action.END_THREAD:
             if not isinstance(op.meaning, Branch):
                 self._step(op, tree, names, links)
                 pc += 1
