@@ -25,7 +25,7 @@ def use(monkeypatch):
     return choose
 
 
-@pytest.mark.parametrize(("version", "level"), [(14, "-O0"), (19, "-O2")])
+@pytest.mark.parametrize(("version", "level"), [(14, "-O2"), (19, "-O0")])
 @pytest.mark.parametrize("path", sorted(PROGRAMS.glob("*.cc")), ids=lambda path: path.name)
 def test_a_program_prints_what_it_does_under_gcc(use, tmp_path, path, version, level):
     use(version)
@@ -116,8 +116,9 @@ int main()
     Packet *packet = std::launder(new (std::nothrow) Packet);
     bool is_aligned = packet && std::uintptr_t(packet) % 64 == 0;
     operator delete(packet, std::align_val_t(64), std::nothrow);
+    std::set_new_handler([] { calls++, std::set_new_handler(nullptr); });
     char *fits = new (std::nothrow) char[8], *too_large = new (std::nothrow) char[1 << 20];
-    return !(is_aligned && fits && !too_large && calls == 2 && !new (std::nothrow) Packet[1 << 14]);
+    return !(is_aligned && fits && !too_large && calls == 3 && !new (std::nothrow) Packet[1 << 14]);
 }
 """
 
