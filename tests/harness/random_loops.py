@@ -67,8 +67,9 @@ class Kernel:
         self.tests_first = rng.random() < 0.75
         self.fuel = rng.randrange(2, _MOST_TRIPS) if rng.random() < 0.2 else None  # for another way out
         self.is_index = self.walks or rng.random() < 0.6  # or else its distance from `first` is
+        self.span = self.step * rng.randint(0, 5) if rng.random() < 0.15 else None  # from first to last
         self.first = self.last = None  # unless they are constants
-        if rng.random() < 0.55 and (limits := self._limits()):
+        if self.span is None and rng.random() < 0.55 and (limits := self._limits()):
             self.first = limits[0]
             self.last = limits[1] if rng.random() < 0.35 else None
 
@@ -82,6 +83,7 @@ class Kernel:
             near = first + self.step * rng.randint(-2, 20) + rng.choice([0, 0, 1])
             far = rng.choice([half - 1, half, half + 1, -1, 0])
             last = self.type.wrap(near if self.walks or rng.random() < 0.85 else far)
+            last = last if self.span is None else self.type.wrap(first + self.span)
             if self._behaves(first, last if self.last is None else self.last):
                 return first, last
         return None
@@ -118,6 +120,8 @@ class Kernel:
         for variable, value in (("first", self.first), ("last", self.last)):
             if value is not None:
                 lines.append(f"{variable} = {self.type.literal(value)};")
+        if self.span is not None:
+            lines.append(f"last = first + {self.span};")
         lines.append("unsigned *i = a + first;" if self.walks else f"{type_} i = first;")
         test = f"i {self.relation} {'a + last' if self.walks else 'last'}"
         body = [self._statement() for _ in range(rng.choice([1, 1, 2, 2, 3]))]
@@ -170,6 +174,8 @@ class Kernel:
     def _statement(self):
         rng = self.rng
         target = self._element("a", "a", "b", "(ints + 256)", "(shorts + 256)", "(bytes + 256)")
+        window = rng.choice(["a", "b", "(shorts + 256)", "(bytes + 256)"])
+        taps = " ^ ".join(f"{window}[{self._count()} + {n}] * {n + 2}" for n in rng.sample(range(-1, 4), 3))
         inner = rng.choice(["3", "4", f"({self._count()} & 3)", "stride"])
         return rng.choice([
             f"s = s * 3 + {self._integer(2)};", f"s += {self._integer()};",
@@ -177,13 +183,15 @@ class Kernel:
             f"{self._element('f', 'g')} = {self._float()};", f"x += {self._float()};",
             f"s ^= bits({self._float()});", f"*out++ = {self._integer()};",
             f"s += {self._dividend()} / width + {self._dividend()} % {rng.choice(['width', '7'])};",
+            f"if (stride > 0) s += {self._integer(0)}; else {target} = s;",
+            f"{window}[{self._count()} + {rng.randint(0, 2)}] += {taps};", f"s += {taps};",
             f"if ({self._integer(0)} & 4) {target} = s++;",
             f"if (({self._integer(0)} & 15) == 3) {rng.choice(['break', 'return s'])};",
             f"for (int j = 0; j < {inner}; j++) t[j] += b[j * stride] + {self._integer(0)};",
         ])  # fmt: skip
 
 
-def random_program(seed, kernel_count=8):
+def random_program(seed, kernel_count=6):
     """It prints a checksum after every few loops. Signed arithmetic must wrap."""
     rng = random.Random(f"loops {seed}")
     definitions, calls = [], []
@@ -191,8 +199,8 @@ def random_program(seed, kernel_count=8):
         kernel, name = Kernel(rng), f"kernel{number}"
         definitions.append(kernel.definition(name))
         calls += kernel.calls(name)
-        if number % 4 == 3:
+        if number % 3 == 2:
             calls.append("    report();")
-    return "\n".join(
-        [_PRELUDE, *definitions, "int main(void) {", "    fill();", *calls, "    report();", "}\n"]
-    )
+    # The loop runs once, but makes the kernels look worth unrolling.
+    main = ["int main(void) {", "    fill();", "    do {", *calls, "    } while (zero);", "}\n"]
+    return "\n".join([_PRELUDE, *definitions, *main])

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from toolchain.analysis.addresses import split_offset
 from toolchain.analysis.counters import Counter, counter_of, is_invariant
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import as_multiple
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.types import GPTR, I32, PTR
-from toolchain.ir.values import Const, Value
+from toolchain.ir.values import Const, ConstExpr, Value
 from toolchain.support.integers import signed
 
 # Products of invariants, each with its coefficient. The empty product is 1. At most one term is a pointer.
@@ -54,6 +55,9 @@ class Linear(NamedTuple):
 def as_sum(value: Value) -> Sum:
     if isinstance(value, Const) and value.type is I32:
         return {(): value.signed} if value.bits else {}
+    if isinstance(value, ConstExpr) and value.op is ops.PTRADD:
+        symbol, offset = split_offset(value)
+        return added({(symbol,): 1}, {(): offset})
     return {(value,): 1}
 
 

@@ -5,22 +5,23 @@ accesses an address that moves with the counter and there is no other way out, t
 that address leaves its memory, which is smaller than 2**30, or the run would end in a trap.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 from toolchain.analysis.addresses import split_offset
-from toolchain.analysis.counters import ExitTest
+from toolchain.analysis.counters import ExitTest, split_step
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.induction import Linear
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import made_by
 from toolchain.analysis.ranges import Range, Ranges, full_range
 from toolchain.ir import ops
-from toolchain.ir.code import Inst
+from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Variable
 from toolchain.ir.ops import Op
 from toolchain.ir.types import I32, PTR
-from toolchain.ir.values import Value
+from toolchain.ir.values import Value, i32
 
 _SMALL = 1 << 14  # a product of two such numbers, added to an address, cannot wrap
 _UPWARD = {ops.SLT: 0, ops.ULT: 0, ops.NE: 0, ops.SLE: 1, ops.ULE: 1}
@@ -39,6 +40,36 @@ def strict_form(test: ExitTest) -> StrictTest | None:
     """What the test comes to if nothing wraps. None if the counter moves away from its bound."""
     op, slacks = (ops.SLT, _UPWARD) if test.counter.step > 0 else (ops.SGT, _DOWNWARD)
     return StrictTest(op, slacks[test.op]) if test.op in slacks else None
+
+
+class RelativeCount(NamedTuple):
+    trips: int
+    is_last: bool  # whether the last test is sure to fail; the others are sure to pass
+
+
+def relative_count(test: ExitTest, ranges: Callable[[], Ranges], entry: Block) -> RelativeCount | None:
+    """Of a loop that starts and ends at offsets from one value, such as `y - 1` and `y + 1`."""
+    counter, strict = test.counter, strict_form(test)
+    split = split_offset if counter.start.type is PTR else split_step
+    (base, first), (other, last) = split(counter.start), split(test.bound)
+    if base is not other or base.type not in (I32, PTR) or strict is None or test.offset != counter.step:
+        return None
+    if not _is_small(first, last, counter.step) or (last - first) * counter.step < 0:
+        return None
+    op = test.op if test.op is ops.NE else strict.op
+    trips = ExitTest(
+        counter._replace(start=i32(first)), test.offset, op, i32(last + strict.slack), test.tested
+    ).trip_count
+    if trips is None or test.op is ops.NE or (base.type is PTR and test.op in UNSIGNED):
+        return RelativeCount(trips, True) if trips else None
+    known = ranges().facts.on_edge(entry, counter.phi.block)
+    if not ranges().decide(test.op, counter.start, test.bound, known):
+        return None  # it may wrap on the way
+    overshoot = first + trips * counter.step - last
+    if base.type is PTR or test.op in UNSIGNED:
+        return RelativeCount(trips, overshoot == 0)
+    (low, high), (least, most) = ranges().of(test.bound, known), full_range(I32)
+    return RelativeCount(trips, least <= low + overshoot and high + overshoot <= most)
 
 
 class Travel:

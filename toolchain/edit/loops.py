@@ -1,7 +1,8 @@
-"""Making a counted loop, and changing how one starts and ends."""
+"""Making a counted loop, changing how one starts and ends, and computing what its counters start from."""
 
 from collections.abc import Callable, Sequence
 
+from toolchain.analysis.induction import Sum
 from toolchain.analysis.loops import Loop
 from toolchain.edit.rewiring import funnel
 from toolchain.ir import ops
@@ -10,7 +11,7 @@ from toolchain.ir.cfg import split_before
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.ops import Op
-from toolchain.ir.types import IntType
+from toolchain.ir.types import I32, IntType
 from toolchain.ir.values import Const, Value, const, i32
 
 # Given the values that a trip starts with, emits the trip and returns those that it ends with.
@@ -73,3 +74,22 @@ def offset_by(build: Builder, value: Value, amount: int) -> Value:
     if amount and isinstance(value.type, IntType):
         return build.binary(ops.ADD, value, const(value.type, amount))
     return build.ptradd(value, amount)
+
+
+def evaluate_sum(build: Builder, terms: Sum) -> Value:
+    total: Value = i32(0)
+    for values, coefficient in sorted(terms.items(), key=lambda item: not item[0]):
+        product: Value = values[0] if values else i32(1)
+        for factor in (*values[1:], i32(coefficient)):
+            product = product if factor is i32(1) else build.binary(ops.MUL, product, factor)
+        total = plus(build, total, product)
+    return total
+
+
+def plus(build: Builder, left: Value, right: Value) -> Value:
+    """Either may be a pointer."""
+    if right.type is not I32 or left is i32(0):
+        left, right = right, left
+    if left.type is not I32:
+        return build.ptradd(left, right)
+    return left if right is i32(0) else build.binary(ops.ADD, left, right)

@@ -91,8 +91,14 @@ STRENGTH = _on_functions(
 SCALE_PHIS = _on_functions("scale-phis", "carry a stack's address in place of its height", after="strength")
 # A test that `strength` moves can learn more from the relation that the source had.
 EXIT_TESTS = _on_functions("exit-tests", "end loops on the machine's quickest branch", after="strength")
+REUSE_LOADS = _on_functions(
+    "reuse-loads", "pass on what one trip loads and the next would", after="runtime-unroll"
+)
 POWERS_OF_TWO = _on_functions(
     "powers-of-two", "shift where a loop's divisors prove to be powers of two", after="divide hoist"
+)
+UNSWITCH = _on_functions(
+    "unswitch", "copy a small loop for each outcome of an invariant test", after="hoist powers-of-two"
 )
 RECIPROCAL = _on_functions(
     "reciprocal", "divide small integers by an invariant through its reciprocal", after="powers-of-two"

@@ -11,10 +11,11 @@ second is too small to change how the sum rounds. A test tries every such pair.
 Where ranges do not show that the operands are small, one branch checks them for a whole run of divisions.
 """
 
+from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from toolchain.analysis.counters import is_invariant
+from toolchain.analysis.counters import is_invariant, split_step
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import made_by
@@ -33,14 +34,15 @@ _INTEGER_LIMIT = 1 << 21
 _BIAS = 1 + 2.0**-23
 _FLOAT_STEPS = 1 << 12
 _SIDE = 1 << 11  # the largest divisor of a float, and the bound on a coordinate: a half more makes 12 bits
-_MOST_DIVISIONS = 48
+_MOST_DIVISIONS = 128
 
 
 class _Plan(NamedTuple):
-    """These divisions are quick if `checked` is small and not negative, and the `sides` are 1 to `_SIDE`."""
+    """The divisions are quick if the `checked` are from 0 to under `limit`, and the `sides` 1 to `_SIDE`."""
 
     divisions: list[Inst]
-    checked: Value | None = None
+    checked: tuple[Value, ...] = ()
+    limit: int = 0
     sides: tuple[Value, ...] = ()
 
 
@@ -98,27 +100,32 @@ class _Planner:
         return plans
 
     def _options(self, first: Inst) -> list[_Plan]:
-        run = [inst for inst in run_from(first) if inst in self._divisions]
+        insts = run_from(first)
+        run = [inst for inst in insts if inst in self._divisions]
         unchecked = self._trimmed(_Plan(run))
         checked = _integer_to_check(first)
         if unchecked.divisions or checked is None:
             return [unchecked]
         outermost = self._loops[first.block].outermost
+        limit = _INTEGER_LIMIT if first.op is ops.SDIV else _SIDE
         options = []
         for kinds in ((), (ops.FDIV,), (ops.FDIV, ops.SDIV)):
             divisors = dict.fromkeys(_whole_divisor(each) for each in run if each.op in kinds)
             sides = [each for each in divisors if each.users is not None and is_invariant(each, outermost)]
-            options.append(self._trimmed(_Plan(run, checked, tuple(sides))))
+            options.append(self._trimmed(_Plan(run, (checked,), limit, tuple(sides))))
+        if first.op is ops.SDIV:  # a lower limit leaves room for the neighbours of what is checked
+            bases = dict.fromkeys(split_step(each.args[0])[0] for each in run[1:] if each.op is ops.SDIV)
+            others = [each for each in bases if each not in (*insts, checked) and _may_be_small(each)]
+            options += [self._trimmed(_Plan(run, (checked, *each), limit // 2)) for each in ((), others)]
         return options
 
     def _trimmed(self, plan: _Plan) -> _Plan:
         """Up to the first division that would not be quick."""
         first = plan.divisions[0]
         assumed: dict[Value, Range] = dict.fromkeys(plan.sides, (1, _SIDE))
-        if plan.checked:
-            assumed[plan.checked] = (0, _limit(first) - 1)
-            if first.op is ops.SDIV and first.args[1] in plan.sides:
-                assumed[first] = (0, _SIDE - 1)
+        assumed |= dict.fromkeys(plan.checked, (0, plan.limit - 1))
+        if first.op is ops.SDIV and first.args[1] in plan.sides:
+            assumed[first] = (0, _SIDE - 1)
         numbers = ShortNumbers(self._ranges, first.block, assumed)
         for count, division in enumerate(plan.divisions):
             grid, divisor = numbers.grid_of(division.args[0]), _whole_divisor(division)
@@ -130,10 +137,6 @@ class _Planner:
             if not is_quick:
                 return plan._replace(divisions=plan.divisions[:count])
         return plan
-
-
-def _limit(first: Inst) -> int:
-    return _INTEGER_LIMIT if first.op is ops.SDIV else _SIDE
 
 
 def _integer_to_check(division: Inst) -> Value | None:
@@ -167,12 +170,15 @@ class _Rewriter:
     def __init__(self, flow: Flow, divisions: list[Inst]) -> None:
         self._function = flow.function
         self._anchors: dict[Inst, tuple[Inst, Inst]] = {}  # before its own loop, and before the whole nest
+        self._in_straight_loops = {
+            each for each in divisions if len(flow.loops.innermost[each.block].blocks) == 1
+        }
         for division in divisions:
             loop, parent = flow.loops.innermost[division.block], flow.dominators.parent
             self._anchors[division] = parent[loop.header].terminator, parent[loop.outermost.header].terminator
 
     def carry_out(self, plan: _Plan) -> None:
-        if plan.checked is None:
+        if not plan.checked:
             for division in plan.divisions:
                 division.replace_with(self._quotient(Builder.before(division), division, division.args[0]))
             return
@@ -180,25 +186,24 @@ class _Rewriter:
         def rewrite(build: Builder, inst: Inst, args: list[Value]) -> Value | None:
             return self._quotient(build, inst, args[0]) if inst in plan.divisions else None
 
-        insts = [plan.divisions[0]]
-        while insts[-1] is not plan.divisions[-1] and (following := insts[-1].next):
-            insts.append(following)
+        insts = run_from(plan.divisions[0])
+        # In a loop of one block, what follows comes along to fill the waits.
+        if plan.divisions[0] not in self._in_straight_loops:
+            del insts[insts.index(plan.divisions[-1]) + 1 :]
         add_version(self._function, insts, lambda build: self._check(build, plan), rewrite, likely=True)
 
     def _check(self, build: Builder, plan: _Plan) -> Value:
-        assert plan.checked
-        first = plan.divisions[0]
+        first, checked = plan.divisions[0], _joined(build, plan.checked)
         if not plan.sides:
-            return build.compare(ops.EQ, build.binary(ops.AND, plan.checked, i32(-_limit(first))), i32(0))
+            return build.compare(ops.EQ, build.binary(ops.AND, checked, i32(-plan.limit)), i32(0))
         ahead = Builder.before(self._anchors[first][1])
-        limit: Value = i32(_limit(first))
+        limit: Value = i32(plan.limit)
         if first.op is ops.SDIV and first.args[1] in plan.sides:
             rows = ahead.binary(ops.MUL, first.args[1], i32(_SIDE))
             limit = ahead.select(ahead.compare(ops.SLT, rows, limit), rows, limit)
-        lessened = [ahead.binary(ops.ADD, side, i32(-1)) for side in plan.sides]
-        joined = reduce(lambda a, b: ahead.binary(ops.OR, a, b), lessened)
+        joined = _joined(ahead, [ahead.binary(ops.ADD, side, i32(-1)) for side in plan.sides])
         all_fit = ahead.compare(ops.EQ, ahead.binary(ops.AND, joined, i32(-_SIDE)), i32(0))
-        return build.compare(ops.ULT, plan.checked, ahead.select(all_fit, limit, i32(0)))
+        return build.compare(ops.ULT, checked, ahead.select(all_fit, limit, i32(0)))
 
     def _quotient(self, build: Builder, division: Inst, dividend: Value) -> Value:
         before_loop, before_nest = map(Builder.before, self._anchors[division])
@@ -210,6 +215,10 @@ class _Rewriter:
         reciprocal = before_loop.binary(ops.FDIV, float_const(F32, _BIAS), as_float)
         product = build.binary(ops.FMUL, build.cast(ops.SITOFP, dividend, F32), reciprocal)
         return build.cast(ops.FPTOSI, product, I32)
+
+
+def _joined(build: Builder, values: Sequence[Value]) -> Value:
+    return reduce(lambda a, b: build.binary(ops.OR, a, b), values)
 
 
 def _split(build: Builder, divisor: Value) -> tuple[Value, Value]:

@@ -36,6 +36,7 @@ from toolchain.opt.passes import (
     PROMOTE_IN_LOOPS,
     REASSOCIATE,
     RECIPROCAL,
+    REUSE_LOADS,
     ROTATE,
     RUNTIME_UNROLL,
     SCALE_PHIS,
@@ -51,6 +52,7 @@ from toolchain.opt.passes import (
     THREAD_JUMPS,
     UNMASK,
     UNROLL,
+    UNSWITCH,
     WIDEN,
 )  # fmt: skip
 
@@ -100,6 +102,9 @@ _SHAPE_LOOPS = Step(
     ],
     when=_has_loops,
 )
+_VERSION_LOOPS = Step(
+    [POWERS_OF_TWO, Step([UNSWITCH], then=[SIMPLIFY, _TIDY_BLOCKS], rounds=2), RECIPROCAL], when=_may_grow
+)
 _LIGHTEN_LOOPS = Step(
     [
         Step([HOIST], then=[Step([SELECTS], then=[CFG, GVN, HOIST])]),
@@ -108,8 +113,9 @@ _LIGHTEN_LOOPS = Step(
         Step([PARTIAL_UNROLL], then=[_TIDY_BLOCKS, _REMOVE_REDUNDANCY]),
         Step([REASSOCIATE], then=[SIMPLIFY, GVN, HOIST]),
         Step([STRENGTH, EXIT_TESTS], then=[Step([SIMPLIFY, GVN, HOIST], when=_has_nests)]),
-        Step([SCALE_PHIS, Step([POWERS_OF_TWO, RECIPROCAL], when=_may_grow)], then=[SIMPLIFY, GVN, HOIST]),
+        Step([SCALE_PHIS, _VERSION_LOOPS], then=[SIMPLIFY, GVN, HOIST]),
         Step([RUNTIME_UNROLL], then=[_TIDY_BLOCKS, GVN, Step([FORWARD_LOADS], then=[SIMPLIFY, GVN])]),
+        Step([REUSE_LOADS], then=[SIMPLIFY, GVN], when=_may_grow),
     ],
     when=_has_loops,
 )

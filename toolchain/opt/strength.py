@@ -10,12 +10,12 @@ from typing import NamedTuple
 from toolchain.analysis.costs import size_of
 from toolchain.analysis.counters import Counter, ExitTest, exit_test
 from toolchain.analysis.flow import Flow
-from toolchain.analysis.induction import Linear, Sum, added, linear_values, multiplied
+from toolchain.analysis.induction import Linear, added, linear_values, multiplied
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import is_single_use, with_constant
 from toolchain.analysis.ranges import Ranges
 from toolchain.analysis.travel import Travel, strict_form
-from toolchain.edit.loops import set_exit_test
+from toolchain.edit.loops import evaluate_sum, plus, set_exit_test
 from toolchain.edit.rewiring import erase_dead_code, flow_with_preheaders
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -161,12 +161,12 @@ def _carry(plan: _Plan, flow: Flow) -> list[tuple[Inst, Value]]:
     replacements = []
     for family in plan.families:
         first, form = family[0]
-        start = _evaluate(ahead, form.at(form.counter.start))
+        start = evaluate_sum(ahead, form.at(form.counter.start))
         phi = Builder(loop.header, position=first.position).phi(first.type, [(preheader, start)])
-        following = _plus(at_end, phi, _evaluate(ahead, multiplied(form.scale, {(): form.counter.step})))
+        following = plus(at_end, phi, evaluate_sum(ahead, multiplied(form.scale, {(): form.counter.step})))
         phi.add_incoming(latch, following)
         for inst, each in family:
-            replacements.append((inst, _plus(Builder.before(inst), phi, i32(each.offset - form.offset))))
+            replacements.append((inst, plus(Builder.before(inst), phi, i32(each.offset - form.offset))))
         if plan.test and family is plan.families[0]:
             _move_test(loop, plan.test, form, following, ahead)
     return replacements
@@ -176,24 +176,5 @@ def _move_test(loop: Loop, test: ExitTest, form: Linear, following: Value, ahead
     strict = strict_form(test)
     assert strict and form.factor
     shift = form.factor * (strict.slack + test.counter.step - test.offset)
-    bound = _evaluate(ahead, added(form.at(test.bound), {(): shift}))
+    bound = evaluate_sum(ahead, added(form.at(test.bound), {(): shift}))
     set_exit_test(loop, strict.op if form.factor > 0 else ops.SWAPPED[strict.op], following, bound)
-
-
-def _evaluate(build: Builder, terms: Sum) -> Value:
-    total: Value = i32(0)
-    for values, coefficient in sorted(terms.items(), key=lambda item: not item[0]):
-        product: Value = values[0] if values else i32(1)
-        for factor in (*values[1:], i32(coefficient)):
-            product = product if factor is i32(1) else build.binary(ops.MUL, product, factor)
-        total = _plus(build, total, product)
-    return total
-
-
-def _plus(build: Builder, left: Value, right: Value) -> Value:
-    """Either may be a pointer."""
-    if right.type is not I32 or left is i32(0):
-        left, right = right, left
-    if left.type is not I32:
-        return build.ptradd(left, right)
-    return left if right is i32(0) else build.binary(ops.ADD, left, right)

@@ -5,14 +5,21 @@ but the last trip are then peeled off. That is right whatever the count; `sccp` 
 Inner loops go first, unless it takes the outer loop's counter to count their trips.
 """
 
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
 from toolchain.analysis.costs import code_size
+from toolchain.analysis.counters import exit_test
 from toolchain.analysis.loops import Loop
+from toolchain.analysis.ranges import Ranges
+from toolchain.analysis.travel import RelativeCount, relative_count
 from toolchain.analysis.trial_run import Estimate, run_to_end, starting_constants
 from toolchain.edit.cloning import Duplicator, can_copy
-from toolchain.edit.rewiring import reachable_flow
+from toolchain.edit.rewiring import keep_only_edge, reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.module import Function
-from toolchain.opt.unrolling import MOST_ASKED_FOR, asked_count, is_hot, remark_done, set_count
+from toolchain.opt.unrolling import DONE, MOST_ASKED_FOR, asked_count, is_hot, remark_done, set_count
 
 # The largest result for any loop; for a hot one, whose trips can then overlap and share values; and for one
 # that folds a good share of its work.
@@ -24,33 +31,64 @@ _TALLEST_NEST = 3
 _MOST_COPIED = 6000  # instructions for one function, counted before they fold
 
 
+class _Plan(NamedTuple):
+    loop: Loop
+    estimate: Estimate
+    relative: RelativeCount | None = None  # if it is not constants that decide the tests
+
+
 def run(function: Function) -> bool:
+    flow = reachable_flow(function)
+    ranges = cache(lambda: Ranges(flow))
     plans = []
     copied = 0
     counted: set[Loop] = set()  # or holding a loop that is
-    for loop in reachable_flow(function).loops.inner_first:
+    for loop in flow.loops.inner_first:
         if loop.height > _TALLEST_NEST or not counted.isdisjoint(loop.children):
             counted.add(loop)
             continue
         asked = asked_count(loop)
-        if not (asked or function.module.options.unrolls) or not (start := starting_constants(loop)):
+        if asked == DONE or not (asked or function.module.options.unrolls):
             continue
         rolled = code_size(loop.blocks)
-        budget = (MOST_ASKED_FOR if asked else _MOST_COPIED) - copied
-        estimate = run_to_end(loop, start, asked or _MOST_TRIPS, max(budget, 0) + rolled)
-        if estimate is None:
-            continue
-        counted.add(loop)
-        if (asked or estimate.size <= _limit(function, loop, estimate, rolled)) and can_copy(loop.blocks):
-            plans.append((loop, estimate.trips))
-            copied += rolled * (estimate.trips - 1)
+        budget = max((MOST_ASKED_FOR if asked else _MOST_COPIED) - copied, 0) + rolled
+        if plan := _count(loop, asked or _MOST_TRIPS, budget, ranges):
+            counted.add(loop)
+            is_wanted = asked or plan.estimate.size <= _limit(function, loop, plan.estimate, rolled)
+            if is_wanted and can_copy(loop.blocks):
+                plans.append(plan)
+                copied += rolled * (plan.estimate.trips - 1)
     duplicator = Duplicator(function)
-    for loop, trips in plans:
-        remark_done(function, loop, f"completely: it has at most {trips} trips")
-        set_count(loop, None)  # or an enclosing loop might take it for its own
-        for _ in range(trips - 1):
-            duplicator.copy_for(loop.blocks, loop.entries)
+    for plan in plans:
+        remark_done(function, plan.loop, f"completely: it has at most {plan.estimate.trips} trips")
+        _unroll(plan, duplicator)
     return duplicator.finish() or bool(plans)
+
+
+def _count(loop: Loop, most_trips: int, budget: int, ranges: Callable[[], Ranges]) -> _Plan | None:
+    start = starting_constants(loop)
+    if estimate := start and run_to_end(loop, start, most_trips, budget):
+        return _Plan(loop, estimate)
+    test = exit_test(loop) if loop.height == 1 and len(loop.entries) == 1 else None
+    relative = test and relative_count(test, ranges, loop.entries[0])
+    if not relative or relative.trips > most_trips:
+        return None
+    size = relative.trips * max(code_size(loop.blocks) - _COUNTING, 1)
+    return _Plan(loop, Estimate(relative.trips, size, 0), relative) if size <= budget else None
+
+
+def _unroll(plan: _Plan, duplicator: Duplicator) -> None:
+    loop, latch = plan.loop, plan.loop.latches[0]
+    set_count(loop, None)  # or an enclosing loop might take it for its own
+    for _ in range(plan.estimate.trips - 1):
+        copies = duplicator.copy_for(loop.blocks, loop.entries)
+        if plan.relative:
+            keep_only_edge(copies[latch], loop.header)
+    if plan.relative:
+        last = duplicator.copy_for(loop.blocks, loop.entries)[latch]
+        set_count(loop, DONE)  # it is left for a counter that wraps
+        if plan.relative.is_last:
+            keep_only_edge(last, next(succ for succ in last.succs if succ is not loop.header))
 
 
 def _limit(function: Function, loop: Loop, estimate: Estimate, rolled: int) -> int:
