@@ -6,8 +6,8 @@ A branch that has a slotless twin needs none, nor does a plain jump, which that 
 from toolchain.backend.finish.hazards import needs_loads_read
 from toolchain.backend.finish.reordering import Footprint
 from toolchain.backend.finish.slot_hoisting import REACH, best_hoist
-from toolchain.backend.mir.code import MBlock, MFunction, MInst
-from toolchain.backend.mir.effects import IMMOVABLE
+from toolchain.backend.mir.code import MBlock, MFunction, MInst, add_immediates
+from toolchain.backend.mir.effects import IMMOVABLE, PURE, READS_LOCAL, WRITES_LOCAL
 from toolchain.backend.mir.liveness import live_in
 from toolchain.backend.mir.pseudo import ASM, CALL, JUMP, TAIL_CALL, TRANSFERS
 from toolchain.target.instruction import Instruction
@@ -73,7 +73,9 @@ class _Filler:
         is_poor = index is None or (
             block.is_conditional and _covers_a_stall(self._machine, insts, index, block.end)
         )
-        if is_poor and block.is_conditional and self._fill_from_after(block):
+        if index is None and block.is_conditional:
+            block.slot = _access_past_its_step(self._machine, insts, _read_at_issue(block.end))
+        if block.slot or (is_poor and block.is_conditional and self._fill_from_after(block)):
             return
         if index is not None:
             block.slot = insts.pop(index)
@@ -145,6 +147,24 @@ def _last_movable(nop: Instruction, insts: list[MInst], read: int, written: int)
             break
         passed = passed.joined(Footprint.of(inst))
     return None
+
+
+def _access_past_its_step(machine: Machine, insts: list[MInst], read: int) -> MInst | None:
+    """Takes out a last load or store, if all that follows it is a step of its base, and mends its offset."""
+    if len(insts) < 2:
+        return None
+    access, step = insts[-2:]
+    is_step = step.op is machine.roles.add_immediate and step.effect == PURE and step.defs[0] == step.uses[0]
+    is_access = access.effect in (READS_LOCAL, WRITES_LOCAL) and access.op.operands.endswith("ri")
+    if not (is_step and is_access and isinstance(step.imm, int)):
+        return None
+    *others, base = access.uses
+    if base != step.defs[0] or base in others or mask_of(access.defs) & (read | 1 << base):
+        return None
+    offset = add_immediates(access.imm, -step.imm)
+    assert offset is not None
+    access.imm = offset
+    return insts.pop(-2)
 
 
 def _covers_a_stall(machine: Machine, insts: list[MInst], index: int, end: MInst) -> bool:

@@ -1,7 +1,7 @@
 """Selects a function's entry, its calls and its returns."""
 
 from toolchain.backend.convention import SCRATCH, STANDARD
-from toolchain.backend.isel.context import Context, add_immediates
+from toolchain.backend.isel.context import Context
 from toolchain.backend.isel.memory import base_and_offset
 from toolchain.backend.lower.arguments import WORDS_SELECTED
 from toolchain.backend.mir.code import (
@@ -9,6 +9,7 @@ from toolchain.backend.mir.code import (
     Address,
     Immediate,
     MInst,
+    add_immediates,
 )
 from toolchain.backend.mir.effects import (
     IMMOVABLE,

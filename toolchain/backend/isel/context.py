@@ -14,6 +14,7 @@ from toolchain.backend.mir.code import (
     MFunction,
     MInst,
     StackObject,
+    add_immediates,
 )
 from toolchain.backend.mir.effects import (
     Effect,
@@ -40,12 +41,6 @@ def bare(value: Value) -> Value:
     while type(value) is Inst and value.op in _FREE_CASTS:
         value = value.args[0]
     return value
-
-
-def add_immediates(a: Immediate, b: Immediate) -> Immediate | None:
-    if isinstance(a, Address):
-        return None if isinstance(b, Address) else Address(a.base, signed(a.offset + b))
-    return Address(b.base, signed(a + b.offset)) if isinstance(b, Address) else signed(a + b)
 
 
 class Context:

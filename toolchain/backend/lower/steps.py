@@ -1,8 +1,15 @@
 """Lets a stepped variable keep one register: `p + c` is made late, and later offsets start from it."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from toolchain.analysis.flow import Flow
+from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import use_blocks
+from toolchain.edit.rewiring import reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
+from toolchain.ir.cfg import split_edge
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.values import Const, Value, i32
@@ -12,7 +19,42 @@ _FARTHEST = 64  # from the top of the block, which keeps the time linear
 
 def run(function: Function) -> bool:
     phis = [phi for block in function.blocks for phi in block.phis]
-    return sum(_delay_step(phi) | _rebase_on_step(phi) for phi in phis) > 0
+    changed = sum(_delay_step(phi) | _rebase_on_step(phi) for phi in phis) > 0
+    flow = reachable_flow(function)
+    uses = [use for loop in flow.loops.inner_first if loop.height == 1 for use in _uses_after(loop, flow)]
+    for use in uses:
+        _step_back(function, use)
+    return changed or bool(uses)
+
+
+class _LateUse(NamedTuple):
+    """A use of a variable, after its loop was left with the step already taken."""
+
+    user: Inst
+    position: int  # among its operands
+    step: Inst
+    distance: int
+
+
+def _uses_after(loop: Loop, flow: Flow) -> Iterator[_LateUse]:
+    for phi in loop.header.phis:
+        step = phi.incoming(loop.latches[0])
+        if not isinstance(step, Inst) or (distance := _offset(step, phi)) is None:
+            continue
+        for user in (user for user in phi.users if flow.loops.depth(user.block) < loop.depth):
+            for position, arg in enumerate(user.args):
+                place = user.blocks[position] if user.op is ops.PHI else user.block
+                if arg is phi and flow.dominators.dominates(step.block, place):
+                    yield _LateUse(user, position, step, distance)
+
+
+def _step_back(function: Function, use: _LateUse) -> None:
+    """Work the variable out from its step, so that the loop keeps only one of them."""
+    anchor = user = use.user
+    if user.op is ops.PHI:
+        source = user.blocks[use.position]
+        anchor = (split_edge(function, source, user.block) if len(source.succs) > 1 else source).terminator
+    user.set_arg(use.position, Builder.before(anchor).binary(use.step.op, use.step, i32(-use.distance)))
 
 
 def _delay_step(phi: Inst) -> bool:

@@ -14,6 +14,7 @@ from attrs import Factory, define, evolve, field
 from toolchain.backend.mir.effects import PURE, READS_LOCAL, Effect, usual_effect
 from toolchain.backend.mir.pseudo import JUMP
 from toolchain.ir.module import Function, Symbol, Variable
+from toolchain.support.integers import signed
 from toolchain.support.source import Position
 from toolchain.target import registers
 from toolchain.target.instruction import Instruction
@@ -43,6 +44,12 @@ class Address(NamedTuple):
 
 
 Immediate = int | Address
+
+
+def add_immediates(a: Immediate, b: Immediate) -> Immediate | None:
+    if isinstance(a, Address):
+        return None if isinstance(b, Address) else Address(a.base, signed(a.offset + b))
+    return Address(b.base, signed(a + b.offset)) if isinstance(b, Address) else signed(a + b)
 
 
 class Rematerialized(NamedTuple):
