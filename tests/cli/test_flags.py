@@ -268,3 +268,16 @@ def test_a_diagnostic_pragma_in_a_macro_covers_what_lands_beside_it():
     )
     warnings = [line for line in trax("cc", "-c", "a.c").check().stderr.splitlines() if "warning:" in line]
     assert [line.split(":")[1] for line in warnings] == ["6", "7"]
+
+
+@pytest.mark.parametrize(("flag", "level"), [("-O00", "O0"), ("-O02", "O2"), ("-O10", "O3")])
+def test_a_level_is_a_number(flag, level):
+    def ir(*flags):
+        return trax("cc", *flags, "--emit-ir", "empty.c", "-o", "-").check().stdout
+
+    assert ir(flag) == ir(f"-{level}")
+
+
+def test_a_misspelt_kind_of_remark_is_refused():
+    assert "did you mean 'inline'" in trax("cc", "-S", "empty.c", "-fopt-info-inlined").refusal()
+    trax("cc", "-S", "empty.c", "-fopt-info-vec-all").check()

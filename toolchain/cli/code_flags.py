@@ -13,6 +13,8 @@ def optimisation_level(value: str | None) -> OptLevel | None:
     """The level that `-OVALUE` asks for."""
     if value is None:
         return None
-    if value in _LEVELS or value.isdecimal():
-        return _LEVELS.get(value, "3")
+    if value in _LEVELS:
+        return _LEVELS[value]
+    if value.isascii() and value.isdecimal():
+        return _LEVELS.get(value.lstrip("0") or "0", "3")
     raise ToolError(f"unknown optimisation level '-O{value}'; the levels are 0, 1, 2, 3, s, g, z and fast")

@@ -22,6 +22,7 @@ CONTROLS = {
 LOAD_HELP = "run the passes that this Python file defines"
 _REMARK_KINDS = {"optimized": True, "missed": False}
 _REMARK_TOPICS = ("inline", "loop", "ipa", "omp", "vec")  # gcc's
+_WIDER_REMARKS = ("all", "optall", "note", "internals")  # gcc's too; they add nothing here
 
 Rows = Mapping[str, Pass | ModulePass]
 
@@ -77,6 +78,14 @@ def _names(lists: Sequence[str], others: Collection[str]) -> list[str]:
                 f"unknown pass '{name}' (see 'trax-opt --list-passes'){did_you_mean(name, known)}"
             )
     return names
+
+
+def check_remarks(request: str) -> None:
+    """Refuse a word that gcc does not know either."""
+    known = [*_REMARK_KINDS, *_REMARK_TOPICS, *_WIDER_REMARKS]
+    for word in filter(None, request.partition("=")[0].split("-")):
+        if word not in known:
+            raise ToolError(f"unknown kind '{word}' in '-fopt-info{request}'{did_you_mean(word, known)}")
 
 
 def report_remarks(runner: Runner, request: str) -> None:

@@ -28,6 +28,8 @@ def _body(arguments: list[str]) -> int:
     if options.ignored:
         ignored = ", ".join(dict.fromkeys(options.ignored))
         note(COMMAND, f"ignoring {ignored}: that part of simtrax is not modelled")
+    if options.mem_file and not (options.load_mem_file or options.write_mem_file):
+        note(COMMAND, f"ignoring {options.mem_file}: there is no --load-mem-file or --write-mem-file")
     protect(flags.named_inputs(options))
     image = read_image(read_bytes(options.image), options.image) if options.image else None
     settings = settings.for_image(image) if image else settings

@@ -32,6 +32,7 @@ class Outcome(NamedTuple):
 def simulate(image: Image, settings: Settings | None = None, memory: MainMemory | None = None) -> Outcome:
     """Run to the end and keep all output. Without `memory` there is no scene."""
     settings = (settings or Settings()).for_image(image)
+    settings.check()
     stdout, stderr = bytearray(), bytearray()
     warnings: list[Diagnostic] = []
     channels = Channels(stdout.extend, stderr.extend, warnings.append)

@@ -5,8 +5,10 @@ from typing import NamedTuple
 from toolchain.objects.image import Image
 from toolchain.scene.parameters import Parameters
 from toolchain.sim.core.shape import Shape
+from toolchain.support.diagnostics import ToolError
 from toolchain.target.config import Config
 
+MAX_THREADS = 8192
 NO_CONFIG = Config()
 
 
@@ -34,6 +36,16 @@ class Settings(NamedTuple):
     profile: bool = False
     heat_map: bool = False
     traced_thread: int | None = None
+
+    def check(self) -> None:
+        """Refuse what no run could honour."""
+        if min(self.threads, self.cores, self.l2s) < 1:
+            raise ToolError("a run needs at least one thread, one core and one L2")
+        if self.all_threads > MAX_THREADS:
+            raise ToolError(f"{self.all_threads} threads are past the limit of {MAX_THREADS}")
+        if not 0 <= (self.traced_thread or 0) < self.all_threads:
+            last = self.all_threads - 1
+            raise ToolError(f"there is no thread {self.traced_thread} to trace: they are 0 to {last}")
 
     def for_image(self, image: Image) -> "Settings":
         """With the configuration that its machine file named, unless one has been chosen."""

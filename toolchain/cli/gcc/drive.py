@@ -6,7 +6,14 @@ from functools import partial
 from toolchain.cli.common import report, version_line
 from toolchain.cli.gcc.flags import OPERAND, QUESTIONS, CommandLine
 from toolchain.cli.gcc.requests import linker_arguments, request_of
-from toolchain.cli.passes import CONTROLS, load_passes, make_runner, print_time_report, report_remarks
+from toolchain.cli.passes import (
+    CONTROLS,
+    check_remarks,
+    load_passes,
+    make_runner,
+    print_time_report,
+    report_remarks,
+)
 from toolchain.driver.build import build
 from toolchain.driver.compilation import Observer
 from toolchain.driver.request import Request
@@ -45,6 +52,9 @@ def _linker_has_answered(line: CommandLine, request: Request) -> bool:
 
 
 def _build(line: CommandLine, request: Request, observer: Observer) -> int:
+    remarks = dict.fromkeys(line.values("-fopt-info"))
+    for wanted in remarks:
+        check_remarks(wanted)
     if request.link and line.has("-v"):
         _announce(line, " ".join(["trax-ld", *linker_arguments(line, request.code).words]))
     try:
@@ -52,7 +62,7 @@ def _build(line: CommandLine, request: Request, observer: Observer) -> int:
     except ToolError as error:
         observer.report(error.diagnostics)
         return 1
-    for wanted in dict.fromkeys(line.values("-fopt-info")):
+    for wanted in remarks:
         report_remarks(observer.runner, wanted)
     if line.has("-ftime-report"):
         print_time_report(observer.runner)

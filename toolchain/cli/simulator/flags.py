@@ -9,10 +9,7 @@ from typing import TypeVar
 from toolchain.cli.arguments import Parser
 from toolchain.cli.simulator.spans import parse_span
 from toolchain.sim.settings import Settings
-from toolchain.support.diagnostics import ToolError
 from toolchain.target.config import read_config
-
-MAX_THREADS = 8192
 
 _Value = TypeVar("_Value")
 
@@ -42,10 +39,10 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--native", action="store_true", help="the same run, far faster, through the host's C compiler"
     )
-    _add_scene_flags(parser.add_argument_group("scene"))
-    _add_machine_flags(parser.add_argument_group("machine"))
-    _add_output_flags(parser.add_argument_group("output"))
-    _add_inspection_flags(parser.add_argument_group("faults and profiles"))
+    _add_scene_flags(parser)
+    _add_machine_flags(parser)
+    _add_output_flags(parser)
+    _add_inspection_flags(parser)
     for flag, count in _IGNORED.items():
         parser.add_argument(
             flag, nargs=count, action=_Ignore, dest="ignored", default=[], help=argparse.SUPPRESS
@@ -111,12 +108,7 @@ def settings(options: argparse.Namespace) -> Settings:
         heat_map=bool(options.heat_map),
         traced_thread=_given(options.trace_thread, options.trace),
     )
-    if chosen.all_threads > MAX_THREADS:
-        raise ToolError(f"{chosen.all_threads} threads are past the limit of {MAX_THREADS}")
-    if (chosen.traced_thread or 0) >= chosen.all_threads:
-        raise ToolError(
-            f"there is no thread {chosen.traced_thread} to trace: they are 0 to {chosen.all_threads - 1}"
-        )
+    chosen.check()
     return chosen
 
 
@@ -124,8 +116,8 @@ def _given(value: _Value | None, default: _Value) -> _Value:
     return default if value is None else value
 
 
-def _add_scene_flags(group: argparse._ArgumentGroup) -> None:
-    add, usual = group.add_argument, Settings()
+def _add_scene_flags(parser: Parser) -> None:
+    add, usual = parser.add_argument_group("scene").add_argument, Settings()
     add("--width", type=_whole(1), metavar="N", help=f"of the picture (default {usual.width})")
     add("--height", type=_whole(1), metavar="N", help=f"of the picture (default {usual.height})")
     add("--model", metavar="FILE.obj", help="the triangles, with their materials and textures")
@@ -143,8 +135,8 @@ def _add_scene_flags(group: argparse._ArgumentGroup) -> None:
     add("--write-mem-file", action="store_true", help="write the dump, and run nothing")
 
 
-def _add_machine_flags(group: argparse._ArgumentGroup) -> None:
-    add = group.add_argument
+def _add_machine_flags(parser: Parser) -> None:
+    add = parser.add_argument_group("machine").add_argument
     add("--num-thread-procs", type=_whole(1), default=1, metavar="N", help="threads in each core (default 1)")
     add(
         "--num-TMs",
@@ -164,8 +156,8 @@ def _add_machine_flags(group: argparse._ArgumentGroup) -> None:
     )
 
 
-def _add_output_flags(group: argparse._ArgumentGroup) -> None:
-    add = group.add_argument
+def _add_output_flags(parser: Parser) -> None:
+    add = parser.add_argument_group("output").add_argument
     add(
         "-o",
         dest="output",
@@ -188,8 +180,8 @@ def _add_output_flags(group: argparse._ArgumentGroup) -> None:
     add("--stats-json", metavar="FILE", help="the counts of instructions and cycles")
 
 
-def _add_inspection_flags(group: argparse._ArgumentGroup) -> None:
-    add = group.add_argument
+def _add_inspection_flags(parser: Parser) -> None:
+    add = parser.add_argument_group("faults and profiles").add_argument
     add("--max-instructions", type=_whole(0, 2**63), metavar="N", help="stop with a fault after so many")
     add("--check-pixels", action="store_true", help="stop at the first NaN or value outside 0 to 1")
     add("--trace", action="store_const", const=0, help="print each instruction of thread 0")
