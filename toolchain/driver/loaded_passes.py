@@ -102,9 +102,9 @@ class ExtendedRunner(Runner):
 
     is_automatic: bool = True  # if not, they run only by name
     _done: set[tuple[str, object]] = field(init=False, factory=set)
-    _due: dict[Pass | ModulePass, None] = field(
-        init=False, factory=dict
-    )  # once every function has got so far
+    _finished: set[Module] = field(init=False, factory=set)
+    # Module passes that wait until every function has got so far.
+    _due: dict[Pass | ModulePass, None] = field(init=False, factory=dict)
 
     def run_on(self, row: Row[Subject], subject: Subject) -> bool:
         if not (isinstance(subject, Function | Module) and self._applies_to(subject)):
@@ -122,13 +122,13 @@ class ExtendedRunner(Runner):
             self._run_due(module)
             for row in self.loaded.values():
                 self._follow(row, module)
-            self._done.add(("", module))
+            self._finished.add(module)
         super().finish_optimising(module)
 
     def _applies_to(self, subject: Function | Module) -> bool:
         """Under -flto they wait for the link, so as to run only once."""
         module = subject.module if isinstance(subject, Function) else subject
-        return self.is_automatic and not module.options.lto and ("", module) not in self._done
+        return self.is_automatic and not module.options.lto and module not in self._finished
 
     def _follow(self, row: Pass | ModulePass, subject: Function | Module) -> bool:
         if isinstance(subject, Module) and isinstance(row, Pass):

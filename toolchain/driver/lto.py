@@ -62,11 +62,11 @@ def _resolve(modules: Sequence[Module]) -> dict[str, Symbol]:
         for name, symbol in module.symbols.items():
             if symbol.linkage == "internal":
                 continue
-            rival = winners.get(name)
-            if rival and all(each.is_defined and each.linkage == "external" for each in (rival, symbol)):
+            earlier = winners.get(name)
+            if earlier and all(each.is_defined and each.linkage == "external" for each in (earlier, symbol)):
                 sources = f"{homes[name].source_name} and {module.source_name}"
                 raise ToolError(f"duplicate symbol '{name}': defined in {sources}", symbol.position)
-            if rival is None or _strength(symbol) > _strength(rival):
+            if earlier is None or _strength(symbol) > _strength(earlier):
                 winners[name], homes[name] = symbol, module
     return winners
 

@@ -3,9 +3,7 @@
 from toolchain.backend.convention import FRAME_POINTER
 from toolchain.backend.emit.code import emit_code
 from toolchain.backend.emit.data import emit_data, section_kind
-from toolchain.backend.mir.code import (
-    MFunction,
-)
+from toolchain.backend.mir.code import MFunction
 from toolchain.ir.module import LAST_PRIORITY, Alias, Hook, Module, Symbol, Variable
 from toolchain.target.spelling import PRIVATE_PREFIXES, quote, spell
 

@@ -2,13 +2,8 @@
 
 from functools import cache
 
-from toolchain.backend.mir.code import (
-    MBlock,
-    MFunction,
-)
-from toolchain.backend.mir.effects import (
-    PURE,
-)
+from toolchain.backend.mir.code import MBlock, MFunction
+from toolchain.backend.mir.effects import PURE
 from toolchain.backend.mir.liveness import live_in
 from toolchain.backend.mir.pseudo import JUMP, RETURN
 from toolchain.support.graphs import postorder

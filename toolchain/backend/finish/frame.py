@@ -4,14 +4,8 @@ From the stack pointer up: an unused word and the outgoing arguments if there ar
 """
 
 from toolchain.backend.convention import FRAME_POINTER, SCRATCH
-from toolchain.backend.mir.code import (
-    MFunction,
-    MInst,
-    StackObject,
-)
-from toolchain.backend.mir.effects import (
-    IMMOVABLE,
-)
+from toolchain.backend.mir.code import MFunction, MInst, StackObject
+from toolchain.backend.mir.effects import IMMOVABLE
 from toolchain.backend.regalloc.moves import move
 from toolchain.support.integers import align_up
 from toolchain.support.source import Position

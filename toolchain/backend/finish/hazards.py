@@ -7,14 +7,8 @@
 
 from typing import NamedTuple
 
-from toolchain.backend.mir.code import (
-    MBlock,
-    MFunction,
-    MInst,
-)
-from toolchain.backend.mir.effects import (
-    IMMOVABLE,
-)
+from toolchain.backend.mir.code import MBlock, MFunction, MInst
+from toolchain.backend.mir.effects import IMMOVABLE
 from toolchain.backend.mir.liveness import live_in
 from toolchain.backend.mir.pseudo import TRANSFERS, WAIT
 from toolchain.target.instruction import Instruction

@@ -7,11 +7,7 @@ from itertools import zip_longest
 
 from toolchain.backend.convention import SCRATCH
 from toolchain.backend.finish import branches
-from toolchain.backend.mir.code import (
-    MBlock,
-    MFunction,
-    MInst,
-)
+from toolchain.backend.mir.code import MBlock, MFunction, MInst
 from toolchain.backend.mir.pseudo import ASM, JUMP, TABLE
 
 _SLOT_WASTE = 0.25  # the cycles that a delay slot wastes, on average

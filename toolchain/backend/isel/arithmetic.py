@@ -2,10 +2,7 @@
 
 from toolchain.backend.isel.conditions import as_one
 from toolchain.backend.isel.context import Context, bare
-from toolchain.backend.mir.effects import (
-    PURE,
-    TRAPS,
-)
+from toolchain.backend.mir.effects import PURE, TRAPS
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.types import F32

@@ -4,16 +4,8 @@ from toolchain.backend.convention import SCRATCH, STANDARD
 from toolchain.backend.isel.context import Context
 from toolchain.backend.isel.memory import base_and_offset
 from toolchain.backend.lower.arguments import WORDS_SELECTED
-from toolchain.backend.mir.code import (
-    UNDEFINED,
-    Address,
-    Immediate,
-    MInst,
-    add_immediates,
-)
-from toolchain.backend.mir.effects import (
-    IMMOVABLE,
-)
+from toolchain.backend.mir.code import UNDEFINED, Address, Immediate, MInst, add_immediates
+from toolchain.backend.mir.effects import IMMOVABLE
 from toolchain.backend.mir.pseudo import CALL, ENTER, RETURN, TAIL_CALL
 from toolchain.ir import ops
 from toolchain.ir.code import Inst

@@ -16,10 +16,7 @@ from toolchain.backend.mir.code import (
     StackObject,
     add_immediates,
 )
-from toolchain.backend.mir.effects import (
-    Effect,
-    usual_effect,
-)
+from toolchain.backend.mir.effects import Effect, usual_effect
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Symbol

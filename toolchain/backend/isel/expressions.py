@@ -67,9 +67,8 @@ def _cover(block: Block, instruction: CustomInstruction, machine: Machine) -> bo
     for inst in block.insts:
         if bare(inst) is not inst or inst.op is ops.PHI:
             continue
-        ready[inst] = max((ready.get(bare(arg), 0) for arg in inst.args), default=0) + latency_of(
-            inst, machine
-        )
+        start = max((ready.get(bare(arg), 0) for arg in inst.args), default=0)
+        ready[inst] = start + latency_of(inst, machine)
         if inst.op.name != instruction.expression[-1].op:
             continue
         for match in islice(_Search(instruction.expression).matches(inst), _MOST_MATCHES):

@@ -3,10 +3,7 @@
 from toolchain.analysis.threads import is_observable
 from toolchain.backend.isel.context import Context
 from toolchain.backend.mir.code import MInst
-from toolchain.backend.mir.effects import (
-    ORDERED,
-    PURE,
-)
+from toolchain.backend.mir.effects import ORDERED, PURE
 from toolchain.ir.code import Inst
 from toolchain.support.diagnostics import ToolError
 from toolchain.target import registers

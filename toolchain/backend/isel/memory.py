@@ -2,19 +2,8 @@
 
 from toolchain.analysis.threads import is_observable
 from toolchain.backend.isel.context import ADDITIONS, Context
-from toolchain.backend.mir.code import (
-    Address,
-    Immediate,
-)
-from toolchain.backend.mir.effects import (
-    IMMOVABLE,
-    ORDERED,
-    PURE,
-    READS_LOCAL,
-    TRAPS,
-    WRITES_LOCAL,
-    Effect,
-)
+from toolchain.backend.mir.code import Address, Immediate
+from toolchain.backend.mir.effects import IMMOVABLE, ORDERED, PURE, READS_LOCAL, TRAPS, WRITES_LOCAL, Effect
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Variable

@@ -6,12 +6,7 @@ A core's threads share one multiplier among sixteen, so code that is thick with 
 from typing import NamedTuple
 
 from toolchain.backend.contention import Contention
-from toolchain.backend.mir.code import (
-    FIRST_VIRTUAL,
-    MBlock,
-    MFunction,
-    MInst,
-)
+from toolchain.backend.mir.code import FIRST_VIRTUAL, MBlock, MFunction, MInst
 from toolchain.support.integers import exact_log2, signed
 
 _CROWDED = 1 / 8  # the share of products from which two other instructions are better than one

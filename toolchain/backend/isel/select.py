@@ -9,15 +9,7 @@ from toolchain.backend.frequency import Frequencies
 from toolchain.backend.isel import arithmetic, calls, conditions, memory
 from toolchain.backend.isel.context import Context
 from toolchain.backend.isel.intrinsics import intrinsic
-from toolchain.backend.mir.code import (
-    Address,
-    JumpTable,
-    MBlock,
-    MFunction,
-    MInst,
-    MLoop,
-    Phi,
-)
+from toolchain.backend.mir.code import Address, JumpTable, MBlock, MFunction, MInst, MLoop, Phi
 from toolchain.backend.mir.pseudo import JUMP, TABLE
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst

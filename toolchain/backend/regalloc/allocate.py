@@ -8,13 +8,7 @@ meets only rare calls may be stored before each and loaded after, which spares t
 from bisect import bisect_left
 
 from toolchain.backend.convention import STANDARD
-from toolchain.backend.mir.code import (
-    FIRST_VIRTUAL,
-    MFunction,
-    Place,
-    Rematerialized,
-    StackObject,
-)
+from toolchain.backend.mir.code import FIRST_VIRTUAL, MFunction, Place, Rematerialized, StackObject
 from toolchain.backend.regalloc.coalesce import coalesce
 from toolchain.backend.regalloc.occupancy import Occupancy
 from toolchain.backend.regalloc.ranges import CallSite, Liveness, Range

@@ -11,12 +11,7 @@ from typing import NamedTuple
 
 from attrs import Factory, define
 
-from toolchain.backend.mir.code import (
-    FIRST_VIRTUAL,
-    MBlock,
-    MFunction,
-    MInst,
-)
+from toolchain.backend.mir.code import FIRST_VIRTUAL, MBlock, MFunction, MInst
 from toolchain.backend.mir.liveness import solve_liveness
 from toolchain.backend.mir.pseudo import ASM, CALL
 from toolchain.backend.regalloc.occupancy import Spans

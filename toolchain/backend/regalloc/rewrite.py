@@ -5,14 +5,7 @@ from functools import cache
 from itertools import chain
 
 from toolchain.backend.convention import SCRATCH
-from toolchain.backend.mir.code import (
-    MBlock,
-    MFunction,
-    MInst,
-    Place,
-    Rematerialized,
-    StackObject,
-)
+from toolchain.backend.mir.code import MBlock, MFunction, MInst, Place, Rematerialized, StackObject
 from toolchain.backend.mir.pseudo import CALL, ENTER, RETURN, TRANSFERS
 from toolchain.backend.regalloc.moves import move, parallel_move
 from toolchain.target.instruction import Instruction

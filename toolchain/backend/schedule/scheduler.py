@@ -6,16 +6,8 @@ Results stay pending from a block into its likeliest successor.
 """
 
 from toolchain.backend.finish.hazards import MOST_IN_FLIGHT
-from toolchain.backend.mir.code import (
-    FIRST_VIRTUAL,
-    MBlock,
-    MFunction,
-    MInst,
-)
-from toolchain.backend.mir.effects import (
-    IMMOVABLE,
-    READS_MAIN,
-)
+from toolchain.backend.mir.code import FIRST_VIRTUAL, MBlock, MFunction, MInst
+from toolchain.backend.mir.effects import IMMOVABLE, READS_MAIN
 from toolchain.backend.mir.pseudo import CALL
 from toolchain.backend.schedule.graph import Node, Run, build_graph
 from toolchain.backend.schedule.repeats import Repeats
@@ -136,13 +128,13 @@ class _Scheduler:
                 soonest = min(soonest, start)
                 continue
             rank = (node.height + _DIVIDE_URGENCY * inst.op.is_divide) * _PLACES - node.index
-            if rank > best_rank and self._had_better_wait(node):
+            if rank > best_rank and self._should_defer(node):
                 rank -= _NEVER // 2
             if rank > best_rank:
                 best, best_rank = node, rank
         return best, soonest
 
-    def _had_better_wait(self, node: Node) -> bool:
+    def _should_defer(self, node: Node) -> bool:
         if node.inst.effect == READS_MAIN and len(self._unread_loads) >= MOST_IN_FLIGHT - 3:
             return True
         return not node.feeds_a_divide and self._usage.forces_a_copy(node.inst)
