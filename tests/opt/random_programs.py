@@ -145,6 +145,43 @@ class _Writer:
         slot, type_ = self.rng.choice(self.narrows)
         self.build.store(slot, self.build.resize(self.integer(2), type_))
 
+    def assign_bytes(self):
+        """Neighbours, in any order: of a word, of constants, or of another array. Others may come between."""
+        build, rng = self.build, self.rng
+        target, source, word, kind = self.bytes(), self.bytes(), self.integer(1), rng.randrange(3)
+        for n in rng.sample(range(4), rng.choice((2, 4, 4))):
+            values = (
+                self.op(ops.LSHR, word, i32(8 * n)),
+                self.number(),
+                build.load(I8, build.ptradd(source, n)),
+            )
+            build.store(build.ptradd(target, n), build.resize(values[kind], I8))
+            if rng.random() < 0.1:
+                self.assign()
+
+    def gather_bytes(self):
+        build, rng, source, word = self.build, self.rng, self.bytes(), i32(0)
+        for n in range(rng.choice((2, 4))):
+            byte = build.resize(build.load(I8, build.ptradd(source, n)), I32, rng.random() < 0.05)
+            word = self.op(rng.choice((ops.OR, ops.ADD)), self.op(ops.SHL, byte, i32(8 * n)), word)
+            if rng.random() < 0.1:
+                build.store(build.ptradd(source, rng.randrange(4)), build.resize(self.number(), I8))
+        build.store(self.place(), word)
+
+    def bytes(self):
+        return self.build.ptradd(self.rng.choice(self.arrays[3:]), self.rng.randrange(5))
+
+    def look_up(self):
+        build, rng = self.build, self.rng
+        default, *arms, after = (self.function.add_block() for _ in range(6))
+        keys = [i32(key).bits for key in rng.sample(range(-2, 6), 5)]
+        build.switch(self.integer(1), default, {key: rng.choice(arms) for key in keys})
+        target = rng.choice(self.ints)
+        for arm in (default, *arms):
+            build.block = arm
+            build.store(target, self.number())
+            self.go_on_at(after)
+
     def assign_chosen(self):
         self.build.store(self.chosen_element(), self.integer(1))
 
@@ -245,6 +282,9 @@ class _Writer:
             self.assign_narrow: 2,
             self.assign_chosen: 0.5,
             self.clamp: 0.5,
+            self.assign_bytes: 0.7,
+            self.gather_bytes: 0.5,
+            self.look_up: 0.3,
             self.copy: 1,
             self.push_or_pop: 1,
             self.leave: 1,

@@ -19,7 +19,7 @@ def possible_bits(value: Value, depth: int = _DEPTH) -> int:
     op = value.op
     if op.shape == "int-binary":
         return _of_binary(value, every, depth - 1) & every
-    if op is ops.ZEXT or op is ops.TRUNC:
+    if op is ops.ZEXT or op is ops.TRUNC or op is ops.FREEZE:
         return possible_bits(value.args[0], depth - 1) & every
     if op is ops.LOAD8 or op is ops.LOAD16:
         return (1 << 8 * value.access_size) - 1

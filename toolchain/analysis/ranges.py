@@ -117,7 +117,7 @@ class Ranges:
         known = self.facts.at(inst.block)
         if op.shape == "int-binary":
             return _of_binary(inst, self.of(args[0], known, depth), self.of(args[1], known, depth))
-        if op is ops.SEXT or op is ops.TRUNC or op is ops.ZEXT:
+        if op in (ops.SEXT, ops.TRUNC, ops.ZEXT, ops.FREEZE):
             bounds = self.of(args[0], known, depth)
             return (0, (1 << args[0].type.bits) - 1) if op is ops.ZEXT and bounds[0] < 0 else bounds
         if op is ops.LOAD8 or op is ops.LOAD16:

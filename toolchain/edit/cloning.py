@@ -6,7 +6,7 @@ from toolchain.analysis.evaluation import evaluate
 from toolchain.analysis.flow import flow_of
 from toolchain.edit.ssa import SsaVariable
 from toolchain.ir import ops
-from toolchain.ir.cfg import remove_unreachable
+from toolchain.ir.cfg import remove_unreachable, reverse_postorder
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import VOID, TupleType
@@ -53,6 +53,14 @@ def copy_blocks(
             if pred in copies:
                 twin.add_incoming(copies[pred], values.get(arg, arg))
     return copies
+
+
+def copy_function(function: Function, name: str) -> Function:
+    """An internal one, which is in no module yet."""
+    copy = Function(name, function.signature, "internal")
+    copy.attributes, copy.position = function.attributes - {"used"}, function.position
+    copy_blocks(copy, reverse_postorder(function), dict(zip(function.args, copy.args, strict=True)))
+    return copy
 
 
 def _copy_terminator(inst: Inst, into: Block, copies: Mapping[Block, Block], values: ValueMap) -> None:

@@ -186,6 +186,13 @@ class Module:
         if isinstance(symbol, Function):
             symbol.module = self
 
+    def unused_name(self, stem: str) -> str:
+        """For a symbol that a pass makes."""
+        name = stem
+        while name in self.symbols:
+            name += f".{len(self.symbols)}"
+        return name
+
     def declare(self, name: str, signature: Signature) -> Symbol:
         """The symbol of this name, declared as a function if it is new: for calls to the libraries."""
         if name not in self.symbols:

@@ -74,9 +74,7 @@ def _made_from(slot: Inst, writes: list[Inst], function: Function) -> Variable |
             return None
         data[start : start + len(written)] = written
     module = function.module
-    name = f"{function.name}.{slot.allocation.name or 'table'}"
-    while name in module.symbols:
-        name += f".{len(module.symbols)}"
+    name = module.unused_name(f"{function.name}.{slot.allocation.name or 'table'}")
     table = Variable(name, len(data), slot.allocation.align, "internal")
     table.readonly, table.contents = True, [(0, bytes(data))]
     module.add(table)

@@ -104,6 +104,11 @@ RECIPROCAL = _on_functions(
     "reciprocal", "divide small integers by an invariant through its reciprocal", after="powers-of-two"
 )
 TAIL_RECURSION = _on_functions("tail-recursion", "turn a function's last call of itself into a loop")
+INLINE_RECURSION = _on_functions(
+    "inline-recursion", "inline a small recursive function into itself once", after="tail-recursion"
+)
+SWITCH_TABLES = _on_functions("switch-tables", "look up the constants that a switch chooses")
+MERGE_BYTES = _on_functions("merge-bytes", "load or store neighbouring bytes at once")
 FAST_MATH = _on_functions("fast-math", "apply the inexact identities that -ffast-math allows")
 # It would put back what those move up.
 SINK = _on_functions("sink", "move code down to the branch that needs it", after="hoist pre")

@@ -10,9 +10,8 @@ from toolchain.analysis.calls import calls_in, calls_returns_twice, has_must_tai
 from toolchain.analysis.costs import code_size
 from toolchain.analysis.flow import flow_of
 from toolchain.analysis.patterns import callee_of
-from toolchain.edit.cloning import ValueMap, copy_blocks
+from toolchain.edit.cloning import copy_function
 from toolchain.ir import ops
-from toolchain.ir.cfg import reverse_postorder
 from toolchain.ir.code import Argument, Inst
 from toolchain.ir.module import Function, Module
 from toolchain.ir.remarks import Remark
@@ -110,13 +109,8 @@ def _is_copyable(function: Function) -> bool:
 
 def _copy(function: Function, bindings: _Bindings) -> Function:
     """It keeps the signature, which `signatures` then trims."""
-    module, number = function.module, 1
-    while f"{function.name}.specialised.{number}" in module.symbols:
-        number += 1
-    copy = Function(f"{function.name}.specialised.{number}", function.signature, "internal")
-    copy.attributes, copy.position = function.attributes - {"used"}, function.position
-    module.add(copy)
-    values: ValueMap = dict(zip(function.args, copy.args, strict=True))
-    values.update((function.args[index], given) for index, given in bindings)
-    copy_blocks(copy, reverse_postorder(function), values)
+    copy = copy_function(function, function.module.unused_name(f"{function.name}.specialised"))
+    function.module.add(copy)
+    for index, given in bindings:
+        copy.args[index].replace_uses(given)
     return copy

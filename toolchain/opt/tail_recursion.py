@@ -1,20 +1,27 @@
-"""Turns a function's calls of itself, just before it returns their results, into a loop."""
+"""Turns a function's calls of itself, just before it returns their results, into a loop.
+
+An integer operation on such a result, as in `n * f(n - 1)`, is done on a running total instead.
+"""
 
 from toolchain.analysis.aliases import escapes
 from toolchain.analysis.calls import calls_in, matches
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import split_before
-from toolchain.ir.code import Inst
+from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
-from toolchain.ir.types import VOID
-from toolchain.ir.values import Value
+from toolchain.ir.types import VOID, IntType
+from toolchain.ir.values import Value, const
+
+_IDENTITIES = {ops.ADD: 0, ops.MUL: 1, ops.AND: -1, ops.OR: 0, ops.XOR: 0}
 
 
 def run(function: Function) -> bool:
     calls = [call for call in calls_in(function) if _is_tail_recursion(call, function)]
     if not calls or not _can_reuse_frame(function):
         return False
+    operation = next((step.op for call in calls if (step := _step_after(call))), None)
+    calls = [call for call in calls if (step := _step_after(call)) is None or step.op is operation]
     entry = function.entry
     slots = [inst for inst in entry.insts if inst.op is ops.ALLOCA]
     top = split_before(function, entry.first_non_phi)
@@ -26,6 +33,7 @@ def run(function: Function) -> bool:
         arg.replace_uses(phi := Builder(top).phi(arg.type))
         phi.add_incoming(entry, arg)
         phis.append(phi)
+    total = _keep_total(function, top, calls, operation) if operation else None
     for call in calls:
         block = call.block
         for phi, value in zip(phis, call.args[1:], strict=True):
@@ -35,12 +43,40 @@ def run(function: Function) -> bool:
         block.terminator.erase()
         Builder(block, position=call.position).jump(top)
         call.erase()
+    if total and operation:
+        _apply_to_results(function, total, operation)
     return True
+
+
+def _step_after(call: Inst) -> Inst | None:
+    """The operation that combines its result with a value from before it."""
+    step = call.next
+    is_step = (
+        step and step.op in _IDENTITIES and isinstance(step.type, IntType) and step.args.count(call) == 1
+    )
+    return step if is_step else None
+
+
+def _keep_total(function: Function, top: Block, calls: list[Inst], operation: ops.Op) -> Inst:
+    """The step after each call now takes the total in place of the call's result."""
+    type_ = calls[0].type
+    total = Builder(top).phi(type_, [(function.entry, const(type_, _IDENTITIES[operation]))])
+    for call in calls:
+        total.add_incoming(call.block, _step_after(call) or total)
+        call.replace_uses(total)
+    return total
+
+
+def _apply_to_results(function: Function, total: Inst, operation: ops.Op) -> None:
+    for block in function.blocks:
+        if (terminator := block.terminator).op is ops.RETURN:
+            terminator.set_arg(0, Builder.before(terminator).binary(operation, total, terminator.args[0]))
 
 
 def _is_tail_recursion(call: Inst, function: Function) -> bool:
     terminator = call.block.terminator
-    if call.args[0] is not function or call.next is not terminator or not matches(call, function):
+    result = _step_after(call) or call
+    if call.args[0] is not function or result.next is not terminator or not matches(call, function):
         return False
     # What `restrict` promises of a pointer holds for one call, so only the same pointer may go round.
     for param, arg, given in zip(function.signature.params, function.args, call.args[1:], strict=True):
@@ -53,7 +89,7 @@ def _is_tail_recursion(call: Inst, function: Function) -> bool:
         if len(target.preds) == 1:
             return False
         returned = [next((p.incoming(call.block) for p in phis if p is arg), arg) for arg in terminator.args]
-    return terminator.op is ops.RETURN and returned == ([] if call.type is VOID else [call])
+    return terminator.op is ops.RETURN and returned == ([] if call.type is VOID else [result])
 
 
 def _can_reuse_frame(function: Function) -> bool:

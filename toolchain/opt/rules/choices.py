@@ -1,6 +1,6 @@
 """Identities of phis, selects and branches."""
 
-from toolchain.analysis.patterns import made_by, with_constant
+from toolchain.analysis.patterns import is_single_use, made_by, with_constant
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
@@ -126,6 +126,16 @@ def _branch(inst: Inst, _: Options) -> Value | None:
     return become(inst, ops.BRANCH, negated[0])
 
 
+def _switch(inst: Inst, _: Options) -> Value | None:
+    """No negative value has a case, so a sign need not be extended."""
+    extension = made_by(inst.args[0], ops.SEXT)
+    if not extension or max(inst.cases, default=0) >> (extension.args[0].type.bits - 1):
+        return None
+    if not is_single_use(extension) and not made_by(extension.args[0], ops.LOAD):
+        return None
+    return become(inst, ops.SWITCH, Builder.before(inst).cast(ops.ZEXT, extension.args[0], extension.type))
+
+
 def _freeze(inst: Inst, _: Options) -> Value | None:
     (value,) = inst.args
     if isinstance(value, Undef):
@@ -133,4 +143,10 @@ def _freeze(inst: Inst, _: Options) -> Value | None:
     return value if isinstance(value, Const) or made_by(value, ops.FREEZE) else None
 
 
-RULES: dict[ops.Op, Rule] = {ops.FREEZE: _freeze, ops.PHI: _phi, ops.SELECT: _select, ops.BRANCH: _branch}
+RULES: dict[ops.Op, Rule] = {
+    ops.FREEZE: _freeze,
+    ops.PHI: _phi,
+    ops.SELECT: _select,
+    ops.BRANCH: _branch,
+    ops.SWITCH: _switch,
+}
