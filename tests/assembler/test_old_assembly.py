@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness.assembly import calls, function, linked, printed, refusal
+from tests.harness.commands import trax
 from tests.harness.simtrax import GENERATIONS, run_simtrax
 from toolchain.assembler.assemble import assemble
 from toolchain.driver.load_assembly import load_assembly
@@ -127,3 +128,13 @@ def test_microblaze_names_that_take_two_instructions():
         pcmpeq r3, r5, r5; PRINT r3; pcmpne r3, r5, r5; PRINT r3; pcmpne r3, r5, r6; PRINT r3
     """
     assert printed(linked(function("main", body)).image) == [-0x7FFF, 0x8001, 1, 0, 1]
+
+
+def test_simtraxs_false_conversion_to_double_reaches_no_other_file(tmp_path):
+    name = "__extendsfdf2"
+    (tmp_path / "old.s").write_text(f".globl {name}\n.ent {name}\n{name}: rtsd r15, 8\nADD r3, r5, r0\n")
+    (tmp_path / "a.c").write_text(
+        "int main(void) { volatile float f = 1.5f; volatile double d = f; return d != 1.5; }"
+    )
+    trax("cc", "-O2", "a.c", "old.s", "-o", "a", cwd=tmp_path).check()
+    trax("sim", "a", cwd=tmp_path).check()

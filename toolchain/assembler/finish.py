@@ -15,6 +15,8 @@ Reference = tuple[int, Target, bool]  # offset, target, whether to subtract
 
 # Old C++ output describes its classes through these, and never reads the descriptions.
 _TYPE_INFORMATION = "_ZTVN10__cxxabiv1"
+# simtrax's library has a stand-in by this name that returns its float as it is. No other file may get it.
+_FALSE_CONVERSION = "__extendsfdf2"
 
 
 def finish(builder: Builder) -> ObjectFile:
@@ -35,6 +37,8 @@ def finish(builder: Builder) -> ObjectFile:
     indices = {section: index for index, section in enumerate(kept)}
     exports = any(kind != "local" and symbols.is_defined(name) for name, kind in symbols.bindings.items())
     whole_program = builder.whole_program or (builder.dialect.declares_registers and not exports)
+    if builder.dialect.is_lenient and symbols.is_defined(_FALSE_CONVERSION):
+        symbols.bindings[_FALSE_CONVERSION] = "local"
     table = _defined_symbols(builder, indices)
     table |= _referenced_symbols(builder, references, indices, whole_program)
     order = sorted(table, key=lambda target: _rank(table[target]))
