@@ -11,14 +11,15 @@ MACHINES = {"stock": "trax", "fma": EXAMPLE / "fma.toml", "box": EXAMPLE / "box.
 
 
 def machine_table(chosen, flags, folder):
-    rows = []
+    cycles, seconds = {}, {name: [] for name in MACHINES}
     for name, march in MACHINES.items():
         sources = (EXAMPLE / "tracer.c", EXAMPLE / "units.c")
         trax("cc", *flags, "-flto", f"-march={march}", *sources, "-o", name, cwd=folder).check()
-        counted = trax(
-            "sim", name, "--cycles", "--width", 32, "--height", 32, *ROOM_FLAGS, cwd=folder
-        ).check()
-        seconds = cost(ours("sim", name, "--width", 128, "--height", 128, *ROOM_FLAGS), folder, 3).seconds
-        rows.append([name, int(re.search(r"(\d+) cycles", counted.stderr)[1]), seconds])
+        counted = trax("sim", name, "--cycles", "--width", 32, "--height", 32, *ROOM_FLAGS, cwd=folder)
+        cycles[name] = int(re.search(r"(\d+) cycles", counted.check().stderr)[1])
+    for name in [*MACHINES] * 3:  # in turns, so that a busy spell slows all alike
+        command = ours("sim", name, "--width", 128, "--height", 128, *ROOM_FLAGS)
+        seconds[name].append(cost(command, folder).seconds)
     heading = ["machine", "cycles at 32 by 32", "seconds in trax-sim at 128 by 128"]
+    rows = [[name, cycles[name], min(seconds[name])] for name in MACHINES]
     print_table("examples/machine, on one thread", heading, rows)

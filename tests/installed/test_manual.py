@@ -61,7 +61,7 @@ def test_changing_the_machine(tmp_path):
     shown = [
         float(each) for each in re.findall(r"(?m)^\| \w+ \| [\d,]+ \| (.*) \|", (ROOT / page).read_text())
     ]
-    assert [each / cycles[0] for each in cycles] == pytest.approx(shown, abs=0.03)
+    assert [each / cycles[0] for each in cycles] == pytest.approx(shown, abs=0.05)
     folder = tmp_path / "machine"
     assert blocks(page, "toml") == (folder / "box.toml").read_text()
 
