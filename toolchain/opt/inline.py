@@ -67,10 +67,9 @@ class Inliner:
         self._call_counts = {function: len(sites) for function, sites in graph.sites.items()}
         self._budget = _GROWTH + sum(len(block.insts) for each in graph.calls for block in each.blocks)
         self._forced_budget = _FORCED_GROWTH
-        self._hot = self._find_hot() if self._level != "0" else set()
-        for function in self._hot:
-            if function.is_defined:
-                function.attributes.add("hot")
+        self._hot: set[Function] = set()  # those that may run many times
+        if self._level != "0":
+            self._find_hot()
 
     def run(self, function: Function) -> bool:
         self._bodies.pop(function, None)
@@ -166,17 +165,18 @@ class Inliner:
                 if callee in self._call_counts:
                     self._call_counts[callee] += 1
 
-    def _find_hot(self) -> set[Function]:
-        """Those that may run many times: under a loop, by recursion, or for a caller that we cannot see."""
+    def _find_hot(self) -> None:
+        """Mark those that are under a loop, a recursion or a pointer. An unseen caller may be a loop too."""
         graph = self.graph
-        hot = set(graph.recursive)
+        repeated = {each for each in graph.calls if each in graph.recursive or each in graph.address_taken}
         for function in reversed(graph.bottom_up):
-            if not self._vanishes(function) and function.name not in ENTRIES:
-                hot.add(function)
-            if function in hot:
-                hot.update(graph.callees(function))
+            if function in repeated:
+                function.attributes.add("hot")
+                repeated.update(graph.callees(function))
             elif graph.callees(function):
                 looping = flow_of(function).loops.innermost
-                repeated = [call for call in graph.calls[function] if call.block in looping]
-                hot.update(filter(None, map(callee_of, repeated)))
-        return hot
+                calls = [call for call in graph.calls[function] if call.block in looping]
+                repeated.update(filter(None, map(callee_of, calls)))
+            has_unseen_callers = not self._vanishes(function) and function.name not in ENTRIES
+            if has_unseen_callers or function in repeated or function in self._hot:
+                self._hot.update((function, *graph.callees(function)))

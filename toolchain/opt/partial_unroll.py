@@ -16,7 +16,7 @@ from toolchain.ir.code import LONGEST_UNROLL
 from toolchain.ir.module import Function, Options
 from toolchain.opt.unrolling import DONE, MOST_ASKED_FOR, asked_count, remark_done, set_count
 
-_LARGEST_RESULT = {"2": 128, "3": 256}
+_LARGEST_RESULT = {"2": 192, "3": 384}
 _MOST_COPIES = 8
 _MOST_GROWTH = 1500  # for one function
 

@@ -23,7 +23,7 @@ from toolchain.opt.unrolling import DONE, MOST_ASKED_FOR, asked_count, is_hot, r
 
 # The largest result for any loop; for a hot one, whose trips can then overlap and share values; and for one
 # that folds a good share of its work.
-_LIMITS = {"2": (160, 700, 1600), "3": (400, 1600, 4000)}
+_LIMITS = {"2": (160, 1200, 1600), "3": (400, 2400, 4000)}
 _COUNTING = 3  # instructions a trip
 _GOOD_SHARE = 0.1
 _MOST_TRIPS = 64
