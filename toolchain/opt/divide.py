@@ -1,10 +1,12 @@
 """Cheaper forms of word division, which waits sixteen cycles on a unit that a whole core shares.
 
 A remainder becomes a quotient, a product and a difference, so that it can share a quotient that is there.
-There is no high multiply, so a constant divisor becomes a product only for a dividend known to be small.
+There is no high multiply, so a constant divisor becomes a product only for a dividend known to be small,
+or for a hash or an unsigned word that can first be made small.
 """
 
 from toolchain.analysis.ranges import Range, Ranges
+from toolchain.edit.quotients import INTEGER_LIMIT, biased_reciprocal, small_quotient
 from toolchain.edit.rewiring import reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -15,6 +17,8 @@ from toolchain.ir.values import Const, Value, i32
 from toolchain.support.integers import exact_log2
 
 _DIVISIONS = (ops.SDIV, ops.SREM, ops.UDIV, ops.UREM)
+_HIGHEST_WORD = 2**32 - 1
+_MIXING = (ops.LSHR, ops.XOR, ops.AND)  # what a hash is likely to end in
 
 
 def run(function: Function) -> bool:
@@ -23,14 +27,18 @@ def run(function: Function) -> bool:
     widened = [_widen(inst) for inst in function.instructions() if inst.op in _DIVISIONS]
     ranges = Ranges(reachable_flow(function))
     options = function.module.options
-    plans = []
+    plans, whole_words = [], []
     for inst in function.instructions():
         if inst.op in _DIVISIONS and inst.type is I32:
             dividend, divisor = (ranges.of(arg, ranges.facts.at(inst.block)) for arg in inst.args)
             if inst.op in (ops.SDIV, ops.SREM) or min(dividend[0], divisor[0]) >= 0:
                 plans.append((inst, dividend))
+            elif isinstance(inst.args[1], Const):
+                whole_words.append(inst)
     may_shift = options.features.barrel_shift and options.opt_level != "s"
-    changes = [_rewrite(inst, dividend, may_shift) for inst, dividend in plans]
+    may_fold = may_shift and options.features.hard_float
+    changes = [_rewrite(inst, dividend, may_shift, may_fold) for inst, dividend in plans]
+    changes += [_fold(inst, _HIGHEST_WORD) for inst in whole_words if may_fold]
     return any(changes + widened)
 
 
@@ -44,7 +52,7 @@ def _widen(inst: Inst) -> bool:
     return True
 
 
-def _rewrite(inst: Inst, bounds: Range, may_shift: bool) -> bool:
+def _rewrite(inst: Inst, bounds: Range, may_shift: bool, may_fold: bool) -> bool:
     """The division is signed, or may as well be."""
     build, (x, y) = Builder.before(inst), inst.args
     is_remainder = inst.op in (ops.SREM, ops.UREM)
@@ -53,12 +61,35 @@ def _rewrite(inst: Inst, bounds: Range, may_shift: bool) -> bool:
         inst.replace_with(build.binary(ops.AND, x, i32(divisor - 1)))
         return True
     quotient = _by_constant(build, x, bounds, divisor) if divisor > 1 and may_shift else None
+    may_be_hash = bounds[0] >= 0 and isinstance(x, Inst) and x.op in _MIXING
+    if quotient is None and may_fold and may_be_hash and _fold(inst, bounds[1]):
+        return True
     if quotient is None and inst.op is ops.SDIV:
         return False
     quotient = quotient or build.binary(ops.SDIV, x, y)
     inst.replace_with(
         build.binary(ops.SUB, x, build.binary(ops.MUL, quotient, y)) if is_remainder else quotient
     )
+    return True
+
+
+def _fold(inst: Inst, highest: int) -> bool:
+    """Take away the multiples of the divisor that the dividend's high bits hold, and divide what is left."""
+    build, (x, y) = Builder.before(inst), inst.args
+    if not isinstance(y, Const) or y.signed < 3 or exact_log2(y.bits):
+        return False
+    left_over, shift = min(((1 << k) - 1 + (highest >> k) * ((1 << k) % y.bits), k) for k in range(1, 22))
+    if left_over >= min(INTEGER_LIMIT, highest):
+        return False
+    multiples = (1 << shift) // y.bits  # for each unit of the high bits
+    high = build.binary(ops.LSHR, x, i32(shift))
+    rest = build.binary(ops.SUB, x, build.binary(ops.MUL, high, i32(multiples * y.bits)))
+    quotient = _by_constant(build, rest, (0, left_over), y.bits)
+    quotient = quotient or small_quotient(build, rest, biased_reciprocal(build, y))
+    if inst.op in (ops.SREM, ops.UREM):
+        inst.replace_with(build.binary(ops.SUB, rest, build.binary(ops.MUL, quotient, y)))
+    else:
+        inst.replace_with(build.binary(ops.ADD, build.binary(ops.MUL, high, i32(multiples)), quotient))
     return True
 
 

@@ -1,8 +1,6 @@
 """In a loop, divides a small number by an invariant through its reciprocal, exactly, in a third of the time.
 
-Integers: for |x| < 2**21 and any y but zero, x / y is (int)((float)x * ((1 + 2**-23) / (float)y)). The bias
-outweighs the rounding of the reciprocal, so the product is never short of the true quotient; and all the
-errors together stay under 2**-22 of it, too little to reach the next integer.
+Integers: see `edit/quotients.py`.
 
 Floats: for x of at most 12 significant bits and a whole y from 1 to 2048, x / y is x * high + x * low, where
 `high` is 1 / y rounded to 12 bits and `low` is the rest. The first product is exact, and the error of the
@@ -21,6 +19,7 @@ from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import made_by
 from toolchain.analysis.ranges import Range, Ranges
 from toolchain.analysis.short_numbers import ShortNumbers
+from toolchain.edit.quotients import INTEGER_LIMIT, biased_reciprocal, small_quotient
 from toolchain.edit.rewiring import flow_with_preheaders, reachable_flow
 from toolchain.edit.versions import add_version, run_from
 from toolchain.ir import ops
@@ -30,8 +29,6 @@ from toolchain.ir.module import Function
 from toolchain.ir.types import F32, I32
 from toolchain.ir.values import Const, Value, float_const, i32
 
-_INTEGER_LIMIT = 1 << 21
-_BIAS = 1 + 2.0**-23
 _FLOAT_STEPS = 1 << 12
 _SIDE = 1 << 11  # the largest divisor of a float, and the bound on a coordinate: a half more makes 12 bits
 _MOST_DIVISIONS = 128
@@ -107,7 +104,7 @@ class _Planner:
         if unchecked.divisions or checked is None:
             return [unchecked]
         outermost = self._loops[first.block].outermost
-        limit = _INTEGER_LIMIT if first.op is ops.SDIV else _SIDE
+        limit = INTEGER_LIMIT if first.op is ops.SDIV else _SIDE
         options = []
         for kinds in ((), (ops.FDIV,), (ops.FDIV, ops.SDIV)):
             divisors = dict.fromkeys(_whole_divisor(each) for each in run if each.op in kinds)
@@ -130,7 +127,7 @@ class _Planner:
         for count, division in enumerate(plan.divisions):
             grid, divisor = numbers.grid_of(division.args[0]), _whole_divisor(division)
             if division.op is ops.SDIV:
-                is_quick = grid and grid.magnitude < _INTEGER_LIMIT
+                is_quick = grid and grid.magnitude < INTEGER_LIMIT
             else:
                 is_side = isinstance(divisor, Const) or divisor in plan.sides
                 is_quick = grid and grid.steps <= _FLOAT_STEPS and is_side
@@ -157,9 +154,9 @@ def _may_be_small(dividend: Value) -> bool:
         insts = [value for value in values if isinstance(value, Inst) and value.op.shape == "int-binary"]
         for inst in insts:
             operand = inst.args[1]
-            if inst.op is ops.AND and isinstance(operand, Const) and operand.bits < _INTEGER_LIMIT:
+            if inst.op is ops.AND and isinstance(operand, Const) and operand.bits < INTEGER_LIMIT:
                 return True
-            is_large = isinstance(operand, Const) and abs(operand.signed) >= _INTEGER_LIMIT >> 4
+            is_large = isinstance(operand, Const) and abs(operand.signed) >= INTEGER_LIMIT >> 4
             if inst.op is ops.XOR or is_large:
                 return False
         values = [arg for inst in insts for arg in inst.args]
@@ -211,10 +208,7 @@ class _Rewriter:
         if division.op is ops.FDIV:
             high, low = (build.binary(ops.FMUL, dividend, part) for part in _split(before_nest, divisor))
             return build.binary(ops.FADD, high, low)
-        as_float = before_loop.cast(ops.SITOFP, divisor, F32)
-        reciprocal = before_loop.binary(ops.FDIV, float_const(F32, _BIAS), as_float)
-        product = build.binary(ops.FMUL, build.cast(ops.SITOFP, dividend, F32), reciprocal)
-        return build.cast(ops.FPTOSI, product, I32)
+        return small_quotient(build, dividend, biased_reciprocal(before_loop, divisor))
 
 
 def _joined(build: Builder, values: Sequence[Value]) -> Value:
