@@ -15,10 +15,13 @@ _STAYS_IN_SHARED_LOOP = 0.99  # one that takes its work from a counter which all
 _ENTERS_LOOP = 0.75
 _EQUAL = 0.35
 _NEGATIVE = 0.3
+_RECORD_STANDS = 0.7
 _HINTED = 0.95
 _DOOMED = 0.001
 _MOST_TRIPS = 100
 _DEEPEST_NEST = 12  # deeper nests are guessed at, which keeps the time linear
+_MOST_USERS = 32  # of a record, which keeps the time linear
+_ORDERINGS = (ops.FLT, ops.FLE, ops.FGT, ops.FGE, ops.SLT, ops.SLE, ops.SGT, ops.SGE)
 _RANGE = (1e-6, 1e12)
 
 
@@ -70,6 +73,8 @@ class Frequencies:
             if_true, if_false = map(test, branch.blocks)
             if if_true != if_false:
                 return chance if if_true else 1 - chance
+        if keeping := self._target_keeping_a_record(branch):
+            return _RECORD_STANDS if keeping is branch.blocks[0] else 1 - _RECORD_STANDS
         match branch.args[0]:
             case Inst(op=ops.EQ | ops.FEQ | ops.FUNO | ops.AND):
                 return _EQUAL
@@ -78,6 +83,24 @@ class Frequencies:
             case Inst(op=ops.NE | ops.FNE | ops.OR):
                 return 1 - _EQUAL
         return 0.5
+
+    def _target_keeping_a_record(self, branch: Inst) -> Block | None:
+        """In `if (t < nearest) nearest = t`, the way on which the older value stays."""
+        test = branch.args[0]
+        if not (isinstance(test, Inst) and test.op in _ORDERINGS):
+            return None
+        operands = [arg for arg in test.args if isinstance(arg, Inst)]
+        if len(operands) != 2:
+            return None
+        record, rival = sorted(operands, key=lambda each: (self._number[each.block], each.op is not ops.PHI))
+        if record.op is not ops.PHI or len(record.users) > _MOST_USERS:
+            return None
+        for merged in (user for user in record.users if user.op is ops.PHI and rival in user.args):
+            for target in branch.blocks:
+                source = branch.block if target is merged.block else target
+                if source in merged.blocks and merged.incoming(source) is record:
+                    return target
+        return None
 
     def _leaves_loop(self, block: Block, target: Block) -> bool:
         loop, other = self._loops.innermost.get(block), self._loops.innermost.get(target)
