@@ -8,7 +8,7 @@ from tests.harness.evaluator import Machine
 from tests.harness.ir_text_tests import read, transform
 from toolchain.evaluate.arithmetic import encode
 
-PASSES = ["simplify", "gvn", "conditions", "divide", "reassociate", "simplify"]
+PASSES = ["simplify", "gvn", "conditions", "divide", "reassociate", "unmask", "simplify"]
 NUMBERS = (0, 1, -1, 2, 3, 7, 8, 127, 128, 255, 256, 0xFF00, -256, -65281, 65535, 2**31 - 1, -(2**31))
 FLOATS = ("0.0", "-0.0", "1.0", "-1.0", "2.0", "0.1", "0.5", "1e-40", "3e38", "inf", "nan")
 TESTS = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
@@ -49,7 +49,7 @@ class Expression:
                 test = self.emit(f"{rng.choice(TESTS)} i1 {x}, {y}")
                 return self.emit(rng.choice((f"zext i32 {test}", f"select i32 {test}, {z}, {x}")))
             case 5:
-                divisor = rng.choice((2, 3, 8, 10, 256, -4, -(2**31)))
+                divisor = rng.choice((2, 3, 7, 8, 10, 256, -4, -(2**31)))
                 return self.emit(f"{rng.choice(('sdiv', 'udiv', 'srem', 'urem'))} i32 {x}, {divisor}")
         op = rng.choice(("add", "sub", "mul", "and", "and", "or", "or", "xor"))
         return self.emit(f"{op} i32 {', '.join(rng.sample([x, y], 2))}")

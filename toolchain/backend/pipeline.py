@@ -17,6 +17,7 @@ from toolchain.backend.lower import (
     global_registers,
     pipelining,
     selects,
+    signed_loads,
     slots,
     steps,
     switches,
@@ -64,6 +65,7 @@ def _checker_of_allocation(function: MFunction) -> Callable[[], None]:
 # These are still IR to IR, and leave what selection can take block by block.
 LOWERING = (
     Pass("find-instructions", _find_instructions, "find the expressions of a machine file's instructions"),
+    Pass("signed-loads", signed_loads.run, "load a signed byte or half as the top of a word"),
     Pass("pipeline-loops", pipelining.run, "start a loop's next trip while this one waits for a divide"),
     Pass("hoist-addresses", addresses.run, "add up an address's invariant terms before its loop"),
     Pass("rebase-steps", steps.run, "start the offsets from a stepped variable at its new value"),

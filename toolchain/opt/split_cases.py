@@ -18,7 +18,7 @@ from toolchain.ir.types import I1
 from toolchain.ir.values import Const, Value, const
 
 _LARGEST_ARRAY = 64  # bytes
-_MOST_CASES = 8
+_MOST_CASES = 16
 _DEPTH = 8
 _MOST_BLOCKS = 8
 _GROWTH = 200  # for each choice

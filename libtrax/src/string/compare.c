@@ -23,9 +23,12 @@ PUBLIC int memcmp(const void *first, const void *second, size_t size)
 
 PUBLIC int strcmp(const char *a, const char *b)
 {
-    while (byte_at(a) && byte_at(a) == byte_at(b))
-        a++, b++;
-    return byte_at(a) - byte_at(b);
+    for (;; a += 4, b += 4)
+        for (int n = 0; n < 4; n++) {
+            int difference = byte_at(a + n) - byte_at(b + n);
+            if (difference || !a[n])
+                return difference;
+        }
 }
 
 PUBLIC int strncmp(const char *a, const char *b, size_t limit)

@@ -4,9 +4,10 @@
 /* Each returns where the copy's null character is, or would be. */
 static char *copy(char *to, const char *from)
 {
-    while ((*to = *from++))
-        to++;
-    return to;
+    for (;; to += 4, from += 4)
+        for (int n = 0; n < 4; n++)
+            if (!(to[n] = from[n]))
+                return to + n;
 }
 
 static char *copy_at_most(char *to, const char *from, size_t limit)

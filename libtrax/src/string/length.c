@@ -2,10 +2,10 @@
 
 PUBLIC size_t strlen(const char *s)
 {
-    const char *end = s;
-    while (*end)
-        end++;
-    return end - s;
+    for (const char *at = s;; at += 4)
+        for (int n = 0; n < 4; n++)
+            if (!at[n])
+                return at + n - s;
 }
 
 PUBLIC size_t strnlen(const char *s, size_t limit)

@@ -70,7 +70,7 @@ def _or(inst: Inst, _: Options) -> Value | None:
     if x is y or isinstance(y, Undef):
         return x
     if not isinstance(y, Const):
-        return _on_conditions(inst) or _rejoin(inst)
+        return _on_conditions(inst) or _factor(inst)
     if not y.bits:
         return x
     if y.signed == -1 or not possible_bits(x) & ~y.bits:
@@ -79,11 +79,17 @@ def _or(inst: Inst, _: Options) -> Value | None:
     return inner and become(inst, ops.OR, inner[0], inner[1].bits | y.bits)
 
 
-def _rejoin(inst: Inst) -> Value | None:
-    """(x & a) | (x & b) is x & (a | b)."""
-    left, right = (with_constant(arg, ops.AND) for arg in inst.args)
-    if left and right and left[0] is right[0]:
-        return become(inst, ops.AND, left[0], left[1].bits | right[1].bits)
+def _factor(inst: Inst) -> Value | None:
+    """(x & a) | (x & b) is x & (a | b), and likewise for ^."""
+    left, right = (made_by(arg, ops.AND) for arg in inst.args)
+    if not (left and right):
+        return None
+    for shared, a in (left.args, left.args[::-1]):
+        if shared in right.args:
+            b = right.args[right.args[0] is shared]
+            folds = isinstance(a, Const) and isinstance(b, Const)
+            if folds or (is_single_use(left) and is_single_use(right)):
+                return become(inst, ops.AND, shared, binary(inst, inst.op, a, b))
     return None
 
 
@@ -95,7 +101,7 @@ def _xor(inst: Inst, _: Options) -> Value | None:
         for a, b in ((x, y), (y, x)):
             if (other := made_by(a, ops.XOR)) and b in other.args:
                 return other.args[other.args[0] is b]
-        return y if isinstance(y, Undef) else _on_conditions(inst)
+        return y if isinstance(y, Undef) else _on_conditions(inst) or _factor(inst)
     if not y.bits:
         return x
     if inner := with_constant(x, ops.XOR):

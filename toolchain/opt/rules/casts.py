@@ -1,6 +1,6 @@
 """Identities of conversions."""
 
-from toolchain.analysis.bits import is_non_negative, sign_bits
+from toolchain.analysis.bits import is_non_negative, possible_bits, sign_bits
 from toolchain.analysis.patterns import made_by, with_constant
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -32,12 +32,21 @@ def _extend(inst: Inst, _: Options) -> Value | None:
         return const(inst.type, 0) if isinstance(x, Undef) else None
     if x.op is ops.ZEXT or x.op is inst.op:
         return become(inst, x.op, x.args[0])
+    if inst.op is ops.ZEXT and (flag := _flag_tested(x)) and flag.type is inst.type:
+        return flag if x.op is ops.NE else become(inst, ops.XOR, flag, 1)
     if x.op is ops.TRUNC and x.args[0].type is inst.type:
         if inst.op is ops.ZEXT:
             return become(inst, ops.AND, x.args[0], mask(x.type.bits))
         if sign_bits(x.args[0]) > inst.type.bits - x.type.bits:
             return x.args[0]
     return become(inst, ops.ZEXT, x) if inst.op is ops.SEXT and is_non_negative(x) else None
+
+
+def _flag_tested(test: Inst) -> Value | None:
+    """The value that it compares with 0, if that can only be 0 or 1."""
+    compared = with_constant(test, ops.EQ) or with_constant(test, ops.NE)
+    is_flag = compared and not compared[1].bits and possible_bits(compared[0]) == 1
+    return compared[0] if compared and is_flag else None
 
 
 def _reinterpret(inst: Inst, _: Options) -> Value | None:
