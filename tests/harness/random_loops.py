@@ -191,10 +191,39 @@ class Kernel:
         ])  # fmt: skip
 
 
+def _search(rng):
+    """A walk of a tree that is numbered as a heap, with a stack that starts at any height."""
+    floor, last = rng.choice([0, 0, 2]), rng.randrange(3, 20)
+    is_inner = f"node < {last} && (ints[node] + s) % 8"
+    if rng.random() < 0.5:
+        pushes = rng.choice([["2 * node + 1", "2 * node"], ["2 * node"], ["node + 1"]])
+        loop = f"""stack[top++] = node;
+            while (top {rng.choice([">", "!="])} {floor}) {{
+                node = stack[--top];
+                s = s * 5 + node;
+                if ({is_inner}) {{
+                    {" ".join(f"stack[top++] = {each};" for each in pushes)}
+                    {rng.choice(["", "a[node] = s;"])}
+                }}
+            }}"""
+    else:
+        loop = f"""for (;;) {{
+                s = s * 5 + node;
+                if ({is_inner}) {{ stack[top++] = 2 * node + 1; node *= 2; continue; }}
+                if (top == {floor}) break;
+                node = stack[--top];
+            }}"""
+    return f"""__attribute__((noinline)) unsigned search(unsigned *a, int node) {{
+        int stack[32], top = {floor}; unsigned s = 1;
+        {loop}
+        return s;
+    }}"""
+
+
 def random_program(seed, kernel_count=6):
     """It prints a checksum after every few loops. Signed arithmetic must wrap."""
     rng = random.Random(f"loops {seed}")
-    definitions, calls = [], []
+    definitions, calls = [_search(rng)], ["    sum += search(ints + 1, 1 + zero);"]
     for number in range(kernel_count):
         kernel, name = Kernel(rng), f"kernel{number}"
         definitions.append(kernel.definition(name))

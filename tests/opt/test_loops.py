@@ -1,5 +1,7 @@
 """The loop passes, from C: generated programs against gcc, and the ways to control and watch unrolling."""
 
+import re
+
 import pytest
 
 from tests.harness.commands import trax
@@ -64,3 +66,22 @@ def test_a_pragma_and_the_flag_survive_ir_text(tmp_path):
     trax("cc", "-O0", "-fno-unroll-loops", "--emit-ir", "a.c", "-o", "a.tir", cwd=tmp_path).check()
     optimised = trax("opt", "-O2", "a.tir", cwd=tmp_path).check().stdout
     assert ("no-unroll" in optimised, optimised.count("printi")) == (True, 4)
+
+
+@pytest.mark.parametrize("test", ["top > 0", "top != 0"])
+def test_a_search_does_not_load_what_it_has_just_pushed(tmp_path, test):
+    (tmp_path / "a.c").write_text(f"""#include <trax.h>
+        int main(void) {{
+            int stack[8], top = 0;
+            stack[top++] = 1;
+            while ({test}) {{
+                int node = stack[--top];
+                trax_printi(node);
+                if (node < 4) stack[top++] = 2 * node + 1, stack[top++] = 2 * node;
+            }}
+        }}""")
+    trax("cc", "-O2", "a.c", "-o", "a", cwd=tmp_path).check()
+    run = trax("sim", "a", "--no-png", "--annotate", "a.txt", cwd=tmp_path).check()
+    assert values(run.stdout) == [1, 2, 4, 5, 3, 6, 7]
+    loads = re.findall(r"^ *(\d+) .* LWI", (tmp_path / "a.txt").read_text(), re.MULTILINE)
+    assert sum(map(int, loads)) <= 4  # one after each leaf

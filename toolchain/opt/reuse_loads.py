@@ -1,10 +1,12 @@
-"""Passes on in a register what one trip loads or stores and the next would load again, as a filter's do.
+"""Passes on in a register what one trip loads or stores and the next would load again.
 
-It is for the local store alone: the rule for threads keeps every load of main memory.
+A filter does that with its window, and a search of a tree with the node that it has just pushed. It is for
+the local store alone: the rule for threads keeps every load of main memory.
 """
 
 from typing import NamedTuple
 
+from toolchain.analysis.addresses import split_offset
 from toolchain.analysis.aliases import Aliases, clobber_of, location_of
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.induction import Linear, linear_values
@@ -12,11 +14,13 @@ from toolchain.analysis.loop_effects import sure_blocks
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.threads import is_observable
 from toolchain.edit.loops import evaluate_sum
-from toolchain.edit.rewiring import erase_unused, flow_with_preheaders, reachable_flow
+from toolchain.edit.rewiring import erase_unused, flow_with_preheaders, reachable_flow, replace_and_tidy
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
-from toolchain.ir.code import Inst
+from toolchain.ir.cfg import split_edge
+from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
+from toolchain.ir.types import Type
 from toolchain.ir.values import Value
 
 _MOST_CARRIED = 12  # for one loop
@@ -31,6 +35,59 @@ class _Reuse(NamedTuple):
 
 
 def run(function: Function) -> bool:
+    popped = [
+        _skip_pop(loop, function)
+        for loop in reachable_flow(function).loops.inner_first
+        if len(loop.latches) > 1
+    ]
+    return _slide_windows(function) or any(popped)
+
+
+def _skip_pop(loop: Loop, function: Function) -> bool:
+    """If a latch stores what the header starts by loading, leave the load to the other ways in."""
+    header = loop.header
+    load = next(inst for inst in header.insts if not inst.op.is_pure)
+    if load.op is not ops.LOAD or is_observable(load) or load.type.bits != 32:
+        return False
+    pointer, offset = split_offset(load.args[0])
+    if not (isinstance(pointer, Inst) and pointer in header.phis):
+        return False
+    stored = {pred: _last_stored(pred, pointer.incoming(pred), offset, load.type) for pred in header.preds}
+    if not any(stored[latch] for latch in loop.latches):
+        return False
+    addresses, values = [], []
+    for pred, value in stored.items():
+        way_in = split_edge(function, pred, header) if len(pred.succs) > 1 else pred
+        build = Builder(way_in, way_in.terminator, load.position)
+        address = build.ptradd(pointer.incoming(way_in), offset)
+        addresses.append((way_in, address))
+        values.append((way_in, value or build.load(load.type, address)))
+    build = Builder.before(load)
+    carried = build.phi(pointer.type, addresses)
+    replace_and_tidy(load, build.phi(load.type, values))
+    _rebase(pointer, carried, -offset)
+    return True
+
+
+def _rebase(old: Inst, new: Inst, offset: int) -> None:
+    """Carry the load's address, so that a push and the pop's step cancel. Each use makes its own sum."""
+    for user in list(old.users):
+        for index in [index for index, arg in enumerate(user.args) if arg is old]:
+            anchor = user.blocks[index].terminator if user.op is ops.PHI else user
+            user.set_arg(index, Builder.before(anchor).ptradd(new, offset))
+    erase_unused([old])
+
+
+def _last_stored(block: Block, pointer: Value, offset: int, type_: Type) -> Value | None:
+    """What the block's last write leaves at this offset from the pointer, if that is where it writes."""
+    write = next(filter(clobber_of, reversed(block.insts)), None)
+    if write is None or write.op is not ops.STORE or write.is_volatile or write.args[1].type is not type_:
+        return None
+    base, start = split_offset(pointer)
+    return write.args[1] if split_offset(write.args[0]) == (base, start + offset) else None
+
+
+def _slide_windows(function: Function) -> bool:
     if not any(_candidates(loop) for loop in reachable_flow(function).loops.inner_first):
         return False
     block_count = len(function.blocks)

@@ -1,7 +1,7 @@
 """Carries `base + k*n` in place of a number `n` that steps up and down, as a stack's height does.
 
 It takes a whole web of phis and constant steps. The web's only other uses must be comparisons with constants,
-which are rewritten too, so that the old web dies.
+which are rewritten too, so that the old web dies. As it cannot wrap, a push need not test for an empty stack.
 """
 
 from typing import NamedTuple
@@ -12,16 +12,18 @@ from toolchain.analysis.flow import Flow
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import as_multiple, made_by, with_constant
 from toolchain.analysis.ranges import Ranges
-from toolchain.edit.rewiring import reachable_flow
+from toolchain.edit.cloning import Duplicator
+from toolchain.edit.rewiring import keep_only_edge, reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
-from toolchain.ir.code import Inst
+from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function, Variable
 from toolchain.ir.types import I32, PTR
 from toolchain.ir.values import Const, Value, i32
 
 _LARGEST_WEB = 64
 _SMALL = 1 << 16  # no sum or product of a few such numbers and an address can wrap
+_ORDERS = {ops.SGT: ops.SGT, ops.NE: ops.SGT, ops.EQ: ops.SLE}  # at a floor; an order is one branch
 _SIGNED_TESTS = (ops.EQ, ops.NE, ops.SLT, ops.SLE, ops.SGT, ops.SGE)
 
 
@@ -36,6 +38,7 @@ def run(function: Function) -> bool:
     flow = reachable_flow(function)
     seen: set[Inst] = set()
     plans = []
+    floor_tests = []
     ranges = None
     for loop in reversed(flow.loops.inner_first):
         for phi in loop.header.phis:
@@ -44,11 +47,59 @@ def run(function: Function) -> bool:
                 if _cannot_wrap(web, ranges):
                     base = _common_base(web, loop, flow)
                     plans.append((web, base if not web.tests or _is_object(base) else None))
+                    floor_tests += [test for test in web.tests if _tests_floor(test, web, ranges)]
+    for test in floor_tests:
+        test.op = _ORDERS[test.op]
+    pushes = [(test.block, pred) for test in floor_tests for pred in _pushes_before(test, flow)]
     replaced: set[Value | None] = set()
     for web, base in plans:
         if base not in replaced and replaced.isdisjoint(user for each in web.products for user in each.users):
             replaced.update(_carry(web, base))
-    return bool(plans)
+    duplicator = Duplicator(function)
+    for block, pred in pushes:
+        copy = duplicator.copy_for((block,), [pred])[block]
+        keep_only_edge(copy, copy.succs[0])
+    return duplicator.finish() or bool(plans)
+
+
+def _tests_floor(test: Inst, web: _Web, ranges: Ranges) -> bool:
+    """Whether it asks if the number is at a bound that it never goes below."""
+    floor = test.args[1]
+    assert isinstance(floor, Const)
+
+    def is_above(value: Value, block: Block) -> bool:
+        if ranges.decide(ops.NE, value, floor, ranges.facts.at(block)):
+            return True
+        phi = made_by(value, ops.PHI)
+        edges = (
+            [(phi.incoming(pred), ranges.facts.on_edge(pred, phi.block)) for pred in phi.blocks]
+            if phi
+            else []
+        )
+        return bool(edges) and all(ranges.decide(ops.NE, arg, floor, known) for arg, known in edges)
+
+    def keeps_floor(member: Inst) -> bool:
+        if member.op is ops.PHI:
+            starts = [arg for arg in member.args if arg not in web.members]
+            return all(isinstance(start, Const) and start.signed >= floor.signed for start in starts)
+        before, step = split_step(member)
+        return before in web.members and (step > 0 or (step == -1 and is_above(before, member.block)))
+
+    return test.op in _ORDERS and all(map(keeps_floor, web.members))
+
+
+def _pushes_before(test: Inst, flow: Flow) -> list[Block]:
+    """The ways that step up into a join which does nothing but branch on this test of the floor."""
+    height, block, branch = test.args[0], test.block, test.block.terminator
+    is_alone = block.first_non_phi is test and test.next is branch and branch.args == [test]
+    if not (is_alone and test.op is ops.SGT and branch.op is ops.BRANCH) or flow.is_cycle_entry(block):
+        return []
+    inputs = (
+        zip(height.blocks, height.args, strict=True)
+        if isinstance(height, Inst) and height in block.phis
+        else ()
+    )
+    return [pred for pred, arg in inputs if split_step(arg)[1] > 0 and len(pred.succs) == 1]
 
 
 def _web_of(first: Inst, seen: set[Inst]) -> _Web | None:

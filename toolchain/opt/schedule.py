@@ -116,7 +116,7 @@ _LIGHTEN_LOOPS = Step(
         Step([PARTIAL_UNROLL], then=[_TIDY_BLOCKS, _REMOVE_REDUNDANCY]),
         Step([REASSOCIATE], then=[SIMPLIFY, GVN, HOIST]),
         Step([STRENGTH, EXIT_TESTS], then=[Step([SIMPLIFY, GVN, HOIST], when=_has_nests)]),
-        Step([SCALE_PHIS, _VERSION_LOOPS], then=[SIMPLIFY, GVN, HOIST]),
+        Step([Step([SCALE_PHIS], then=[CFG]), _VERSION_LOOPS], then=[SIMPLIFY, GVN, HOIST]),
         Step([RUNTIME_UNROLL], then=[_TIDY_BLOCKS, GVN, Step([FORWARD_LOADS], then=[SIMPLIFY, GVN])]),
         Step([REUSE_LOADS], then=[SIMPLIFY, GVN], when=_may_grow),
     ],
