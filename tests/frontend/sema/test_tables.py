@@ -61,3 +61,13 @@ def test_tables_hold_what_gcc_gives():
 def test_a_bad_number_at_the_end_is_reported(declared, last, message):
     (diagnostic,) = checked(f"{declared} = {{{'1, ' * 2100}{last}}};")
     assert message in diagnostic.message
+
+
+def test_numbers_in_a_row_keep_their_places_and_spacing():
+    row = "1,2,  -3,4.5f, 0x5,-6, 7e-1, 8,"
+    (diagnostic,) = checked(f"float t[] = {{{row} 1, 2, -3x, 4, 5}};")
+    assert diagnostic.position.column == len(f"float t[] = {{{row} 1, 2, -") + 1
+    source = (
+        f"#define TEXT(...) #__VA_ARGS__\nint puts(const char *); int main(void) {{ puts(TEXT({row})); }}"
+    )
+    assert run_c(source).stdout == row.replace("  ", " ") + "\n"

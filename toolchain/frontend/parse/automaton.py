@@ -7,7 +7,7 @@ action may close a scope after the next identifier has been read, as in `for (in
 from typing import Any, NamedTuple
 
 from toolchain.frontend.parse.context import Mismatch, Rules, Scopes
-from toolchain.frontend.parse.syntax import MAX_NESTING, ExternalDeclaration
+from toolchain.frontend.parse.syntax import MAX_NESTING, Expression, ExternalDeclaration, Number, Unary
 from toolchain.frontend.parse.tables import load_tables
 from toolchain.support.reporter import FatalError
 from toolchain.support.tokens import Token
@@ -65,6 +65,9 @@ class Automaton:
                     return Stuck(states, index)
                 state = gotos[states[start]][made]
                 states[start + 1 :] = (state,)
+                if made == "elements":
+                    index = _add_numbers(values[-1], tokens, index)
+                    token = tokens[index]
             kind = token.kind
             if kind == "identifier":
                 kind = names.get(token.text, kind)
@@ -97,3 +100,16 @@ class Automaton:
                 return count
             states.append(action)
         return len(kinds)
+
+
+def _add_numbers(elements: list[Expression], tokens: list[Token], index: int) -> int:
+    """A short cut through a table: takes each `, NUMBER` or `, -NUMBER` before a comma. Returns the index."""
+    while tokens[index].kind == ",":
+        first = tokens[index + 1]
+        is_negated = first.kind == "-"
+        last = index + 1 + is_negated
+        if tokens[last].kind != "number" or tokens[last + 1].kind != ",":
+            break
+        elements.append(Unary(first, Number(tokens[last])) if is_negated else Number(first))
+        index = last + 1
+    return index

@@ -6,7 +6,6 @@ has the kind "stray". That is an error only if it reaches the parser.
 
 import re
 from functools import cache
-from itertools import islice
 from typing import NamedTuple
 
 from toolchain.frontend.options import Standard
@@ -22,6 +21,7 @@ _TOKEN = r"""
         | (?!<[:%]|%[:>]|/\*) [-+*/%&|^<>=!]=? )
       | ( (?:[LuU]|u8)? "(?:[^"\\\n]|\\.)*+" )
       | ( [LuU]? '(?:[^'\\\n]|\\.)*+' )
+      | ( (?:[ ]*+ -? [0-9][\w.]*+ ,){4,64}+ )
       | ( \.?[0-9] (?:[eEpP][-+]|[\w.$])*+ )
       | ( [\w$]++ (?!\\[uU][0-9a-fA-F]{4}) )
       | ( \n[ \t\n]*+ | \Z )
@@ -30,8 +30,8 @@ _TOKEN = r"""
       | ( /\* )
       | ( ["'].*+ | . ) )
 """
-_PUNCTUATOR, _NEWLINE, _ESCAPED_IDENTIFIER, _DIGRAPH, _OPEN_COMMENT = 1, 6, 7, 8, 9
-_KINDS = {2: "string", 3: "character", 4: "number", 5: "identifier", 10: "stray"}  # by the pattern's group
+_PUNCTUATOR, _NUMBERS, _NEWLINE, _ESCAPED_IDENTIFIER, _DIGRAPH, _OPEN_COMMENT = 1, 4, 7, 8, 9, 10
+_KINDS = {2: "string", 3: "character", 5: "number", 6: "identifier", 11: "stray"}  # by the pattern's group
 _DIGRAPHS = {"<:": "[", ":>": "]", "<%": "{", "%>": "}", "%:": "#", "%:%:": "##"}
 _TRIGRAPHS = dict(zip("=(/)'<!>-", "#[\\]^{|}~", strict=True))
 
@@ -112,14 +112,22 @@ def _lines(text: str, source: Source, is_c23: bool = False) -> list[tuple[list[T
     line: list[Token] = []
     spellings: dict[str, str] = {}  # one copy of each, to save memory
     previous_end = -1
-    matches = _pattern(is_c23).finditer(text)
-    for match in islice(matches, MAX_TOKENS):
+    count = 0  # of the tokens in `lines`
+    for match in _pattern(is_c23).finditer(text):
+        if count + len(line) >= MAX_TOKENS:
+            raise FatalError(
+                Token("stray", "", source, 0), f"the file is past the limit of {MAX_TOKENS} tokens"
+            )
         group = match.lastindex or 0
         start, end = match.span(group)
         if group == _NEWLINE:
             if line:
                 lines.append((line, start))
-                line = []
+                count, line = count + len(line), []
+            continue
+        if group == _NUMBERS:
+            line += _numbers(match[group], source, start, start != previous_end)
+            previous_end = end
             continue
         spelling = text[start:end]
         spelling = spellings.setdefault(spelling, spelling)
@@ -128,9 +136,23 @@ def _lines(text: str, source: Source, is_c23: bool = False) -> list[tuple[list[T
             _finish_rare(token, group)
         line.append(token)
         previous_end = end
-    if next(matches, None):
-        raise FatalError(Token("stray", "", source, 0), f"the file is past the limit of {MAX_TOKENS} tokens")
     return lines
+
+
+def _numbers(text: str, source: Source, offset: int, spaced: bool) -> list[Token]:
+    """Numbers that each end in a comma. One match for several makes a large table twice as quick to read."""
+    tokens = []
+    for part in text.split(",")[:-1]:
+        offset += len(part)
+        number = part.lstrip(" ")
+        spaced = spaced or number != part
+        if number[0] == "-":
+            tokens.append(Token("-", "-", source, offset - len(number), spaced))
+            number, spaced = number[1:], False
+        tokens.append(Token("number", number, source, offset - len(number), spaced))
+        tokens.append(Token(",", ",", source, offset))
+        offset, spaced = offset + 1, False
+    return tokens
 
 
 def _finish_rare(token: Token, group: int) -> None:
