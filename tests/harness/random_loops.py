@@ -167,6 +167,7 @@ class Kernel:
         return rng.choice([
             element, f"{element} * 0.25f - {other}", f"{element} / ({other} * {other} + 1)",
             f"({p} % width + 0.5f) / width + ({p} / width + 0.5f) / (stride + 100)",
+            f"(float)((unsigned){p} % width) / (unsigned)width + ((unsigned){p} / width + 0.5f) / 37",
             f"(float)({p}) / width", f"(2.0f * ({p} % width) - width) / width",
             f"{self._element('(bytes + 256)')} / {rng.choice([255, 3, 1000, 4099, -7])}.0f",
         ])  # fmt: skip
@@ -183,6 +184,8 @@ class Kernel:
             f"{self._element('f', 'g')} = {self._float()};", f"x += {self._float()};",
             f"s ^= bits({self._float()});", f"*out++ = {self._integer()};",
             f"s += {self._dividend()} / width + {self._dividend()} % {rng.choice(['width', '7'])};",
+            f"for (unsigned n = {self._count()} & 7, *p = b; n--;) s += *p++ ^ {rng.choice('ns')};",
+            f"s += (unsigned){self._dividend()} % width;",
             f"if (stride > 0) s += {self._integer(0)}; else {target} = s;",
             f"{window}[{self._count()} + {rng.randint(0, 2)}] += {taps};", f"s += {taps};",
             f"if ({self._integer(0)} & 4) {target} = s++;",

@@ -43,20 +43,21 @@ def test_the_split_reciprocal_is_exact_for_every_pair():
     assert run_on_host("gcc", source, "-O1") == "0"
 
 
-def test_pixels_are_placed_as_gcc_places_them_on_both_sides_of_every_limit():
+@pytest.mark.parametrize("word", ["int", "unsigned"])
+def test_pixels_are_placed_as_gcc_places_them_on_both_sides_of_every_limit(word):
     source = """
         #include <stdio.h>
         unsigned bits(float x) { union { float value; unsigned bits; } u = {x}; return u.bits; }
-        __attribute__((noinline)) unsigned place(int first, int w, int h) {
+        __attribute__((noinline)) unsigned place(WORD first, WORD w, WORD h) {
             unsigned sum = 0;
-            for (int p = first; p < first + 70; p++) {
+            for (WORD p = first; p != first + 70; p++) {
                 sum = sum * 31 + bits((p % w + 0.5f) / w) + 3 * bits((2.0f * (p / w) - h) / h);
                 if (sum & 1) sum += bits((p & 255) / 255.0f) + bits((float)p / h) + p % w * 256 / w;
             }
             return sum;
         }
         int main(void) {
-            static const int sides[] = {1, 3, 150, 2023, 2047, 2048, 2049, 3147, 100001, -7};
+            static const int sides[] = {1, 64, 150, 2023, 2047, 2048, 2049, 3147, 100001, -7};
             for (int i = 0; i < 10; i++)
                 for (int j = 0; j < 10; j++) {
                     int w = sides[i], h = sides[j], firsts[] = {-35, 2000, 2048 * w - 35, (1 << 21) - 35};
@@ -64,7 +65,7 @@ def test_pixels_are_placed_as_gcc_places_them_on_both_sides_of_every_limit():
                         printf("%u ", place(firsts[k], w, h));
                 }
         }"""
-    assert run_c(source, "-O2").stdout == run_on_host("gcc", source)
+    assert run_c(source, "-O2", f"-DWORD={word}").stdout == run_on_host("gcc", source, f"-DWORD={word}")
 
 
 @pytest.mark.parametrize("divisor", [2, 3, 7, 8, 10, 100, 255, 1000])

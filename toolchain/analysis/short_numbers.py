@@ -9,6 +9,8 @@ from toolchain.ir.code import Block, Inst
 from toolchain.ir.types import F32, I32
 from toolchain.ir.values import Const, Value
 
+QUOTIENTS = (ops.SDIV, ops.UDIV)
+TO_FLOAT = (ops.SITOFP, ops.UITOFP)
 _DEPTH = 6
 _EXACT = 1 << 24  # neither a float nor a word loses any of so many steps
 _FINEST_UNIT = 2.0**-24
@@ -51,9 +53,10 @@ class ShortNumbers:
 
     def _compute(self, inst: Inst, depth: int) -> Grid | None:
         op, args = inst.op, inst.args
-        if op is ops.SITOFP and args[0].type is I32:
-            return self.grid_of(args[0], depth)
-        if division := inst if op is ops.SDIV else remainder_of(inst):
+        if op in TO_FLOAT and args[0].type is I32:
+            grid = self.grid_of(args[0], depth)
+            return grid if grid and (op is ops.SITOFP or grid.low >= 0) else None
+        if division := inst if op in QUOTIENTS else remainder_of(inst):
             x, y = (self.grid_of(arg, depth) for arg in division.args)
             if not (x and y and x.low >= 0 and y.low > 0):
                 return None
@@ -93,10 +96,6 @@ def remainder_of(inst: Inst) -> Inst | None:
     match inst:
         case Inst(op=ops.SUB, args=[x, Inst(op=ops.MUL, args=[a, b])]):
             for quotient, y in ((a, b), (b, a)):
-                if (
-                    isinstance(quotient, Inst)
-                    and quotient.op in (ops.SDIV, ops.UDIV)
-                    and quotient.args == [x, y]
-                ):
+                if isinstance(quotient, Inst) and quotient.op in QUOTIENTS and quotient.args == [x, y]:
                     return quotient
     return None

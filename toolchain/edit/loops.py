@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+from toolchain.analysis.counters import counter_of
 from toolchain.analysis.induction import Sum
 from toolchain.analysis.loops import Loop
+from toolchain.analysis.patterns import is_single_use
 from toolchain.edit.rewiring import funnel
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -93,3 +95,12 @@ def plus(build: Builder, left: Value, right: Value) -> Value:
     if left.type is not I32:
         return build.ptradd(left, right)
     return left if right is i32(0) else build.binary(ops.ADD, left, right)
+
+
+def delay_steps(loop: Loop) -> None:
+    """Step last the counters whose new value only the next trip needs, so that it can replace the old one."""
+    end = loop.latches[0].terminator
+    for phi in loop.header.phis:
+        following = phi.incoming(end.block)
+        if counter_of(phi, loop) and isinstance(following, Inst) and is_single_use(following):
+            following.move_before(end)

@@ -27,7 +27,7 @@ def run(function: Function) -> bool:
     widened = [_widen(inst) for inst in function.instructions() if inst.op in _DIVISIONS]
     ranges = Ranges(reachable_flow(function))
     options = function.module.options
-    plans, whole_words = [], []
+    plans, whole_words, remainders = [], [], []
     for inst in function.instructions():
         if inst.op in _DIVISIONS and inst.type is I32:
             dividend, divisor = (ranges.of(arg, ranges.facts.at(inst.block)) for arg in inst.args)
@@ -35,11 +35,16 @@ def run(function: Function) -> bool:
                 plans.append((inst, dividend))
             elif isinstance(inst.args[1], Const):
                 whole_words.append(inst)
+            elif inst.op is ops.UREM and options.may_grow:
+                remainders.append(inst)
     may_shift = options.features.barrel_shift and options.opt_level != "s"
     may_fold = may_shift and options.features.hard_float
     changes = [_rewrite(inst, dividend, may_shift, may_fold) for inst, dividend in plans]
     changes += [_fold(inst, _HIGHEST_WORD) for inst in whole_words if may_fold]
-    return any(changes + widened)
+    for inst in remainders:
+        build, (x, y) = Builder.before(inst), inst.args
+        inst.replace_with(build.binary(ops.SUB, x, build.binary(ops.MUL, build.binary(ops.UDIV, x, y), y)))
+    return any(changes + widened) or bool(remainders)
 
 
 def _widen(inst: Inst) -> bool:

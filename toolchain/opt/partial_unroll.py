@@ -10,7 +10,7 @@ from toolchain.analysis.counters import exit_test
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.travel import strict_form
 from toolchain.edit.cloning import Duplicator, can_copy
-from toolchain.edit.loops import add_header
+from toolchain.edit.loops import add_header, delay_steps
 from toolchain.edit.rewiring import keep_only_edge, reachable_flow
 from toolchain.ir.code import LONGEST_UNROLL
 from toolchain.ir.module import Function, Options
@@ -75,6 +75,8 @@ def _unroll(plan: _Plan, duplicator: Duplicator) -> None:
                 keep_only_edge(copies[loop.latches[0]], header)
 
     set_count(loop, DONE)
+    if plan.trips:
+        delay_steps(loop)
     peel(plan.peeled)
     top, new_phis = add_header(duplicator.function, loop.entries, header)
     peel(plan.factor - 1)

@@ -7,7 +7,7 @@ division is exactly a product. One branch chooses the version for a whole run of
 from collections.abc import Container
 from functools import reduce
 
-from toolchain.analysis.short_numbers import remainder_of
+from toolchain.analysis.short_numbers import TO_FLOAT, remainder_of
 from toolchain.edit.rewiring import flow_with_preheaders, reachable_flow
 from toolchain.edit.versions import add_version, run_from
 from toolchain.ir import ops
@@ -45,7 +45,7 @@ def run(function: Function) -> bool:
 def _divisor(inst: Inst, inside: Container[Block]) -> Value | None:
     """The integer that this divides by, if it is the same all through the loop."""
     divisor = inst.args[-1] if inst.args else None
-    if inst.op is ops.FDIV and inst.type is F32 and isinstance(divisor, Inst) and divisor.op is ops.SITOFP:
+    if inst.op is ops.FDIV and inst.type is F32 and isinstance(divisor, Inst) and divisor.op in TO_FLOAT:
         divisor = divisor.args[0]
     elif inst.op is not ops.SDIV and inst.op is not ops.UDIV:
         return None
@@ -69,7 +69,9 @@ class _Versions:
         self._ahead = ahead  # before the loop
         self._divisors = {inst: divisor for inst in insts if (divisor := _divisor(inst, inside))}
         # The branch that chooses can also see to it that one dividend is not negative.
-        self._natural = insts[0].args[0] if insts[0].op is ops.SDIV else None
+        is_signed = insts[0].op is ops.SDIV
+        converts = insts[0].op is ops.UDIV and any(inst.op is ops.UITOFP for inst in insts)
+        self._natural = insts[0].args[0] if is_signed or converts else None
 
     def make(self, function: Function) -> None:
         add_version(function, self._insts, self._choice, self._quickly)
@@ -90,6 +92,8 @@ class _Versions:
         ahead = self._ahead
         if (division := remainder_of(inst)) in self._divisors and division and self._is_natural(division):
             return build.binary(ops.AND, args[0], ahead.binary(ops.ADD, division.args[1], i32(-1)))
+        if inst.op is ops.UITOFP and self._is_part_of_natural(inst.args[0]):
+            return build.cast(ops.SITOFP, args[0], inst.type)
         if inst not in self._divisors:
             return None
         divisor, dividend = self._divisors[inst], args[0]
@@ -106,6 +110,11 @@ class _Versions:
             ops.AND, build.binary(ops.ASHR, dividend, i32(31)), ahead.binary(ops.ADD, divisor, i32(-1))
         )
         return build.binary(ops.ASHR, build.binary(ops.ADD, dividend, bias), count)
+
+    def _is_part_of_natural(self, value: Value) -> bool:
+        """Whether it is the quotient or the remainder of the dividend that was checked."""
+        division = (remainder_of(value) or value) if isinstance(value, Inst) else None
+        return division in self._divisors and division is not None and division.args[0] is self._natural
 
     def _is_natural(self, division: Inst) -> bool:
         return division.op is ops.UDIV or division.args[0] is self._natural

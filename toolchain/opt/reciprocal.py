@@ -16,9 +16,8 @@ from typing import NamedTuple
 from toolchain.analysis.counters import is_invariant, split_step
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.loops import Loop
-from toolchain.analysis.patterns import made_by
 from toolchain.analysis.ranges import Range, Ranges
-from toolchain.analysis.short_numbers import ShortNumbers
+from toolchain.analysis.short_numbers import QUOTIENTS, TO_FLOAT, ShortNumbers
 from toolchain.edit.quotients import INTEGER_LIMIT, biased_reciprocal, small_quotient
 from toolchain.edit.rewiring import flow_with_preheaders, reachable_flow
 from toolchain.edit.versions import add_version, run_from
@@ -29,6 +28,7 @@ from toolchain.ir.module import Function
 from toolchain.ir.types import F32, I32
 from toolchain.ir.values import Const, Value, float_const, i32
 
+_DIVISIONS = (ops.FDIV, *QUOTIENTS)
 _FLOAT_STEPS = 1 << 12
 _SIDE = 1 << 11  # the largest divisor of a float, and the bound on a coordinate: a half more makes 12 bits
 _MOST_DIVISIONS = 128
@@ -41,6 +41,7 @@ class _Plan(NamedTuple):
     checked: tuple[Value, ...] = ()
     limit: int = 0
     sides: tuple[Value, ...] = ()
+    naturals: tuple[Inst, ...] = ()  # the unsigned conversions that may then be signed
 
 
 def run(function: Function) -> bool:
@@ -48,7 +49,7 @@ def run(function: Function) -> bool:
         inst: loop
         for block, loop in reachable_flow(function).loops.innermost.items()
         for inst in block.insts
-        if (inst.op is ops.SDIV or inst.op is ops.FDIV) and _has_fixed_divisor(inst, loop)
+        if inst.op in _DIVISIONS and _has_fixed_divisor(inst, loop)
     }
     if not loop_of or not function.machine.features.hard_float:
         return False
@@ -64,14 +65,14 @@ def run(function: Function) -> bool:
 
 def _has_fixed_divisor(division: Inst, loop: Loop) -> bool:
     divisor = division.args[1]
-    if division.op is ops.SDIV:
+    if division.op in QUOTIENTS:
         return division.type is I32 and is_invariant(divisor, loop)
     if division.type is not F32:
         return False
     if isinstance(divisor, Const):
         return divisor.as_float.is_integer() and 1 <= divisor.as_float <= _SIDE
-    conversion = made_by(divisor, ops.SITOFP)
-    return bool(conversion and conversion.args[0].type is I32 and is_invariant(conversion, loop.outermost))
+    is_whole = isinstance(divisor, Inst) and divisor.op in TO_FLOAT and divisor.args[0].type is I32
+    return is_whole and is_invariant(divisor, loop.outermost)
 
 
 def _whole_divisor(division: Inst) -> Value:
@@ -104,14 +105,14 @@ class _Planner:
         if unchecked.divisions or checked is None:
             return [unchecked]
         outermost = self._loops[first.block].outermost
-        limit = INTEGER_LIMIT if first.op is ops.SDIV else _SIDE
+        limit = INTEGER_LIMIT if first.op in QUOTIENTS else _SIDE
         options = []
-        for kinds in ((), (ops.FDIV,), (ops.FDIV, ops.SDIV)):
+        for kinds in ((), (ops.FDIV,), _DIVISIONS):
             divisors = dict.fromkeys(_whole_divisor(each) for each in run if each.op in kinds)
             sides = [each for each in divisors if each.users is not None and is_invariant(each, outermost)]
             options.append(self._trimmed(_Plan(run, (checked,), limit, tuple(sides))))
-        if first.op is ops.SDIV:  # a lower limit leaves room for the neighbours of what is checked
-            bases = dict.fromkeys(split_step(each.args[0])[0] for each in run[1:] if each.op is ops.SDIV)
+        if first.op in QUOTIENTS:  # a lower limit leaves room for the neighbours of what is checked
+            bases = dict.fromkeys(split_step(each.args[0])[0] for each in run[1:] if each.op in QUOTIENTS)
             others = [each for each in bases if each not in (*insts, checked) and _may_be_small(each)]
             options += [self._trimmed(_Plan(run, (checked, *each), limit // 2)) for each in ((), others)]
         return options
@@ -121,28 +122,31 @@ class _Planner:
         first = plan.divisions[0]
         assumed: dict[Value, Range] = dict.fromkeys(plan.sides, (1, _SIDE))
         assumed |= dict.fromkeys(plan.checked, (0, plan.limit - 1))
-        if first.op is ops.SDIV and first.args[1] in plan.sides:
+        if first.op in QUOTIENTS and first.args[1] in plan.sides:
             assumed[first] = (0, _SIDE - 1)
         numbers = ShortNumbers(self._ranges, first.block, assumed)
         for count, division in enumerate(plan.divisions):
             grid, divisor = numbers.grid_of(division.args[0]), _whole_divisor(division)
-            if division.op is ops.SDIV:
-                is_quick = grid and grid.magnitude < INTEGER_LIMIT
+            if division.op in QUOTIENTS:
+                least = 1 - INTEGER_LIMIT if division.op is ops.SDIV else 0
+                is_quick = grid and least <= grid.low and grid.high < INTEGER_LIMIT
             else:
                 is_side = isinstance(divisor, Const) or divisor in plan.sides
                 is_quick = grid and grid.steps <= _FLOAT_STEPS and is_side
             if not is_quick:
-                return plan._replace(divisions=plan.divisions[:count])
-        return plan
+                plan = plan._replace(divisions=plan.divisions[:count])
+                break
+        conversions = [inst for inst in run_from(first) if inst.op is ops.UITOFP]
+        return plan._replace(naturals=tuple(filter(numbers.grid_of, conversions)))
 
 
 def _integer_to_check(division: Inst) -> Value | None:
     """An integer dividend that does not look like a hash, or the counter that a float one is made from."""
     value = division.args[0]
-    if division.op is ops.SDIV:
+    if division.op in QUOTIENTS:
         return value if _may_be_small(value) else None
     while isinstance(value, Inst) and value.op is not ops.PHI:
-        if value.op is not ops.SITOFP and not value.op.shape.endswith("-binary"):
+        if value.op not in TO_FLOAT and not value.op.shape.endswith("-binary"):
             return None
         value = value.args[0]
     return value if isinstance(value, Inst) and value.type is I32 else None
@@ -181,6 +185,8 @@ class _Rewriter:
             return
 
         def rewrite(build: Builder, inst: Inst, args: list[Value]) -> Value | None:
+            if inst in plan.naturals:
+                return build.cast(ops.SITOFP, args[0], inst.type)
             return self._quotient(build, inst, args[0]) if inst in plan.divisions else None
 
         insts = run_from(plan.divisions[0])
@@ -195,7 +201,7 @@ class _Rewriter:
             return build.compare(ops.EQ, build.binary(ops.AND, checked, i32(-plan.limit)), i32(0))
         ahead = Builder.before(self._anchors[first][1])
         limit: Value = i32(plan.limit)
-        if first.op is ops.SDIV and first.args[1] in plan.sides:
+        if first.op in QUOTIENTS and first.args[1] in plan.sides:
             rows = ahead.binary(ops.MUL, first.args[1], i32(_SIDE))
             limit = ahead.select(ahead.compare(ops.SLT, rows, limit), rows, limit)
         joined = _joined(ahead, [ahead.binary(ops.ADD, side, i32(-1)) for side in plan.sides])
@@ -208,6 +214,10 @@ class _Rewriter:
         if division.op is ops.FDIV:
             high, low = (build.binary(ops.FMUL, dividend, part) for part in _split(before_nest, divisor))
             return build.binary(ops.FADD, high, low)
+        if division.op is ops.UDIV:  # any huge divisor gives 0
+            divisor = before_loop.select(
+                before_loop.compare(ops.SLT, divisor, i32(0)), i32(2**31 - 1), divisor
+            )
         return small_quotient(build, dividend, biased_reciprocal(before_loop, divisor))
 
 

@@ -12,7 +12,7 @@ from toolchain.analysis.loops import Loop
 from toolchain.analysis.ranges import Ranges, full_range
 from toolchain.analysis.travel import UNSIGNED, strict_form
 from toolchain.edit.cloning import Duplicator, can_copy
-from toolchain.edit.loops import add_header, offset_by
+from toolchain.edit.loops import add_header, delay_steps, offset_by
 from toolchain.edit.rewiring import flow_with_preheaders, keep_only_edge
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -130,6 +130,7 @@ def _unroll(plan: _Plan, duplicator: Duplicator) -> None:
     assert strict
     op = strict.op if test.op not in UNSIGNED else ops.ULT if step > 0 else ops.UGT
     set_count(loop, DONE)
+    delay_steps(loop)
 
     # A round may start if the trip before it, or one imagined before the first, passes this nearer bound.
     ahead = Builder.before(preheader.terminator)

@@ -26,7 +26,7 @@ from toolchain.opt.unrolling import DONE, MOST_ASKED_FOR, asked_count, is_hot, r
 _LIMITS = {"2": (160, 1200, 1600), "3": (400, 2400, 4000)}
 _COUNTING = 3  # instructions a trip
 _GOOD_SHARE = 0.1
-_MOST_TRIPS = 64
+_MOST_TRIPS = 80
 _TALLEST_NEST = 3
 _MOST_COPIED = 6000  # instructions for one function, counted before they fold
 
@@ -66,11 +66,15 @@ def run(function: Function) -> bool:
 
 
 def _count(loop: Loop, most_trips: int, budget: int, ranges: Callable[[], Ranges]) -> _Plan | None:
+    test = exit_test(loop)
+    if test and (test.trip_count or 0) > most_trips and len(loop.exits) == 1:
+        return None
     start = starting_constants(loop)
     if estimate := start and run_to_end(loop, start, most_trips, budget):
         return _Plan(loop, estimate)
-    test = exit_test(loop) if loop.height == 1 and len(loop.entries) == 1 else None
-    relative = test and relative_count(test, ranges, loop.entries[0])
+    if test is None or loop.children or len(loop.entries) > 1:
+        return None
+    relative = relative_count(test, ranges, loop.entries[0])
     if not relative or relative.trips > most_trips:
         return None
     size = relative.trips * max(code_size(loop.blocks) - _COUNTING, 1)
