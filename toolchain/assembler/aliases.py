@@ -2,8 +2,9 @@
 
 from toolchain.assembler.syntax import AssemblyError, Token
 from toolchain.support.spelling import did_you_mean
+from toolchain.target.features import ARCHITECTURES
 from toolchain.target.instruction import Instruction
-from toolchain.target.machine import Machine
+from toolchain.target.machine import Machine, instruction_set
 
 # A name that differs from ours only in its case needs no entry.
 _RENAMED = {
@@ -42,7 +43,6 @@ _NEVER_RAN = """
     RSUBIKC SLEEP SYNC BOXTEST TRITEST SPHERE_TEST SETBOXPIPE SETTRIPIPE LOADPIPEGLB LOADPIPELOC
     STARTSW STREAMW ENDSW STARTSR STREAMR ENDSR STRSIZE STRSCHED SETSTRID GETSTRID
 """
-_MIPS = "addiu addu subu lui jal jr beq bne lwc1 swc1 mtc1 sll slt move"
 
 
 def instruction_for(machine: Machine, mnemonic: Token) -> Instruction:
@@ -59,6 +59,8 @@ def instruction_for(machine: Machine, mnemonic: Token) -> Instruction:
 
 def sequel_of(machine: Machine, mnemonic: str, operands: list[int]) -> tuple[Instruction, list[int]] | None:
     """The second instruction, where a name stands for two."""
+    if mnemonic in machine.instructions:
+        return None
     if mnemonic in _UNDELAYED:
         return machine.roles.nop, []
     if mnemonic in _PAIRS:
@@ -70,6 +72,6 @@ def sequel_of(machine: Machine, mnemonic: str, operands: list[int]) -> tuple[Ins
 def _refusal(machine: Machine, name: str) -> str:
     if name.upper() in _NEVER_RAN.upper().split():
         return f"instruction '{name}' is not supported: simtrax refuses it or runs it wrongly"
-    if name in _MIPS.split():
-        return f"'{name}' is a MIPS instruction; the output of simtrax 2016's compiler is not supported"
+    if any(row.name == name for row in instruction_set(ARCHITECTURES[-1]).rows):
+        return f"'{name}' is a MIPS instruction of simtrax 2016, which needs -march={ARCHITECTURES[-1]}"
     return f"unknown instruction '{name[:40]}'{did_you_mean(name, machine.instructions)}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from toolchain.assembler import directives, instructions
 from toolchain.assembler.builder import Builder
-from toolchain.assembler.dialect import dialect_of
+from toolchain.assembler.dialect import Dialect, dialect_of
 from toolchain.assembler.finish import finish
 from toolchain.assembler.syntax import AssemblyError, Tokens, without_block_comments
 from toolchain.objects.code import decode, unpack_code
@@ -64,7 +64,7 @@ def assemble_for(machine: Machine, text: str, name: str, own_lines: bool = False
     if "\0" in text:
         raise ToolError(f"{name}: this is a binary file, not assembly text")
     text = without_block_comments(text)
-    builder = Builder(dialect_of(text, name), machine)
+    builder = Builder(*_dialect_and_machine(text, name, machine))
     own_lines = own_lines and not re.search(r"(?m)^[ \t]*\.loc\s", text)
     lines = text.split("\n")
     errors: list[Diagnostic] = []
@@ -85,6 +85,17 @@ def assemble_for(machine: Machine, text: str, name: str, own_lines: bool = False
         return finish(builder)
     except AssemblyError as error:
         raise ToolError.of([_diagnostic(error, name, builder.line, lines[builder.line - 1])]) from None
+
+
+def _dialect_and_machine(text: str, name: str, machine: Machine) -> tuple[Dialect, Machine]:
+    dialect = dialect_of(text, name)
+    if dialect.is_2016:
+        mnemonics = set(re.findall(r"(?m)^[ \t]*(\w+)(?![\w.$]*:)", text)) - {"REG"}
+        if machine.lanes or not mnemonics <= {row.spelling(2016) for row in machine.instructions.values()}:
+            from toolchain.assembler.dialect2016 import adapted
+
+            return adapted(dialect, machine, mnemonics)
+    return dialect, machine
 
 
 def _diagnostic(error: AssemblyError, name: str, number: int, line: str) -> Diagnostic:

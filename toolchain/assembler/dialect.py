@@ -15,6 +15,7 @@ class Dialect(NamedTuple):
     declares_registers: bool = False  # it is text for simtrax's own assembler
     is_lenient: bool = False  # as simtrax is: a number may stand for a register, and a missing operand is 0
     is_2016: bool = False
+    has_high_and_low: bool = False  # as its first two registers, which we number otherwise
 
 
 def dialect_of(text: str, name: str) -> Dialect:

@@ -9,9 +9,11 @@ from toolchain.assembler.builder import Builder, Fixup
 from toolchain.assembler.sections import Expansion
 from toolchain.assembler.syntax import AssemblyError, Token, Tokens
 from toolchain.objects.code import (
+    BY_HOLDER,
     INSTRUCTION_BYTES,
     OPTIONAL_OPERANDS,
     encode,
+    exchanged,
     needs_operand_list,
     operand_offsets,
     pack_code,
@@ -76,6 +78,8 @@ def add_instruction(builder: Builder, mnemonic: Token, tokens: Tokens) -> None:
 
 
 def _emit(builder: Builder, row: Instruction, operands: list[int]) -> bytes:
+    if builder.dialect.has_high_and_low and operands:
+        operands = exchanged(row, operands)
     encoded = pack_code([encode(row, *operands)])
     builder.section.data += encoded
     builder.fresh_labels.clear()
@@ -111,11 +115,14 @@ def _operands(builder: Builder, row: Instruction, tokens: Tokens) -> list[int]:
         if turn and tokens.accept(",") and tokens.at_end and not builder.dialect.is_lenient:
             raise tokens.current.error("an operand")
         if row.operands[turn:] == "gh" and tokens.current.text in builder.dialect.registers:
-            _check_number_follows(builder, tokens)
+            operands[turn] = _number_unless_given(builder, tokens)
             places[turn:] = turn + 1, turn
         place = places[turn]
         is_required = place == turn and row.operands[place] not in OPTIONAL_OPERANDS
-        if not tokens.at_end:
+        if row.access_bytes and row.operands[place - 1 :] == "ir" and tokens.accept("("):
+            operands[place] = _register(builder, tokens)
+            tokens.expect(")")
+        elif not tokens.at_end:
             operands[place] = _operand(builder, row, place, tokens)
         elif is_required and not builder.dialect.is_lenient:
             raise _count_error(row, tokens)
@@ -128,10 +135,13 @@ def _operands(builder: Builder, row: Instruction, tokens: Tokens) -> list[int]:
     return operands
 
 
-def _check_number_follows(builder: Builder, tokens: Tokens) -> None:
+def _number_unless_given(builder: Builder, tokens: Tokens) -> int:
     """Text for simtrax 2016 has the register first. We export the number after it, which it ignores."""
+    if builder.machine.lanes:
+        return BY_HOLDER
     if tokens.following.kind == "end" and builder.dialect.registers[tokens.current.text] != registers.ZERO:
         raise tokens.current.error("the number of a global register")
+    return 0
 
 
 def _count_error(row: Instruction, tokens: Tokens) -> AssemblyError:

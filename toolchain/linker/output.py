@@ -13,8 +13,10 @@ from toolchain.objects.code import encode, unpack_code, unpack_words
 from toolchain.objects.image import Encoded, Image, ImageSymbol, Line, position_in
 from toolchain.target.entries import VOID_ENTRIES
 from toolchain.target.machine import Machine
+from toolchain.target.registers import span
 
 _HEAP_BREAK = "__heap_break"
+_LINKER_S_REGISTERS = span(0, 19)  # those that the code which it adds may write
 
 
 def start_up_code(program: Program, layout: Layout, machine: Machine) -> list[Encoded]:
@@ -31,7 +33,15 @@ def start_up_code(program: Program, layout: Layout, machine: Machine) -> list[En
         destructors=listed(layout.destructors),
         exit=program.address_of(exit_function) if exit_function else None,
     )
-    return startup.start_up(machine, calls, layout.first_stack_pointer)
+    opens_ring = bool(program.entry and machine.lanes) and _may_lose_lanes(layout, machine)
+    return startup.start_up(machine, calls, layout.first_stack_pointer, opens_ring)
+
+
+def _may_lose_lanes(layout: Layout, machine: Machine) -> bool:
+    from toolchain.objects.lanes import registers_at_risk
+
+    code = (encoded for piece in layout.code for encoded in unpack_code(bytes(piece.section.data)))
+    return bool(registers_at_risk(machine, code, scalars=_LINKER_S_REGISTERS))
 
 
 def build_image(program: Program, layout: Layout, machine: Machine, checks: Sequence[Check]) -> Image:

@@ -26,6 +26,7 @@ from toolchain.target.trax import HALT_EXIT
 VARIABLES_SYMBOL = "__set_variables"
 
 _VALUE, _OFFSET = ARGUMENTS[:2]
+_SET_UP = 2  # the instructions that set the zero register and the stack pointer
 _UNROLLING = 32  # a run of equal words becomes a loop if it is at least twice as long as this
 
 
@@ -43,7 +44,7 @@ class Calls(NamedTuple):
 _Line = tuple[str, *tuple[int, ...]]  # a mnemonic and its operands
 
 
-def start_up(machine: Machine, calls: Calls, stack_pointer: int) -> list[Encoded]:
+def start_up(machine: Machine, calls: Calls, stack_pointer: int, opens_ring: bool = False) -> list[Encoded]:
     first_calls = list(calls.constructors)
     if calls.set_variables is not None:
         first_calls.insert(0, calls.set_variables)
@@ -56,7 +57,12 @@ def start_up(machine: Machine, calls: Calls, stack_pointer: int) -> list[Encoded
         code.append(("ADDI", ARGUMENTS[0], ZERO, 1))
         code += _call(calls.entry, ("ADDI", ARGUMENTS[1], ZERO, ARGV))
         code += _shut_down(calls)
-    return _encoded(machine, code)
+    encoded = _encoded(machine, code)
+    if opens_ring:
+        from toolchain.objects.lanes import open_ring
+
+        encoded[_SET_UP:_SET_UP] = open_ring(machine, _SET_UP)
+    return encoded
 
 
 def _call(address: int, delay_slot: _Line = ("NOP",)) -> list[_Line]:

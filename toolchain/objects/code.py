@@ -20,6 +20,7 @@ from toolchain.target.machine import Machine
 _INSTRUCTION = struct.Struct("<4I")
 INSTRUCTION_BYTES = _INSTRUCTION.size
 OPTIONAL_OPERANDS = {"h": registers.ZERO, "n": 0}  # with what they are when left out
+BY_HOLDER = 0xFFFFFFFF  # as a global register's number: only the register that holds it tells
 
 _OPERAND_WORDS = 3
 _WORD_MASK = 0xFFFFFFFF
@@ -117,11 +118,12 @@ def operand_text(letter: str, value: int) -> str:
 def operand_texts(row: Instruction, operands: Sequence[int], references: Mapping[int, str] = {}) -> list[str]:
     """As assembly spells them. A reference is shown in place of the word at its offset."""
     offsets = operand_offsets(row)
+    unwritten = {"g": BY_HOLDER} if "g" in row.operands and BY_HOLDER in operands else OPTIONAL_OPERANDS
     texts = []
     for place, (letter, value) in enumerate(zip(row.operands, operands, strict=True)):
         if references and offsets.get(place) in references:
             texts.append(references[offsets[place]])
-        elif value != OPTIONAL_OPERANDS.get(letter):
+        elif value != unwritten.get(letter):
             texts.append(operand_text(letter, value))
     return texts
 
@@ -133,7 +135,16 @@ def instruction_text(row: Instruction, operands: Sequence[int], references: Mapp
 
 def registers_of(machine: Machine, encoded: Encoded) -> list[int]:
     row, operands = decode(machine, encoded)
-    return [value for letter, value in zip(row.operands, operands, strict=True) if letter in REGISTER_LETTERS]
+    return [*(operands[place] for place in row.places(REGISTER_LETTERS)), *row.implicit_results]
+
+
+def exchanged(row: Instruction, operands: Sequence[int]) -> list[int]:
+    """Between our numbering and simtrax's, in a program that uses HI and LO."""
+    pairs = zip(row.operands, operands, strict=True)
+    return [
+        registers.EXCHANGED.get(value, value) if letter in REGISTER_LETTERS else value
+        for letter, value in pairs
+    ]
 
 
 def registers_named(machine: Machine, code: Iterable[Encoded]) -> set[int]:

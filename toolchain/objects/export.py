@@ -9,7 +9,9 @@ from functools import partial
 from typing import NamedTuple
 
 from toolchain.objects.code import (
+    BY_HOLDER,
     decode,
+    exchanged,
     operand_text,
     operand_texts,
     pack_code,
@@ -51,13 +53,14 @@ def export_simtrax(year: int, image: Image) -> Exported:
     machine = image.machine
     code = adapted_code(image, machine, year)
     count = registers_needed(machine, code)
+    has_high_and_low = _has_high_and_low(machine, code)
     directive = ".long" if year == 2014 else ".4byte"
     words = [f"\t{directive}\t{signed(word)}" for word in unpack_words(image.data)]
     lines = [
         _FIRST_LINE,
         *(f"\tREG\t{name}" for name in registers.NAMES[registers.ZERO : count]),
         "start:" if year == 2014 else ".start:",
-        *(_instruction(machine, encoded, year) for encoded in code),
+        *(_instruction(machine, encoded, year, has_high_and_low) for encoded in code),
         *(["constants:", *words] if words else []),
         *(["finish:"] if year == 2016 else []),
     ]
@@ -76,8 +79,20 @@ def _untaught(machine: Machine, code: list[Encoded]) -> str:
     return listed and f"simtrax must be taught the instructions of the machine '{machine.name}': {listed}"
 
 
-def _instruction(machine: Machine, encoded: Encoded, year: int) -> str:
+def _has_high_and_low(machine: Machine, code: list[Encoded]) -> bool:
+    decoded = [decode(machine, encoded) for encoded in set(code)] if machine.lanes else []
+    if not any(row.uses_high_and_low for row, _ in decoded):
+        return False
+    bases = [operands[row.indexed_operand] for row, operands in decoded if row.indexed_operand is not None]
+    if any(registers.ZERO <= base <= registers.LO for base in bases):
+        raise ToolError("a program that uses HI and LO can index only the registers from r19 up")
+    return True
+
+
+def _instruction(machine: Machine, encoded: Encoded, year: int, has_high_and_low: bool) -> str:
     row, operands = decode(machine, encoded)
+    if has_high_and_low:
+        operands = tuple(exchanged(row, operands))
     if "g" not in row.operands:
         texts = operand_texts(row, operands)
     else:
@@ -87,7 +102,7 @@ def _instruction(machine: Machine, encoded: Encoded, year: int) -> str:
             # It reads a register there and ignores what follows, where the number stays for our assembler.
             place = row.operands.index("g")
             number, texts[place] = texts[place], registers.NAMES[operands[holder_place(row)]]
-            if "h" in row.operands:
+            if "h" in row.operands and operands[place] != BY_HOLDER:
                 texts.append(number)
     return f"\t{row.spelling(year)}\t{', '.join(texts)}".rstrip()
 

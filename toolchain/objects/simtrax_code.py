@@ -6,7 +6,7 @@ are taken from the ones that the program never names, and set by a detour from i
 
 from collections.abc import Sequence
 
-from toolchain.objects.code import branch_target, decode, encode, registers_named
+from toolchain.objects.code import BY_HOLDER, branch_target, decode, encode, registers_named
 from toolchain.objects.image import Encoded, Image, symbol_in
 from toolchain.support.diagnostics import ToolError
 from toolchain.target import registers
@@ -29,6 +29,9 @@ def adapted_code(image: Image, machine: Machine, year: int) -> list[Encoded]:
 
 
 def _refuse_missing(image: Image, machine: Machine, year: int) -> None:
+    if machine.lanes and year == 2014:
+        flag = f"-march={machine.features.architecture}"
+        raise ToolError(f"simtrax 2014 cannot run this image; drop {flag}, or export it for simtrax-2016")
     for address, encoded in enumerate(image.code):
         row, operands = decode(machine, encoded)
         if row.spelling(year) is None and not _is_optional_clock(machine, row, operands):
@@ -86,7 +89,7 @@ def _for_2016(machine: Machine, encoded: Encoded, constants: _Constants) -> Enco
     if "g" not in row.operands:
         return encoded
     place = holder_place(row)
-    if row.operands[place] == "h" and operands[place] != registers.ZERO:
+    if row.operands[place] == "h" and (operands[place] != registers.ZERO or BY_HOLDER in operands):
         return encoded
     adapted = list(operands)
     adapted[place] = constants.register_for(operands[row.operands.index("g")])

@@ -61,7 +61,9 @@ class Simulation:
         if settings.heat_map:
             chip.pixels.count_costs()
         traced = settings.traced_thread
-        watchers = {} if traced is None else {traced: tracing_step(chip, trace)}
+        watchers = {thread.number: chip.step for thread in chip.threads if chip.must_interpret}
+        if traced is not None:
+            watchers[traced] = tracing_step(chip, trace)
         self._engine: Engine
         if settings.native:
             from toolchain.sim.translate.native.engine import NativeEngine

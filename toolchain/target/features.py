@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from toolchain.target.extension import Extension
 
 # The built-in instruction sets, each of which extends the one before. `machine.instruction_set` has the rows.
-ARCHITECTURES = ("trax",)
+ARCHITECTURES = ("trax", "trax2016")
 MIN_REGISTERS = 36
 UNTUNED = "tune=generic"  # the word that puts the usual units back
 

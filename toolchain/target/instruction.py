@@ -13,9 +13,11 @@ which all four lanes count.
 """
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from attrs import field, frozen
+
+from toolchain.target.registers import HI, LO
 
 RESULT_LETTERS = "dtDT"
 SOURCE_LETTERS = "rhtRT"
@@ -35,6 +37,8 @@ class Instruction:
     units: tuple[str, ...] = ()  # it takes a slot of each at issue, and their latencies add up
     needs: Literal["barrel_shift", "hard_float"] | None = None  # the field of Features
     implicit_results: tuple[int, ...] = ()  # registers that it writes without naming them
+    implicit_sources: tuple[int, ...] = ()
+    unclaimed_unit: str | None = None  # one of `units` that must have a free slot, which it leaves free
 
     flow: Flow = "next"
     has_delay_slot: bool = False
@@ -47,6 +51,8 @@ class Instruction:
     is_ordered: bool = False  # it acts on what is neither a register nor a memory, such as the console
     synchronises: bool = False  # it uses a global register, by which threads order themselves
     is_divide: bool = False  # or a square root
+    is_conditional: bool = False  # it may leave its tied operand alone, and never waits for it
+    crosses_lanes: bool = False  # lanes 1 to 3 of its sources count for more than those of a result
     # The last operand is added to the index of this one, which selects another register.
     indexed_operand: int | None = None
     unawaited: tuple[int, ...] = ()  # the operands that simtrax reads even while their results are pending
@@ -68,6 +74,10 @@ class Instruction:
     def is_branch(self) -> bool:
         """Whether it may go elsewhere, and so may not sit in a delay slot."""
         return self.flow not in ("next", "halt")
+
+    @property
+    def uses_high_and_low(self) -> bool:
+        return not {HI, LO}.isdisjoint(self.implicit_results + self.implicit_sources)
 
     @property
     def results(self) -> list[int]:
@@ -122,8 +132,19 @@ class Roles:
     clock: Instruction
 
 
+class LaneRoles(NamedTuple):
+    """The same for whole vectors."""
+
+    splat: Instruction  # of an immediate
+    move: Instruction
+    load: Instruction
+    store: Instruction
+    add_immediate: Instruction
+
+
 @frozen(eq=False)
 class InstructionSet:
     name: str
     rows: tuple[Instruction, ...]
     roles: Roles
+    lanes: LaneRoles | None = None

@@ -6,7 +6,7 @@ from functools import lru_cache
 from attrs import frozen
 
 from toolchain.target.features import Features
-from toolchain.target.instruction import Instruction, InstructionSet, Roles
+from toolchain.target.instruction import Instruction, InstructionSet, LaneRoles, Roles
 from toolchain.target.intrinsics import BY_NAME, Intrinsic
 from toolchain.target.trax import TRAX
 from toolchain.target.units import USUAL_UNITS, Unit
@@ -19,6 +19,7 @@ class Machine:
     instructions: Mapping[str, Instruction]  # by mnemonic, with those that a feature turns off
     by_opcode: Mapping[int, Instruction]
     roles: Roles
+    lanes: LaneRoles | None  # where registers hold vectors
     units: Mapping[str, Unit]
     latencies: Mapping[Instruction, int]  # for a load from main memory, that of a hit
 
@@ -34,6 +35,7 @@ class Machine:
             {row.name: row for row in rows},
             {row.opcode: row for row in rows},
             instruction_set.roles,
+            instruction_set.lanes,
             units,
             {row: sum(units[name].latency for name in row.units) if row.units else 1 for row in rows},
         )
@@ -45,6 +47,9 @@ class Machine:
 
     def has(self, row: Instruction) -> bool:
         return row.needs is None or bool(getattr(self.features, row.needs))
+
+    def offers(self, mnemonic: str) -> bool:
+        return mnemonic in self.instructions and self.has(self.instructions[mnemonic])
 
     def intrinsic(self, name: str) -> Intrinsic | None:
         """A built-in one, or an instruction from a machine file."""
@@ -59,7 +64,11 @@ class Machine:
 
 def instruction_set(architecture: str) -> InstructionSet:
     """The table for one of `features.ARCHITECTURES`."""
-    return {TRAX.name: TRAX}[architecture]
+    if architecture == TRAX.name:
+        return TRAX
+    from toolchain.target.trax2016 import TRAX_2016
+
+    return TRAX_2016
 
 
 @lru_cache(maxsize=64)

@@ -41,6 +41,8 @@ def _notes(row: Instruction) -> str:
         (row.has_delay_slot, "delay slot"),
         (row.is_branch and not row.has_delay_slot, "no delay slot"),
         (row.reads or row.writes, "main memory" if "main" in (row.reads, row.writes) else "local store"),
+        (row.places("DRT"), "four lanes"),
+        (row.is_conditional, "does not wait for d"),
         (row.writes_carry, "sets carry"),
         (row.may_trap, "may end the run"),
         (unawaited, f"does not wait for {unawaited}"),

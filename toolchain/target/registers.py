@@ -25,6 +25,12 @@ RESULTS = span(3, 4)
 ARGUMENTS = span(5, 10)
 CALLEE_SAVED = span(19, 31) + span(80, 123)
 
+LANES = 4  # of each register, where the machine has vectors
+# Where a 64-bit product, and a remainder and a quotient, go. simtrax has them first among the declared
+# registers, so in its text for such a program they change places with our zero and our stack pointer.
+HI, LO = r(2), r(18)
+EXCHANGED = {ZERO: HI, HI: ZERO, STACK_POINTER: LO, LO: STACK_POINTER}
+
 # Argument word k has its place in memory at `r1 + ARGUMENT_AREA + 4 * k`, as under the 2014 backend. That
 # area is aligned to STACK_ALIGNMENT, so at a call `r1` itself is 4 modulo 8.
 ARGUMENT_AREA = 4

@@ -23,6 +23,8 @@ _FUNCTIONS = {
     # Where the signs differ, the unsigned order is reversed. Flipping the sign bits would be slower.
     "signed_less": "{0} < {1} if {0} ^ {1} < 0x80000000 else {0} > {1}",
     "truncate": "int({0})",  # of a float that is in the range of a signed word
+    "quotient": "int({0} / {1})",  # of signed words, for which a double is exact enough
+    "popcount": "{0}.bit_count()",
     # CPython exchanges the operands of a sum or a product, until it has run them a few times.
     "add": "{0} + {1} if {0} == {0} else {0}",
     "multiply": "{0} * {1} if {0} == {0} else {0}",
@@ -106,7 +108,7 @@ def _bounds(node: ast.expr) -> Bounds:
             return value, value
         case ast.Name():
             return 0, WORD
-        case ast.Call(func=ast.Name(id="signed" | "truncate")):
+        case ast.Call(func=ast.Name(id="signed" | "truncate" | "quotient" | "popcount")):
             return -SIGN, SIGN - 1
         case ast.IfExp(body=chosen, orelse=other):
             ends = (*_bounds(chosen), *_bounds(other))

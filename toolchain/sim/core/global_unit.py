@@ -3,6 +3,7 @@
 from array import array
 from functools import partial
 
+from toolchain.objects.code import BY_HOLDER
 from toolchain.sim.core.formulas import WORD
 from toolchain.sim.core.meanings import Action
 from toolchain.sim.core.op import Op
@@ -78,6 +79,8 @@ class GlobalUnit:
 
     def _named(self, thread: Thread, op: Op, number: int, holder: int) -> int:
         """Assembly for 2014 alone leaves `holder` as r0; exporting it for 2016 supplies a register."""
+        if number == BY_HOLDER:
+            return _existing(thread.words[holder])
         if holder != registers.ZERO and thread.words[holder] != number and not self._strictness.lenient:
             raise Trap(
                 f"{op.name} names global register {number}, but {registers.NAMES[holder]}, "

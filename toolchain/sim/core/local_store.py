@@ -34,6 +34,11 @@ class LocalStore:
             raise Trap(f"load from {self._describe(address)}")
         return int.from_bytes(thread.local[address : address + size], "little")
 
+    def write(self, thread: Thread, address: int, data: bytes) -> None:
+        if not self.first_writable <= address <= self.size - len(data):
+            raise Trap(f"store to {self._describe(address)}")
+        thread.local[address : address + len(data)] = data
+
     def indices(self, size: int, is_store: bool) -> dict[int, int]:
         """For the usual addresses that are aligned and allowed, the index in a view of that size."""
         first = self.first_writable if is_store else self.first_readable
@@ -61,13 +66,11 @@ class LocalStore:
         return 0 if self.heap_end_index is None else thread.local_words[self.heap_end_index]
 
     def _load(self, thread: Thread, op: Op) -> None:
-        thread.words[op.a] = self.read(thread, _address(thread, op), op.row.access_bytes)
+        thread.words[op.a] = self.read(thread, address_of(thread, op), op.row.access_bytes)
 
     def _store(self, thread: Thread, op: Op) -> None:
-        address, size = _address(thread, op), op.row.access_bytes
-        if not self.first_writable <= address <= self.size - size:
-            raise Trap(f"store to {self._describe(address)}")
-        thread.local[address : address + size] = thread.words[op.a].to_bytes(4, "little")[:size]
+        data = thread.words[op.a].to_bytes(4, "little")
+        self.write(thread, address_of(thread, op), data[: op.row.access_bytes])
 
     def _describe(self, address: int) -> str:
         if address < self.first_readable:
@@ -77,9 +80,11 @@ class LocalStore:
         return f"local address {signed(address)}, outside the local store of {self.size} bytes"
 
 
-def _address(thread: Thread, op: Op) -> int:
-    offset = op.c if op.row.operands[2] == "i" else thread.words[op.c]
-    return (thread.words[op.b] + offset) & WORD
+def address_of(thread: Thread, op: Op) -> int:
+    letters, words = op.row.operands, thread.words
+    return (
+        (op.b if letters[1] == "i" else words[op.b]) + (op.c if letters[2] == "i" else words[op.c])
+    ) & WORD
 
 
 @lru_cache(maxsize=12)

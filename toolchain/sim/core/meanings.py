@@ -14,13 +14,16 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from attrs import frozen
 
-from toolchain.target.instruction import Instruction
-from toolchain.target.machine import Machine
+from toolchain.target import registers
 
 if TYPE_CHECKING:
     from toolchain.target.extension import CustomInstruction
 
 Kind = Literal["int", "float"]
+
+# In a thread's register file. Lane k of a register is k strides after it.
+TEMPORARY = registers.COUNT + 2
+LANE_STRIDE = 512
 
 
 @frozen
@@ -72,6 +75,19 @@ class Action(Enum):
     DRAW_RANDOM = auto()
     PRINT_REGISTER = auto()
     PRINT_FORMATTED = auto()
+    MOVE_IF_SET = auto()
+    MOVE_IF_CLEAR = auto()
+    LOAD_SIGNED = auto()
+    LOAD_LANES = auto()
+    STORE_LANES = auto()
+    ACCESS_LEFT = auto()
+    ACCESS_RIGHT = auto()
+    IF_FLAG = auto()
+    UNLESS_FLAG = auto()
+    JUMP_AND_LINK = auto()
+    ADD_CHECKED = auto()
+    TRAP_IF_EQUAL = auto()
+    WIDEN_FLOAT = auto()
 
 
 class Subroutine(NamedTuple):
@@ -80,7 +96,22 @@ class Subroutine(NamedTuple):
     instruction: "CustomInstruction"
 
 
-Meaning = Formula | Branch | Action | Subroutine
+class Assignment(NamedTuple):
+    """Each text is an index into the register file, with `{n}` for operand n, or after `#` a number."""
+
+    target: str
+    formula: Formula
+    sources: tuple[str, ...]
+
+
+class Assignments(NamedTuple):
+    """An instruction that computes several words, such as a vector's lanes, one after another."""
+
+    steps: tuple[Assignment, ...]
+    divisions: tuple[tuple[str, ...], ...] = ()  # the dividends and divisors to check first
+
+
+Meaning = Formula | Branch | Action | Subroutine | Assignments
 
 
 def _integer(text: str, carry: str = "") -> Formula:
@@ -187,12 +218,6 @@ _TABLE: dict[str, Meaning] = {
     "CLOCK": Action.READ_CLOCK,
 }
 MEANINGS = {name: meaning for names, meaning in _TABLE.items() for name in names.split()}
-
-
-def meaning_on(machine: Machine, row: Instruction) -> Meaning:
-    extension = machine.features.extension
-    custom = extension and extension.instruction(row.name)
-    return Subroutine(custom) if custom else MEANINGS[row.name]
 
 
 # simtrax reads their second operand as a register, though it means nothing.

@@ -6,7 +6,7 @@ from attrs import Factory, define
 
 from toolchain.objects.code import decode, instruction_text
 from toolchain.objects.image import Encoded
-from toolchain.sim.core.meanings import COPY, Action, Meaning, meaning_on
+from toolchain.sim.core.meanings import COPY, MEANINGS, Action, Assignments, Meaning, Subroutine
 from toolchain.target import registers
 from toolchain.target.instruction import RESULT_LETTERS, Instruction
 from toolchain.target.machine import Machine
@@ -60,8 +60,28 @@ class Op:
     def is_move(self) -> bool:
         return self.meaning is COPY and bool(self.reads)
 
+    @property
+    def selects_result(self) -> bool:
+        """Whether only running it tells which register it writes, if any."""
+        return self.row.is_conditional or self.meaning is Action.WRITE_INDIRECT
+
+    @property
+    def is_beyond_2014(self) -> bool:
+        """Whether it is kept out of that generation's queue for the write port."""
+        return isinstance(self.meaning, Subroutine | Assignments)
+
     def __str__(self) -> str:
         return instruction_text(self.row, self.operands).replace("\t", " ")
+
+
+def meaning_on(machine: Machine, row: Instruction) -> Meaning:
+    extension = machine.features.extension
+    custom = extension and extension.instruction(row.name)
+    if custom or row.name in MEANINGS:
+        return Subroutine(custom) if custom else MEANINGS[row.name]
+    from toolchain.sim.core.meanings2016 import MEANINGS_2016
+
+    return MEANINGS_2016[row.name]
 
 
 def decode_op(machine: Machine, pc: int, encoded: Encoded) -> Op:
@@ -70,11 +90,15 @@ def decode_op(machine: Machine, pc: int, encoded: Encoded) -> Op:
     meaning = meaning_on(machine, row)
 
     sources = row.sources
-    reads = [operands[place] for place in sources]
+    reads = [*(operands[place] for place in sources), *row.implicit_sources]
     if meaning is Action.HINT and a:
         reads += registers.ARGUMENTS[:2]
     results = [operands[place] for place in row.results if place != row.indexed_operand]
     results += row.implicit_results
+    writes = [*results, CARRY] if row.writes_carry else results
+    awaited = [place for place in sources if place not in row.unawaited]
+    if row.is_conditional:
+        results, awaited = [], awaited[1:]
 
     is_load = meaning is Action.LOAD
     is_unusual = is_load or row.unawaited or row.awaits_immediate or row.indexed_operand is not None
@@ -87,13 +111,13 @@ def decode_op(machine: Machine, pc: int, encoded: Encoded) -> Op:
         b=b,
         c=c,
         reads=[*reads, CARRY] if row.reads_carry else reads,
-        writes=[*results, CARRY] if row.writes_carry else results,
+        writes=writes,
         results=results,
         dest=results[0] if results else NOWHERE,
-        waits=[operands[place] for place in sources if place not in row.unawaited],
+        waits=[*(operands[place] for place in awaited), *row.implicit_sources],
         unawaited=[operands[place] for place in row.unawaited],
         latency=machine.latencies[row],
-        is_plain=not is_unusual,
+        is_plain=not (is_unusual or row.is_conditional),
         is_load=is_load,
         is_branch=row.is_branch,
         has_delay_slot=row.has_delay_slot,

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from toolchain.objects.image import Image
 from toolchain.sim.core.handlers import generate_handler
 from toolchain.sim.core.local_store import LocalStore
-from toolchain.sim.core.meanings import READ_UNUSED_OPERAND, Action, Formula, Subroutine, meaning_on
-from toolchain.sim.core.op import Op, decode_op
+from toolchain.sim.core.meanings import READ_UNUSED_OPERAND, Action, Assignments, Formula, Subroutine
+from toolchain.sim.core.op import Op, decode_op, meaning_on
 from toolchain.sim.core.thread import Handler, Thread
 from toolchain.sim.core.traps import Trap
 from toolchain.target import registers
@@ -61,6 +61,10 @@ class Program(dict[int, Op]):
             if op.name not in self._subroutines:
                 self._subroutines[op.name] = SubroutineRunner(op.meaning.instruction).run
             return self._subroutines[op.name]
+        if isinstance(op.meaning, Assignments):
+            from toolchain.sim.core.unit2016 import assignments_handler
+
+            return assignments_handler(op.row, op.meaning)
         return generate_handler(op.row, op.meaning)
 
     def sees_time(self) -> bool:

@@ -10,8 +10,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from attrs import Factory, define
 
 from toolchain.sim.core.caches import Caches
-from toolchain.sim.core.meanings import Action, Subroutine
-from toolchain.sim.core.op import FILE_SIZE, Op
+from toolchain.sim.core.meanings import Action
+from toolchain.sim.core.op import FILE_SIZE, NOWHERE, Op
 from toolchain.sim.core.traps import Strictness, Trap
 from toolchain.target import registers
 from toolchain.target.config import Config
@@ -135,6 +135,11 @@ class Scoreboard:
             self._unfold()
         return max([self.now, *(self._ready[register] for register in op.waits + op.branch_waits)])
 
+    def ready_at(self, register: int) -> int:
+        if self._state is not None:
+            self._unfold()
+        return self._ready[register]
+
     def pending_load(self, address: int, op: Op) -> Op | None:
         """The missed load of a word that will not have finished when `op` issues."""
         for register, (load, loaded, cycle) in sorted(self._misses.items()):
@@ -157,8 +162,8 @@ class Scoreboard:
             latency = self.caches.load(address, now)
             if latency > self.caches.hit_latency:
                 self._misses[op.dest] = (op, address, now + latency)
-        elif op.meaning is Action.WRITE_INDIRECT:
-            results = [next(notes)]
+        elif op.selects_result:
+            results = [] if (selected := next(notes)) == NOWHERE else [selected]
         elif op.meaning is Action.READ_INDIRECT:
             self._check_ready(op, next(notes), now)
         for register in self._unawaited(op):
@@ -209,7 +214,7 @@ class Scoreboard2014(Scoreboard):
     def _write(self, op: Op, register: int, cycle: int) -> None:
         claimed, due = self._claimed, cycle
         cancelled = self._ready[register]
-        if isinstance(op.meaning, Subroutine):  # no simtrax has it, so it is kept out of the queue
+        if op.is_beyond_2014:
             claimed.discard(cancelled)
             self._ready[register] = 0
             return

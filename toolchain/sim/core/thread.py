@@ -7,6 +7,7 @@ from functools import cache
 from toolchain.objects.image import Image
 from toolchain.sim.core.calls import CallStack
 from toolchain.sim.core.clock import Clock
+from toolchain.sim.core.meanings import LANE_STRIDE
 from toolchain.sim.core.op import CARRY, FILE_SIZE, TEMPORARIES, Op
 from toolchain.sim.core.shape import Shape
 from toolchain.support.diagnostics import ToolError
@@ -25,7 +26,9 @@ _GARBAGE_PERIOD = 1021
 class Thread:
     """Its registers are one buffer, seen as `words` and as `floats`, and so is its local store."""
 
-    def __init__(self, number: int, shape: Shape, local: memoryview, clock: Clock, calls: CallStack) -> None:
+    def __init__(
+        self, number: int, shape: Shape, local: memoryview, clock: Clock, calls: CallStack, lanes: int = 1
+    ) -> None:
         self.number = number
         self.clock = clock
         self.calls = calls
@@ -35,7 +38,8 @@ class Thread:
         self.branch: Op | None = None  # the one in whose delay slot `pc` is
         self.status: int | None = None  # once it has halted
 
-        file = memoryview(bytearray(_garbage(4 * (FILE_SIZE + TEMPORARIES))))
+        size = FILE_SIZE + TEMPORARIES if lanes == 1 else lanes * LANE_STRIDE
+        file = memoryview(bytearray(_garbage(4 * size)))
         self.words, self.floats = file.cast("I"), file.cast("f")
         for name, value in zip(("$TID", "$CID", "$L2ID"), shape.locate(number), strict=True):
             self.words[registers.BY_NAME[name]] = value

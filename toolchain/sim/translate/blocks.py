@@ -65,7 +65,8 @@ def successors(op: Op) -> list[int]:
 
 def can_translate_alone(op: Op) -> bool:
     """Whether it is as its row and its meaning say."""
-    return not (op.is_flawed or (op.is_branch and op.dest in op.reads))
+    is_odd_branch = op.is_branch and (op.dest in op.reads or not isinstance(op.meaning, Branch))
+    return not (op.is_flawed or is_odd_branch)
 
 
 def can_translate(program: Program, pc: int) -> bool:

@@ -6,7 +6,7 @@ from ctypes import addressof, sizeof
 from itertools import pairwise
 
 from toolchain.sim.core.calls import RETURN_DISTANCE
-from toolchain.sim.core.meanings import Action, Subroutine
+from toolchain.sim.core.meanings import Action
 from toolchain.sim.core.op import NOWHERE, Op
 from toolchain.sim.core.program import Program
 from toolchain.sim.translate.native.state import OpRecord, Quirk, Transfer, address_of, zeros
@@ -81,9 +81,9 @@ def _quirks(op: Op) -> int:
     present = {
         Quirk.LOADS: op.is_load,
         Quirk.READS_INDIRECTLY: op.meaning is Action.READ_INDIRECT,
-        Quirk.WRITES_INDIRECTLY: op.meaning is Action.WRITE_INDIRECT,
+        Quirk.WRITES_INDIRECTLY: op.selects_result,
         Quirk.AWAITS_IMMEDIATE: op.row.awaits_immediate and op.b < registers.COUNT,
-        Quirk.IS_SUBROUTINE: isinstance(op.meaning, Subroutine),
+        Quirk.IS_BEYOND_2014: op.is_beyond_2014,
         Quirk.HAS_NO_RESULT: not op.results,
         Quirk.HAS_HOLDER: "h" in op.row.operands,
         Quirk.HAS_LISTS: len(op.waits) > 2 or len(op.results) > 1 or bool(op.unawaited),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from toolchain.scene.memory import CHANNELS
 from toolchain.sim.core import global_unit
 from toolchain.sim.core.calls import RETURN_DISTANCE
-from toolchain.sim.core.meanings import Meaning, Subroutine
+from toolchain.sim.core.meanings import LANE_STRIDE, Meaning, Subroutine
 from toolchain.sim.core.op import CARRY, NOWHERE
 from toolchain.sim.core.pixels import ONE
 from toolchain.sim.core.scoreboard import MAX_WRITE_DELAY
@@ -24,6 +24,8 @@ typedef __INT64_TYPE__ i64;"""
 _CONSTANTS = {
     "REGISTERS": registers.COUNT,
     "GLOBALS": registers.GLOBAL_REGISTERS,
+    "LANES": registers.LANES,
+    "LANE_STRIDE": LANE_STRIDE,
     "ZERO": registers.ZERO,
     "STACK_POINTER": registers.STACK_POINTER,
     "CARRY": CARRY,

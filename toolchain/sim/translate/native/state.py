@@ -42,7 +42,7 @@ class Quirk(IntEnum):
     AWAITS_IMMEDIATE = 8
     HAS_HOLDER = 16  # only simtrax 2016 reads its unawaited register
     HAS_LISTS = 32  # it has more registers than `first_wait`, `second_wait` and `dest`
-    IS_SUBROUTINE = 64  # no simtrax has it, so it is kept out of 2014's queue for the write port
+    IS_BEYOND_2014 = 64  # and so is kept out of 2014's queue for the write port
     HAS_NO_RESULT = 128
 
 

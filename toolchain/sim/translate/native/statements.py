@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from toolchain.sim.core.formulas import SOURCE_NAMES
-from toolchain.sim.core.meanings import Action, Branch, Formula, Kind, Meaning, Subroutine
+from toolchain.sim.core.meanings import Action, Assignments, Branch, Formula, Kind, Meaning, Subroutine
 from toolchain.sim.core.op import Op, formula_operands
 from toolchain.sim.translate.blocks import can_translate_alone
 from toolchain.sim.translate.native.expressions import expression
@@ -37,6 +37,10 @@ _ACTIONS: dict[Meaning, str] = {
     Action.ACQUIRE: "if ({a} >= GLOBALS || GLOBAL({a})) {unusual} GLOBAL({a}) = 1;",
     Action.RELEASE: "if ({a} >= GLOBALS) {unusual} GLOBAL({a}) = 0;",
     Action.DRAW_RANDOM: "r[{A}].f = draw_random(chip);",
+    Action.MOVE_IF_SET: "at = {c} ? {A} : NOWHERE; if ({c}) r[{A}].u = {b};",
+    Action.MOVE_IF_CLEAR: "at = {c} ? NOWHERE : {A}; if (!{c}) r[{A}].u = {b};",
+    Action.LOAD_LANES: "at = {b} + {c}; if (!CAN_READ(at, 16)) {unusual} LOAD_LANES({A}, at);",
+    Action.STORE_LANES: "at = {b} + {c}; if (!CAN_WRITE(at, 16)) {unusual} STORE_LANES({A}, at);",
 }
 # A program that has one of these is timed, and so only stepped.
 _TIMED_ACTIONS: dict[Meaning, str] = {
@@ -70,7 +74,7 @@ class Spelling:
 
 def has_statement(meaning: Meaning, is_timed: bool) -> bool:
     return (
-        isinstance(meaning, Formula | Branch | Subroutine)
+        isinstance(meaning, Formula | Branch | Subroutine | Assignments)
         or meaning in _ACTIONS
         or (is_timed and meaning in _TIMED_ACTIONS)
     )
@@ -90,6 +94,8 @@ def statement(meaning: Meaning, spelling: Spelling) -> str:
         return _computation(meaning, spelling)
     if isinstance(meaning, Subroutine):
         return _call(spelling)
+    if isinstance(meaning, Assignments):
+        return _assignments(meaning, spelling)
     fields = {"unusual": spelling.unusual, "size": str(spelling.row.access_bytes)}
     for place, name in enumerate(SOURCE_NAMES[: len(spelling.row.operands)]):
         fields[name], fields[name.upper()] = spelling.value(place), spelling.numbers[place]
@@ -113,6 +119,22 @@ def _call(spelling: Spelling) -> str:
     results = [f"{spelling.value(place)} = io[{index}];" for index, place in enumerate(row.results)]
     call = f"if (!{subroutine_name(row)}(io)) {spelling.unusual}"
     return " ".join([f"{{ u32 io[{len(row.operands)}];", *sources, call, *results, "}"])
+
+
+def _assignments(meaning: Assignments, spelling: Spelling) -> str:
+    def cell(index: str, kind: Kind = "int") -> str:
+        index = index.format(*spelling.numbers)
+        return index[1:] if index.startswith("#") else f"r[{index}].{'u' if kind == 'int' else 'f'}"
+
+    texts = [f"if (!CAN_DIVIDE({cell(a)}, {cell(b)})) {spelling.unusual}" for a, b in meaning.divisions]
+    for target, formula, sources in meaning.steps:
+        cast = "(i64)" if formula.sources == "int" else ""
+        names = {
+            name: cast + cell(each, formula.sources)
+            for name, each in zip(SOURCE_NAMES, sources, strict=False)
+        }
+        texts.append(f"{cell(target, formula.result)} = {expression(formula.text, names)};")
+    return " ".join(texts)
 
 
 def _computation(formula: Formula, spelling: Spelling) -> str:

@@ -2,7 +2,8 @@
 
 from ctypes import c_int, c_uint32, c_void_p
 
-from toolchain.sim.core.meanings import Branch, Meaning, meaning_on
+from toolchain.sim.core.meanings import Branch, Meaning
+from toolchain.sim.core.op import meaning_on
 from toolchain.sim.translate.native.compiler import Compiler
 from toolchain.sim.translate.native.sources import LOCAL_LIMITS, source
 from toolchain.sim.translate.native.statements import Spelling, decision, has_statement, statement
@@ -16,7 +17,7 @@ class Stepper:
     def __init__(self, machine: Machine, is_timed: bool, compiler: Compiler) -> None:
         cases: dict[str, int] = {}
         self.kinds: dict[Instruction, int] = {}
-        meanings = {row: meaning_on(machine, row) for row in machine.instructions.values()}
+        meanings = {row: meaning_on(machine, row) for row in machine.by_opcode.values()}
         for row, meaning in meanings.items():
             if has_statement(meaning, is_timed):
                 self.kinds[row] = cases.setdefault(_case(row, meaning), len(cases) + 1)

@@ -7,7 +7,7 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from toolchain.sim.core.meanings import Action, Formula, Kind, Subroutine
+from toolchain.sim.core.meanings import Action, Assignments, Formula, Kind, Subroutine
 from toolchain.sim.core.op import Op
 from toolchain.sim.translate.blocks import Block
 from toolchain.target.registers import mask_of
@@ -101,6 +101,8 @@ def _demand_of(op: Op) -> Demand:
             if not tree:
                 return Demand(copies=sources)
             return Demand(*(mask & sources for mask in demand_within(tree.walk())))
+        case Assignments():  # its handler reads the register file
+            return Demand(copies=mask_of(op.reads))
         case Formula() if op.is_move:
             return Demand(copies=1 << op.b)
         case Formula(sources="float"):

@@ -13,8 +13,8 @@ from attrs import frozen
 from toolchain.sim.core import formulas
 from toolchain.sim.core.formulas import SIGN, SOURCE_NAMES, WORD, exact, overflow_of, wrapped
 from toolchain.sim.core.local_store import LocalStore
-from toolchain.sim.core.meanings import DIFFERENCE, SUM, Action, Formula, Kind, Meaning, Subroutine
-from toolchain.sim.core.op import CARRY, Op
+from toolchain.sim.core.meanings import DIFFERENCE, SUM, Action, Branch, Formula, Kind, Meaning, Subroutine
+from toolchain.sim.core.op import CARRY, NOWHERE, Op
 from toolchain.sim.core.pixels import ONE
 from toolchain.sim.translate.python.demand import Demand
 from toolchain.sim.translate.python.source import Source
@@ -51,6 +51,8 @@ class Statements:
             Action.WRITE_INDIRECT: self._write_indirectly,
             Action.DIVIDE: self._divide,
             Action.LOAD: self._load,
+            Action.MOVE_IF_SET: self._move_if,
+            Action.MOVE_IF_CLEAR: self._move_if,
         }
         if not context.is_timed:
             self._writers[Action.STORE] = self._store
@@ -62,7 +64,7 @@ class Statements:
             return True
         if isinstance(op.meaning, Subroutine):
             return not self._tree_of(op, op.meaning)
-        return isinstance(op.meaning, Action) and op.meaning not in self._writers
+        return not isinstance(op.meaning, Formula | Branch) and op.meaning not in self._writers
 
     def write(self, op: Op, demand: Demand) -> None:
         """`demand` is that of the code after it."""
@@ -144,6 +146,14 @@ class Statements:
             kind = source.kind(op.b)
             source.write(op.dest, kind, source.read(op.b, kind), f"R[{op.b}]" if kind == "float" else "")
 
+    def _move_if(self, op: Op, wanted: Kind) -> None:
+        source = self._source
+        old, new, test = (source.read(register, "int") for register in op.reads)
+        holds = test if op.meaning is Action.MOVE_IF_SET else f"not {test}"
+        if self._context.is_timed:
+            source.add(f"note_selected({op.a} if {holds} else {NOWHERE})")
+        source.write(op.a, "int", f"{new} if {holds} else {old}")
+
     def _divide(self, op: Op, wanted: Kind) -> None:
         divisor, dividend = self._source.read(op.b, "int"), self._source.read(op.c, "int")
         quotient = f"{dividend} // {divisor} if {dividend} | {divisor} < 0x80000000"
@@ -190,6 +200,8 @@ class Statements:
         source, size = self._source, op.row.access_bytes
         if op.row.operands[2] == "i":
             address = self._offset(op.b, signed(op.c))
+        elif op.row.operands[1] == "i":
+            address = self._offset(op.c, signed(op.b))
         else:
             address = f"{source.read(op.b, 'int')} + {source.read(op.c, 'int')} & {WORD}"
         is_store = op.meaning is Action.STORE_LOCAL

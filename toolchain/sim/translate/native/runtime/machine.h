@@ -21,6 +21,8 @@ typedef union { u32 u; float f; } Word;
 #define SIGNED(a) ((i64)(i32)(a))
 #define SIGNED_LESS(a, b) ((i32)(a) < (i32)(b))
 #define TRUNCATE(a) ((i64)(i32)(a))
+#define QUOTIENT(a, b) ((a) / (b))
+#define POPCOUNT(a) __builtin_popcount(a)
 #define INVERSE_SQRT(a) DIVIDE(1.0f, SQRT(a))
 
 /* Of two NaNs the first survives, and a new one is negative. A C compiler may change either. */
@@ -54,6 +56,10 @@ typedef u32 __attribute__((aligned(1))) Local4;
 #define IS_WITHIN(first, address, size) !RARELY(address < first || address > (i64)LOCAL_SIZE - size)
 #define CAN_READ(address, size) IS_WITHIN(FIRST_READABLE, address, size)
 #define CAN_WRITE(address, size) IS_WITHIN(FIRST_WRITABLE, address, size)
+
+#define EACH_LANE for (u32 lane = 0; lane < LANES; lane++)
+#define LOAD_LANES(number, address) EACH_LANE r[number + lane * LANE_STRIDE].u = LOCAL(address + 4 * lane, 4)
+#define STORE_LANES(number, address) EACH_LANE LOCAL(address + 4 * lane, 4) = r[number + lane * LANE_STRIDE].u
 
 /* If the statement makes the stack overflow, it is undone. */
 #define GUARD_STACK(statement, unusual) { u32 old = r[STACK_POINTER].u; statement CHECK_STACK(old, unusual) }

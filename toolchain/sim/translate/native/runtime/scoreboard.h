@@ -87,8 +87,8 @@ INLINE int issue(Clock *clock, int is_2014, Op *op, u32 quirks, u32 at)
         return 1;
 
     if (quirks & WRITES_INDIRECTLY)
-        has_hazard |= write_result(clock, is_2014, at, now + latency);
-    else if (is_2014 && quirks & IS_SUBROUTINE)
+        has_hazard |= at != NOWHERE && write_result(clock, is_2014, at, now + latency);
+    else if (is_2014 && quirks & IS_BEYOND_2014)
         FOR_EACH(result, op->results)
             board->ready[*result] = 0;
     else if (quirks & HAS_LISTS)
