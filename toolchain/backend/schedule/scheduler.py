@@ -78,6 +78,8 @@ class _Scheduler:
             done = [pred for pred in preds[block] if pred in end_times]
             likeliest = max(done, key=lambda pred: pred.edge_frequency(block), default=None)
             self._time = end_times[likeliest] if likeliest else 0
+            if len(done) < len(preds[block]):  # what is pending before a loop delays only its first trip
+                self._time += self._divide_latency
             for phi in block.phis:
                 self._ready[phi.dest] = self._ready[phi.sources[likeliest]] if likeliest else 0
             self._schedule_block(block)

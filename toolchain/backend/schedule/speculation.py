@@ -11,7 +11,7 @@ from toolchain.backend.schedule.graph import Node, Run, must_follow
 _MOST_BLOCKS = 8
 _MOST_INSTRUCTIONS = 96
 _MOST_ACCESSES = 32  # that a load may be compared with
-CERTAIN = 0.95
+CERTAIN = 0.94  # a hinted branch passes, however its chance was rounded
 _LEAST_CHANCE = 0.1
 
 
