@@ -3,6 +3,7 @@ import itertools
 from tests.harness.ir_text_tests import read
 from toolchain.analysis.counters import exit_test
 from toolchain.analysis.flow import flow_of
+from toolchain.analysis.induction import linear_values
 from toolchain.ir import ops
 
 NEST = """
@@ -79,3 +80,29 @@ def test_trip_counts_agree_with_running_the_loop():
         assert not found.ends or expected is not None, case
         counted += found.trip_count is not None
     assert counted > 300
+
+
+def test_derived_values_are_linear_in_their_counter():
+    (function,) = read("""
+        function @f(ptr %base, i32 %stride, i32 %n) {
+        entry:
+          jump top
+        top:
+          %i = phi i32 entry: 0, top: %j
+          %j = add i32 %i, 1
+          %row = mul i32 %stride, %j
+          %bytes = shl i32 %row, 2
+          %at = ptradd ptr %base, %bytes
+          %square = mul i32 %i, %j
+          store %at, %square
+          %more = slt i1 %j, %n
+          branch %more, top, done
+        done:
+          return
+        }""").functions
+    base, stride, _ = function.args
+    (loop,) = flow_of(function).loops.inner_first
+    address, square = next(inst for inst in loop.header.insts if inst.op is ops.STORE).args
+    forms = linear_values(loop)
+    assert (forms[address].scale, forms[address].base) == ({(stride,): 4}, {(base,): 1, (stride,): 4})
+    assert square not in forms

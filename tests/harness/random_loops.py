@@ -223,16 +223,22 @@ def _search(rng):
     }}"""
 
 
-def random_program(seed, kernel_count=6):
-    """It prints a checksum after every few loops. Signed arithmetic must wrap."""
+def random_program(seed, kernel_count=5):
+    """It prints a checksum. Signed arithmetic must wrap."""
     rng = random.Random(f"loops {seed}")
     definitions, calls = [_search(rng)], ["    sum += search(ints + 1, 1 + zero);"]
     for number in range(kernel_count):
         kernel, name = Kernel(rng), f"kernel{number}"
         definitions.append(kernel.definition(name))
         calls += kernel.calls(name)
-        if number % 3 == 2:
-            calls.append("    report();")
     # The loop runs once, but makes the kernels look worth unrolling.
-    main = ["int main(void) {", "    fill();", "    do {", *calls, "    } while (zero);", "}\n"]
+    main = [
+        "int main(void) {",
+        "    fill();",
+        "    do {",
+        *calls,
+        "    } while (zero);",
+        "    report();",
+        "}\n",
+    ]
     return "\n".join([_PRELUDE, *definitions, *main])

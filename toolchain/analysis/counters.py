@@ -11,6 +11,10 @@ from toolchain.ir.ops import Op
 from toolchain.ir.types import I1
 from toolchain.ir.values import FALSE, TRUE, Const, Value, const
 
+UNSIGNED = (ops.ULT, ops.ULE, ops.UGT, ops.UGE)
+_UPWARD = {ops.SLT: 0, ops.ULT: 0, ops.NE: 0, ops.SLE: 1, ops.ULE: 1}
+_DOWNWARD = {ops.SGT: 0, ops.UGT: 0, ops.NE: 0, ops.SGE: -1, ops.UGE: -1}
+
 
 class Counter(NamedTuple):
     """A phi of the header that each trip adds a constant to."""
@@ -18,6 +22,13 @@ class Counter(NamedTuple):
     phi: Inst
     start: Value
     step: int
+
+
+class StrictTest(NamedTuple):
+    """A signed `<` or `>`, with the bound moved by `slack`."""
+
+    op: Op
+    slack: int
 
 
 class ExitTest(NamedTuple):
@@ -28,6 +39,12 @@ class ExitTest(NamedTuple):
     op: Op
     bound: Value
     tested: Value
+
+    @property
+    def strict(self) -> StrictTest | None:
+        """What it comes to if nothing wraps. None if the counter moves away from its bound."""
+        op, slacks = (ops.SLT, _UPWARD) if self.counter.step > 0 else (ops.SGT, _DOWNWARD)
+        return StrictTest(op, slacks[self.op]) if self.op in slacks else None
 
     @property
     def ends(self) -> bool:
@@ -45,7 +62,7 @@ class ExitTest(NamedTuple):
         if not (isinstance(start, Const) and isinstance(bound, Const)):
             return None
         first = const(start.type, start.bits + self.offset)
-        is_unsigned = self.op in (ops.ULT, ops.ULE, ops.UGT, ops.UGE)
+        is_unsigned = self.op in UNSIGNED
         origin, goal = (first.bits, bound.bits) if is_unsigned else (first.signed, bound.signed)
 
         def holds(trip: int) -> Const | None:

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from toolchain.analysis.addresses import split_offset
-from toolchain.analysis.counters import ExitTest, split_step
+from toolchain.analysis.counters import UNSIGNED, ExitTest, split_step
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.induction import Linear
 from toolchain.analysis.loops import Loop
@@ -19,27 +19,10 @@ from toolchain.analysis.ranges import Range, Ranges, full_range
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Variable
-from toolchain.ir.ops import Op
 from toolchain.ir.types import I32, PTR
 from toolchain.ir.values import Value, i32
 
 _SMALL = 1 << 14  # a product of two such numbers, added to an address, cannot wrap
-_UPWARD = {ops.SLT: 0, ops.ULT: 0, ops.NE: 0, ops.SLE: 1, ops.ULE: 1}
-_DOWNWARD = {ops.SGT: 0, ops.UGT: 0, ops.NE: 0, ops.SGE: -1, ops.UGE: -1}
-UNSIGNED = (ops.ULT, ops.ULE, ops.UGT, ops.UGE)
-
-
-class StrictTest(NamedTuple):
-    """A signed `<` or `>`, with the bound moved by `slack`."""
-
-    op: Op
-    slack: int
-
-
-def strict_form(test: ExitTest) -> StrictTest | None:
-    """What the test comes to if nothing wraps. None if the counter moves away from its bound."""
-    op, slacks = (ops.SLT, _UPWARD) if test.counter.step > 0 else (ops.SGT, _DOWNWARD)
-    return StrictTest(op, slacks[test.op]) if test.op in slacks else None
 
 
 class RelativeCount(NamedTuple):
@@ -49,7 +32,7 @@ class RelativeCount(NamedTuple):
 
 def relative_count(test: ExitTest, ranges: Callable[[], Ranges], entry: Block) -> RelativeCount | None:
     """Of a loop that starts and ends at offsets from one value, such as `y - 1` and `y + 1`."""
-    counter, strict = test.counter, strict_form(test)
+    counter, strict = test.counter, test.strict
     split = split_offset if counter.start.type is PTR else split_step
     (base, first), (other, last) = split(counter.start), split(test.bound)
     if base is not other or base.type not in (I32, PTR) or strict is None or test.offset != counter.step:
@@ -57,9 +40,10 @@ def relative_count(test: ExitTest, ranges: Callable[[], Ranges], entry: Block) -
     if not _is_small(first, last, counter.step) or (last - first) * counter.step < 0:
         return None
     op = test.op if test.op is ops.NE else strict.op
-    trips = ExitTest(
-        counter._replace(start=i32(first)), test.offset, op, i32(last + strict.slack), test.tested
-    ).trip_count
+    from_base = test._replace(
+        counter=counter._replace(start=i32(first)), op=op, bound=i32(last + strict.slack)
+    )
+    trips = from_base.trip_count
     if trips is None or test.op is ops.NE or (base.type is PTR and test.op in UNSIGNED):
         return RelativeCount(trips, True) if trips else None
     known = ranges().facts.on_edge(entry, counter.phi.block)
@@ -73,7 +57,7 @@ def relative_count(test: ExitTest, ranges: Callable[[], Ranges], entry: Block) -
 
 
 class Travel:
-    """For a loop with a preheader, whose test has a `strict_form`."""
+    """For a loop with a preheader, whose test has a strict form."""
 
     def __init__(
         self, loop: Loop, test: ExitTest, forms: dict[Value, Linear], flow: Flow, ranges: Ranges

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from toolchain.analysis.costs import code_size
 from toolchain.analysis.counters import exit_test
 from toolchain.analysis.loops import Loop
-from toolchain.analysis.travel import strict_form
 from toolchain.edit.cloning import Duplicator, can_copy
 from toolchain.edit.loops import add_header, delay_steps
 from toolchain.edit.rewiring import keep_only_edge, reachable_flow
@@ -51,7 +50,7 @@ def _plan(loop: Loop, options: Options, grown: int) -> _Plan | None:
     trips = test.trip_count if test else None
     if asked not in (None, LONGEST_UNROLL):
         assert asked is not None
-        is_ours = trips >= asked if trips else not (test and strict_form(test))
+        is_ours = trips >= asked if trips else not (test and test.strict)
         fits = grown + asked * code_size(loop.blocks) <= MOST_ASKED_FOR
         return _Plan(loop, asked, trips) if asked > 1 and is_ours and fits else None
     if not (trips and options.unrolls and options.may_grow):

@@ -35,11 +35,8 @@ class _Reuse(NamedTuple):
 
 
 def run(function: Function) -> bool:
-    popped = [
-        _skip_pop(loop, function)
-        for loop in reachable_flow(function).loops.inner_first
-        if len(loop.latches) > 1
-    ]
+    loops = reachable_flow(function).loops.inner_first
+    popped = [_skip_pop(loop, function) for loop in loops if len(loop.latches) > 1]
     return _slide_windows(function) or any(popped)
 
 

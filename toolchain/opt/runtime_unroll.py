@@ -7,10 +7,9 @@ This is the last pass that could unroll a loop, so it also says why the others w
 from typing import NamedTuple
 
 from toolchain.analysis.costs import code_size, takes_long
-from toolchain.analysis.counters import ExitTest, exit_test
+from toolchain.analysis.counters import UNSIGNED, ExitTest, exit_test
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.ranges import Ranges, full_range
-from toolchain.analysis.travel import UNSIGNED, strict_form
 from toolchain.edit.cloning import Duplicator, can_copy
 from toolchain.edit.loops import add_header, delay_steps, offset_by
 from toolchain.edit.rewiring import flow_with_preheaders, keep_only_edge
@@ -88,7 +87,7 @@ def _obstacle(
         return "it holds another loop"
     if asked and grown + asked * code_size(loop.blocks) > MOST_ASKED_FOR:
         return f"{asked} copies of it would be too large"
-    if not (test and strict_form(test)):
+    if not (test and test.strict):
         return "it does not end on a counter"
     if abs(test.counter.step) * (asked or _FACTOR) > full_range(test.bound.type)[1]:
         return "its steps are too long for its counter"
@@ -118,15 +117,17 @@ def _limits(test: ExitTest, factor: int, ranges: Ranges, preheader: Block) -> tu
     if start.type is not I32 or test.op in UNSIGNED:
         return most, True
     first, last = (ranges.of(each, ranges.facts.at(preheader)) for each in (start, test.bound))
-    longest = last[1] - first[0] if step > 0 else first[1] - last[0]
-    nearest = last[step < 0] - step * factor
-    return most if test.op is ops.NE else longest // abs(step), not least <= nearest <= most
+    if step > 0:
+        longest, may_wrap = last[1] - first[0], last[0] - step * factor < least
+    else:
+        longest, may_wrap = first[1] - last[0], last[1] - step * factor > most
+    return most if test.op is ops.NE else longest // abs(step), may_wrap
 
 
 def _unroll(plan: _Plan, duplicator: Duplicator) -> None:
     loop, preheader, test, factor, may_wrap = plan
     function, header, step = duplicator.function, loop.header, test.counter.step
-    strict = strict_form(test)
+    strict = test.strict
     assert strict
     op = strict.op if test.op not in UNSIGNED else ops.ULT if step > 0 else ops.UGT
     set_count(loop, DONE)

@@ -14,7 +14,7 @@ from toolchain.analysis.induction import Linear, added, linear_values, multiplie
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import is_single_use, with_constant
 from toolchain.analysis.ranges import Ranges
-from toolchain.analysis.travel import Travel, strict_form
+from toolchain.analysis.travel import Travel
 from toolchain.edit.loops import evaluate_sum, plus, set_exit_test
 from toolchain.edit.rewiring import erase_dead_code, flow_with_preheaders
 from toolchain.ir import ops
@@ -93,17 +93,14 @@ class _Planner:
         for inst, _ in reversed(derived):
             if dead.issuperset(inst.users):
                 dead.add(inst)
-        saved = sum(self._cost(inst, loop) for inst, each in derived if inst in dead and not each.is_plain)
-        saved += sum(
-            self._cost(inst, loop) for inst, each in derived if inst in dead and _is_spare(inst, each)
-        )
+        saved = sum(self._cost(inst, loop) for inst, each in derived if inst in dead and not _is_step(each))
         spent = sum(1 + self._cost_of_offsets(family, loop) for family in families)
         plan = _Plan(saved - spent, loop, families)
         if not dead.issuperset(phi.users):
             return plan
         if test is None or condition is None:
             return plan._replace(gain=plan.gain + 1)
-        if strict_form(test):
+        if test.strict:
             travel = Travel(loop, test, forms, self._flow, self._ranges)
             for family in families:
                 if travel.may_test(family[0][1]):
@@ -123,9 +120,8 @@ class _Planner:
         return sum(self._weight(inst, loop) for inst in sums if not _is_address(inst))
 
 
-def _is_spare(inst: Inst, form: Linear) -> bool:
-    """Whether it is an offset from the counter that costs an instruction, besides the step itself."""
-    return form.is_plain and form.offset != form.counter.step and inst.type is I32
+def _is_step(form: Linear) -> bool:
+    return form.is_plain and form.offset == form.counter.step
 
 
 def _is_address(inst: Inst) -> bool:
@@ -173,7 +169,7 @@ def _carry(plan: _Plan, flow: Flow) -> list[tuple[Inst, Value]]:
 
 
 def _move_test(loop: Loop, test: ExitTest, form: Linear, following: Value, ahead: Builder) -> None:
-    strict = strict_form(test)
+    strict = test.strict
     assert strict and form.factor
     shift = form.factor * (strict.slack + test.counter.step - test.offset)
     bound = evaluate_sum(ahead, added(form.at(test.bound), {(): shift}))
