@@ -16,13 +16,13 @@ from toolchain.analysis.patterns import is_single_use, with_constant
 from toolchain.analysis.ranges import Ranges
 from toolchain.analysis.travel import Travel
 from toolchain.edit.loops import evaluate_sum, plus, set_exit_test
-from toolchain.edit.rewiring import erase_dead_code, flow_with_preheaders
+from toolchain.edit.rewiring import erase_unused, flow_with_preheaders
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.types import I32, PTR
-from toolchain.ir.values import Constant, Value, i32
+from toolchain.ir.values import Constant, Value, i32, undef
 
 _MOST_CARRIED = 10  # for one counter
 _ON_SOME_TRIPS = 0.4  # the weight of an instruction under a condition
@@ -37,18 +37,34 @@ class _Plan(NamedTuple):
     families: list[_Family]
     test: ExitTest | None = None  # which moves to the first family
 
+    @property
+    def counter(self) -> Counter:
+        _, form = self.families[0][0]
+        return form.counter
+
 
 def run(function: Function) -> bool:
     block_count = len(function.blocks)
     flow = flow_with_preheaders(function)
     planner = _Planner(flow)
     plans = [plan for loop in flow.loops.inner_first for plan in planner.plans(loop)]
+    old_tests = [plan.loop.latches[0].terminator.args[0] for plan in plans if plan.test]
     # One loop's values may start another's, so none is replaced until all are made.
-    for old, new in [pair for plan in plans for pair in _carry(plan, flow)]:
+    replacements = [pair for plan in plans for pair in _carry(plan, flow)]
+    for old, new in replacements:
         old.replace_uses(new)
-    if plans:
-        erase_dead_code(function)
+    erase_unused([*old_tests, *(old for old, _ in replacements)])
+    for plan in plans:
+        _erase_if_idle(plan.counter.phi)
     return bool(plans) or len(function.blocks) != block_count
+
+
+def _erase_if_idle(counter: Inst) -> None:
+    """If it only steps itself."""
+    if all(user.op.is_pure and list(user.users) == [counter] for user in counter.users):
+        operands = counter.args
+        counter.replace_with(undef(counter.type))
+        erase_unused(operands)
 
 
 class _Planner:

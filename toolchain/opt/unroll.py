@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from toolchain.analysis.costs import code_size
-from toolchain.analysis.counters import exit_test
+from toolchain.analysis.counters import ExitTest, exit_test
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.ranges import Ranges
 from toolchain.analysis.travel import RelativeCount, relative_count
@@ -19,6 +19,7 @@ from toolchain.edit.cloning import Duplicator, can_copy
 from toolchain.edit.rewiring import keep_only_edge, reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.module import Function
+from toolchain.ir.values import Constant
 from toolchain.opt.unrolling import DONE, MOST_ASKED_FOR, asked_count, is_hot, remark_done, set_count
 
 # The largest result for any loop; for a hot one, whose trips can then overlap and share values; and for one
@@ -67,10 +68,12 @@ def run(function: Function) -> bool:
 
 def _count(loop: Loop, most_trips: int, budget: int, ranges: Callable[[], Ranges]) -> _Plan | None:
     test = exit_test(loop)
-    if test and (test.trip_count or 0) > most_trips and len(loop.exits) == 1:
-        return None
-    start = starting_constants(loop)
-    if estimate := start and run_to_end(loop, start, most_trips, budget):
+    may_end_soon = not test or len(loop.exits) > 1 or _may_fail_within(test, most_trips)
+    if (
+        estimate := may_end_soon
+        and (start := starting_constants(loop))
+        and run_to_end(loop, start, most_trips, budget)
+    ):
         return _Plan(loop, estimate)
     if test is None or loop.children or len(loop.entries) > 1:
         return None
@@ -79,6 +82,11 @@ def _count(loop: Loop, most_trips: int, budget: int, ranges: Callable[[], Ranges
         return None
     size = relative.trips * max(code_size(loop.blocks) - _COUNTING, 1)
     return _Plan(loop, Estimate(relative.trips, size, 0), relative) if size <= budget else None
+
+
+def _may_fail_within(test: ExitTest, trips: int) -> bool:
+    """Without a count it may still fail by wrapping, or on an address that a symbol gives."""
+    return isinstance(test.bound, Constant) and (test.trip_count or 0) <= trips
 
 
 def _unroll(plan: _Plan, duplicator: Duplicator) -> None:
