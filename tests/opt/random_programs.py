@@ -327,7 +327,7 @@ class _Writer:
         if self.helpers:
             rng, result = self.rng, self.structs[1]
             divisor = i32(rng.choice((1, 2, 3, 1000, -8)))
-            args = (result, self.integer(1), divisor, rng.choice(self.arrays[:4]), self.structs[0])
+            args = (result, self.integer(1), divisor, rng.choice(self.arrays), self.structs[0])
             self.build.store(self.place(), self.build.call(rng.choice(self.helpers), _HELPER, args))
 
     def guarded(self, condition, write):

@@ -45,6 +45,12 @@ class Expression:
             case 3:
                 narrow = self.emit(f"trunc {rng.choice(('i1', 'i8', 'i16'))} {x}")
                 return self.emit(f"{rng.choice(('zext', 'sext'))} i32 {narrow}")
+            case 6 if rng.random() < 0.5:
+                narrow = self.emit(
+                    f"add i8 {self.emit(f'trunc i8 {x}')}, {rng.choice((-128, -97, -1, 2, 127))}"
+                )
+                test = self.emit(f"{rng.choice(TESTS)} i1 {narrow}, i8 {rng.choice((1, 2, 26, 127, -2))}")
+                return self.emit(f"zext i32 {test}")
             case 4:
                 test = self.emit(f"{rng.choice(TESTS)} i1 {x}, {y}")
                 return self.emit(rng.choice((f"zext i32 {test}", f"select i32 {test}, {z}, {x}")))

@@ -1,5 +1,6 @@
 """Which accesses may touch the same bytes of the local store. For main memory, see `threads.py`."""
 
+from collections.abc import Container
 from typing import Literal, NamedTuple
 
 from toolchain.analysis.addresses import (
@@ -11,6 +12,7 @@ from toolchain.analysis.addresses import (
     split_offset,
     uses_through,
 )
+from toolchain.analysis.calls import parameters_given
 from toolchain.analysis.patterns import call_effect, callee_of
 from toolchain.ir import ops
 from toolchain.ir.code import Argument, Inst, Local
@@ -63,19 +65,30 @@ def clobber_of(inst: Inst) -> Clobber | None:
     return "escaped" if op.effect == "opaque" else None
 
 
-def escapes(pointer: Local) -> bool:
-    """Whether anything but an access or a comparison sees the pointer, or one derived from it."""
+def escapes(pointer: Local, uncaptured: Container[Value] = ()) -> bool:
+    """Whether anything but an access or a comparison sees the pointer, or one derived from it.
+
+    Passing it as one of the `uncaptured` parameters does not count.
+    """
     derivations = [pointer]
     for each in derivations:
         for user, derived, _ in uses_through(each):
             if user.op in CHOICES and object_of(user) is pointer:
                 if user not in derivations:
                     derivations.append(user)
-                continue
-            is_stored = user.op in ops.STORES and user.args[1] is derived
-            if is_stored or (user.op not in ops.MEMORY_ACCESSES and user.op.shape != "int-compare"):
+            elif user.op is ops.CALL:
+                params = parameters_given(user, derived)
+                if not params or not all(param in uncaptured for param in params):
+                    return True
+            elif not _only_looks(user, derived):
                 return True
     return False
+
+
+def _only_looks(user: Inst, pointer: Value) -> bool:
+    if user.op in ops.STORES:
+        return user.args[1] is not pointer
+    return user.op in ops.MEMORY_ACCESSES or user.op.shape == "int-compare"
 
 
 class Aliases:
@@ -86,6 +99,7 @@ class Aliases:
         self._own_arguments = {arg for arg, param in params if param.byval or param.sret or param.noalias}
         self._footprints = function.module.footprints
         self._private: dict[Value | None, bool] = {}
+        self._captured: dict[Value, bool] = {}
         self._sources: dict[Value, list[Value] | None] = {}
 
     def may_change(self, clobber: Clobber, place: Location) -> bool:
@@ -143,7 +157,16 @@ class Aliases:
         return self._sources[root]
 
     def _is_own(self, root: Value) -> bool:
-        return root.op is ops.ALLOCA if isinstance(root, Inst) else root in self._own_arguments
+        if isinstance(root, Inst):
+            return root.op is ops.ALLOCA
+        return root in self._own_arguments or root in self._footprints.exclusive
+
+    def _is_captured(self, root: Value) -> bool:
+        """Whether a pointer that this function loads, or is given back, could reach the root's object."""
+        if root not in self._captured:
+            assert isinstance(root, Local)
+            self._captured[root] = root.type is not PTR or escapes(root, self._footprints.uncaptured)
+        return self._captured[root]
 
     def _stands_apart(self, root: Value, other: Value) -> bool:
         if isinstance(root, Variable):
@@ -153,7 +176,7 @@ class Aliases:
             return objects is not None and root not in objects
         if not self._is_own(root):
             return False
-        return isinstance(other, (Argument, Variable)) or self._is_own(other) or self.is_private(root)
+        return isinstance(other, (Argument, Variable)) or self._is_own(other) or not self._is_captured(root)
 
 
 def _is_traceable(source: Value) -> bool:

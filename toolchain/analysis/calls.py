@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from toolchain.analysis.patterns import callee_of
 from toolchain.ir import ops
-from toolchain.ir.code import Inst
+from toolchain.ir.code import Argument, Inst
 from toolchain.ir.module import Alias, Function, Module, Symbol, Variable, symbols_in
-from toolchain.ir.values import Const, Constant
+from toolchain.ir.values import Const, Constant, Value
 from toolchain.support.graphs import postorder
 
 
@@ -45,6 +45,14 @@ def matches(call: Inst, callee: Function) -> bool:
             for a, b in zip(given.params, taken.params, strict=True)
         )
     )
+
+
+def parameters_given(call: Inst, value: Value) -> list[Argument]:
+    """Those that receive the value, or none if the body that will run is not known."""
+    callee = callee_of(call)
+    if not (callee and callee.is_final and matches(call, callee)):
+        return []
+    return [param for param, given in zip(callee.args, call.args[1:], strict=True) if given is value]
 
 
 class CallGraph:

@@ -3,8 +3,7 @@
 from attrs import define, field
 
 from toolchain.analysis.addresses import CHOICES, split_offset
-from toolchain.analysis.calls import matches, symbols_used_by
-from toolchain.analysis.patterns import callee_of
+from toolchain.analysis.calls import parameters_given, symbols_used_by
 from toolchain.ir import ops
 from toolchain.ir.code import Inst, Local
 from toolchain.ir.module import Function, Module, Variable, symbols_in
@@ -75,9 +74,9 @@ def _note(user: Inst, pointer: Value, uses: Uses) -> list[Local]:
     if op is ops.PTRADD or op in CHOICES:
         uses.is_mixed |= op in CHOICES
         return [user]
-    if (callee := callee_of(user)) and callee.is_final and matches(user, callee):
+    if params := parameters_given(user, pointer):
         uses.is_passed = uses.is_mixed = True
-        return [param for param, given in zip(callee.args, args[1:], strict=True) if given is pointer]
+        return [*params]
     if op in ops.MEMORY_ACCESSES and not user.is_volatile and not (op in ops.STORES and args[1] is pointer):
         uses.is_read |= op in ops.LOADS or args[1] is pointer
         if op not in ops.LOADS and args[0] is pointer:

@@ -64,6 +64,8 @@ def _optimise(module: Module, runner: Runner) -> None:
         elif runner.run(passes.DROP_AVAILABLE, module):
             runner.run(passes.PRUNE, module)
         return
+    # A setting or a pointer to a function that never changes is then a constant to the inliner.
+    runner.run(passes.GLOBALS, module)
     _inline_bottom_up(module, runner)
     _drop_unused(module, runner)
     if module.options.lto:

@@ -16,6 +16,8 @@ class Footprints:
     confined: dict[Value, int] = field(factory=dict)  # each such variable's bit
     reads: dict[object, int] = field(factory=dict)  # by function
     writes: dict[object, int] = field(factory=dict)
+    uncaptured: set[Value] = field(factory=set)  # the parameters of which no copy is kept or returned
+    exclusive: set[Value] = field(factory=set)  # those that are the only way to their objects
 
     def of_objects(self, objects: Iterable[Value] | None) -> int:
         """None stands for any."""

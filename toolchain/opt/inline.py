@@ -64,6 +64,7 @@ class Inliner:
         self.graph = graph = CallGraph(module)
         self._level = "0" if only_forced else module.options.opt_level
         self._bodies: dict[Function, _Body] = {}
+        self._visited: set[Function] = set()
         self._call_counts = {function: len(sites) for function, sites in graph.sites.items()}
         self._budget = _GROWTH + sum(len(block.insts) for each in graph.calls for block in each.blocks)
         self._forced_budget = _FORCED_GROWTH
@@ -73,6 +74,7 @@ class Inliner:
 
     def run(self, function: Function) -> bool:
         self._bodies.pop(function, None)
+        self._visited.add(function)
         calls = []
         for call in calls_in(function):
             if callee := callee_of(call):
@@ -107,7 +109,9 @@ class Inliner:
             return "another definition may replace it"
         if "noinline" in callee.attributes:
             return "it is marked noinline"
-        if callee is caller or (callee in self.graph.recursive and not is_forced):
+        if callee is caller or (
+            callee in self.graph.recursive and not is_forced and not self._shortens_cycle(callee, caller)
+        ):
             return "it is recursive"
         if self._level == "0" and not is_forced:
             return "inlining is off"
@@ -116,6 +120,11 @@ class Inliner:
         if "returns_twice" in callee.attributes or not self._body(callee).is_copyable:
             return "its body cannot be copied"
         return None
+
+    def _shortens_cycle(self, callee: Function, caller: Function) -> bool:
+        """As when a parser's `term` takes in its `factor`. The last of a cycle is left to call itself."""
+        is_simplified = callee in self._visited
+        return is_simplified and caller in self.graph.recursive and callee not in self._body(callee).callees
 
     def _is_forced(self, callee: Function) -> bool:
         size = self._body(callee).size

@@ -37,6 +37,8 @@ def _compare(inst: Inst, _: Options) -> Value | None:
         return _equality(inst, x, y)
     if simpler := _AGAINST_ZERO.get((inst.op, y.signed)):
         return become(inst, simpler, x, 0)
+    if widened := _range_of_narrow(inst, x, y):
+        return widened
     # An ordering that holds at both ends of the range holds between them.
     possible, top = possible_bits(x), 1 << (x.type.bits - 1)
     low, high = (top, top - 1) if inst.op in _SIGNED and possible >= top else (0, possible)
@@ -86,6 +88,18 @@ def _equality(inst: Inst, x: Value, y: Const) -> Value | None:
             inst, inst.op, inner, y.bits - operand.bits if x.op is ops.ADD else y.bits ^ operand.bits
         )
     return None
+
+
+def _range_of_narrow(inst: Inst, x: Value, count: Const) -> Value | None:
+    """clang tests `c - 'a' < 26` in a byte, whose difference must be masked. In a word it need not be."""
+    shifted = with_constant(x, ops.ADD) if inst.op in (ops.ULT, ops.UGT) and x.type in (I8, I16) else None
+    if not shifted or not is_single_use(x):
+        return None
+    low = const(x.type, -shifted[1].bits).bits
+    if low + count.bits > mask(x.type.bits):
+        return None
+    word = Builder.before(inst).cast(ops.ZEXT, shifted[0], I32)
+    return become(inst, inst.op, binary(inst, ops.ADD, word, -low), count.bits)
 
 
 def _field_shift(value: Value, field: Const) -> tuple[Value, Const] | None:
