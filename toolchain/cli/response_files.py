@@ -1,7 +1,6 @@
 """Replaces each `@FILE` argument by the words in that file, with gcc's quoting rules."""
 
 import os
-import string
 
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.files import read_text
@@ -37,7 +36,7 @@ def _split(text: str) -> list[str]:
     quote = ""
     characters = iter(text + "\n")
     for character in characters:
-        if character in string.whitespace and not quote:
+        if character in " \t\n\r\v\f" and not quote:
             if word is not None:
                 words.append("".join(word))
             word = None

@@ -24,6 +24,14 @@ def run(frame: Frame, statement: typed.Statement) -> None:
     _GENERATORS.get(type(statement), _assembly)(frame, statement)
 
 
+def _evaluate(frame: Frame, statement: typed.Evaluate) -> None:
+    """A maths call whose result is thrown away is there for `errno`, which another file may read."""
+    expr = statement.value
+    result = expr.operand if isinstance(expr, typed.Convert) else expr
+    call = result.library_call if isinstance(result, typed.Primitive) else None
+    frame.value(call or expr)
+
+
 def release(frame: Frame, array: Variable | None) -> None:
     """Free a variable-length array and all that came after it."""
     if array and not array.outlives_its_scope:
@@ -149,7 +157,7 @@ def _assembly(frame: Frame, statement: Any) -> None:
 
 _GENERATORS: dict[type, Callable[[Frame, Any], object]] = {
     typed.Block: _block,
-    typed.Evaluate: lambda frame, statement: frame.value(statement.value),
+    typed.Evaluate: _evaluate,
     typed.Define: _define,
     typed.If: _if,
     typed.Loop: _loop,
