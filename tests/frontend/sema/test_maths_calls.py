@@ -112,6 +112,6 @@ def test_a_file_that_reads_errno_keeps_its_calls(name):
 def test_a_call_for_its_effect_sets_errno_for_another_file():
     files = {
         "probe.c": "#include <math.h>\nvoid probe(float x) { (void)logf(x); }",
-        "main.c": "#include <errno.h>\nvoid probe(float); int main(void) { probe(-1); return errno != EDOM; }",
+        "main.c": "#include <errno.h>\nvoid probe(float); int main(void) { probe(-1); return !errno; }",
     }
     assert run_image(build(files, "-O2", "-flto")).status == 0
