@@ -72,7 +72,7 @@ def link_files(
 
 
 def stripped(image: Image, keep_symbols: bool) -> Image:
-    return image._replace(lines=(), symbols=image.symbols if keep_symbols else ())
+    return image._replace(lines=(), debugging=None, symbols=image.symbols if keep_symbols else ())
 
 
 def _gather(request: LinkRequest, objects: Mapping[str, ObjectFile]) -> tuple[list[Input], list[str]]:

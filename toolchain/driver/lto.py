@@ -16,6 +16,7 @@ def merge(modules: Sequence[Module], needed: Collection[str]) -> Module:
     """One module with the symbols of several. A definition whose name is not `needed` becomes internal."""
     merged = Module(modules[0].source_name, _common_options([module.options for module in modules]))
     merged.required = list(dict.fromkeys(name for module in modules for name in module.required))
+    merged.debug = [line for module in modules for line in module.debug]
     winners = _resolve(modules)
     replacements: dict[Constant, Constant] = {}
     private: list[Symbol] = []

@@ -10,6 +10,10 @@ def remap_paths(module: Module, prefixes: PrefixMap) -> None:
         return position._replace(file=remapped(position.file, prefixes), inlined=calls)
 
     module.source_name = remapped(module.source_name, prefixes)
+    if module.debug:
+        from toolchain.support.debug_entries import with_files_remapped
+
+        module.debug = with_files_remapped(module.debug, prefixes)
     for symbol in module.symbols.values():
         symbol.position = symbol.position and moved(symbol.position)
     for function in module.functions:

@@ -59,6 +59,7 @@ def copy_function(function: Function, name: str) -> Function:
     """An internal one, which is in no module yet."""
     copy = Function(name, function.signature, "internal")
     copy.attributes, copy.position = function.attributes - {"used"}, function.position
+    copy.args = [arg.part(arg.type, 0) for arg in function.args]
     copy_blocks(copy, reverse_postorder(function), dict(zip(function.args, copy.args, strict=True)))
     return copy
 

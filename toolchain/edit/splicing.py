@@ -7,7 +7,7 @@ from toolchain.edit.cloning import ValueMap, copy_blocks, copy_instructions
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import reverse_postorder, split_before
-from toolchain.ir.code import Block, Inst, Slot
+from toolchain.ir.code import Argument, Block, Inst, Slot
 from toolchain.ir.module import Function
 from toolchain.ir.slots import LARGE_SLOT
 from toolchain.ir.types import PTR, VOID, TupleType, results_of
@@ -112,6 +112,15 @@ def _abridged(calls: tuple[InlinedCall, ...]) -> tuple[InlinedCall, ...]:
     if len(calls) <= _MOST_INLINED_CALLS:
         return calls
     return (*calls[: _MOST_INLINED_CALLS - 1], InlinedCall("...", calls[-1].site))
+
+
+def bind_argument(function: Function, argument: Argument, value: Value) -> None:
+    """Replace it by the constant that every caller gives."""
+    if argument.origin and argument.users:
+        from toolchain.ir.debugging import note_constant
+
+        note_constant(function, argument, value)
+    argument.replace_uses(value)
 
 
 def replace_results(call: Inst, results: list[Value]) -> None:

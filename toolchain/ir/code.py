@@ -75,7 +75,17 @@ class Local(Value):
 
 
 class Argument(Local):
-    __slots__ = ()
+    """Under -g, `origin` numbers its first word among those that the source passed. Otherwise it is 0."""
+
+    __slots__ = ("origin",)
+
+    def __init__(self, type_: Type, origin: int = 0) -> None:
+        super().__init__(type_)
+        self.origin = origin
+
+    def part(self, type_: Type, word: int) -> Argument:
+        """A new one, for this one's bytes from that word on."""
+        return Argument(type_, self.origin and self.origin + word)
 
 
 class Inst(Local):

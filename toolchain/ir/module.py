@@ -163,6 +163,7 @@ class Module:
     hooks: list[Hook] = field(factory=list)
     required: list[str] = field(factory=list)  # names that the link must pull in, though no code uses them
     assembly: list[str] = field(factory=list)  # from `asm` outside any function
+    debug: list[str] = field(factory=list)  # under -g, the lines of support/debug_entries.py
     remarks: list[Remark] = field(factory=list)  # until the runner takes them
     footprints: Footprints = field(factory=Footprints)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from toolchain.ir import ops
-from toolchain.ir.code import Block, Inst
+from toolchain.ir.code import Argument, Block, Inst
 from toolchain.ir.module import Alias, Function, Module, Symbol, Variable
 from toolchain.ir.signature import Param
 from toolchain.ir.types import I1, VOID, FloatType, Type
@@ -31,6 +31,7 @@ def print_module(module: Module) -> str:
         *(f"{hook.kind} {_name(hook.function.name)} {hook.priority}" for hook in module.hooks),
         *(f"require {_name(name)}" for name in module.required),
         *(f"asm {_quote(text)}" for text in module.assembly),
+        *(f"debug {_quote(line)}" for line in module.debug),
     ]
     return "\n\n".join(["\n".join(head), *body]) + "\n"
 
@@ -43,6 +44,7 @@ class Printer:
     def __init__(self, positions: bool = True) -> None:
         self.files: dict[str, int] = {}
         self._positions = positions
+        self._arguments: Sequence[Value] = ()  # of the function that is being printed
         self._names: dict[Value | Block, str] = {}
 
     def symbol(self, symbol: Symbol) -> str:
@@ -74,6 +76,7 @@ class Printer:
 
     def _function(self, function: Function, suffix: str) -> str:
         self.name_locals(function)
+        self._arguments = function.args
         signature = function.signature
         params = self._params(signature.params, function.args if function.blocks else (), signature.variadic)
         result = f" -> {signature.result_type}" if signature.results else ""
@@ -91,6 +94,8 @@ class Printer:
         texts = [_param(param) for param in params]
         for index, value in enumerate(values[: len(params)]):
             texts[index] += f" {self._operand(value, params[index].type)}"
+            if isinstance(value, Argument) and value.origin and values is self._arguments:
+                texts[index] += f" origin {value.origin}"
         return ", ".join([*texts, "..."] if variadic else texts)
 
     def instruction(self, inst: Inst) -> str:

@@ -96,6 +96,8 @@ class _ModuleReader:
                 self._files[number] = line.string()
             case "asm":
                 self.module.assembly.append(line.string())
+            case "debug":
+                self.module.debug.append(line.string())
             case "require":
                 self.module.required.append(line.symbol_name())
             case "function" | "variable" | "constant" | "alias":
@@ -154,12 +156,14 @@ class _ModuleReader:
 
     def _function(self, name: str, line: Scanner) -> Function:
         names: list[str] = []
+        origins: list[int] = []
 
         def named_param() -> Param | None:
             if param := _param(line):
                 if line.next in names:
                     line.fail(f"{line.next} is defined twice")
                 names.append(line.take() if line.next[:1] == "%" else f"unnamed {len(names)}")
+                origins.append(line.labelled("origin") if line.next == "origin" else 0)
             return param
 
         params = line.enclosed("(", named_param, ")")
@@ -167,6 +171,8 @@ class _ModuleReader:
         if line.next == "align":
             function.align = line.labelled("align")
         self._arg_names[function] = names
+        for argument, origin in zip(function.args, origins, strict=True):
+            argument.origin = origin
         return function
 
     def _piece(self, line: Scanner) -> tuple[int, Constant | bytes]:

@@ -116,8 +116,11 @@ class Splitter(ABC):
             if [param.type for param in group] == [old.type]:
                 function.args.append(old)
             else:
-                function.args += [Argument(param.type) for param in group]
-                self.define(old, function.args[-len(self.part_types(old.type)) :])
+                types = self.part_types(old.type)
+                function.args += [Argument(param.type) for param in group[: -len(types)]]
+                parts = [old.part(type_, word) for word, type_ in enumerate(types)]
+                function.args += parts
+                self.define(old, [*parts])
 
     def _split_call(self, old: Inst) -> list[Inst]:
         signature, groups = self.split_signature(old.signature)

@@ -20,6 +20,7 @@ from toolchain.objects.image import Image
 from toolchain.support.diagnostics import ToolError
 from toolchain.target.entries import POINTED_ALIGNMENT
 from toolchain.target.machine import machine_for
+from toolchain.target.spelling import DEBUG_SECTION
 
 
 class Linked(NamedTuple):
@@ -52,6 +53,10 @@ def link(resolution: Resolution, options: LinkOptions) -> Linked:
     _align_pointed_functions(program, graph)
     place(layout.code, len(start_up_code(program, layout, machine)))
     image = build_image(program, layout, machine, stack.checks)
+    if any(each.object.section_named(DEBUG_SECTION) for each in program.objects):
+        from toolchain.linker.debugging import with_debugging
+
+        image = with_debugging(image, program)
     return Linked(image, resolution, program, layout, stack)
 
 

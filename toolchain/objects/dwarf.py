@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from attrs import define
 
 from toolchain.objects.elf import PROGBITS, ElfSection, require, string_at
-from toolchain.objects.image import Line
+from toolchain.objects.image import CHECKSUMS_SECTION, Debugging, Image, Line
 from toolchain.support.files import encode_text
 from toolchain.support.leb128 import signed_leb128, unsigned_leb128
 from toolchain.support.source import Position
@@ -23,20 +23,32 @@ _PREFIX = struct.Struct("<IHI")  # length, version, header length
 _ABBREVIATIONS = bytes([1, 0x11, 0, 0x03, 0x08, 0x10, 0x06, 0x11, 0x01, 0x12, 0x01, 0, 0, 0])
 
 
-def debug_sections(lines: Sequence[Line], code_size: int) -> list[ElfSection]:
-    files = list(dict.fromkeys(position.file for _, position in lines if position))
+def debug_sections(image: Image) -> list[ElfSection]:
+    lines, code_size = image.lines, len(image.code)
+    files = [position.file for _, position in lines if position]
     if not files:
         return []
+    files = list(dict.fromkeys([*(image.debugging.files if image.debugging else ()), *files]))
     header = _PARAMETERS + b"".join(encode_text(file) + bytes(4) for file in files) + b"\0"
     body = header + b"".join(_program([*lines, Line(code_size, None)], files))
     unit = (
         struct.pack("<HIBB", _VERSION, 0, 4, 1) + encode_text(files[0]) + struct.pack("<x3I", 0, 0, code_size)
     )
-    return [
-        ElfSection(".debug_abbrev", PROGBITS, _ABBREVIATIONS),
-        ElfSection(".debug_info", PROGBITS, struct.pack("<I", len(unit)) + unit),
-        ElfSection(LINE_SECTION, PROGBITS, _PREFIX.pack(len(body) + 6, _VERSION, len(header)) + body),
-    ]
+    sections = {".debug_abbrev": _ABBREVIATIONS, ".debug_info": struct.pack("<I", len(unit)) + unit}
+    sections |= image.debugging.sections if image.debugging else {}
+    sections[LINE_SECTION] = _PREFIX.pack(len(body) + 6, _VERSION, len(header)) + body
+    return [ElfSection(name, PROGBITS, data) for name, data in sections.items()]
+
+
+def read_debugging(sections: Sequence[ElfSection]) -> Debugging | None:
+    """None if there are lines at most."""
+    found = {
+        each.name: each.data for each in sections if each.name.startswith((".debug_", CHECKSUMS_SECTION))
+    }
+    if CHECKSUMS_SECTION not in found:
+        return None
+    files, _ = _read_files(found.pop(LINE_SECTION))
+    return Debugging(files, found)
 
 
 def _program(lines: Sequence[Line], files: list[str]) -> Iterator[bytes]:
@@ -62,19 +74,23 @@ def _program(lines: Sequence[Line], files: list[str]) -> Iterator[bytes]:
 
 def read_lines(data: bytes) -> list[Line]:
     """Reads the part of DWARF that `debug_sections` writes."""
-    cursor = _Cursor(data, _PREFIX.size + len(_PARAMETERS))
-    files = []
-    while data[cursor.offset]:
-        files.append(string_at(data, cursor.offset))
-        cursor.offset = data.index(0, cursor.offset) + 4
-    cursor.offset += 1
+    files, cursor = _read_files(data)
     lines: list[Line] = []
     while cursor.offset < len(data):
         lines += _read_sequence(cursor, files)
     return lines
 
 
-def _read_sequence(cursor: "_Cursor", files: list[str]) -> Iterator[Line]:
+def _read_files(data: bytes) -> tuple[list[str], "Cursor"]:
+    cursor = Cursor(data, _PREFIX.size + len(_PARAMETERS))
+    files = []
+    while file := cursor.string():
+        files.append(file)
+        cursor.take(3)
+    return files, cursor
+
+
+def _read_sequence(cursor: "Cursor", files: list[str]) -> Iterator[Line]:
     *start, address = struct.unpack("<3BI", cursor.take(7))
     require(start == [_EXTENDED, 5, _SET_ADDRESS])
     file, line, column = 1, 1, 0
@@ -95,7 +111,7 @@ def _read_sequence(cursor: "_Cursor", files: list[str]) -> Iterator[Line]:
 
 
 @define
-class _Cursor:
+class Cursor:
     data: bytes
     offset: int
 
@@ -103,9 +119,17 @@ class _Cursor:
         self.offset += count
         return self.data[self.offset - count : self.offset]
 
+    def word(self) -> int:
+        require(len(data := self.take(4)) == 4)
+        return int.from_bytes(data, "little")
+
+    def string(self) -> str:
+        start, self.offset = self.offset, self.data.index(0, self.offset) + 1
+        return string_at(self.data, start)
+
     def number(self, signed: bool = False) -> int:
         value = 0
-        for shift in range(0, 42, 7):
+        for shift in range(0, 70, 7):
             byte = self.take(1)[0]
             value |= (byte & 127) << shift
             if byte < 128:

@@ -1,7 +1,7 @@
 """A linked program, as the simulator runs it. Every thread starts at instruction 0."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from toolchain.target.machine import Machine, machine_for
 DEFAULT_LOCAL_SIZE = 16384
 MAX_LOCAL_SIZE = 1 << 28
 VENEER_SUFFIX = ".stack_check"  # after a function's name, for the code that checks its stack
+CHECKSUMS_SECTION = ".trax.sources"
 
 # An opcode and three operands, each an unsigned word. A register is its raw index; an unused operand is 0.
 Encoded = tuple[int, int, int, int]
@@ -56,6 +57,13 @@ def position_in(lines: Sequence[Line], address: int) -> Position | None:
     return lines[row - 1].position if row else None
 
 
+class Debugging(NamedTuple):
+    """What -g adds to the line table, as it is in the file. Only a debugger reads it."""
+
+    files: Sequence[str]  # the line table's, which the sections name by number
+    sections: Mapping[str, bytes]
+
+
 class Image(NamedTuple):
     code: Sequence[Encoded]
     data: bytes = b""  # in the local store from address 0 at the start; simtrax 2014 forbids stores into it
@@ -65,6 +73,7 @@ class Image(NamedTuple):
     lines: Sequence[Line] = ()  # in the order of their addresses
     stack_limit: int = 0  # the end of all static data: a stack that grows below it has overflowed
     variables: bytes = b""  # what the start-up code stores right after `data`; no loader needs it
+    debugging: Debugging | None = None
 
     @property
     def machine(self) -> Machine:

@@ -22,7 +22,7 @@ def write_image(image: Image) -> bytes:
         ElfSection(".data", elf.PROGBITS, image.variables, writable, len(image.data)),
         ElfSection(".bss", elf.NOBITS, b"", writable, zeros_start, zeros=image.zeros),
         properties.properties_section(image.features, numbers),
-        *dwarf.debug_sections(image.lines, len(image.code)),
+        *dwarf.debug_sections(image),
         *inlined_sections([image.lines], strings),
     ]
     symbols = sorted(map(_elf_symbol, image.symbols), key=lambda symbol: symbol.binding != "local")
@@ -55,4 +55,5 @@ def read_image(data: bytes, name: str) -> Image:
         ]
         lines = with_inlined(lines, 0, read_inlined(sections, strings))
         symbols.sort(key=ImageSymbol.order)
-        return Image(code, constants, local_size, features, symbols, lines, stack_limit, variables)
+        debugging = dwarf.read_debugging(sections)
+        return Image(code, constants, local_size, features, symbols, lines, stack_limit, variables, debugging)

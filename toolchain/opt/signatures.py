@@ -6,7 +6,7 @@ travels as words instead, so that `sroa` can keep it in registers on both sides.
 
 from toolchain.analysis.aliases import escapes
 from toolchain.analysis.calls import CallGraph, matches
-from toolchain.edit.splicing import replace_results
+from toolchain.edit.splicing import bind_argument, replace_results
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Argument, Inst, Slot
@@ -38,7 +38,7 @@ def _trim(function: Function, calls: list[Inst]) -> bool:
     for index, (arg, param) in enumerate(zip(function.args, old.params, strict=True)):
         given = {call.args[index + 1] for call in calls} - {arg}
         if len(given) == 1 and isinstance(value := given.pop(), Constant) and not param.byval:
-            arg.replace_uses(value)
+            bind_argument(function, arg, value)
     change = _Change(function, keeps_results=any(call.users for call in calls))
     if change.signature == old:
         return False
@@ -103,7 +103,7 @@ class _Change:
                 if fate == "returned":
                     returned.append((slot, words))
                 for n in range(words if fate == "passed" else 0):
-                    args.append(Argument(I32))
+                    args.append(arg.part(I32, n))
                     build.store(build.ptradd(slot, 4 * n), args[-1])
         function.args, function.signature = args, self.signature
         for block in function.blocks:

@@ -11,6 +11,7 @@ from toolchain.analysis.costs import code_size
 from toolchain.analysis.flow import flow_of
 from toolchain.analysis.patterns import callee_of
 from toolchain.edit.cloning import copy_function
+from toolchain.edit.splicing import bind_argument
 from toolchain.ir import ops
 from toolchain.ir.code import Argument, Inst
 from toolchain.ir.module import Function, Module
@@ -112,5 +113,5 @@ def _copy(function: Function, bindings: _Bindings) -> Function:
     copy = copy_function(function, function.module.unused_name(f"{function.name}.specialised"))
     function.module.add(copy)
     for index, given in bindings:
-        copy.args[index].replace_uses(given)
+        bind_argument(copy, copy.args[index], given)
     return copy

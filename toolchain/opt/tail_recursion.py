@@ -22,6 +22,10 @@ def run(function: Function) -> bool:
         return False
     operation = next((step.op for call in calls if (step := _step_after(call))), None)
     calls = [call for call in calls if (step := _step_after(call)) is None or step.op is operation]
+    if function.module.debug:
+        from toolchain.ir.debugging import note_loop
+
+        note_loop(function)
     entry = function.entry
     slots = [inst for inst in entry.insts if inst.op is ops.ALLOCA]
     top = split_before(function, entry.first_non_phi)

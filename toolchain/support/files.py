@@ -78,6 +78,11 @@ def _shared_lines(path: str, version: tuple[int, ...]) -> Sequence[str]:
         return ()
 
 
+def source_checksum(path: str) -> int:
+    """By which a debugger knows that a source has changed."""
+    return zlib.crc32(encode_text("\n".join(source_lines(path))))
+
+
 def source_line(position: Position | None) -> str | None:
     if position is None:
         return None

@@ -8,6 +8,7 @@ from toolchain.target import registers
 
 # The assembler keeps names like these out of an object, unless they are declared global.
 PRIVATE_PREFIXES = (".L", "$")
+DEBUG_SECTION = ".debug_trax"  # the lines of support/debug_entries.py
 _PLAIN = re.compile(r"(?:[A-Za-z_$]|\.[A-Za-z_.$])[\w.$]*", re.ASCII)
 
 

@@ -1,11 +1,16 @@
 """Writes a module as assembly: a section for each symbol, so that the linker can drop the unused ones."""
 
+from typing import TYPE_CHECKING
+
 from toolchain.backend.convention import FRAME_POINTER
 from toolchain.backend.emit.code import emit_code
 from toolchain.backend.emit.data import emit_data, section_kind
 from toolchain.backend.mir.code import MFunction
 from toolchain.ir.module import LAST_PRIORITY, Alias, Hook, Module, Symbol, Variable
 from toolchain.target.spelling import PRIVATE_PREFIXES, quote, spell
+
+if TYPE_CHECKING:
+    from toolchain.support.debug_entries import Entry
 
 _BINDINGS = {"external": ".globl", "weak": ".weak", "linkonce": ".weak"}
 _HOOK_SECTIONS = {"constructor": ".init_array", "destructor": ".fini_array"}
@@ -16,6 +21,8 @@ class ModuleWriter:
         self._module = module
         self._files: dict[str, int] = {}
         self._functions: dict[Symbol, list[str]] = {}
+        self._is_described = bool(module.debug and module.options.debug)
+        self._placements: list[Entry] = []
 
     def add_function(self, code: MFunction) -> None:
         function = code.source
@@ -31,6 +38,10 @@ class ModuleWriter:
         if function.align > 1:
             preamble += f"\n\t.balign\t{function.align}"
         self._functions[function] = _definition(function, "text", preamble, lines)
+        if self._is_described:
+            from toolchain.backend.emit.debug import placement
+
+            self._placements.append(placement(code))
 
     def finish(self) -> str:
         module = self._module
@@ -41,6 +52,10 @@ class ModuleWriter:
         head += [f"\t.globl\t{spell(name)}" for name in module.required if name not in module.symbols]
         head += [f"\t.text\n\t{text}" for text in module.assembly]
         parts = [head, *map(self._symbol, module.symbols.values()), *map(_hook, module.hooks)]
+        if self._is_described:
+            from toolchain.backend.emit.debug import debug_section
+
+            parts.append(debug_section(module, self._placements))
         return "\n\n".join("\n".join(part) for part in parts if part) + "\n"
 
     def _symbol(self, symbol: Symbol) -> list[str]:

@@ -14,6 +14,7 @@ from attrs import Factory, define, evolve, field
 from toolchain.backend.mir.effects import PURE, READS_LOCAL, Effect, usual_effect
 from toolchain.backend.mir.pseudo import JUMP
 from toolchain.ir.module import Function, Symbol, Variable
+from toolchain.ir.values import Value
 from toolchain.support.integers import signed
 from toolchain.support.source import Position
 from toolchain.target import registers
@@ -161,6 +162,8 @@ class MFunction:
     base: int = registers.STACK_POINTER  # what stack objects are addressed from
     objects: list[StackObject] = Factory(list)
     incoming: dict[int, StackObject] = Factory(dict)  # by word of the caller's argument area
+    homes: dict[Value, StackObject] = Factory(dict)  # of the IR's slots, and of arguments in memory
+    argument_registers: list[int] = Factory(list)  # by word
     allocated: StackObject = Factory(lambda: StackObject(0))  # the last one made at run time
     outgoing_size: int = 0
     frame_size: int = 0

@@ -3,7 +3,6 @@
 from toolchain.frontend.irgen import calls, convention, places, statements, values
 from toolchain.frontend.irgen.frame import Frame
 from toolchain.frontend.irgen.location import Location
-from toolchain.frontend.irgen.scopes import Scopes
 from toolchain.frontend.irgen.symbols import Symbols
 from toolchain.frontend.sema.symbols import Function
 from toolchain.frontend.sema.types import VOID
@@ -34,7 +33,7 @@ def generate_startup(module: ir.Module, symbols: Symbols) -> None:
     frame.build.ret()
 
 
-def generate_body(symbol: Function, function: ir.Function, symbols: Symbols, reporter: Reporter) -> Scopes:
+def generate_body(symbol: Function, function: ir.Function, symbols: Symbols, reporter: Reporter) -> Frame:
     assert symbol.body
     frame = _Generator(function, symbols)
     frame.build.position = function.position
@@ -47,7 +46,7 @@ def generate_body(symbol: Function, function: ir.Function, symbols: Symbols, rep
         frame.accesses.report(function.blocks, reporter)
     if frame.build.block in function.blocks and not symbol.is_main:
         _warn_of_reaching_the_end(symbol, symbol.body.at, reporter)
-    return frame.scopes
+    return frame
 
 
 def _warn_of_reaching_the_end(symbol: Function, end: Token, reporter: Reporter) -> None:

@@ -16,18 +16,24 @@ def generate(unit: Unit, name: str, options: Options, reporter: Reporter) -> ir.
     wanted = [symbol for symbol in unit.statics if symbol.is_emitted and not _is_needless(symbol)]
     for symbol in wanted:
         symbols.address_of(symbol)
-    bodies = []
+    frames = {}
     for symbol in wanted:
         if isinstance(symbol, Function) and symbol.body:
             function = symbols.address_of(symbol)
             assert isinstance(function, ir.Function)
-            bodies.append(generate_body(symbol, function, symbols, reporter))
+            frames[symbol] = generate_body(symbol, function, symbols, reporter)
             module.hooks += [ir.Hook(kind, function, priority) for kind, priority in symbol.hooks.items()]
-    for scopes in bodies:  # only now is it known which callees are defined
-        share_slots(scopes.lifetimes())
+    for frame in frames.values():  # only now is it known which callees are defined
+        if hosts := share_slots(frame.scopes.lifetimes()):
+            frame.addresses = {each: hosts.get(slot, slot) for each, slot in frame.addresses.items()}
     symbols.fill_variables()
     if symbols.unfinished:
         generate_startup(module, symbols)
+    if options.debug:
+        from toolchain.frontend.irgen.debug import Describer
+
+        addresses = {symbol: frame.addresses for symbol, frame in frames.items()}
+        module.debug = Describer(symbols).describe(unit, addresses)
     return module
 
 

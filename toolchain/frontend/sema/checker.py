@@ -71,7 +71,7 @@ def check(
         usage.check_file(cx)
         cx.doubles.finish()
     reporter.stop_if_errors()
-    return Unit(cx.statics, assembly)
+    return Unit(cx.statics, assembly, cx.file_scope)
 
 
 def supports(sort: str, name: str) -> int:

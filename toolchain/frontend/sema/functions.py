@@ -163,4 +163,4 @@ def _check_body(cx: Context, function: Function, prototype: Prototype, node: syn
         cx.jumps.finish()
     finally:
         cx.function = None
-    function.body = Block(node.end, body)
+    function.body = Block(node.end, body, scope=prototype.scope)

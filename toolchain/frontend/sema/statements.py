@@ -67,7 +67,7 @@ class _Scoped:
         self._block = Block(node.token, [])
 
     def __enter__(self) -> Block:
-        self._scope.__enter__()
+        self._block.scope = self._scope.__enter__()
         return self._block
 
     def __exit__(self, *_: object) -> None:

@@ -116,6 +116,7 @@ class Enumerator(NamedTuple):
     at: Token
     type: Type
     value: int
+    enum: EnumType
 
 
 Entry: TypeAlias = Symbol | Redeclared | Typedef | Enumerator
@@ -152,6 +153,7 @@ class Unit(NamedTuple):
 
     statics: list[Symbol]
     assembly: list[str]  # from outside any function
+    scope: Scope
 
 
 def named_function(callee: Expr) -> Function | None:

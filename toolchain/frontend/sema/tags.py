@@ -217,7 +217,7 @@ def _define_fixed_enum(cx: Context, enum: EnumType, node: syntax.Enum) -> None:
         with cx.recovering:
             subject = f"the value of enumerator '{name}'"
             value = integer_constant(cx, each.value, subject).value if each.value else value + 1
-            cx.bind(name, Enumerator(at, enum, enum.wrap(value)))
+            cx.bind(name, Enumerator(at, enum, enum.wrap(value), enum))
             if not enum.minimum <= value <= enum.maximum:
                 raise CompileError(at, f"{subject} does not fit in {quoted(enum.underlying)}")
         cx.declare_invalid(at)
@@ -238,7 +238,7 @@ def _define_enum(cx: Context, enum: EnumType, node: syntax.Enum) -> None:
         if not (fits or cx.is_c23):
             cx.extension(at, "ISO C restricts enumerator values to the range of 'int'")
         with cx.recovering:
-            entry = Enumerator(at, INT if fits else _holder([value], INT.size), value)
+            entry = Enumerator(at, INT if fits else _holder([value], INT.size), value, enum)
             cx.bind(name, entry)
             values[name] = entry
     numbers = [each.value for each in values.values()] or [0]
@@ -246,7 +246,7 @@ def _define_enum(cx: Context, enum: EnumType, node: syntax.Enum) -> None:
     all_are_wide = cx.is_c23 and any(entry.type is not INT for entry in values.values())
     for name, entry in values.items():
         if entry.type is not INT or all_are_wide:
-            cx.scope.names[name] = Enumerator(entry.at, enum, enum.wrap(entry.value))
+            cx.scope.names[name] = Enumerator(entry.at, enum, enum.wrap(entry.value), enum)
 
 
 def _underlying(cx: Context, node: syntax.Enum, values: Sequence[int]) -> IntegerType:

@@ -19,7 +19,7 @@ from toolchain.ir.ops import Op
 from toolchain.support.tokens import Token
 
 if TYPE_CHECKING:
-    from toolchain.frontend.sema.symbols import Symbol, Variable
+    from toolchain.frontend.sema.symbols import Scope, Symbol, Variable
 
 # Why a folded constant is not a constant expression as the standard defines one.
 OVERFLOWED = 1
@@ -380,6 +380,7 @@ class Block(Statement):
     at: Token
     statements: list[Statement]
     releases: Variable | None = None
+    scope: Scope | None = None
 
 
 @define(eq=False, repr=False, slots=False)

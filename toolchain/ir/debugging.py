@@ -1,0 +1,82 @@
+"""How a front end's description of its variables names things in the IR, so that no pass need know of it.
+
+A symbol goes by its name and position, a stack slot by its position, and an argument by its `origin`. A pass
+that replaces one of these makes something that has no such name, and the variable is then optimised out.
+"""
+
+from toolchain.ir import ops
+from toolchain.ir.code import Argument, Inst
+from toolchain.ir.module import Function, Symbol
+from toolchain.ir.values import Const, Value
+from toolchain.support.debug_entries import Attribute, Entry, entry, ordinal, to_lines
+from toolchain.support.source import Position
+
+
+def symbol_key(symbol: Symbol) -> dict[str, Attribute]:
+    return {"symbol": symbol.name, "position": ordinal(symbol.position or Position(""))}
+
+
+def number_arguments(function: Function) -> None:
+    """Counts words from 1."""
+    origin = 1
+    for argument, param in zip(function.args, function.signature.params, strict=True):
+        argument.origin = origin
+        origin += param.words
+
+
+class Homes:
+    """Names the places in their frames where a module's variables are."""
+
+    def __init__(self) -> None:
+        self._slots: dict[Inst, int] = {}
+
+    def of(self, function: Function, address: Value | None) -> dict[str, Attribute]:
+        if isinstance(address, Argument):
+            return {"home": address.origin}
+        if not (isinstance(address, Inst) and address.op is ops.ALLOCA):
+            return {}
+        if address not in self._slots:
+            # A slot makes no code, so its position is free to hold a number.
+            self._slots[address] = number = len(self._slots) + 1
+            address.position = (function.position or Position(""))._replace(column=number)
+        return {"slot": self._slots[address], "slot_alignment": address.allocation.align}
+
+
+def slot_number(function: Function, slot: Inst) -> int | None:
+    """Unless it came with a function that was inlined."""
+    own, named = function.position, slot.position
+    is_own = own and named and (own.file, own.line) == (named.file, named.line)
+    return named.column if named and is_own else None
+
+
+def sole_values(slot: Inst) -> list[Value] | None:
+    """What is stored into a slot, if that is all that can change it."""
+    stored = []
+    pending = [slot]
+    while pending:
+        address = pending.pop()
+        for user in address.users:
+            if user.op is ops.PTRADD:
+                pending.append(user)
+            elif user.op is ops.STORE and user.args[1] is not address:
+                stored.append(user.args[1])
+            elif user.op is not ops.LOAD and not (user.op is ops.MEMCPY and user.args[0] is not address):
+                return None
+    return stored
+
+
+def note_loop(function: Function) -> None:
+    """Its calls of itself have become jumps, so its entry values may be an earlier call's."""
+    function.module.debug += to_lines([Entry("looped", symbol_key(function))])
+
+
+def note_constant(function: Function, argument: Argument, value: Value) -> None:
+    """An argument is about to be replaced by what every caller gives."""
+    if isinstance(value, Const):
+        for word in range(max(value.type.size // 4, 1)):
+            bits = value.bits >> 32 * word & 0xFFFFFFFF
+            fact = entry("constant", symbol=function.name, origin=argument.origin + word, value=bits)
+            function.module.debug += to_lines([fact])
+    elif isinstance(value, Symbol):
+        fact = entry("constant", symbol=function.name, origin=argument.origin, address=value.name)
+        function.module.debug += to_lines([fact])
