@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint libs bench record-cycles conformance fuzz check-engines check-threads check-runtime check-maths clean
+.PHONY: demo test lint libs bench record-cycles conformance fuzz check-engines check-timing check-threads check-runtime check-maths clean
 
 demo: $(VENV)/.product
 	$(MAKE) -C examples/raytracer CC=trax-cc
@@ -45,6 +45,10 @@ fuzz: $(VENV)/.development
 # Holds trax-sim --native to the Python engine. TRAX_HOST_CC chooses the compiler.
 check-engines: $(VENV)/.development
 	"$(BIN)/python" -m tests.tools.engines $(ARGS)
+
+# Holds trax-sim's cycles and statistics to simtrax 2016's.
+check-timing: $(VENV)/.development
+	"$(BIN)/python" -m tests.tools.timing $(ARGS)
 
 # ARGS="--count 50 --simtrax" also runs them on the real simulator.
 check-threads: $(VENV)/.development

@@ -49,6 +49,7 @@ def observed(image, scene=None, **choices):
     if settings.counts_cycles:
         seen["cycles"] = [thread.clock.now for thread in chip.threads]
         seen["cycles on 2014"] = not outcome.fault and [_now_on_2014(thread.clock) for thread in chip.threads]
+        seen["chip's cycles"], seen["statistics"] = outcome.cycles, outcome.statistics
         seen["heat map"], seen["stopwatches"] = chip.pixels.costs, chip.thread_unit.stopwatches
     if outcome.profile:
         seen["costs"], seen["calls"] = outcome.profile.costs, outcome.profile.calls

@@ -21,7 +21,6 @@ from toolchain.target.machine import machine_for
 PROBES = Path(__file__).parent / "probes2016"
 EXPECTED = json.loads((PROBES / "expected.json").read_text())
 CONFIG = read_config(str(CONFIGS / "single.config"))
-ONE_THREAD = [name for name in EXPECTED if EXPECTED[name]["threads"] == 1]
 
 
 def probe(name):
@@ -37,7 +36,7 @@ def program(code):
     return load_assembly(f".features arch=trax2016\n.globl main\nmain:\n\t{lines}\n\tHALT\n", "test.s")
 
 
-@pytest.mark.parametrize("name", ONE_THREAD)
+@pytest.mark.parametrize("name", EXPECTED)
 def test_values_and_cycles(name):
     outcome = run(probe(name), lenient=name == "write_queue", threads=EXPECTED[name]["threads"])
     assert outcome.fault is None
@@ -46,9 +45,9 @@ def test_values_and_cycles(name):
 
 
 @needs_cc
-@pytest.mark.parametrize("name", [name for name in ONE_THREAD if name != "write_queue"])
+@pytest.mark.parametrize("name", [name for name in EXPECTED if name != "write_queue"])
 def test_the_engine_in_c_agrees(name):
-    assert agreed(probe(name), cycles=True)["fault"] is None
+    assert agreed(probe(name), cycles=True, threads=EXPECTED[name]["threads"])["fault"] is None
 
 
 @pytest.mark.parametrize("name", EXPECTED)

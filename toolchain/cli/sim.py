@@ -100,7 +100,7 @@ def _simulate(options: argparse.Namespace, settings: Settings, image: Image, mem
             outcome = simulation.outcome()
             writer = outputs.Writer(options, simulation, outcome)
             writer.write_all()
-            if outcome.fault or not simulation.has_halted:
+            if outcome.fault or not simulation.has_ended:
                 for path in writer.written:
                     backdate(path)
         _report(options, terminal, simulation, outcome, writer)
@@ -117,8 +117,12 @@ def _report(
     writer: outputs.Writer,
 ) -> None:
     messages = [outcome.fault] if outcome.fault else []
-    messages += [*summary.bad_pixels(simulation.chip), *writer.messages]
-    if not (outcome.fault or simulation.has_halted):
+    messages += [
+        *summary.bad_pixels(simulation.chip),
+        *summary.cut_off(simulation, outcome),
+        *writer.messages,
+    ]
+    if not (outcome.fault or simulation.has_ended):
         kept = f"; what there is so far is in {', '.join(writer.written)}" if writer.written else ""
         if kept or not terminal.failure:
             messages.append(Diagnostic("note", f"interrupted{kept}"))

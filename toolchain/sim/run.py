@@ -1,17 +1,20 @@
 """The simulator as one call, and as an object for those who watch a run or stop it."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from toolchain.objects.image import Image
 from toolchain.scene.layout import lay_out
 from toolchain.scene.memory import MainMemory
 from toolchain.sim.core.chip import Channels, Chip, Hardware
 from toolchain.sim.core.faults import FAULT_STATUS
+from toolchain.sim.core.interpreter import Step
 from toolchain.sim.core.traps import Checks
 from toolchain.sim.report.profile import Profile, Profiler
 from toolchain.sim.report.trace import tracing_step
 from toolchain.sim.settings import Settings
+from toolchain.sim.timing.lockstep import Lockstep, Model
+from toolchain.sim.timing.memory import words_a_cycle
 from toolchain.sim.timing.turns import Engine, RoundRobin
 from toolchain.sim.translate.python.engine import PythonEngine
 from toolchain.support.diagnostics import Diagnostic
@@ -22,11 +25,12 @@ class Outcome(NamedTuple):
     fault: Diagnostic | None
     framebuffer: bytes  # three little-endian floats for each pixel, bottom row first
     instructions: int
-    cycles: int | None  # only of one thread: with more, contention decides, and that is not modelled
+    cycles: int | None
     profile: Profile | None
     stdout: bytes = b""
     stderr: bytes = b""
     warnings: tuple[Diagnostic, ...] = ()
+    statistics: dict[str, Any] | None = None  # as in --stats-json
 
 
 def simulate(image: Image, settings: Settings | None = None, memory: MainMemory | None = None) -> Outcome:
@@ -52,8 +56,9 @@ class Simulation:
         trace: Callable[[str], object] = lambda line: None,
     ) -> None:
         settings = settings.for_image(image)
-        machine = image.machine.with_units(settings.config.units.values())
-        hardware = Hardware(machine, settings.config, settings.shape)
+        config = settings.chip_config
+        machine = image.machine.with_units(config.units.values())
+        hardware = Hardware(machine, config, settings.shape, settings.global_registers)
         checks = Checks(settings.lenient, settings.dram_model, settings.check_pixels)
         self.settings = settings
         self.chip = chip = Chip(hardware, image, memory, checks, channels)
@@ -64,28 +69,23 @@ class Simulation:
         watchers = {thread.number: chip.step for thread in chip.threads if chip.must_interpret}
         if traced is not None:
             watchers[traced] = tracing_step(chip, trace)
-        self._engine: Engine
-        if settings.native:
-            from toolchain.sim.translate.native.engine import NativeEngine
-
-            self._engine = NativeEngine(chip, settings.counts_cycles, watchers)
+        chip.timing.is_profiled = settings.profile
+        self._scheduler: Lockstep | RoundRobin
+        if _needs_lockstep(chip, settings):
+            model = _model(chip, settings, watchers)
+            self._scheduler = Lockstep(chip, model, settings.max_instructions, settings.stop_cycle)
         else:
-            self._engine = PythonEngine(chip, settings.counts_cycles, watchers)
+            self._scheduler = RoundRobin(chip, _engine(chip, settings, watchers), settings.max_instructions)
         self._profiler = Profiler(chip) if settings.profile else None
-        self._scheduler = RoundRobin(chip, self._engine, settings.max_instructions)
 
     @property
     def executed(self) -> int:
         return self._scheduler.executed
 
     @property
-    def has_halted(self) -> bool:
-        return all(thread.status is not None for thread in self.chip.threads)
-
-    @property
-    def uncontended_cycles(self) -> int:
-        """Those of the busiest thread, timed as if it had the units and caches to itself."""
-        return max(thread.clock.now for thread in self.chip.threads)
+    def has_ended(self) -> bool:
+        """Whether it has halted, or reached the cycle at which it was to stop."""
+        return self._scheduler.has_ended
 
     def run(self, goes_on: Callable[[], bool] = lambda: True) -> None:
         """Run to the end or a fault, or until `goes_on`, which is asked many times a second, says no."""
@@ -93,15 +93,51 @@ class Simulation:
 
     def outcome(self) -> Outcome:
         """The status is that of the first thread whose own is not 0."""
-        self._engine.settle()
-        threads = self.chip.threads
-        statuses = (thread.status for thread in threads if thread.status)
-        has_cycles = self.settings.counts_cycles and len(threads) == 1
+        chip, scheduler, statistics = self.chip, self._scheduler, None
+        if isinstance(scheduler, Lockstep):
+            from toolchain.sim.report.statistics import gather
+
+            cycles = scheduler.model.now
+            statistics = gather(chip, self.settings, scheduler.model.settle(), cycles, self.executed)
+        else:
+            scheduler.engine.settle()
+            cycles = chip.threads[0].clock.now
+        statuses = (thread.status for thread in chip.threads if thread.status)
         return Outcome(
             status=FAULT_STATUS if self.fault else next(statuses, 0),
             fault=self.fault,
-            framebuffer=self.chip.memory.picture(),
+            framebuffer=chip.memory.picture(),
             instructions=self.executed,
-            cycles=threads[0].clock.now if has_cycles else None,
+            cycles=cycles if self.settings.counts_cycles else None,
             profile=self._profiler.finish() if self._profiler else None,
+            statistics=statistics,
         )
+
+
+def _needs_lockstep(chip: Chip, settings: Settings) -> bool:
+    """Where nothing can refuse a lone thread, its scoreboard gives the same cycles far sooner."""
+    if not settings.counts_cycles:
+        return False
+    config = chip.timing.config
+    has_bandwidth = words_a_cycle(config, settings.l2s) >= 1 << config.l2.line_shift
+    has_units = all(unit.count for unit in chip.machine.units.values())
+    is_alone = len(chip.threads) == 1 and has_bandwidth and has_units
+    return not is_alone or settings.statistics or bool(settings.stop_cycle)
+
+
+def _model(chip: Chip, settings: Settings, watchers: Mapping[int, Step]) -> Model:
+    if settings.native and not chip.must_interpret:
+        from toolchain.sim.translate.native.cores import NativeCores
+
+        return NativeCores(chip, watchers)
+    from toolchain.sim.timing.cores import Cores
+
+    return Cores(chip, watchers)
+
+
+def _engine(chip: Chip, settings: Settings, watchers: Mapping[int, Step]) -> Engine:
+    if settings.native:
+        from toolchain.sim.translate.native.engine import NativeEngine
+
+        return NativeEngine(chip, settings.counts_cycles, watchers)
+    return PythonEngine(chip, settings.counts_cycles, watchers)

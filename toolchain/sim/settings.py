@@ -2,11 +2,15 @@
 
 from typing import NamedTuple
 
+from attrs import evolve
+
 from toolchain.objects.image import Image
 from toolchain.scene.parameters import Parameters
 from toolchain.sim.core.shape import Shape
 from toolchain.support.diagnostics import ToolError
+from toolchain.target.cache_prices import CachePrices
 from toolchain.target.config import Config
+from toolchain.target.registers import GLOBAL_REGISTERS
 
 MAX_THREADS = 8192
 NO_CONFIG = Config()
@@ -36,6 +40,20 @@ class Settings(NamedTuple):
     profile: bool = False
     heat_map: bool = False
     traced_thread: int | None = None
+    statistics: bool = False
+    stop_cycle: int | None = None
+
+    threads_per_proc: int = 1  # each of `threads` becomes this many, which take turns
+    icaches: int = 1  # in each core
+    icache_banks: int = 1
+    global_registers: int = GLOBAL_REGISTERS
+    l1_off: bool = False
+    l2_off: bool = False
+    l1_read_copy: bool = False
+    # simtrax's tables of the caches' area and energy
+    dcache_prices: CachePrices | None = None
+    icache_prices: CachePrices | None = None
+    ignore_dcache_area: bool = False
 
     def check(self) -> None:
         """Refuse what no run could honour."""
@@ -55,7 +73,18 @@ class Settings(NamedTuple):
 
     @property
     def shape(self) -> Shape:
-        return Shape(self.threads, self.cores, self.l2s)
+        threads = self.threads * self.threads_per_proc
+        return Shape(threads, self.cores, self.l2s, self.threads_per_proc, self.icaches, self.icache_banks)
+
+    @property
+    def chip_config(self) -> Config:
+        """With the flags that change the caches."""
+        config = self.config
+        l1 = evolve(config.l1, copies_reads=self.l1_read_copy)
+        if self.l1_off:
+            l1 = evolve(l1, is_off=True, latency=0)
+            config = evolve(config, units={**config.units, "L1": evolve(config.units["L1"], latency=0)})
+        return evolve(config, l1=l1, l2=evolve(config.l2, is_off=self.l2_off))
 
     @property
     def all_threads(self) -> int:
@@ -63,7 +92,7 @@ class Settings(NamedTuple):
 
     @property
     def counts_cycles(self) -> bool:
-        return self.cycles or self.profile or self.heat_map
+        return self.cycles or self.profile or self.heat_map or self.statistics or bool(self.stop_cycle)
 
     @property
     def parameters(self) -> Parameters:

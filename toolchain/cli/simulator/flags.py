@@ -9,18 +9,25 @@ from typing import TypeVar
 from toolchain.cli.arguments import Parser
 from toolchain.cli.simulator.spans import parse_span
 from toolchain.sim.settings import Settings
+from toolchain.support.diagnostics import ToolError
+from toolchain.target.cache_prices import read_cache_prices
 from toolchain.target.config import read_config
+from toolchain.target.registers import GLOBAL_REGISTERS
 
 _Value = TypeVar("_Value")
 
 # simtrax's flags for parts of the machine that we do not model, each with its number of values.
 _IGNORED = {
-    "--simulation-threads": 1, "--num-icaches": 1, "--num-icache-banks": 1, "--num-regs": 1,
-    "--scheduling": 1, "--dcacheparams": 1, "--icacheparams": 1, "--usimm-config": 1,
-    "--vi-file": 1, "--tile-width": 1, "--tile-height": 1, "--issue-verbosity": 1, "--atominc-report": 1,
-    "--wait-usimm": 0, "--no-cpi": 0, "--verbose": 0, "--serial-execution": 0, "--ignore-dcache-area": 0,
-    "--simd-width": 1, "--cache-snoop": 0, "--l1-read-copy": 0, "--use-png-ext": 0, "--with-per-cycle": 0,
-    "--print-instructions": 0, "--print-symbols": 0, "--incremental-output": 1,
+    "--simulation-threads": 1, "--num-regs": 1, "--usimm-config": 1, "--vi-file": 1, "--tile-width": 1,
+    "--tile-height": 1, "--issue-verbosity": 1, "--atominc-report": 1, "--wait-usimm": 0, "--no-cpi": 0,
+    "--verbose": 0, "--use-png-ext": 0, "--with-per-cycle": 0, "--print-instructions": 0,
+    "--print-symbols": 0, "--incremental-output": 1, "--write-dot": 1, "--memory-trace": 0,
+    "--proc-register-trace": 1, "--rebuild-every": 1,
+    "--scheduling": 1, "--serial-execution": 0, "--simd-width": 1, "--cache-snoop": 0,
+}  # fmt: skip
+# Those of them that change simtrax's cycles, each with any value at which it does not.
+_CHANGE_CYCLES = {
+    "--scheduling": ["simple"], "--simd-width": ["1"], "--serial-execution": None, "--cache-snoop": None,
 }  # fmt: skip
 _FIXED_IN_A_DUMP = ("model", "view_file", "light_file", "background", "far_value")
 
@@ -47,14 +54,14 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
         parser.add_argument(
             flag, nargs=count, action=_Ignore, dest="ignored", default=[], help=argparse.SUPPRESS
         )
-    parser.set_defaults(ignored_values=[])
+    parser.set_defaults(ignored_values=[], unmodelled=None)
     options = parser.parse(list(_with_traced_thread(arguments)))
     if options.image and options.load_assembly:
         parser.error("give an image or --load-assembly, not both")
     if not (options.image or options.load_assembly or options.write_mem_file):
         parser.error("no program to run")
-    if (options.load_mem_file or options.write_mem_file) and not options.mem_file:
-        parser.error("--load-mem-file and --write-mem-file need --mem-file FILE")
+    if options.load_mem_file or options.write_mem_file:
+        options.mem_file = options.mem_file or "memory.mem"
     if options.load_mem_file and options.write_mem_file:
         parser.error("--write-mem-file would overwrite the dump that --load-mem-file reads")
     if options.write_mem_file and options.dump_memory:
@@ -64,8 +71,6 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
             if getattr(options, name) is not None:
                 flag = f"--{name.replace('_', '-')}"
                 parser.error(f"{flag} cannot change the scene in a dump: give it when the dump is written")
-    if options.threads_per_proc != 1:
-        parser.error("--threads-per-proc can only be 1: threads that share a local store are not modelled")
     return options
 
 
@@ -74,7 +79,10 @@ def named_inputs(options: argparse.Namespace) -> list[str]:
     programs = (options.image, options.load_assembly)
     scene = (options.model, options.view_file, options.light_file)
     dump = None if options.write_mem_file else options.mem_file
-    return [path for path in (*programs, *scene, dump, *options.data, *options.ignored_values) if path]
+    tables = (options.dcacheparams, options.icacheparams)
+    return [
+        path for path in (*programs, *scene, *tables, dump, *options.data, *options.ignored_values) if path
+    ]
 
 
 def _with_traced_thread(arguments: list[str]) -> Iterator[str]:
@@ -107,8 +115,25 @@ def settings(options: argparse.Namespace) -> Settings:
         profile=bool(options.profile or options.callgrind or options.annotate),
         heat_map=bool(options.heat_map),
         traced_thread=_given(options.trace_thread, options.trace),
+        statistics=options.stats,
+        stop_cycle=options.stop_cycle,
+        threads_per_proc=options.threads_per_proc,
+        icaches=options.num_icaches,
+        icache_banks=options.num_icache_banks,
+        global_registers=options.num_globals,
+        l1_off=options.l1_off,
+        l2_off=options.l2_off,
+        l1_read_copy=options.l1_read_copy,
+        ignore_dcache_area=options.ignore_dcache_area,
     )
     chosen.check()
+    if chosen.counts_cycles and options.unmodelled:
+        raise ToolError(f"cycles cannot be counted with {options.unmodelled}, whose timing is not modelled")
+    if options.stats or (options.stats_json and chosen.counts_cycles):
+        chosen = chosen._replace(
+            dcache_prices=read_cache_prices(options.dcacheparams) if options.dcacheparams else None,
+            icache_prices=read_cache_prices(options.icacheparams) if options.icacheparams else None,
+        )
     return chosen
 
 
@@ -146,9 +171,15 @@ def _add_machine_flags(parser: Parser) -> None:
         metavar="N",
         help="cores for each L2 (default 1)",
     )
-    add("--threads-per-proc", type=_whole(1), default=1, help=argparse.SUPPRESS)
     add("--num-l2s", type=_whole(1), default=1, metavar="N", help="(default 1)")
-    add("--config-file", metavar="FILE", help="simtrax's latencies, caches and memory size")
+    add("--threads-per-proc", type=_whole(1), default=1, metavar="N", help="that take turns (default 1)")
+    add("--num-icaches", type=_whole(1), default=1, metavar="N", help="in each core (default 1)")
+    add("--num-icache-banks", type=_whole(1), default=1, metavar="N", help="in each of those (default 1)")
+    add("--num-globals", type=_whole(1), default=GLOBAL_REGISTERS, metavar="N", help="(default %(default)s)")
+    add("--config-file", metavar="FILE", help="simtrax's units, caches and main memory")
+    add("--l1-off", action="store_true", help="no load hits the L1, and its latency is 0")
+    add("--l2-off", action="store_true", help="no load hits the L2")
+    add("--l1-read-copy", action="store_true", help="loads of one word in one cycle share its bank")
     add(
         "--disable-usimm",
         action="store_true",
@@ -176,8 +207,13 @@ def _add_output_flags(parser: Parser) -> None:
         metavar="FIRST:COUNT:FILE",
         help="words of main memory; FIRST may also be 'free', or 'data0' and so on",
     )
-    add("--cycles", action="store_true", help="count cycles, as simtrax 2016 does for one thread")
-    add("--stats-json", metavar="FILE", help="the counts of instructions and cycles")
+    add("--cycles", action="store_true", help="count cycles, as simtrax 2016 does without its DRAM model")
+    add("--stop-cycle", type=_whole(1, 2**63 - 1), metavar="N", help="end the run after so many cycles")
+    add("--stats", action="store_true", help="print issues, stalls, units, caches, area and energy")
+    add("--stats-json", metavar="FILE", help="write all the figures that the run has counted")
+    add("--dcacheparams", metavar="FILE", help="simtrax's table of the data caches' area and energy")
+    add("--icacheparams", metavar="FILE", help="the same for the instruction caches")
+    add("--ignore-dcache-area", action="store_true", help="leave the data caches out of the area")
 
 
 def _add_inspection_flags(parser: Parser) -> None:
@@ -203,6 +239,8 @@ class _Ignore(argparse.Action):
         assert isinstance(values, list)
         options.ignored = [*options.ignored, flag]
         options.ignored_values = [*options.ignored_values, *values]
+        if flag in _CHANGE_CYCLES and values != _CHANGE_CYCLES[flag]:
+            options.unmodelled = flag
 
 
 def _whole(least: int, limit: int = 2**31 - 1) -> Callable[[str], int]:

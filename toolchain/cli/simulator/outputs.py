@@ -43,7 +43,6 @@ class Writer:
         self.written: list[str] = []
         self.has_failed = False
         self._options = options
-        self._simulation = simulation
         self._chip = simulation.chip
         self._outcome = outcome
 
@@ -106,16 +105,16 @@ class Writer:
         return picture.encode(image, path)
 
     def _statistics(self, path: str) -> bytes:
-        figures = {"instructions": self._outcome.instructions}
-        if self._outcome.cycles is not None:
-            figures["cycles"] = self._outcome.cycles
-        elif self._simulation.settings.counts_cycles:
-            figures["uncontended_cycles"] = self._simulation.uncontended_cycles
-        return f"{json.dumps(figures)}\n".encode()
+        outcome = self._outcome
+        figures = {"instructions": outcome.instructions}
+        if outcome.cycles is not None:
+            figures["cycles"] = outcome.cycles
+        return f"{json.dumps(outcome.statistics or figures)}\n".encode()
 
 
 def _picture_path(options: argparse.Namespace) -> str | None:
-    usual = f"{options.output_prefix or 'out'}.{options.image_type}"
+    ending = f".{options.image_type}"
+    usual = (options.output_prefix or "out").removesuffix(ending) + ending
     return options.output or (None if options.no_png else usual)
 
 

@@ -20,6 +20,21 @@ def bad_pixels(chip: Chip) -> list[Diagnostic]:
     return [warning._replace(notes=(advice,))]
 
 
+def cut_off(simulation: Simulation, outcome: Outcome) -> list[Diagnostic]:
+    """The threads that had work left when the run ended as it was told to."""
+    chip = simulation.chip
+    running = [thread for thread in chip.threads if thread.status is None]
+    if outcome.fault or not (simulation.has_ended and running):
+        return []
+    if outcome.cycles == simulation.settings.stop_cycle:
+        return [Diagnostic("note", f"stopped at cycle {outcome.cycles}, before the program's end")]
+    lost = sum(
+        thread.pc >= chip.program.size or chip.program[thread.pc].row.flow != "halt" for thread in running
+    )
+    cause = "as on simtrax, a core halts once one thread of each processor has"
+    return [Diagnostic("warning", f"{lost} of the threads did not finish: {cause}")] if lost else []
+
+
 def measurements(command: str, options: argparse.Namespace, simulation: Simulation, outcome: Outcome) -> str:
     if not simulation.settings.counts_cycles:
         return ""
@@ -28,16 +43,14 @@ def measurements(command: str, options: argparse.Namespace, simulation: Simulati
         from toolchain.sim.report.profile_text import summary
 
         table = summary(outcome.profile)
-    unit = "cycles" if outcome.cycles is not None else "uncontended cycles"
     lines = [
-        f"{_STOPWATCH} {number}: {stopwatch.cycles} {unit} in {stopwatch.laps} spans"
+        f"{_STOPWATCH} {number}: {stopwatch.cycles} cycles in {stopwatch.laps} spans"
         for number, stopwatch in sorted(simulation.chip.thread_unit.stopwatches.items())
     ]
-    if outcome.cycles is not None:
-        lines.append(f"{outcome.cycles} cycles, {outcome.instructions} instructions")
-    else:
-        lines += [
-            f"{outcome.instructions} instructions; only simtrax can count the cycles of several threads",
-            f"the busiest thread, with a core to itself, takes {simulation.uncontended_cycles} {unit}",
-        ]
-    return table + "".join(f"{command}: {line}\n" for line in lines)
+    lines.append(f"{outcome.cycles} cycles, {outcome.instructions} instructions")
+    text = table + "".join(f"{command}: {line}\n" for line in lines)
+    if options.stats and outcome.statistics:
+        from toolchain.sim.report.statistics_text import tables
+
+        text += tables(outcome.statistics)
+    return text

@@ -7,8 +7,6 @@ RETURN_DISTANCE = 2  # from a call to the instruction after its delay slot
 
 
 class CallStack:
-    is_profiled = False  # whether it must hear of every call, and not only of those that are still open
-
     def __init__(self, places: Places) -> None:
         self.sites: list[int] = []  # the call instructions, outermost first
         self._places = places

@@ -33,6 +33,7 @@ class Hardware:
     machine: Machine  # with the units of `config`
     config: Config
     shape: Shape
+    global_registers: int
 
 
 @frozen
@@ -59,7 +60,7 @@ class Chip:
         self.pixels = PixelWatch(memory, shape.all_threads, is_fatal=checks.pixels)
         self.local_store = LocalStore(image)
         self.thread_unit = ThreadUnit(strictness)
-        self.global_unit = GlobalUnit(shape.all_threads, strictness)
+        self.global_unit = GlobalUnit(hardware.global_registers, shape.all_threads, strictness)
         self.console = Console(channels.stdout, channels.stderr, shape, self.local_store, strictness)
         memory_unit = MemoryUnit(memory, self.pixels, strictness, checks.dram_model)
         actions = {}

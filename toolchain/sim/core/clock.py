@@ -14,6 +14,7 @@ class Timing:
     def __init__(self, config: Config, code_size: int, strictness: Strictness) -> None:
         self.config = config
         self.strictness = strictness
+        self.is_profiled = False  # whether the threads' stacks must hear of calls that have returned
         self.step_cache = StepCache(code_size)
         self.step_cache_2014 = StepCache(code_size)
 

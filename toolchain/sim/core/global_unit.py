@@ -18,8 +18,8 @@ RANDOM_INCREMENT = 0xB
 
 
 class GlobalUnit:
-    def __init__(self, thread_count: int, strictness: Strictness) -> None:
-        self.values = array("I", [0] * registers.GLOBAL_REGISTERS)
+    def __init__(self, count: int, thread_count: int, strictness: Strictness) -> None:
+        self.values = array("I", [0] * count)
         self.seed = array("Q", [0])
         self._thread_count = thread_count
         self._strictness = strictness
@@ -38,6 +38,13 @@ class GlobalUnit:
             Action.DRAW_RANDOM: self._draw,
         }
 
+    def holds_up(self, thread: Thread, op: Op) -> bool:
+        """Whether it is a barrier that is closed, or asks for a lock that is taken."""
+        if op.meaning not in (Action.AWAIT_BARRIER, Action.ACQUIRE):
+            return False
+        number = thread.words[op.a] if op.meaning is Action.ACQUIRE else op.a
+        return number < len(self.values) and self.values[number] != 0
+
     def _step_by(self, step: int, thread: Thread, op: Op) -> None:
         number = self._named(thread, op, op.b, op.c)
         thread.words[op.a] = old = self.values[number]
@@ -47,10 +54,10 @@ class GlobalUnit:
         thread.words[op.a] = self.values[self._named(thread, op, op.b, op.c)]
 
     def _write(self, thread: Thread, op: Op) -> None:
-        self.values[_existing(thread.words[op.a])] = thread.words[op.b]
+        self.values[self._existing(thread.words[op.a])] = thread.words[op.b]
 
     def _add(self, thread: Thread, op: Op) -> None:
-        number = _existing(op.b)
+        number = self._existing(op.b)
         thread.words[op.a] = self.values[number] = self.values[number] + thread.words[op.c] & WORD
 
     def _count_thread(self, thread: Thread, op: Op) -> None:
@@ -65,13 +72,13 @@ class GlobalUnit:
             raise Blocked(f"at a barrier on global register {number}, {count}")
 
     def _acquire(self, thread: Thread, op: Op) -> None:
-        number = _existing(thread.words[op.a])
+        number = self._existing(thread.words[op.a])
         if self.values[number]:
             raise Blocked(f"for the semaphore in global register {number}")
         self.values[number] = 1
 
     def _release(self, thread: Thread, op: Op) -> None:
-        self.values[_existing(thread.words[op.a])] = 0
+        self.values[self._existing(thread.words[op.a])] = 0
 
     def _draw(self, thread: Thread, op: Op) -> None:
         self.seed[0] = seed = (self.seed[0] * RANDOM_MULTIPLIER + RANDOM_INCREMENT) % 2**48
@@ -86,12 +93,9 @@ class GlobalUnit:
                 f"{op.name} names global register {number}, but {registers.NAMES[holder]}, "
                 f"which simtrax 2016 reads instead, holds {signed(thread.words[holder])}"
             )
-        return _existing(number)
+        return self._existing(number)
 
-
-def _existing(number: int) -> int:
-    if number >= registers.GLOBAL_REGISTERS:
-        raise Trap(
-            f"there is no global register {signed(number)}: they are 0 to {registers.GLOBAL_REGISTERS - 1}"
-        )
-    return number
+    def _existing(self, number: int) -> int:
+        if number >= len(self.values):
+            raise Trap(f"there is no global register {signed(number)}: they are 0 to {len(self.values) - 1}")
+        return number

@@ -51,7 +51,11 @@ class StepCache:
 
     def __init__(self, code_size: int) -> None:
         self.executions = [0] * code_size
-        self.stalls = [0] * code_size
+        self.stalls = [0] * code_size  # the cycles spent waiting for sources
+        # Only the model of contention counts these.
+        self.stalls_caused = [0] * code_size
+        self.conflicts = [0] * code_size  # for a unit, a data cache's bank, a barrier or a lock
+        self.fetch_conflicts = [0] * code_size
         self._states: dict[Pending, State] = {}
         self._steps: list[Step] = []
 
@@ -86,8 +90,8 @@ class Scoreboard:
         self.caches = Caches(config)
         self._step_cache = step_cache
         self._strictness = strictness
-        self._ready = [0] * FILE_SIZE
-        self._state: State | None = None  # while it is set, `_ready` is out of date
+        self.ready = [0] * FILE_SIZE
+        self._state: State | None = None  # while it is set, `ready` is out of date
         self._misses: dict[int, tuple[Op, int, int]] = {}  # by register: load, address, cycle of the result
 
     def issue(self, op: Op, notes: Iterator[int]) -> int:
@@ -97,7 +101,7 @@ class Scoreboard:
         """
         if self._state is not None:
             self._unfold()
-        now, ready = self.now, self._ready
+        now, ready = self.now, self.ready
         for register in op.waits:
             if ready[register] > now:
                 now = ready[register]
@@ -133,19 +137,19 @@ class Scoreboard:
     def earliest_issue(self, op: Op) -> int:
         if self._state is not None:
             self._unfold()
-        return max([self.now, *(self._ready[register] for register in op.waits + op.branch_waits)])
+        return max([self.now, *(self.ready[register] for register in op.waits + op.branch_waits)])
 
     def ready_at(self, register: int) -> int:
         if self._state is not None:
             self._unfold()
-        return self._ready[register]
+        return self.ready[register]
 
     def pending_load(self, address: int, op: Op) -> Op | None:
         """The missed load of a word that will not have finished when `op` issues."""
         for register, (load, loaded, cycle) in sorted(self._misses.items()):
             if cycle <= self.now:
                 del self._misses[register]
-            elif loaded == address and self.earliest_issue(op) < cycle == self._ready[register]:
+            elif loaded == address and self.earliest_issue(op) < cycle == self.ready[register]:
                 return load
         return None
 
@@ -176,23 +180,23 @@ class Scoreboard:
         return op.unawaited
 
     def _check_ready(self, op: Op, register: int, now: int) -> None:
-        if self._ready[register] > now:
+        if self.ready[register] > now:
             self._strictness.survivable(read_too_soon(op, register), op.pc)
 
     def _write(self, op: Op, register: int, cycle: int) -> None:
-        self._ready[register] = cycle
+        self.ready[register] = cycle
 
     def _fold(self) -> State:
         now = self.now
-        pending = [(register, cycle - now) for register, cycle in enumerate(self._ready) if cycle > now]
+        pending = [(register, cycle - now) for register, cycle in enumerate(self.ready) if cycle > now]
         self._state = self._step_cache.state(tuple(pending))
         return self._state
 
     def _unfold(self) -> None:
         assert self._state is not None
-        self._ready = [0] * FILE_SIZE
+        self.ready = [0] * FILE_SIZE
         for register, cycles in self._state.pending:
-            self._ready[register] = self.now + cycles
+            self.ready[register] = self.now + cycles
         self._state = None
 
 
@@ -205,7 +209,7 @@ class Scoreboard2014(Scoreboard):
 
     def _issue_unusual(self, op: Op, now: int, notes: Iterator[int]) -> int:
         if op.row.awaits_immediate and op.b < registers.COUNT:
-            now = max(now, self._ready[op.b])
+            now = max(now, self.ready[op.b])
         return super()._issue_unusual(op, now, notes)
 
     def _unawaited(self, op: Op) -> Sequence[int]:
@@ -213,10 +217,10 @@ class Scoreboard2014(Scoreboard):
 
     def _write(self, op: Op, register: int, cycle: int) -> None:
         claimed, due = self._claimed, cycle
-        cancelled = self._ready[register]
+        cancelled = self.ready[register]
         if op.is_beyond_2014:
             claimed.discard(cancelled)
-            self._ready[register] = 0
+            self.ready[register] = 0
             return
         if cycle == cancelled:
             return
@@ -226,11 +230,11 @@ class Scoreboard2014(Scoreboard):
             raise held_up(op)
         claimed.discard(cancelled)
         claimed.add(cycle)
-        self._ready[register] = cycle
+        self.ready[register] = cycle
 
     def _unfold(self) -> None:
         super()._unfold()
-        self._claimed = set(self._ready)
+        self._claimed = set(self.ready)
 
 
 def read_too_soon(op: Op, register: int) -> str:

@@ -8,6 +8,14 @@ class Shape:
     threads: int  # in each core
     cores: int  # behind each L2
     l2s: int
+    threads_per_proc: int = 1  # which take turns, a cycle each
+    icaches: int = 1  # in each core
+    icache_banks: int = 1
+
+    @property
+    def processors(self) -> int:
+        """In each core."""
+        return self.threads // self.threads_per_proc
 
     @property
     def all_threads(self) -> int:

@@ -29,6 +29,10 @@ class Blocked(Exception):
     """The instruction must be tried again after other threads have run."""
 
 
+def past_limit(limit: int) -> Trap:
+    return Trap(f"the program is past the limit of {limit} instructions")
+
+
 class Strictness:
     """Decides what becomes of a trap that simtrax 2014 survives."""
 

@@ -14,7 +14,7 @@ def callgrind(profile: Profile, command: str) -> str:
     lines = ["# callgrind format", "version: 1", "creator: trax-sim", f"cmd: {printable(command)}"]
     if profile.scope:
         lines.append(f"desc: Note: {profile.scope}")
-    lines += ["positions: instr line", "events: Cycles Stalls Instructions"]
+    lines += ["positions: instr line", "events: Cycles Stalls Instructions Conflicts"]
     return "\n".join([*lines, *_Body(profile).lines(), ""])
 
 
@@ -72,7 +72,7 @@ class _Body:
         for pc, cost in profile.costs.items():
             chain = self._chain(pc)
             yield from self._move_to(chain[0])
-            yield f"{pc} {chain[0].line} {cost.cycles} {cost.stalls} {cost.executions}"
+            yield f"{pc} {chain[0].line} {cost.cycles} {cost.stalls} {cost.executions} {cost.conflicts}"
             cycles = cost.cycles
             for target, call in calls_at.get(pc, ()):
                 entry = self._chain(target)[-1]

@@ -19,13 +19,16 @@ from toolchain.support.source import Position
 class Cost:
     executions: int = 0
     stalls: int = 0  # the cycles spent waiting for sources
+    conflicts: int = 0  # and those spent waiting for a unit, a bank, a barrier or a lock
 
     @property
     def cycles(self) -> int:
-        return self.executions + self.stalls
+        return self.executions + self.stalls + self.conflicts
 
     def plus(self, other: "Cost") -> "Cost":
-        return Cost(self.executions + other.executions, self.stalls + other.stalls)
+        return Cost(
+            self.executions + other.executions, self.stalls + other.stalls, self.conflicts + other.conflicts
+        )
 
 
 @define
@@ -55,11 +58,11 @@ class Profile:
         """What the cycles are, where a reader could take them for the chip's."""
         if self.threads == 1:
             return None
-        return f"cycles are summed over {self.threads} threads, each timed alone, without contention"
+        return f"cycles are summed over {self.threads} threads"
 
 
 class Profiler:
-    """Watches a chip that has not started."""
+    """Watches a chip that has not started, and whose threads have their final clocks."""
 
     def __init__(self, chip: Chip) -> None:
         self._chip = chip
@@ -76,8 +79,12 @@ class Profiler:
         counts = chip.timing.step_cache
         for stack in self._stacks:
             stack.close_down_to(-1)
-        costs = {pc: Cost(runs, counts.stalls[pc]) for pc, runs in enumerate(counts.executions) if runs}
-        return Profile(costs, dict(self._calls), chip.places, chip.program, len(chip.threads))
+        costs = {
+            pc: Cost(runs, counts.stalls[pc], counts.conflicts[pc] + counts.fetch_conflicts[pc])
+            for pc, runs in enumerate(counts.executions)
+            if runs
+        }
+        return Profile(costs, dict(sorted(self._calls.items())), chip.places, chip.program, len(chip.threads))
 
 
 class _Frame(NamedTuple):
@@ -86,8 +93,6 @@ class _Frame(NamedTuple):
 
 
 class _TimedCallStack(CallStack):
-    is_profiled = True
-
     def __init__(
         self,
         places: Places,

@@ -14,7 +14,7 @@ _Key = TypeVar("_Key", bound=Hashable)
 _MAX_ROWS = 25
 # libgcc's names end in the machine modes that they work on. The maths library has arithmetic of its own.
 _SOFT_FLOAT = re.compile(r"__[a-z]+[sd]f(?:[23]|[sd]i|[sd]f2)?(?:\W.*)?|__trax_(?:wide_.*|.*_double)")
-_HEADINGS = f"{'cycles':>12} {'share':>6} {'stalls':>11} {'instructions':>13}"
+_HEADINGS = f"{'cycles':>12} {'share':>6} {'stalls':>11} {'conflicts':>11} {'instructions':>13}"
 
 
 def summary(profile: Profile) -> str:
@@ -30,7 +30,7 @@ def summary(profile: Profile) -> str:
 
 def listing(profile: Profile) -> str:
     """Every instruction of each function that ran."""
-    lines = [f"{'executions':>11} {'stalls':>10} {'address':>8}  instruction"]
+    lines = [f"{'executions':>11} {'stalls':>10} {'conflicts':>10} {'address':>8}  instruction"]
     places, listed = profile.places, -1
     for start in profile.costs:
         if start <= listed:
@@ -41,7 +41,7 @@ def listing(profile: Profile) -> str:
             lines += ["", f"{places.name(start)}:"]
         for pc in addresses or [start]:
             cost = profile.costs.get(pc, Cost())
-            counts = f"{cost.executions or '':>11} {cost.stalls or '':>10} {pc:8}"
+            counts = f"{cost.executions or '':>11} {cost.stalls or '':>10} {cost.conflicts or '':>10} {pc:8}"
             lines.append(f"{counts}  {profile.program[pc]!s:36} {profile.line(pc) or ''}".rstrip())
         listed = max(addresses, default=start)
     return _text(profile, lines)
@@ -111,7 +111,7 @@ def _grouped(profile: Profile, key: Callable[[int], _Key]) -> dict[_Key, Cost]:
 
 def _columns(cost: Cost, total: int, called: int = 0) -> str:
     cycles = cost.cycles + called
-    return f"{cycles:12} {cycles / total:6.1%} {cost.stalls:11} {cost.executions:13}"
+    return f"{cycles:12} {cycles / total:6.1%} {cost.stalls:11} {cost.conflicts:11} {cost.executions:13}"
 
 
 def _shortened(rows: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from toolchain.sim.core.chip import Chip
 from toolchain.sim.core.thread import Thread
-from toolchain.sim.core.traps import Blocked, Trap
+from toolchain.sim.core.traps import Blocked, Trap, past_limit
 from toolchain.support.diagnostics import Diagnostic
 
 # Turns start short, so that even a little work is shared among the threads, and grow.
@@ -25,13 +25,17 @@ class RoundRobin:
     def __init__(self, chip: Chip, engine: Engine, max_instructions: int | None) -> None:
         self.executed = 0
         self._chip = chip
-        self._engine = engine
+        self.engine = engine
         self._limit = max_instructions
         self._waits: dict[int, str] = {}  # what each blocked thread waits for
         # How far a thread may get past a barrier before the others have seen it open. Within a core simtrax
         # lets the waiting threads go first. Other cores may lag, the longer the more threads they have, so
         # that two barriers in a row on one register deadlock.
         self._head_start = (chip.shape.all_threads - chip.shape.threads) // 4
+
+    @property
+    def has_ended(self) -> bool:
+        return all(thread.status is not None for thread in self._chip.threads)
 
     def run(self, goes_on: Callable[[], bool]) -> Diagnostic | None:
         """Run until every thread has halted, or else return the fault. `goes_on` is asked after each turn."""
@@ -66,11 +70,11 @@ class RoundRobin:
         self._check_limit()
 
     def _advance(self, thread: Thread, end: int) -> None:
-        if self._engine.run(thread, end):
+        if self.engine.run(thread, end):
             end = min(end, thread.executed + self._head_start)
             while thread.executed < end and thread.status is None:
-                self._engine.run(thread, end)
+                self.engine.run(thread, end)
 
     def _check_limit(self) -> None:
-        if self.executed == self._limit and any(each.status is None for each in self._chip.threads):
-            raise Trap(f"the program is past the limit of {self._limit} instructions")
+        if self.executed == self._limit and not self.has_ended:
+            raise past_limit(self._limit)

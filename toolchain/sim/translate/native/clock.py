@@ -2,13 +2,13 @@
 
 from ctypes import addressof, sizeof
 
+from toolchain.sim.core.caches import L1_LAG, L2_LAG
 from toolchain.sim.core.clock import Clock, Timing
 from toolchain.sim.core.op import Op
 from toolchain.sim.core.scoreboard import held_up, read_too_soon
 from toolchain.sim.translate.native.code import Code
-from toolchain.sim.translate.native.state import NONE, Arrival, Cache, ClockRecord, address_of, zeros
-from toolchain.support.integers import align_up
-from toolchain.target.config import CacheConfig
+from toolchain.sim.translate.native.state import NONE, Arena, Arrival, Cache, ClockRecord
+from toolchain.target.config import CacheConfig, Config
 
 
 class StoppedClock(Clock):
@@ -25,7 +25,7 @@ class StoppedClock(Clock):
 class NativeClock(Clock):
     """Its scoreboards and caches are those of scoreboard.h."""
 
-    def __init__(self, timing: Timing, code: Code) -> None:
+    def __init__(self, timing: Timing, code: Code, arena: Arena) -> None:
         super().__init__(timing)
         self._strictness = timing.strictness
         self._code = code
@@ -33,14 +33,12 @@ class NativeClock(Clock):
         self.cycle = 0  # what `now` gives, which the engine sets back to tell of earlier calls
         self.record = ClockRecord(unready=NONE, is_lenient=timing.strictness.lenient)
         self.address = addressof(self.record)
-        self._buffers: list[object] = []
+        self._arena = arena  # which must live as long as the record
         config = timing.config
-        # A line is asked for at most once a cycle, and arrives within this many.
-        longest = config.l1.latency + config.l2.latency + config.memory_latency + 2
         for scoreboard in (self.record.of_2016, self.record.of_2014):
             scoreboard.memory_latency = config.memory_latency
-            scoreboard.l1 = self._cache(config.l1, longest, config.memory_words)
-            scoreboard.l2 = self._cache(config.l2, longest, config.memory_words)
+            scoreboard.l1 = new_tags(config, config.l1, L1_LAG, 1, arena)
+            scoreboard.l2 = new_tags(config, config.l2, L2_LAG, 1, arena)
 
     @property
     def now(self) -> int:
@@ -73,11 +71,18 @@ class NativeClock(Clock):
         if self.record.is_held_up:
             raise held_up(op)
 
-    def _cache(self, config: CacheConfig, arrivals: int, memory_words: int) -> Cache:
-        reachable = 1 << (memory_words >> config.line_shift).bit_length()
-        lines = min(config.words >> config.line_shift, reachable)
-        tag_bytes = align_up(4 * lines, sizeof(Arrival))
-        buffer = zeros(tag_bytes + sizeof(Arrival) * arrivals)
-        self._buffers.append(buffer)
-        tags = address_of(buffer)
-        return Cache(config.latency, config.line_shift, lines - 1, 0, tags + tag_bytes, tags)
+
+def new_tags(config: Config, cache: CacheConfig, lag: int, threads: int, arena: Arena) -> Cache:
+    reachable = 1 << (config.memory_words >> cache.line_shift).bit_length()
+    mask = (cache.words >> cache.line_shift) - 1 & reachable - 1
+    # A thread asks for at most one line a cycle, and it arrives within this many.
+    longest = config.l1.latency + 2 * config.l2.latency + config.memory_latency + 2
+    return Cache(
+        latency=cache.latency,
+        lag=lag,
+        is_off=cache.is_off,
+        shift=cache.line_shift,
+        mask=mask,
+        arrivals=arena.zeros(sizeof(Arrival) * longest * threads),
+        tags=arena.zeros(4 * (mask + 1)),
+    )

@@ -9,15 +9,27 @@ from toolchain.sim.core.calls import RETURN_DISTANCE
 from toolchain.sim.core.meanings import Action
 from toolchain.sim.core.op import NOWHERE, Op
 from toolchain.sim.core.program import Program
-from toolchain.sim.translate.native.state import OpRecord, Quirk, Transfer, address_of, zeros
-from toolchain.sim.translate.native.statements import runs_in_c
+from toolchain.sim.core.scoreboard import StepCache
+from toolchain.sim.timing.demands import is_idle, slots
+from toolchain.sim.translate.native.state import NONE, Demand, OpRecord, Quirk, Transfer, address_of, zeros
+from toolchain.sim.translate.native.statements import has_real_registers, runs_in_c
 from toolchain.sim.translate.native.stepper import Stepper
+from toolchain.support.diagnostics import ToolError
 from toolchain.target import registers
 
 _LONGEST_PIECE = 800
 _SHORTEST_PIECE = 100  # shorter functions share one
 _PAST_THE_END = 2  # a thread may get this far, and must find a record that leaves it to Python
 _TRANSFERS = {"call": Transfer.CALL, "return": Transfer.RETURN}
+_DEMANDS: dict[object, Demand] = {
+    Action.END_THREAD: Demand.FOR_HALT,
+    Action.AWAIT_BARRIER: Demand.FOR_BARRIER,
+    Action.ACQUIRE: Demand.FOR_LOCK,
+    Action.LOAD: Demand.FOR_LOAD,
+    Action.STORE: Demand.FOR_STORE,
+    Action.ADD_TO_MEMORY: Demand.FOR_ADDITION,
+    Action.PROBE_CACHE: Demand.FOR_PROBE,
+}
 
 
 class Code:
@@ -48,6 +60,19 @@ class Code:
             self._mark_entry(self.program[address], piece)
         return True
 
+    def settle(self, tally: StepCache) -> None:
+        """Move each address's counts there."""
+        for piece in self.decoded.values():
+            for pc in piece:
+                record = self.records[pc]
+                tally.executions[pc] += record.runs
+                tally.stalls[pc] += record.stalls
+                tally.stalls_caused[pc] += record.stalls_caused
+                tally.conflicts[pc] += record.conflicts
+                tally.fetch_conflicts[pc] += record.fetch_conflicts
+                record.runs = record.stalls = record.stalls_caused = 0
+                record.conflicts = record.fetch_conflicts = 0
+
     def _mark_entry(self, op: Op, piece: range) -> None:
         """The stepper marks the targets of computed branches as it finds them."""
         if op.label is not None and op.label not in piece and op.label < self.program.size:
@@ -67,11 +92,19 @@ class Code:
         )
         if not self._is_timed:
             return
+        if not has_real_registers(op):
+            raise ToolError(f"instruction {op.pc} of the image names a register that does not exist")
         record.latency, record.dest, record.quirks = op.latency, op.dest, _quirks(op)
         record.first_wait, record.second_wait, *_ = (*op.waits, NOWHERE, NOWHERE)
         record.waits = self._list("B", *op.waits, NOWHERE)
         record.unawaited = self._list("B", *op.unawaited, NOWHERE)
         record.results = self._list("B", *op.results, NOWHERE)
+        units = [self.stepper.units[name] for name in slots(op.row)]
+        record.first_unit, record.second_unit, *_ = (*units, NONE, NONE)
+        record.takes_second_unit = len(units) > 1 and not op.row.unclaimed_unit
+        record.demand = (
+            Demand.FOR_IDLING if is_idle(op.meaning) else _DEMANDS.get(op.meaning, Demand.FOR_UNITS)
+        )
 
     def _list(self, typecode: str, *values: int) -> int:
         return address_of(self._lists.setdefault((typecode, values), array(typecode, values)))

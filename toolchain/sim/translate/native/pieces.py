@@ -80,7 +80,9 @@ class Piece:
     def _take(self, branch: Op, executed: int) -> None:
         target = "pc" if branch.label is None else branch.label
         if branch.row.flow in ("call", "return"):
-            self._lines.append(f"log_transfer(chip, {branch.row.flow.upper()}, {branch.pc}, {target}, 0);")
+            self._lines.append(
+                f"log_transfer(chip, thread, {branch.row.flow.upper()}, {branch.pc}, {target}, 0);"
+            )
         if branch.label is None:
             self._lines.append(f"left -= {executed}; goto dispatch;")
         else:

@@ -10,6 +10,8 @@ from toolchain.sim.core.meanings import LANE_STRIDE, Meaning, Subroutine
 from toolchain.sim.core.op import CARRY, NOWHERE
 from toolchain.sim.core.pixels import ONE
 from toolchain.sim.core.scoreboard import MAX_WRITE_DELAY
+from toolchain.sim.timing.demands import FETCHES_A_CYCLE
+from toolchain.sim.timing.memory import MAX_BACKLOG
 from toolchain.sim.translate.native import state
 from toolchain.support.files import read_text
 from toolchain.target import registers
@@ -23,7 +25,6 @@ typedef __UINT64_TYPE__ u64;
 typedef __INT64_TYPE__ i64;"""
 _CONSTANTS = {
     "REGISTERS": registers.COUNT,
-    "GLOBALS": registers.GLOBAL_REGISTERS,
     "LANES": registers.LANES,
     "LANE_STRIDE": LANE_STRIDE,
     "ZERO": registers.ZERO,
@@ -37,7 +38,8 @@ _CONSTANTS = {
     "RANDOM_MULTIPLIER": global_unit.RANDOM_MULTIPLIER,
     "RANDOM_INCREMENT": global_unit.RANDOM_INCREMENT,
     "MAX_WRITE_DELAY": MAX_WRITE_DELAY,
-    "MAX_TRANSFERS": state.MAX_TRANSFERS,
+    "MAX_BACKLOG": MAX_BACKLOG,
+    "FETCHES_A_CYCLE": FETCHES_A_CYCLE,
     "CLAIM_SLOTS": state.CLAIM_SLOTS,
 }
 # The fields of the chip that machine.h knows as macros, so that compiled pieces can have them as numbers.

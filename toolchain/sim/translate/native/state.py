@@ -6,12 +6,17 @@ from ctypes import Structure, addressof, c_char, c_int64, c_uint32, c_uint64, c_
 from enum import IntEnum
 from typing import Any
 
+from attrs import fields_dict
+
 from toolchain.sim.core.op import FILE_SIZE
+from toolchain.sim.timing.counts import CacheCounts, CoreCounts
 from toolchain.support.diagnostics import ToolError
+from toolchain.support.integers import align_up
 
 NONE = 0xFFFFFFFF  # for an address or a register
 CLAIM_SLOTS = 256
-MAX_TRANSFERS = 1 << 14
+_CHUNK_BYTES = 1 << 22
+_HOST_LINE_BYTES = 64
 
 _SCALARS: dict[Any, str] = {c_uint32: "u32", c_uint64: "u64", c_int64: "i64", c_void_p: "void *"}
 
@@ -22,6 +27,23 @@ class Stop(IntEnum):
     SPENT = 0
     UNUSUAL = 1  # the interpreter must run the next instruction
     HAZARD = 2  # the clock has a trap to judge
+    # Only in the model of contention:
+    UNDECODED = 3
+    PAST_LIMIT = 4
+
+
+class Demand(IntEnum):
+    """What the model of contention must know of an instruction, besides its units."""
+
+    FOR_UNITS = 0
+    FOR_IDLING = 1
+    FOR_HALT = 2
+    FOR_BARRIER = 3
+    FOR_LOCK = 4
+    FOR_LOAD = 5  # from here on, they go through the L1
+    FOR_STORE = 6
+    FOR_ADDITION = 7
+    FOR_PROBE = 8
 
 
 class Transfer(IntEnum):
@@ -70,6 +92,14 @@ class OpRecord(Structure):
         ("waits", c_void_p),
         ("unawaited", c_void_p),
         ("results", c_void_p),
+        # For the model of contention
+        ("first_unit", c_uint32),  # or NONE
+        ("second_unit", c_uint32),
+        ("takes_second_unit", c_uint32),
+        ("demand", c_uint32),
+        ("conflicts", c_uint64),
+        ("fetch_conflicts", c_uint64),
+        ("stalls_caused", c_uint64),
     )
 
 
@@ -86,6 +116,8 @@ class Arrival(Structure):
 class Cache(Structure):
     _fields_ = (
         ("latency", c_uint32),
+        ("lag", c_uint32),
+        ("is_off", c_uint32),
         ("shift", c_uint32),
         ("mask", c_uint32),
         ("arriving", c_uint32),
@@ -121,6 +153,10 @@ class ClockRecord(Structure):
         ("claims", Claim * CLAIM_SLOTS),
         ("misses", Miss * FILE_SIZE),  # by register
         ("misses_end", c_int64),
+        # In the model of contention, these take the place of the caches of `of_2016`.
+        ("shared_l1", c_void_p),
+        ("load_ready", c_int64),  # of the load that has just been accepted
+        ("writers", c_uint32 * FILE_SIZE),  # the address of the latest instruction, by register
         ("is_lenient", c_uint32),
         # What the last instruction has met, for Python to judge.
         ("unready", c_uint32),  # a register that it read too soon, or NONE
@@ -139,6 +175,10 @@ class ThreadRecord(Structure):
         ("registers", c_void_p),
         ("local", c_void_p),
         ("clock", c_void_p),
+        # The calls and returns that Python has yet to hear of
+        ("transfers", c_void_p),
+        ("transfer_count", c_uint32),
+        ("transfer_room", c_uint32),
     )
 
 
@@ -148,6 +188,7 @@ class ChipRecord(Structure):
         ("code_size", c_uint32),
         ("thread_count", c_uint32),
         ("is_lenient", c_uint32),
+        ("is_profiled", c_uint32),
         ("steps", c_uint64),  # the instructions that the stepper has run
         # The local store
         ("first_readable", c_uint32),
@@ -159,6 +200,7 @@ class ChipRecord(Structure):
         ("words", c_void_p),
         ("word_count", c_uint32),
         ("globals", c_void_p),
+        ("global_count", c_uint32),
         ("seed", c_void_p),
         # The frame buffer
         ("frame_start", c_uint32),
@@ -167,20 +209,97 @@ class ChipRecord(Structure):
         ("has_bad_pixel", c_uint32),
         ("pixel_costs", c_void_p),  # or null
         ("last_pixel_cycles", c_void_p),
-        # The calls and returns that Python has yet to hear of
-        ("is_profiled", c_uint32),
-        ("transfer_count", c_uint32),
-        ("transfers", TransferRecord * MAX_TRANSFERS),
+    )
+
+
+class CoreCountsRecord(Structure):
+    _fields_ = tuple((name, c_int64) for name in fields_dict(CoreCounts))
+
+
+class CacheCountsRecord(Structure):
+    _fields_ = tuple((name, c_int64) for name in fields_dict(CacheCounts))
+
+
+class Slots(Structure):
+    """The latest cycle in which a unit or an instruction cache's bank was used, and how often."""
+
+    _fields_ = (("cycle", c_int64), ("taken", c_uint32))
+
+
+class Bank(Structure):
+    _fields_ = (("free_from", c_int64), ("read_until", c_int64), ("read_address", c_uint32))
+
+
+class SharedCache(Structure):
+    _fields_ = (
+        ("tags", Cache),
+        ("counts", CacheCountsRecord),
+        ("banks", c_void_p),
+        ("bank_count", c_uint32),
+        ("copies_reads", c_uint32),
+        # Of an L2
+        ("miss_latency", c_uint32),
+        ("drain", c_int64),
+        ("backlog", c_int64),
+        ("drained_until", c_int64),
+    )
+
+
+class ContextRecord(Structure):
+    _fields_ = (
+        ("thread", ThreadRecord),
+        ("icache", c_void_p),  # its banks
+        ("last_issue", c_int64),
+        ("executed", c_int64),  # in C, since Python last asked
+        ("is_holding", c_uint32),
+        ("has_halted", c_uint32),
+        ("is_watched", c_uint32),
+        # The first context of each set has these for the whole set.
+        ("first", c_uint32),  # the one that goes first in its next turn
+        ("sum_of_last_issues", c_int64),
+    )
+
+
+class CoreRecord(Structure):
+    _fields_ = (
+        ("counts", CoreCountsRecord),
+        ("l1", SharedCache),
+        ("l2", c_void_p),
+        ("units", c_void_p),
+        ("contexts", c_void_p),
+    )
+
+
+class ModelRecord(Structure):
+    _fields_ = (
+        ("cores", c_void_p),
+        ("unit_counts", c_void_p),
+        ("core_count", c_uint32),
+        ("processors", c_uint32),
+        ("sets", c_uint32),
+        ("icache_banks", c_uint32),
+        ("now", c_int64),
+        ("executed", c_int64),
+        ("limit", c_int64),
+        ("halted_cores", c_uint32),
+        # How far this cycle has got
+        ("first_core", c_uint32),
+        ("turns", c_uint32),
+        ("is_in_turn", c_uint32),
+        ("attempts", c_uint32),
+        ("halted_before", c_int64),
+        ("current", c_uint32),  # the thread that needs Python
     )
 
 
 _RECORDS = (
     OpRecord, TransferRecord, Arrival, Cache, Scoreboard, Claim, Miss, ClockRecord, ThreadRecord, ChipRecord,
+    CoreCountsRecord, CacheCountsRecord, Slots, Bank, SharedCache, ContextRecord, CoreRecord, ModelRecord,
 )  # fmt: skip
 
 
 def declarations() -> str:
-    lines = [f"enum {{ {member.name} = {member.value} }};" for member in (*Stop, *Transfer, *Quirk)]
+    lines = [f"enum {{ {member.name} = {member.value} }};" for member in (*Stop, *Demand, *Transfer, *Quirk)]
     for record in _RECORDS:
         fields = " ".join(_declaration(*field[:2]) for field in record._fields_)
         lines.append(f"typedef struct {{ {fields} }} {_c_name(record)};")
@@ -198,6 +317,23 @@ def zeros(size: int) -> mmap.mmap:
         return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     except OSError:
         raise ToolError(f"out of memory: there is no room for {size} more bytes") from None
+
+
+class Arena:
+    """Gives out zeroed memory, which costs only what is used and lasts as long as the arena."""
+
+    def __init__(self) -> None:
+        self._chunks: list[mmap.mmap] = []
+        self._next = self._end = 0
+
+    def zeros(self, size: int) -> int:
+        size = align_up(size, _HOST_LINE_BYTES)
+        if self._next + size > self._end:
+            self._chunks.append(chunk := zeros(max(size, _CHUNK_BYTES)))
+            self._next = address_of(chunk)
+            self._end = self._next + len(chunk)
+        self._next += size
+        return self._next - size
 
 
 def _declaration(name: str, kind: Any) -> str:

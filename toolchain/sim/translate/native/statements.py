@@ -80,10 +80,14 @@ def has_statement(meaning: Meaning, is_timed: bool) -> bool:
     )
 
 
+def has_real_registers(op: Op) -> bool:
+    """An image from a file has been checked, but one from Python has not."""
+    return all(0 <= op.operands[place] < COUNT for place in op.row.places(REGISTER_LETTERS))
+
+
 def runs_in_c(op: Op, is_timed: bool) -> bool:
     is_for_console = op.meaning is Action.HINT and op.a != 0
-    # An image from a file has been checked, but one from Python has not.
-    if not all(0 <= op.operands[place] < COUNT for place in op.row.places(REGISTER_LETTERS)):
+    if not has_real_registers(op):
         return False
     return has_statement(op.meaning, is_timed) and can_translate_alone(op) and not is_for_console
 

@@ -1,6 +1,6 @@
 """The stepper: an interpreter in C, with a case for each row of the machine. It depends on no image."""
 
-from ctypes import c_int, c_uint32, c_void_p
+from ctypes import c_int, c_int64, c_uint32, c_void_p
 
 from toolchain.sim.core.meanings import Branch, Meaning
 from toolchain.sim.core.op import meaning_on
@@ -14,7 +14,9 @@ _FIELDS = ("op->a", "op->b", "op->c")
 
 
 class Stepper:
-    def __init__(self, machine: Machine, is_timed: bool, compiler: Compiler) -> None:
+    def __init__(self, machine: Machine, is_timed: bool, compiler: Compiler, is_shared: bool = False) -> None:
+        """With `is_shared`, `run` runs all threads, on the model of contention."""
+        self.units = {name: number for number, name in enumerate(machine.units)}
         cases: dict[str, int] = {}
         self.kinds: dict[Instruction, int] = {}
         meanings = {row: meaning_on(machine, row) for row in machine.by_opcode.values()}
@@ -23,15 +25,18 @@ class Stepper:
                 self.kinds[row] = cases.setdefault(_case(row, meaning), len(cases) + 1)
         macros = {
             "is_timed": int(is_timed),
+            "is_shared": int(is_shared),
             "cases": " \\\n".join(f"case {kind}: {text} break;" for text, kind in cases.items()),
             **{name: f"chip->{name}" for name in LOCAL_LIMITS},
         }
         timing = ("caches.h", "scoreboard.h") if is_timed else ()
+        contention = ("memory.h", "cores.c") if is_shared else ()
         self.library = compiler.load(
-            source(macros, meanings.values(), *timing, "stepper.c"), "-O2" if is_timed else "-O1"
+            source(macros, meanings.values(), *timing, "stepper.c", *contention), "-O2" if is_timed else "-O1"
         )
-        self.run = self.library.run
-        self.run.argtypes, self.run.restype = (c_void_p, c_void_p), c_int
+        self.run = self.library.advance if is_shared else self.library.run
+        self.run.argtypes = (c_void_p, c_void_p, c_int64) if is_shared else (c_void_p, c_void_p)
+        self.run.restype = c_int
         if is_timed:
             for name in ("time_op", "in_l1", "pending_load"):
                 function = getattr(self.library, name)

@@ -98,6 +98,7 @@ INLINE int is_plain_store(const Chip *chip, u32 address, u32 bits)
 
 /* Global registers */
 
+#define GLOBALS chip->global_count
 #define GLOBAL(number) ((u32 *)chip->globals)[number]
 #define NAMES_GLOBAL(number, holder) \
     (number < GLOBALS && (holder == ZERO || r[holder].u == number || chip->is_lenient))
@@ -118,23 +119,24 @@ INLINE float draw_random(Chip *chip)
 
 /* Calls */
 
-#define LOG_IS_FULL RARELY(chip->transfer_count == MAX_TRANSFERS)
+#define LOG_IS_FULL RARELY(thread->transfer_count == thread->transfer_room)
 
 /* Python keeps each thread's calls. Unless it profiles, it need not hear of one that has returned. */
-INLINE void log_transfer(Chip *chip, u32 kind, u32 site, u32 target, i64 cycle)
+INLINE void log_transfer(const Chip *chip, Thread *thread, u32 kind, u32 site, u32 target, i64 cycle)
 {
-    u32 count = chip->transfer_count;
+    Transfer *transfers = thread->transfers;
+    u32 count = thread->transfer_count;
     if (!(IS_TIMED && chip->is_profiled)) {
         if (kind == TAIL_CALL)
             return;
         if (kind == RETURN && count) {
-            const Transfer *last = &chip->transfers[count - 1];
+            const Transfer *last = &transfers[count - 1];
             if (last->kind == CALL && last->site + RETURN_DISTANCE == target) {
-                chip->transfer_count = count - 1;
+                thread->transfer_count = count - 1;
                 return;
             }
         }
     }
-    chip->transfers[count] = (Transfer){ kind, site, target, cycle };
-    chip->transfer_count = count + 1;
+    transfers[count] = (Transfer){ kind, site, target, cycle };
+    thread->transfer_count = count + 1;
 }

@@ -46,11 +46,13 @@ INLINE int claim_write(Clock *clock, u32 result, i64 due)
     return RARELY(cycle - due > MAX_WRITE_DELAY) && (clock->is_held_up = 1);
 }
 
-INLINE int write_result(Clock *clock, int is_2014, u32 result, i64 cycle)
+INLINE int write_result(Clock *clock, int is_2014, const Op *op, u32 result, i64 cycle)
 {
     if (is_2014)
         return claim_write(clock, result, cycle);
     clock->of_2016.ready[result] = cycle;
+    if (IS_SHARED)
+        clock->writers[result] = op->pc;
     return 0;
 }
 
@@ -66,13 +68,14 @@ INLINE int is_unready(Clock *clock, const Scoreboard *board, u32 source, i64 now
 INLINE int issue(Clock *clock, int is_2014, Op *op, u32 quirks, u32 at)
 {
     Scoreboard *board = is_2014 ? &clock->of_2014 : &clock->of_2016;
-    i64 start = board->now, now = earliest_issue(board, op, quirks), latency = op->latency;
+    int is_shared = IS_SHARED && !is_2014; /* then the model of contention has chosen the cycle */
+    i64 start = board->now, now = is_shared ? start : earliest_issue(board, op, quirks), latency = op->latency;
     int has_hazard = 0;
 
     if (is_2014 && quirks & AWAITS_IMMEDIATE)
         now = later(now, board->ready[op->b]);
     if (quirks & LOADS) {
-        latency = load_latency(board, at, now);
+        latency = is_shared ? clock->load_ready - now : load_latency(board, at, now);
         if (!is_2014 && latency > board->l1.latency) {
             clock->misses[op->dest] = (Miss){ now + latency, at, op->pc };
             clock->misses_end = later(clock->misses_end, now + latency);
@@ -87,15 +90,15 @@ INLINE int issue(Clock *clock, int is_2014, Op *op, u32 quirks, u32 at)
         return 1;
 
     if (quirks & WRITES_INDIRECTLY)
-        has_hazard |= at != NOWHERE && write_result(clock, is_2014, at, now + latency);
+        has_hazard |= at != NOWHERE && write_result(clock, is_2014, op, at, now + latency);
     else if (is_2014 && quirks & IS_BEYOND_2014)
         FOR_EACH(result, op->results)
             board->ready[*result] = 0;
     else if (quirks & HAS_LISTS)
         FOR_EACH(result, op->results)
-            has_hazard |= write_result(clock, is_2014, *result, now + latency);
+            has_hazard |= write_result(clock, is_2014, op, *result, now + latency);
     else if (!(quirks & HAS_NO_RESULT))
-        has_hazard |= write_result(clock, is_2014, op->dest, now + latency);
+        has_hazard |= write_result(clock, is_2014, op, op->dest, now + latency);
     if (!is_2014) {
         op->runs++;
         op->stalls += now - start;
@@ -119,7 +122,8 @@ u32 time_op(Clock *clock, Op *op, u32 at) { return issue_on_both(clock, op, op->
 u32 in_l1(Clock *clock, const Op *op, u32 address)
 {
     Scoreboard *board = &clock->of_2016;
-    return holds(&board->l1, address >> board->l1.shift, earliest_issue(board, op, op->quirks));
+    Cache *l1 = IS_SHARED ? clock->shared_l1 : &board->l1;
+    return holds(l1, address >> l1->shift, earliest_issue(board, op, op->quirks));
 }
 
 /* The address of a missed load of a word that will not have finished when `op` issues, or NONE. */
@@ -136,7 +140,8 @@ u32 pending_load(const Clock *clock, const Op *op, u32 address)
 
 void add_atomically(Clock *clock, u32 address)
 {
-    lose_line(&clock->of_2016, address);
+    if (!IS_SHARED)
+        lose_line(&clock->of_2016, address);
     lose_line(&clock->of_2014, address);
 }
 

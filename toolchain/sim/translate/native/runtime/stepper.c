@@ -2,7 +2,10 @@
 
 typedef PIECE(Piece);
 
-/* For `thread->left` instructions, or until Python is needed. */
+/* For `thread->left` instructions, or until Python is needed. The model of contention takes them singly. */
+#if IS_SHARED
+INLINE
+#endif
 int run(Chip *restrict chip, Thread *restrict thread)
 {
     Op *const ops = chip->ops;
@@ -12,7 +15,7 @@ int run(Chip *restrict chip, Thread *restrict thread)
     Clock *const clock = thread->clock;
     const u32 word_count = chip->word_count;
     u32 pc = thread->pc, next_pc = thread->next_pc, branch = thread->branch;
-    i64 left = thread->left;
+    i64 left = IS_SHARED ? 1 : thread->left;
     int stop = SPENT;
 
     while (left > 0) {
@@ -70,7 +73,7 @@ int run(Chip *restrict chip, Thread *restrict thread)
         chip->steps++;
 #endif
         if (branch != NONE && ops[branch].transfer)
-            log_transfer(chip, ops[branch].transfer, branch, new_pc, IS_TIMED ? clock->of_2016.now : 0);
+            log_transfer(chip, thread, ops[branch].transfer, branch, new_pc, IS_TIMED ? clock->of_2016.now : 0);
         pc = new_pc, next_pc = new_next_pc, branch = new_branch;
         left--;
         if (stop)

@@ -1,0 +1,201 @@
+/* The model of contention, as in timing/cores.py. It stops whenever Python is needed, and goes on from there. */
+
+INLINE int has_slot(const Slots *slots, u32 count, i64 now) { return count && (slots->cycle != now || slots->taken < count); }
+
+INLINE void take_slot(Slots *slots, i64 now)
+{
+    slots->taken = slots->cycle == now ? slots->taken + 1 : 1;
+    slots->cycle = now;
+}
+
+INLINE int fetch(const Model *model, const Context *context, i64 now)
+{
+    u32 pc = context->thread.pc, banks = model->icache_banks;
+    u32 bank = banks & (banks - 1) ? pc % banks : pc & (banks - 1);
+    Slots *fetches = (Slots *)context->icache + bank;
+    if (!has_slot(fetches, FETCHES_A_CYCLE, now))
+        return 0;
+    take_slot(fetches, now);
+    return 1;
+}
+
+/* The first source that is not ready, or NOWHERE. */
+INLINE u32 unready_source(const i64 *ready, const Op *op, i64 now)
+{
+    if (ready[op->first_wait] > now)
+        return op->first_wait;
+    if (ready[op->second_wait] > now)
+        return op->second_wait;
+    if (RARELY(op->quirks & HAS_LISTS))
+        FOR_EACH(source, op->waits)
+            if (ready[*source] > now)
+                return *source;
+    return NOWHERE;
+}
+
+INLINE int access_memory(Core *core, const Thread *thread, const Op *op, i64 now)
+{
+    const Word *r = thread->registers;
+    SharedCache *l1 = &core->l1, *l2 = core->l2;
+    Clock *clock = thread->clock;
+    switch (op->demand) {
+    case FOR_LOAD:
+        clock->load_ready = load_shared(l1, l2, r[op->b].u + op->c, now);
+        return clock->load_ready != REFUSED;
+    case FOR_STORE:
+        return store_shared(l1, l2, r[op->a].u + op->c, now);
+    case FOR_ADDITION:
+        return add_shared(l1, l2, r[op->a].u + op->c, now);
+    default:
+        return has_bank(l1, bank_of(l1, r[op->b].u + op->c), now);
+    }
+}
+
+INLINE int take_resources(const Chip *chip, const Model *model, Core *core, const Thread *thread, const Op *op, i64 now)
+{
+    if (op->demand >= FOR_LOAD)
+        return access_memory(core, thread, op, now);
+    if (RARELY(op->demand == FOR_BARRIER || op->demand == FOR_LOCK)) {
+        u32 number = op->demand == FOR_LOCK ? ((Word *)thread->registers)[op->a].u : op->a;
+        if (number < GLOBALS && GLOBAL(number))
+            return 0;
+    }
+    Slots *units = core->units;
+    const u32 *counts = model->unit_counts;
+    if (RARELY(op->second_unit != NONE) && !has_slot(&units[op->second_unit], counts[op->second_unit], now))
+        return 0;
+    if (op->first_unit != NONE) {
+        if (!has_slot(&units[op->first_unit], counts[op->first_unit], now))
+            return 0;
+        take_slot(&units[op->first_unit], now);
+    }
+    if (RARELY(op->takes_second_unit))
+        take_slot(&units[op->second_unit], now);
+    return 1;
+}
+
+INLINE int issue_held(Chip *chip, Model *model, Core *core, Context *context, Op *op, i64 now)
+{
+    Thread *thread = &context->thread;
+    if (RARELY(model->executed == model->limit))
+        return PAST_LIMIT;
+    if (RARELY(op->demand == FOR_HALT)) {
+        core->counts.halted++;
+    } else {
+        context->last_issue = now;
+        *(op->demand == FOR_IDLING ? &core->counts.idle_issues : &core->counts.issues) += 1;
+    }
+    context->is_holding = 0;
+    ((Clock *)thread->clock)->of_2016.now = now;
+    if (RARELY(context->is_watched))
+        return UNUSUAL;
+    int stop = run(chip, thread);
+    model->executed += 1 - thread->left;
+    context->executed += 1 - thread->left;
+    return stop;
+}
+
+INLINE int attempt(Chip *chip, Model *model, Core *core, Context *context, i64 now)
+{
+    Op *ops = chip->ops, *op = &ops[context->thread.pc];
+    if (context->has_halted) {
+        core->counts.halted++;
+        return SPENT;
+    }
+    if (!context->is_holding && !(context->is_holding = fetch(model, context, now))) {
+        core->counts.fetch_conflicts++;
+        op->fetch_conflicts++;
+        return SPENT;
+    }
+    if (RARELY(!op->waits))
+        return UNDECODED;
+    const Clock *clock = context->thread.clock;
+    u32 source = unready_source(clock->of_2016.ready, op, now);
+    if (source != NOWHERE) {
+        core->counts.data_stalls++;
+        op->stalls++;
+        ops[clock->writers[source]].stalls_caused++;
+        return SPENT;
+    }
+    if (take_resources(chip, model, core, &context->thread, op, now))
+        return issue_held(chip, model, core, context, op, now);
+    core->counts.resource_conflicts++;
+    op->conflicts++;
+    return SPENT;
+}
+
+/* A core's contexts lie set by set. */
+INLINE Context *threads_in(const Model *model, const Core *core, i64 cycle)
+{
+    u32 set = model->sets == 1 ? 0 : (cycle + 1) % model->sets;
+    return (Context *)core->contexts + set * model->processors;
+}
+
+static u32 first_core(const Model *model)
+{
+    u32 first = 0;
+    i64 least = __INT64_MAX__;
+    for (u32 number = 0; model->core_count > 1 && number < model->core_count; number++) {
+        const Core *core = (Core *)model->cores + number;
+        i64 sum = threads_in(model, core, model->now - 1)->sum_of_last_issues;
+        if (sum < least)
+            first = number, least = sum;
+    }
+    return first;
+}
+
+INLINE int take_turn(Chip *chip, Model *model, Core *core)
+{
+    const i64 now = model->now;
+    const u32 count = model->processors;
+    Context *contexts = threads_in(model, core, now);
+    if (!model->is_in_turn) {
+        model->is_in_turn = 1;
+        model->attempts = 0;
+        model->halted_before = core->counts.halted;
+    }
+    for (u32 attempts = model->attempts; attempts < count; attempts++) {
+        u32 place = contexts->first + attempts;
+        Context *context = &contexts[place < count ? place : place - count];
+        int stop = attempt(chip, model, core, context, now);
+        if (RARELY(stop)) {
+            model->current = context->thread.number;
+            model->attempts = attempts + (stop != UNDECODED);
+            return stop;
+        }
+    }
+    model->is_in_turn = 0;
+    if (core->counts.halted - model->halted_before == count) {
+        core->counts.end = now + 1;
+        model->halted_cores++;
+    }
+
+    i64 sum = 0, least = __INT64_MAX__;
+    u32 first = 0;
+    for (u32 place = 0; place < count; place++) {
+        i64 last = contexts[place].last_issue;
+        sum += last;
+        first = last < least ? place : first;
+        least = last < least ? last : least;
+    }
+    contexts->first = first, contexts->sum_of_last_issues = sum;
+    return SPENT;
+}
+
+int advance(Chip *restrict chip, Model *restrict model, i64 end)
+{
+    const u32 count = model->core_count;
+    while (model->now < end && model->halted_cores < count) {
+        for (; model->turns < count; model->turns++) {
+            u32 number = model->first_core + model->turns;
+            Core *core = (Core *)model->cores + (number < count ? number : number - count);
+            int stop = core->counts.end ? SPENT : take_turn(chip, model, core);
+            if (stop)
+                return stop;
+        }
+        model->now++;
+        model->turns = 0;
+        model->first_core = first_core(model);
+    }
+    return SPENT;
+}
