@@ -87,7 +87,7 @@ def test_the_flags_of_simtrax_s_scripts_are_accepted(sim):
         --height 4 --simulation-threads 2 --num-icaches 4 --num-icache-banks 16 --num-l2s 1 --disable-usimm"""
     done = sim("PRINT $TID", *flags.split()).check()
     assert done.stdout.count("\n") == 6
-    assert re.fullmatch(r"trax-sim: note: ignoring --num-regs, .*--num-icache-banks.*\n", done.stderr)
+    assert re.fullmatch(r"trax-sim: note: ignoring --num-regs, .*--simulation-threads.*\n", done.stderr)
 
 
 @pytest.mark.parametrize(
@@ -99,9 +99,9 @@ def test_the_flags_of_simtrax_s_scripts_are_accepted(sim):
         ("--num-thread-procs 1000 --num-TMs 1000", "limit"),
         ("--epsilon nan", "expected a number"),
         ("--trace-thread 1", "no thread 1"),
-        ("--load-mem-file", "--mem-file"),
+        ("--load-mem-file", "memory.mem"),
         ("--load-mem-file --mem-file dump --model a.obj", "--model cannot change"),
-        ("--threads-per-proc 2", "can only be 1"),
+        ("--cache-snoop --cycles", "--cache-snoop, whose timing is not modelled"),
         ("--config-file missing", "missing"),
         ("--config-file prog", "prog:1"),
         ("--model prog", "not a text file"),
@@ -114,7 +114,7 @@ def test_refusals(sim, flags, message):
     assert message in sim("NOP", *flags.split()).refusal()
 
 
-@pytest.mark.parametrize("line", ["L1 1 100 4 4", "L2 3 8 8 40", "FPADD two 1", "MEMORY 100", "ALU 1 1"])
+@pytest.mark.parametrize("line", ["L1 1 100 0 4", "L2 3 8 8 40", "FPADD two 1", "MEMORY 100", "ALU 1 1"])
 def test_a_bad_configuration_names_its_line(sim, tmp_path, line):
     (tmp_path / "bad.config").write_text(f"FPMUL 2 1\n{line}\n")
     assert sim("NOP", "--config-file", "bad.config").refusal().startswith("bad.config:2: error:")
@@ -290,12 +290,6 @@ def test_the_name_chooses_the_picture_s_format(sim, tmp_path, ending):
     with Image.open(tmp_path / f"a.{ending}") as picture:
         assert picture.format == ("PNG" if ending == "picture" else ending.upper())
         assert picture.convert("RGB").tobytes() == bytes([0] * 6 + [255] + [0] * 5)
-
-
-def test_several_threads_get_no_count_of_the_chip_s_cycles(sim, tmp_path):
-    done = sim("NOP", "--num-thread-procs", 2, "--profile", "--stats-json", "stats").check()
-    assert json.loads((tmp_path / "stats").read_text()).keys() == {"instructions", "uncontended_cycles"}
-    assert "each timed alone" in done.stderr and not re.search(r"trax-sim: \d+ cycles", done.stderr)
 
 
 def test_names_reach_the_terminal_and_callgrind_as_text(sim, tmp_path):

@@ -93,12 +93,14 @@ class Simulation:
 
     def outcome(self) -> Outcome:
         """The status is that of the first thread whose own is not 0."""
-        chip, scheduler, statistics = self.chip, self._scheduler, None
+        chip, settings, scheduler, statistics = self.chip, self.settings, self._scheduler, None
         if isinstance(scheduler, Lockstep):
+            from toolchain.sim.report.prices import Prices
             from toolchain.sim.report.statistics import gather
 
             cycles = scheduler.model.now
-            statistics = gather(chip, self.settings, scheduler.model.settle(), cycles, self.executed)
+            prices = Prices(chip, settings.dcache_prices, settings.icache_prices, settings.ignore_dcache_area)
+            statistics = gather(chip, prices, scheduler.model.settle(), cycles, self.executed)
         else:
             scheduler.engine.settle()
             cycles = chip.threads[0].clock.now
@@ -108,7 +110,7 @@ class Simulation:
             fault=self.fault,
             framebuffer=chip.memory.picture(),
             instructions=self.executed,
-            cycles=cycles if self.settings.counts_cycles else None,
+            cycles=cycles if settings.counts_cycles else None,
             profile=self._profiler.finish() if self._profiler else None,
             statistics=statistics,
         )

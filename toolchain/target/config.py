@@ -109,7 +109,8 @@ def _with_price(config: Config, names: tuple[str, ...], fields: list[str]) -> Co
 
 
 def _cache(name: str, fields: list[str]) -> CacheConfig:
-    cache = CacheConfig(*_numbers(name, fields, "latency", "words", "banks", "log2(line)"))
+    latency, words, banks, line_shift = _numbers(name, fields, "latency", "words", "banks", "log2(line)")
+    cache = CacheConfig(latency, words, banks, line_shift)
     if cache.line_shift > MAX_LINE_SHIFT:
         raise ValueError(f"a cache line is past the limit of {2**MAX_LINE_SHIFT} words")
     if not cache.words >> cache.line_shift:

@@ -42,7 +42,10 @@ class GlobalUnit:
         """Whether it is a barrier that is closed, or asks for a lock that is taken."""
         if op.meaning not in (Action.AWAIT_BARRIER, Action.ACQUIRE):
             return False
-        number = thread.words[op.a] if op.meaning is Action.ACQUIRE else op.a
+        if op.meaning is Action.ACQUIRE:
+            number = thread.words[op.a]
+        else:
+            number = thread.words[op.b] if op.a == BY_HOLDER else op.a
         return number < len(self.values) and self.values[number] != 0
 
     def _step_by(self, step: int, thread: Thread, op: Op) -> None:
@@ -87,7 +90,7 @@ class GlobalUnit:
     def _named(self, thread: Thread, op: Op, number: int, holder: int) -> int:
         """Assembly for 2014 alone leaves `holder` as r0; exporting it for 2016 supplies a register."""
         if number == BY_HOLDER:
-            return _existing(thread.words[holder])
+            return self._existing(thread.words[holder])
         if holder != registers.ZERO and thread.words[holder] != number and not self._strictness.lenient:
             raise Trap(
                 f"{op.name} names global register {number}, but {registers.NAMES[holder]}, "

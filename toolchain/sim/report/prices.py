@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from toolchain.sim.core.chip import Chip
 from toolchain.sim.core.op import meaning_on
-from toolchain.sim.settings import Settings
 from toolchain.sim.timing.counts import CacheCounts, Counts
 from toolchain.sim.timing.demands import is_idle
 from toolchain.support.floats import from_float, to_float
@@ -33,25 +32,30 @@ Parts = dict[str, float | None]
 
 
 class Prices:
-    def __init__(self, chip: Chip, settings: Settings) -> None:
+    def __init__(
+        self, chip: Chip, dcaches: CachePrices | None, icaches: CachePrices | None, ignores_dcache_area: bool
+    ) -> None:
         self._chip = chip
-        self._settings = settings
+        self._dcaches = dcaches
+        self._ignores_dcache_area = ignores_dcache_area
         self._config = config = chip.timing.config
         self._l1 = self._data_cache("L1", config.l1)
         self._l2 = self._data_cache("L2", config.l2)
         icache = (_ICACHE_BYTES, chip.shape.icache_banks, _ICACHE_LINE_BYTES)
-        self._icache = _looked_up(settings.icache_prices, icache)
+        self._icache = _looked_up(icaches, icache)
 
     def area(self) -> Parts:
         """In mm². Products are rounded to single precision wherever simtrax's are, so the digits agree."""
         shape = self._chip.shape
         cores = shape.cores * shape.l2s
-        l1, l2 = (_FREE, _FREE) if self._settings.ignore_dcache_area else (self._l1, self._l2)
+        l1, l2 = (_FREE, _FREE) if self._ignores_dcache_area else (self._l1, self._l2)
         return {
             "units": sum(map(self._unit_area, self._chip.machine.units.values())) * cores,
-            "l1": l1 and _product(l1.area, shape.cores, shape.l2s),
-            "l2": l2 and _product(l2.area) * shape.l2s,
-            "icaches": self._icache and _product(self._icache.area, shape.icaches, shape.cores, shape.l2s),
+            "l1": _product(l1.area, shape.cores, shape.l2s) if l1 else None,
+            "l2": _product(l2.area) * shape.l2s if l2 else None,
+            "icaches": _product(self._icache.area, shape.icaches, shape.cores, shape.l2s)
+            if self._icache
+            else None,
             "local_stores": _product(_LOCAL_STORE.area, shape.processors, shape.cores, shape.l2s),
             "registers": _product(_REGISTER_FILE.area, shape.processors, shape.cores, shape.l2s),
         }
@@ -65,9 +69,9 @@ class Prices:
         units = sum(issued[row] * self._unit(machine.units[row.units[0]]).energy for row in working)
         return {
             "units": units + local,  # simtrax charges the local stores here too
-            "l1": self._l1 and self._l1.energy * _loads(counts.l1s),
-            "l2": self._l2 and self._l2.energy * _loads(counts.l2s),
-            "icaches": self._icache and self._icache.energy * total,
+            "l1": self._l1.energy * _loads(counts.l1s) if self._l1 else None,
+            "l2": self._l2.energy * _loads(counts.l2s) if self._l2 else None,
+            "icaches": self._icache.energy * total if self._icache else None,
             "local_stores": local,
             "registers": _REGISTER_FILE.energy
             * _REGISTER_ACCESSES
@@ -94,7 +98,7 @@ class Prices:
         if cache.is_off:
             return _FREE
         key = (4 * cache.words, cache.banks, 4 << cache.line_shift)
-        return self._config.prices.get(name) or _looked_up(self._settings.dcache_prices, key)
+        return self._config.prices.get(name) or _looked_up(self._dcaches, key)
 
 
 def _looked_up(prices: CachePrices | None, key: tuple[int, int, int]) -> Price | None:

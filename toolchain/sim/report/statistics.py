@@ -8,7 +8,6 @@ from attrs import asdict, fields_dict
 
 from toolchain.sim.core.chip import Chip
 from toolchain.sim.report.prices import Parts, Prices
-from toolchain.sim.settings import Settings
 from toolchain.sim.timing.counts import CacheCounts, CoreCounts, Counts
 from toolchain.sim.timing.demands import slots
 from toolchain.target.instruction import Instruction
@@ -20,13 +19,12 @@ _NEARLY_ALL = 0.9
 Figures = dict[str, Any]
 
 
-def gather(chip: Chip, settings: Settings, counts: Counts, cycles: int, instructions: int) -> Figures:
+def gather(chip: Chip, prices: Prices, counts: Counts, cycles: int, instructions: int) -> Figures:
     tally, processors = chip.timing.step_cache, chip.shape.processors
     span = max(cycles, 1)
     issued = {row: count for row, count in _by_row(chip, tally.executions).items() if row.flow != "halt"}
     conflicts, stalls = _by_row(chip, tally.conflicts), _by_row(chip, tally.stalls_caused)
     issuing = sum(core.issues / (core.end or span) for core in counts.cores)
-    prices = Prices(chip, settings)
     energy = _with_total(prices.energy(issued, counts))
     figures = {
         "instructions": instructions,

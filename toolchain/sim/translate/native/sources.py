@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 
+from toolchain.objects.code import BY_HOLDER
 from toolchain.scene.memory import CHANNELS
 from toolchain.sim.core import global_unit
 from toolchain.sim.core.calls import RETURN_DISTANCE
@@ -29,6 +30,7 @@ _CONSTANTS = {
     "LANE_STRIDE": LANE_STRIDE,
     "ZERO": registers.ZERO,
     "STACK_POINTER": registers.STACK_POINTER,
+    "BY_HOLDER": BY_HOLDER,
     "CARRY": CARRY,
     "NOWHERE": NOWHERE,
     "NONE": state.NONE,

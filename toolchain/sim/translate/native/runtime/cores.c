@@ -56,7 +56,8 @@ INLINE int take_resources(const Chip *chip, const Model *model, Core *core, cons
     if (op->demand >= FOR_LOAD)
         return access_memory(core, thread, op, now);
     if (RARELY(op->demand == FOR_BARRIER || op->demand == FOR_LOCK)) {
-        u32 number = op->demand == FOR_LOCK ? ((Word *)thread->registers)[op->a].u : op->a;
+        const Word *r = thread->registers;
+        u32 number = op->demand == FOR_LOCK ? r[op->a].u : op->a == BY_HOLDER ? r[op->b].u : op->a;
         if (number < GLOBALS && GLOBAL(number))
             return 0;
     }
