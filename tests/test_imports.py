@@ -30,7 +30,7 @@ STAGES = {
     "scene": [],
     "sim.core": ["objects", "scene"],
     "sim.timing": ["sim.core"],
-    "sim.translate": ["sim.core", "sim.timing", "scene"],
+    "sim.translate": ["sim.core", "sim.timing", "objects", "scene"],
     "sim.report": ["sim.core", "sim.timing", "objects"],
     "sim": ["objects", "scene"],
 }

@@ -14,7 +14,8 @@ def callgrind(profile: Profile, command: str) -> str:
     lines = ["# callgrind format", "version: 1", "creator: trax-sim", f"cmd: {printable(command)}"]
     if profile.scope:
         lines.append(f"desc: Note: {profile.scope}")
-    lines += ["positions: instr line", "events: Cycles Stalls Instructions Conflicts"]
+    events = "Cycles Stalls Instructions" + " Conflicts" * profile.has_conflicts
+    lines += ["positions: instr line", f"events: {events}"]
     return "\n".join([*lines, *_Body(profile).lines(), ""])
 
 
@@ -72,7 +73,8 @@ class _Body:
         for pc, cost in profile.costs.items():
             chain = self._chain(pc)
             yield from self._move_to(chain[0])
-            yield f"{pc} {chain[0].line} {cost.cycles} {cost.stalls} {cost.executions} {cost.conflicts}"
+            conflicts = f" {cost.conflicts}" if profile.has_conflicts else ""
+            yield f"{pc} {chain[0].line} {cost.cycles} {cost.stalls} {cost.executions}{conflicts}"
             cycles = cost.cycles
             for target, call in calls_at.get(pc, ()):
                 entry = self._chain(target)[-1]

@@ -48,6 +48,7 @@ class Profile:
     places: Places
     program: Program
     threads: int
+    has_conflicts: bool  # a lone thread usually has none, and then they are not shown
 
     def line(self, pc: int) -> Position | None:
         position = self.places.position(pc)
@@ -84,7 +85,9 @@ class Profiler:
             for pc, runs in enumerate(counts.executions)
             if runs
         }
-        return Profile(costs, dict(sorted(self._calls.items())), chip.places, chip.program, len(chip.threads))
+        calls = dict(sorted(self._calls.items()))
+        has_conflicts = any(cost.conflicts for cost in costs.values())
+        return Profile(costs, calls, chip.places, chip.program, len(chip.threads), has_conflicts)
 
 
 class _Frame(NamedTuple):

@@ -14,14 +14,16 @@ _Key = TypeVar("_Key", bound=Hashable)
 _MAX_ROWS = 25
 # libgcc's names end in the machine modes that they work on. The maths library has arithmetic of its own.
 _SOFT_FLOAT = re.compile(r"__[a-z]+[sd]f(?:[23]|[sd]i|[sd]f2)?(?:\W.*)?|__trax_(?:wide_.*|.*_double)")
-_HEADINGS = f"{'cycles':>12} {'share':>6} {'stalls':>11} {'conflicts':>11} {'instructions':>13}"
 
 
 def summary(profile: Profile) -> str:
     total = _total(profile)
-    lines = [f"{_HEADINGS} {'calls':>9} {'with callees':>13}  function", *_function_rows(profile, total)]
+    headings = (
+        f"{'cycles':>12} {'share':>6} {_waits(profile, 'stalls', 'conflicts', 11)} {'instructions':>13}"
+    )
+    lines = [f"{headings} {'calls':>9} {'with callees':>13}  function", *_function_rows(profile, total)]
     if rows := _line_rows(profile, total):
-        lines += ["", f"{_HEADINGS}  source line", *_shortened(rows)]
+        lines += ["", f"{headings}  source line", *_shortened(rows)]
     else:
         lines += ["", "Compile with -g for cycles by source line."]
     soft = soft_float_cycles(profile)
@@ -30,7 +32,7 @@ def summary(profile: Profile) -> str:
 
 def listing(profile: Profile) -> str:
     """Every instruction of each function that ran."""
-    lines = [f"{'executions':>11} {'stalls':>10} {'conflicts':>10} {'address':>8}  instruction"]
+    lines = [f"{'executions':>11} {_waits(profile, 'stalls', 'conflicts', 10)} {'address':>8}  instruction"]
     places, listed = profile.places, -1
     for start in profile.costs:
         if start <= listed:
@@ -41,7 +43,8 @@ def listing(profile: Profile) -> str:
             lines += ["", f"{places.name(start)}:"]
         for pc in addresses or [start]:
             cost = profile.costs.get(pc, Cost())
-            counts = f"{cost.executions or '':>11} {cost.stalls or '':>10} {cost.conflicts or '':>10} {pc:8}"
+            waits = _waits(profile, cost.stalls or "", cost.conflicts or "", 10)
+            counts = f"{cost.executions or '':>11} {waits} {pc:8}"
             lines.append(f"{counts}  {profile.program[pc]!s:36} {profile.line(pc) or ''}".rstrip())
         listed = max(addresses, default=start)
     return _text(profile, lines)
@@ -75,7 +78,7 @@ def _function_rows(profile: Profile, total: int) -> list[str]:
     own = _grouped(profile, lambda pc: names[pc][0])
     rows = []
     for function in {**own, **inclusive}:
-        columns, whole = _columns(own.get(function, Cost()), total), min(inclusive[function], total)
+        columns, whole = _columns(profile, own.get(function, Cost()), total), min(inclusive[function], total)
         rows.append(f"{columns} {counts[function] or '':>9} {whole:13}  {function}")
     return _shortened(rows)
 
@@ -92,7 +95,7 @@ def _line_rows(profile: Profile, total: int) -> list[str]:
         called = callees[line]
         names = ", ".join(name for name, _ in called.most_common())
         remark = f"  ({called.total()} in {names})" if called else ""
-        rows.append(f"{_columns(own[line], total, called.total())}  {line}{remark}")
+        rows.append(f"{_columns(profile, own[line], total, called.total())}  {line}{remark}")
     return rows
 
 
@@ -109,9 +112,14 @@ def _grouped(profile: Profile, key: Callable[[int], _Key]) -> dict[_Key, Cost]:
     return dict(sorted(groups.items(), key=lambda item: -item[1].cycles))
 
 
-def _columns(cost: Cost, total: int, called: int = 0) -> str:
+def _columns(profile: Profile, cost: Cost, total: int, called: int = 0) -> str:
     cycles = cost.cycles + called
-    return f"{cycles:12} {cycles / total:6.1%} {cost.stalls:11} {cost.conflicts:11} {cost.executions:13}"
+    waits = _waits(profile, cost.stalls, cost.conflicts, 11)
+    return f"{cycles:12} {cycles / total:6.1%} {waits} {cost.executions:13}"
+
+
+def _waits(profile: Profile, stalls: int | str, conflicts: int | str, width: int) -> str:
+    return f"{stalls:>{width}} {conflicts:>{width}}" if profile.has_conflicts else f"{stalls:>{width}}"
 
 
 def _shortened(rows: list[str]) -> list[str]:
