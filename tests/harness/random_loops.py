@@ -186,6 +186,8 @@ class Kernel:
             f"s += {self._dividend()} / width + {self._dividend()} % {rng.choice(['width', '7'])};",
             f"for (unsigned n = {self._count()} & 7, *p = b; n--;) s += *p++ ^ {rng.choice('ns')};",
             f"s += (unsigned){self._dividend()} % width;",
+            f"for (int j = {rng.choice([0, -2])}; j < width && j < 9; j++) x += (j + 0.5f) / width;",
+            f"for (int j = stride - 1; j {rng.choice(['<', '<=', '!='])} stride + 2; j++) s = s * 7 + b[j];",
             f"if (stride > 0) s += {self._integer(0)}; else {target} = s;",
             f"{window}[{self._count()} + {rng.randint(0, 2)}] += {taps};", f"s += {taps};",
             f"if ({self._integer(0)} & 4) {target} = s++;",

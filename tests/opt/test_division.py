@@ -54,6 +54,8 @@ def test_pixels_are_placed_as_gcc_places_them_on_both_sides_of_every_limit(word)
                 sum = sum * 31 + bits((p % w + 0.5f) / w) + 3 * bits((2.0f * (p / w) - h) / h);
                 if (sum & 1) sum += bits((p & 255) / 255.0f) + bits((float)p / h) + p % w * 256 / w;
             }
+            for (WORD x = 0; first == 2000 && w < 4000u && x < w; x++)
+                sum = sum * 3 + bits((x + 0.5f) / w);
             return sum;
         }
         int main(void) {

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from toolchain.analysis.facts import LESS
 from toolchain.analysis.patterns import as_multiple
 from toolchain.analysis.ranges import Range, Ranges
 from toolchain.ir import ops
@@ -53,6 +54,9 @@ class ShortNumbers:
 
     def _compute(self, inst: Inst, depth: int) -> Grid | None:
         op, args = inst.op, inst.args
+        if op is ops.PHI and inst.type is I32:
+            highs = [self._highest(inst, pred) for pred in inst.blocks]
+            return Grid(self._ranges.of(inst, self._known)[0], max(highs))
         if op in TO_FLOAT and args[0].type is I32:
             grid = self.grid_of(args[0], depth)
             return grid if grid and (op is ops.SITOFP or grid.low >= 0) else None
@@ -71,6 +75,15 @@ class ShortNumbers:
                 low, high = (b.low, b.high) if op.commutative else (-b.high, -b.low)
                 return Grid(a.low + low, a.high + high, min(a.unit, b.unit))
         return None
+
+    def _highest(self, phi: Inst, pred: Block) -> int:
+        """Of what comes this way. A counter's test may have an assumed bound."""
+        value, known = phi.incoming(pred), self._ranges.facts.on_edge(pred, phi.block)
+        highs = [self._ranges.of(value, known)[1]]
+        for fact in filter(None, (each.about(value) for each in known)):
+            if fact.order == "s" and fact.outcomes == LESS and fact.right in self._assumed:
+                highs.append(self._assumed[fact.right][1] - 1)
+        return min(highs)
 
 
 def _of_constant(number: float) -> Grid | None:

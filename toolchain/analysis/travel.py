@@ -79,10 +79,14 @@ class Travel:
                 return True
         if not self._is_held_by_memory or op in (ops.UGT, ops.UGE):
             return False
-        if any(form.is_plain and _is_small(form.offset) for form in self._addresses):
+        if self.counts_addresses():
             return op not in UNSIGNED or start.type is PTR
         low, high = self._range(start)
         return _is_small(low, high) and (op not in UNSIGNED or low + offset >= 0)
+
+    def counts_addresses(self) -> bool:
+        """Whether the counter is about an address on each trip that reaches the test."""
+        return any(form.is_plain and _is_small(form.offset) for form in self._addresses)
 
     def may_test(self, form: Linear) -> bool:
         """Whether the strict form gives the test's answers on this value too, and on it at the bound."""

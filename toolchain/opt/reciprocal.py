@@ -110,6 +110,8 @@ class _Planner:
         for kinds in ((), (ops.FDIV,), _DIVISIONS):
             divisors = dict.fromkeys(_whole_divisor(each) for each in run if each.op in kinds)
             sides = [each for each in divisors if each.users is not None and is_invariant(each, outermost)]
+            if sides and first.op is ops.FDIV:
+                options.append(self._trimmed(_Plan(run, sides=tuple(sides))))
             options.append(self._trimmed(_Plan(run, (checked,), limit, tuple(sides))))
         if first.op in QUOTIENTS:  # a lower limit leaves room for the neighbours of what is checked
             bases = dict.fromkeys(split_step(each.args[0])[0] for each in run[1:] if each.op in QUOTIENTS)
@@ -179,7 +181,7 @@ class _Rewriter:
             self._anchors[division] = parent[loop.header].terminator, parent[loop.outermost.header].terminator
 
     def carry_out(self, plan: _Plan) -> None:
-        if not plan.checked:
+        if not (plan.checked or plan.sides):
             for division in plan.divisions:
                 division.replace_with(self._quotient(Builder.before(division), division, division.args[0]))
             return
@@ -190,22 +192,25 @@ class _Rewriter:
             return self._quotient(build, inst, args[0]) if inst in plan.divisions else None
 
         insts = run_from(plan.divisions[0])
-        # In a loop of one block, what follows comes along to fill the waits.
-        if plan.divisions[0] not in self._in_straight_loops:
-            del insts[insts.index(plan.divisions[-1]) + 1 :]
+        # In a loop of one block, the work that follows comes along to fill the waits.
+        takes_work = plan.checked and plan.divisions[0] in self._in_straight_loops
+        while insts[-1] is not plan.divisions[-1] and not (takes_work and insts[-1].op is ops.STORE):
+            insts.pop()
         add_version(self._function, insts, lambda build: self._check(build, plan), rewrite, likely=True)
 
     def _check(self, build: Builder, plan: _Plan) -> Value:
-        first, checked = plan.divisions[0], _joined(build, plan.checked)
+        first = plan.divisions[0]
         if not plan.sides:
-            return build.compare(ops.EQ, build.binary(ops.AND, checked, i32(-plan.limit)), i32(0))
+            return _all_below(build, plan.checked, plan.limit)
         ahead = Builder.before(self._anchors[first][1])
+        all_fit = _all_below(ahead, [ahead.binary(ops.ADD, side, i32(-1)) for side in plan.sides], _SIDE)
+        if not plan.checked:
+            return all_fit
         limit: Value = i32(plan.limit)
         if first.op in QUOTIENTS and first.args[1] in plan.sides:
             rows = ahead.binary(ops.MUL, first.args[1], i32(_SIDE))
             limit = ahead.select(ahead.compare(ops.SLT, rows, limit), rows, limit)
-        joined = _joined(ahead, [ahead.binary(ops.ADD, side, i32(-1)) for side in plan.sides])
-        all_fit = ahead.compare(ops.EQ, ahead.binary(ops.AND, joined, i32(-_SIDE)), i32(0))
+        (checked,) = plan.checked
         return build.compare(ops.ULT, checked, ahead.select(all_fit, limit, i32(0)))
 
     def _quotient(self, build: Builder, division: Inst, dividend: Value) -> Value:
@@ -221,8 +226,10 @@ class _Rewriter:
         return small_quotient(build, dividend, biased_reciprocal(before_loop, divisor))
 
 
-def _joined(build: Builder, values: Sequence[Value]) -> Value:
-    return reduce(lambda a, b: build.binary(ops.OR, a, b), values)
+def _all_below(build: Builder, values: Sequence[Value], limit: int) -> Value:
+    """And not negative. The limit is a power of two."""
+    joined = reduce(lambda a, b: build.binary(ops.OR, a, b), values)
+    return build.compare(ops.EQ, build.binary(ops.AND, joined, i32(-limit)), i32(0))
 
 
 def _split(build: Builder, divisor: Value) -> tuple[Value, Value]:

@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from toolchain.analysis.costs import code_size, takes_long
 from toolchain.analysis.counters import UNSIGNED, ExitTest, exit_test
+from toolchain.analysis.flow import Flow
+from toolchain.analysis.induction import linear_values
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.ranges import Ranges, full_range
+from toolchain.analysis.travel import Travel
 from toolchain.edit.cloning import Duplicator, can_copy
 from toolchain.edit.loops import add_header, delay_steps, offset_by
 from toolchain.edit.rewiring import flow_with_preheaders, keep_only_edge
@@ -35,6 +38,7 @@ _FACTOR = 4
 _LARGEST_BODY = {"2": 28, "3": 56}  # twice that, if the trips have a slow operation to overlap
 _MOST_GROWTH = {"2": 1000, "3": 3000}  # for one function
 _FEWEST_TRIPS = 8
+_SHORT_REACH = 1 << 24  # an address cannot wrap in so little
 
 
 class _Plan(NamedTuple):
@@ -42,7 +46,7 @@ class _Plan(NamedTuple):
     preheader: Block
     test: ExitTest
     factor: int
-    may_wrap: bool  # as the bound is moved nearer
+    may_wrap: bool  # in its first round
 
 
 def run(function: Function) -> bool:
@@ -56,16 +60,14 @@ def run(function: Function) -> bool:
         if asked == DONE:
             continue
         asked = None if asked == LONGEST_UNROLL else asked
-        test, factor = exit_test(loop), asked or _FACTOR
+        test = exit_test(loop)
         objection = _obstacle(function, loop, test, asked, grown)
         objection = objection or (None if asked else _objection(function, loop, grown))
         if test and not objection:
             ranges = ranges or Ranges(flow)
-            preheader = flow.dominators.parent[loop.header]
-            most_trips, may_wrap = _limits(test, factor, ranges, preheader)
-            if asked or most_trips >= _FEWEST_TRIPS:
-                plans.append(_Plan(loop, preheader, test, factor, may_wrap))
-                grown += factor * code_size(loop.blocks)
+            if plan := _plan(loop, test, asked, flow, ranges):
+                plans.append(plan)
+                grown += plan.factor * code_size(loop.blocks)
                 continue
         remark_missed(function, loop, objection or "it has too few trips")
     duplicator = Duplicator(function)
@@ -111,17 +113,22 @@ def _objection(function: Function, loop: Loop, grown: int) -> str | None:
     return "the function has grown too much" if grown + _FACTOR * size > _MOST_GROWTH[level] else None
 
 
-def _limits(test: ExitTest, factor: int, ranges: Ranges, preheader: Block) -> tuple[int, bool]:
-    """About the most trips that there can be, and whether the bound is within a round of its type's end."""
-    (_, start, step), (least, most) = test.counter, full_range(I32)
-    if start.type is not I32 or test.op in UNSIGNED:
-        return most, True
-    first, last = (ranges.of(each, ranges.facts.at(preheader)) for each in (start, test.bound))
-    if step > 0:
-        longest, may_wrap = last[1] - first[0], last[0] - step * factor < least
-    else:
-        longest, may_wrap = first[1] - last[0], last[1] - step * factor > most
-    return most if test.op is ops.NE else longest // abs(step), may_wrap
+def _plan(loop: Loop, test: ExitTest, asked: int | None, flow: Flow, ranges: Ranges) -> _Plan | None:
+    """None if it has too few trips."""
+    (_, start, step), factor = test.counter, asked or _FACTOR
+    preheader = flow.dominators.parent[loop.header]
+    first_round = (test.offset - step, test.offset + step * (factor - 1))  # as offsets from the start
+    is_safe = False
+    if start.type is I32:
+        first, last = (ranges.of(each, ranges.facts.at(preheader)) for each in (start, test.bound))
+        longest = last[1] - first[0] if step > 0 else first[1] - last[0]
+        if not asked and test.op not in (ops.NE, *UNSIGNED) and longest < _FEWEST_TRIPS * abs(step):
+            return None
+        least, most = (0, full_range(I32)[1]) if test.op in UNSIGNED else full_range(I32)
+        is_safe = least <= first[0] + min(first_round) and first[1] + max(first_round) <= most
+    if not is_safe and test.op not in UNSIGNED and max(map(abs, first_round)) < _SHORT_REACH:
+        is_safe = Travel(loop, test, linear_values(loop), flow, ranges).counts_addresses()
+    return _Plan(loop, preheader, test, factor, may_wrap=not is_safe)
 
 
 def _unroll(plan: _Plan, duplicator: Duplicator) -> None:
@@ -133,18 +140,20 @@ def _unroll(plan: _Plan, duplicator: Duplicator) -> None:
     set_count(loop, DONE)
     delay_steps(loop)
 
-    # A round may start if the trip before it, or one imagined before the first, passes this nearer bound.
-    ahead = Builder.before(preheader.terminator)
+    # A round may start if the trip before it, or one imagined before the first, is this far from the bound.
     distance = (factor - 1) * step - strict.slack
-    near = offset_by(ahead, test.bound, -distance)
-    before_first = offset_by(ahead, test.counter.start, test.offset - step)
-    checks = [(before_first, near), (near, test.bound)] if may_wrap and distance else [(before_first, near)]
+    ahead = Builder.before(preheader.terminator)
+    reached = offset_by(ahead, test.counter.start, test.offset - step + distance)
+    checks = [(reached, test.bound)]
+    if may_wrap and distance:
+        checks.append((offset_by(ahead, test.counter.start, test.offset - step), reached))
     entry = preheader
     for left, right in checks:
         following = split_edge(function, entry, header)
         _branch_or_enter(entry, Builder.before(entry.terminator).compare(op, left, right), following, header)
         entry = following
 
+    near = offset_by(Builder.before(entry.terminator), test.bound, -distance)
     top, new_phis = add_header(function, [entry], header)
     latch = top
     for count in range(factor):

@@ -105,9 +105,8 @@ _SHAPE_LOOPS = Step(
     ],
     when=_has_loops,
 )
-_VERSION_LOOPS = Step(
-    [POWERS_OF_TWO, Step([UNSWITCH], then=[SIMPLIFY, _TIDY_BLOCKS], rounds=2), RECIPROCAL], when=_may_grow
-)
+_UNSWITCH = Step([UNSWITCH], then=[SIMPLIFY, _TIDY_BLOCKS], rounds=2)
+_VERSION_LOOPS = Step([POWERS_OF_TWO, _UNSWITCH, Step([RECIPROCAL], then=[_UNSWITCH])], when=_may_grow)
 _LIGHTEN_LOOPS = Step(
     [
         Step([HOIST], then=[Step([SELECTS], then=[CFG, GVN, HOIST])]),

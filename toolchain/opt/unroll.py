@@ -18,6 +18,7 @@ from toolchain.analysis.trial_run import Estimate, run_to_end, starting_constant
 from toolchain.edit.cloning import Duplicator, can_copy
 from toolchain.edit.rewiring import keep_only_edge, reachable_flow
 from toolchain.ir import ops
+from toolchain.ir.code import BranchHints
 from toolchain.ir.module import Function
 from toolchain.ir.values import Constant
 from toolchain.opt.unrolling import DONE, MOST_ASKED_FOR, asked_count, is_hot, remark_done, set_count
@@ -75,7 +76,7 @@ def _count(loop: Loop, most_trips: int, budget: int, ranges: Callable[[], Ranges
         and run_to_end(loop, start, most_trips, budget)
     ):
         return _Plan(loop, estimate)
-    if test is None or loop.children or len(loop.entries) > 1:
+    if test is None or len(loop.entries) > 1 or any(asked_count(each) != DONE for each in loop.children):
         return None
     relative = relative_count(test, ranges, loop.entries[0])
     if not relative or relative.trips > most_trips:
@@ -99,6 +100,7 @@ def _unroll(plan: _Plan, duplicator: Duplicator) -> None:
     if plan.relative:
         last = duplicator.copy_for(loop.blocks, loop.entries)[latch]
         set_count(loop, DONE)  # it is left for a counter that wraps
+        last.terminator.hints = BranchHints(likely=last.succs[0] is not loop.header)
         if plan.relative.is_last:
             keep_only_edge(last, next(succ for succ in last.succs if succ is not loop.header))
 
