@@ -11,7 +11,7 @@ from toolchain.ir.builder import Builder
 from toolchain.ir.code import Slot
 from toolchain.ir.module import Function, Module, Variable
 from toolchain.ir.signature import Param, Signature
-from toolchain.ir.types import F32, GPTR, I8, I16, I32, PTR, VOID
+from toolchain.ir.types import F32, GPTR, I1, I8, I16, I32, PTR, VOID
 from toolchain.ir.values import float_const, i32
 from toolchain.target import intrinsics
 
@@ -21,6 +21,7 @@ _TESTS = (ops.EQ, ops.NE, ops.SLT, ops.SLE, ops.SGT, ops.SGE, ops.ULT, ops.ULE, 
 _FLOAT_TESTS = (ops.FLT, ops.FLE, ops.FGT, ops.FGE, ops.FEQ, ops.FNE)
 _WORDS = 8  # in every array
 _STRUCT = 12
+_RECURSIVE = Signature((Param(I32), Param(I32)), (I32,))
 _HELPER = Signature(
     (Param(PTR, sret=_STRUCT, noalias=True), Param(I32), Param(I32), Param(PTR), Param(PTR, byval=_STRUCT)),
     (I32,),
@@ -35,6 +36,7 @@ def random_program(seed, options, size=14):
         array.readonly = index == 3
     for name in ("total", "confined"):
         module.add(Variable(name, 4 * _WORDS, 4, "internal", contents=[]))
+    module.add(_recursive_function(rng))
     for index in range(rng.randrange(3)):
         helper = Function(f"helper{index}", _HELPER, "internal")
         helper.attributes.update(rng.choice(([], [], ["noinline"])))
@@ -43,9 +45,29 @@ def random_program(seed, options, size=14):
     return module
 
 
+def _recursive_function(rng):
+    """Of a depth and a value. Each of its two arms calls it once or twice, and combines what it gets."""
+    function = Function("recursive", _RECURSIVE, "internal")
+    depth, value = function.args
+    entry, base, choice, *arms = (Builder(function.add_block()) for _ in range(5))
+    entry.branch(entry.compare(ops.SLE, depth, i32(0)), base.block, choice.block)
+    base.ret(rng.choice((value, i32(3))))
+    choice.branch(choice.cast(ops.TRUNC, value, I1), *(arm.block for arm in arms))
+    for build in arms:
+        result = value
+        for _ in range(rng.randint(1, 2)):
+            args = build.binary(ops.ADD, depth, i32(-1)), build.binary(ops.ADD, result, i32(rng.randrange(4)))
+            operands = rng.sample((result, call := build.call(function, _RECURSIVE, args)), 2)
+            op = rng.choice((ops.ADD, ops.ADD, ops.SUB, ops.MUL, ops.AND, ops.OR, ops.XOR, None))
+            result = build.binary(op, *operands) if op else call
+        build.ret(result)
+    return function
+
+
 class _Writer:
     def __init__(self, rng, module, function):
-        self.rng, self.function, self.helpers = rng, function, module.functions
+        self.rng, self.function = rng, function
+        self.recursive, *self.helpers = module.functions
         self.table = module.symbols["array3"]
         self.total, self.confined = module.symbols["total"], module.symbols["confined"]
         self.arrays = [module.symbols[f"array{n}"] for n in range(3)]
@@ -58,6 +80,7 @@ class _Writer:
         self.stack = self.slot(4 * _WORDS)
         self.narrows = [(self.slot(4), type_) for type_ in (I8, I16)]
         self.choices, self.offset = self.slot(12), self.slot(4)
+        self.state, self.steps = self.slot(4), self.slot(4)
         self.exits, self.labels, self.conditions, self.depth = [], [], [], 0
         self.is_quiet = function.name != "main" and rng.random() < 0.5
         for slot in (*self.ints, *self.counters):
@@ -182,6 +205,29 @@ class _Writer:
             build.store(target, self.number())
             self.go_on_at(after)
 
+    def run_machine(self):
+        """A loop round a switch, whose cases set the next state to a constant, to a value, or not at all."""
+        build, rng = self.build, self.rng
+        top, *cases, latch, after = (self.function.add_block() for _ in range(7))
+        build.store(self.state, rng.choice((i32(0), self.index())))
+        build.store(self.steps, self.op(ops.OR, self.index(), i32(1)))
+        self.go_on_at(top)
+        build.switch(build.load(I32, self.state), rng.choice((latch, cases[0])), dict(enumerate(cases)))
+        for case in cases:
+            build.block = case
+            self.assign()
+            following = self.index() if rng.random() < 0.2 else i32(rng.randrange(4))
+            self.guarded(self.condition(0), partial(build.store, self.state, following))
+            self.go_on_at(rng.choice((latch, latch, latch, after)))
+        build.block = latch
+        build.store(self.steps, left := self.op(ops.ADD, build.load(I32, self.steps), i32(-1)))
+        build.branch(build.compare(ops.SGT, left, i32(0)), top, after)
+        build.block = after
+
+    def recurse(self):
+        depth = self.op(ops.AND, self.integer(0), i32(3))
+        self.build.store(self.place(), self.build.call(self.recursive, _RECURSIVE, (depth, self.integer(0))))
+
     def assign_chosen(self):
         self.build.store(self.chosen_element(), self.integer(1))
 
@@ -282,6 +328,8 @@ class _Writer:
             self.assign_narrow: 2,
             self.assign_chosen: 0.5,
             self.clamp: 0.5,
+            self.run_machine: 0.3,
+            self.recurse: 0.3,
             self.assign_bytes: 0.7,
             self.gather_bytes: 0.5,
             self.look_up: 0.3,

@@ -107,6 +107,9 @@ TAIL_RECURSION = _on_functions("tail-recursion", "turn a function's last call of
 INLINE_RECURSION = _on_functions(
     "inline-recursion", "inline a small recursive function into itself once", after="tail-recursion"
 )
+THREAD_STATES = _on_functions(
+    "thread-states", "jump from one case of a state machine straight to the next", after="hoist dead-loops"
+)
 SWITCH_TABLES = _on_functions("switch-tables", "look up the constants that a switch chooses")
 MERGE_BYTES = _on_functions("merge-bytes", "load or store neighbouring bytes at once")
 FAST_MATH = _on_functions("fast-math", "apply the inexact identities that -ffast-math allows")

@@ -53,6 +53,7 @@ from toolchain.opt.passes import (
     SWITCH_TABLES,
     TAIL_RECURSION,
     THREAD_JUMPS,
+    THREAD_STATES,
     UNMASK,
     UNROLL,
     UNSWITCH,
@@ -146,6 +147,7 @@ OPTIMISE = Step(
         DSE,
         DCE,
         Step([DEAD_LOOPS], then=[DCE], when=_has_loops),
+        Step([THREAD_STATES], then=[_TIDY_BLOCKS], when=_may_grow),
         CFG,
         SINK,
     ]
