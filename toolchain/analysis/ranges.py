@@ -113,7 +113,8 @@ class Ranges:
         """Without regard to wrapping: the caller discards a range that does not fit."""
         op, args = inst.op, inst.args
         if op is ops.PHI:
-            return self._of_phi(inst, depth) if len(args) <= _WIDEST_PHI else None
+            variables = sum(not isinstance(arg, Const) for arg in args)
+            return self._of_phi(inst, depth) if variables <= _WIDEST_PHI else None
         known = self.facts.at(inst.block)
         if op.shape == "int-binary":
             return _of_binary(inst, self.of(args[0], known, depth), self.of(args[1], known, depth))

@@ -7,6 +7,7 @@ division is exactly a product. One branch chooses the version for a whole run of
 from collections.abc import Container
 from functools import reduce
 
+from toolchain.analysis.patterns import with_constant
 from toolchain.analysis.short_numbers import TO_FLOAT, remainder_of
 from toolchain.edit.rewiring import flow_with_preheaders, reachable_flow
 from toolchain.edit.versions import add_version, run_from
@@ -54,11 +55,16 @@ def _divisor(inst: Inst, inside: Container[Block]) -> Value | None:
     return divisor if is_fixed and divisor.type is I32 else None
 
 
+def _divides(inst: Inst, inside: Container[Block]) -> bool:
+    """A division by a constant comes along, so that `reciprocal` can check the whole run at once."""
+    return bool(_divisor(inst, inside) or with_constant(inst, ops.SDIV))
+
+
 def _run_in(block: Block, inside: Container[Block]) -> list[Inst]:
     """From the block's first such division to the last one, or remainder, that is near it."""
     first = next((inst for inst in block.insts if _divisor(inst, inside)), None)
     insts = run_from(first) if first else []
-    while insts and not (_divisor(insts[-1], inside) or remainder_of(insts[-1]) in insts):
+    while insts and not (_divides(insts[-1], inside) or remainder_of(insts[-1]) in insts):
         insts.pop()
     return insts
 

@@ -21,14 +21,23 @@ from toolchain.ir import ops
 from toolchain.ir.code import BranchHints
 from toolchain.ir.module import Function
 from toolchain.ir.values import Constant
-from toolchain.opt.unrolling import DONE, MOST_ASKED_FOR, asked_count, is_hot, remark_done, set_count
+from toolchain.opt.unrolling import (
+    DONE,
+    MOST_ASKED_FOR,
+    asked_count,
+    is_hot,
+    keep_odds,
+    remark_done,
+    set_count,
+)
 
 # The largest result for any loop; for a hot one, whose trips can then overlap and share values; and for one
 # that folds a good share of its work.
 _LIMITS = {"2": (160, 1200, 1600), "3": (400, 2400, 4000)}
 _COUNTING = 3  # instructions a trip
 _GOOD_SHARE = 0.1
-_MOST_TRIPS = 80
+_MOST_TRIPS = 100
+_MANY_TRIPS = 8  # with fewer, an early exit is about as likely as not
 _TALLEST_NEST = 3
 _MOST_COPIED = 6000  # instructions for one function, counted before they fold
 
@@ -93,6 +102,8 @@ def _may_fail_within(test: ExitTest, trips: int) -> bool:
 def _unroll(plan: _Plan, duplicator: Duplicator) -> None:
     loop, latch = plan.loop, plan.loop.latches[0]
     set_count(loop, None)  # or an enclosing loop might take it for its own
+    if plan.estimate.trips >= _MANY_TRIPS:
+        keep_odds(loop)
     for _ in range(plan.estimate.trips - 1):
         copies = duplicator.copy_for(loop.blocks, loop.entries)
         if plan.relative:

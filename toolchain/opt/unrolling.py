@@ -23,6 +23,13 @@ def set_count(loop: Loop, count: int | None) -> None:
         branch.hints = branch.hints._replace(unroll=count)
 
 
+def keep_odds(loop: Loop) -> None:
+    """A trip is likely to stay in its loop. Once that is gone, only a hint can tell the backend so."""
+    for branch in _exit_branches(loop):
+        if branch.likely is None:
+            branch.hints = branch.hints._replace(likely=branch.blocks[0] in loop)
+
+
 def _exit_branches(loop: Loop) -> list[Inst]:
     ends = (block.terminator for block in loop.own_blocks)
     return [end for end in ends if end.op is ops.BRANCH and not all(each in loop for each in end.blocks)]

@@ -113,7 +113,7 @@ class _Scheduler:
                 left, horizon = left - 1, horizon + 1
                 free += [each for each in nodes[horizon : horizon + 1] if not each.unmet and not each.is_done]
             else:
-                self._time = soonest
+                self._time = self._time + 1 if later.others else soonest  # one of them may be ready sooner
         self._fill_before(closer, later)
 
     def _choose(self, free: list[Node]) -> tuple[Node | None, int]:
