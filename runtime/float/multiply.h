@@ -1,10 +1,16 @@
-/* Multiplication, in limbs so short that a column of their products fits in a word. */
+/* Multiplication. Without a high product, it is in limbs so short that a column of their products fits in a word. */
 #include "unpacked.h"
 
 /* The product of two significands over twice HIDDEN_BIT. */
 INLINE unpacked product(int exponent, bits a, bits b)
 {
-#if WIDTH == 64
+#if WIDTH == 64 && defined __TRAX_HIGH_PRODUCT__
+    /* b is taken eleven bits up, so that the product's cut falls between two words. */
+    u32 a0 = a, a1 = high_word(a), b0 = b << 11, b1 = high_word(b << 11);
+    u64 low = (u64)a0 * b0, left = (u64)a1 * b0 + high_word(low), right = (u64)a0 * b1 + (u32)left;
+    bits top = (u64)a1 * b1 + high_word(left) + high_word(right);
+    return (unpacked){exponent, top, (u32)right | ((u32)low != 0)};
+#elif WIDTH == 64
     enum { LIMB = 14, MASK = (1 << LIMB) - 1 };
     /* a is taken three bits up, so that the product's cut falls between two columns. */
     u32 a0 = (u32)a << 3 & MASK, a1 = (u32)a >> 11 & MASK, a2 = a >> 25 & MASK, a3 = a >> 39;

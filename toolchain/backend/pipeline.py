@@ -56,6 +56,22 @@ def _find_instructions(function: Function) -> bool:
     return expressions.run(function)
 
 
+def _find_moves(function: Function) -> bool:
+    if not (function.machine.roles.conditional_move and _optimising(function.module.options)):
+        return False
+    from toolchain.backend.lower import conditional_moves
+
+    return conditional_moves.run(function)
+
+
+def _fuse(function: MFunction) -> bool:
+    if not function.machine.fusions:
+        return False
+    from toolchain.backend.isel import fusion
+
+    return fusion.run(function)
+
+
 def _checker_of_allocation(function: MFunction) -> Callable[[], None]:
     from toolchain.backend.regalloc.checker import Checker
 
@@ -81,6 +97,9 @@ LOWERING = (
         selects.run,
         "turn selects into branches, unless arithmetic is cheaper",
         is_required=True,
+    ),
+    Pass(
+        "find-moves", _find_moves, "choose by conditional moves, where they beat a branch", ("lower-selects",)
     ),
     Pass("split-conditions", conditions.run, "branch on each term of a merged test", ("lower-selects",)),
     Pass(
@@ -119,11 +138,12 @@ ON_MACHINE_CODE = (
         ("share-multiples",),
         when=_may_grow,
     ),
+    MachinePass("fuse", _fuse, "make one instruction of two", ("expand-products",), when=_optimising),
     MachinePass(
         "schedule",
         scheduler.run,
         "order each block, and fill its stalls from later ones",
-        after=("place-constants", "expand-products"),
+        after=("place-constants", "expand-products", "fuse"),
         when=_optimising,
     ),
     MachinePass(

@@ -99,7 +99,7 @@ def _compile(source: str, features: Features) -> bytes:
     from toolchain.support.reporter import Reporter
 
     # With the fewest registers, the libraries suit every -mnum-regs. They are not tuned.
-    features = Features(features.barrel_shift, features.hard_float, MIN_REGISTERS)
+    features = _instructions_of(features)._replace(registers=MIN_REGISTERS)
     text, name = read_text(source), os.path.basename(source)
     if source.endswith(".s"):
         return write_object(assemble(text, name, features))
@@ -132,7 +132,11 @@ def _entry(name: str, features: Features) -> str:
 
 def variant(features: Features) -> str:
     """The name of the folder that has the libraries for these features; empty for the default."""
-    return "+".join(Features(features.barrel_shift, features.hard_float).words())
+    return "+".join(_instructions_of(features).words())
+
+
+def _instructions_of(features: Features) -> Features:
+    return Features(features.barrel_shift, features.hard_float, architecture=features.architecture)
 
 
 @remembered

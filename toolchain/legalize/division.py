@@ -9,6 +9,8 @@ from toolchain.legalize import multiword
 from toolchain.legalize.multiword import Words
 from toolchain.legalize.words import ALL_ONES, WordBuilder, is_sign_of
 from toolchain.support.integers import exact_log2
+from toolchain.target.intrinsics import UNSIGNED_HIGH_PRODUCT
+from toolchain.target.machine import machine_for
 
 
 def divide_inline(build: WordBuilder, op: Op, a: Words, b: Words, for_speed: bool) -> Words | None:
@@ -51,6 +53,11 @@ def _by_power_of_two(build: WordBuilder, op: Op, a: Words, exponent: int) -> Wor
 
 
 def _unsigned_quotient(build: WordBuilder, a: Value, b: Value, for_speed: bool) -> Value | None:
+    high_product = machine_for(build.features).intrinsic(UNSIGNED_HIGH_PRODUCT)
+    if high_product and for_speed and isinstance(b, Const) and b.signed > 1:
+        from toolchain.edit.high_products import unsigned_quotient
+
+        return unsigned_quotient(build, high_product, a, b.bits)
     is_small = is_non_negative(b)
     if is_small and is_non_negative(a):
         return build.binary(ops.SDIV, a, b)

@@ -6,6 +6,8 @@ from toolchain.ir import ops
 from toolchain.ir.ops import Op
 from toolchain.ir.values import FALSE, TRUE, Const, Value, i32
 from toolchain.legalize.words import ALL_ONES, SIGN_BIT, ZERO, WordBuilder, is_sign_of
+from toolchain.target.intrinsics import SIGNED_HIGH_PRODUCT, UNSIGNED_HIGH_PRODUCT
+from toolchain.target.machine import machine_for
 
 Words = Sequence[Value]
 
@@ -70,9 +72,12 @@ def multiply(build: WordBuilder, a: Words, b: Words) -> Words:
 
 
 def _high_product(build: WordBuilder, a: Value, b: Value, signed: bool = False) -> Value:
-    """From products of 16-bit halves, as in Hacker's Delight, section 8-2."""
+    """Without an instruction for it, from products of 16-bit halves, as in Hacker's Delight, section 8-2."""
     if ZERO in (a, b):
         return ZERO
+    row = machine_for(build.features).intrinsic(SIGNED_HIGH_PRODUCT if signed else UNSIGNED_HIGH_PRODUCT)
+    if row and not (isinstance(a, Const) and isinstance(b, Const)):
+        return build.intrinsic(row, [a, b])
     high_half = build.ashr if signed else build.lshr
     a_low, a_high = build.and_(a, 0xFFFF), high_half(a, 16)
     b_low, b_high = build.and_(b, 0xFFFF), high_half(b, 16)

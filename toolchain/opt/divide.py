@@ -1,7 +1,7 @@
 """Cheaper forms of word division, which waits sixteen cycles on a unit that a whole core shares.
 
 A remainder becomes a quotient, a product and a difference, so that it can share a quotient that is there.
-There is no high multiply, so a constant divisor becomes a product only for a dividend known to be small,
+Without a high multiply, a constant divisor becomes a product only for a dividend known to be small,
 or for a hash or an unsigned word that can first be made small.
 """
 
@@ -15,6 +15,8 @@ from toolchain.ir.module import Function
 from toolchain.ir.types import I8, I16, I32
 from toolchain.ir.values import Const, Value, i32
 from toolchain.support.integers import exact_log2
+from toolchain.target.intrinsics import SIGNED_HIGH_PRODUCT, UNSIGNED_HIGH_PRODUCT
+from toolchain.target.machine import Machine
 
 _DIVISIONS = (ops.SDIV, ops.SREM, ops.UDIV, ops.UREM)
 _HIGHEST_WORD = 2**32 - 1
@@ -38,8 +40,9 @@ def run(function: Function) -> bool:
             elif inst.op is ops.UREM and options.may_grow:
                 remainders.append(inst)
     may_shift = options.features.barrel_shift and options.opt_level != "s"
-    may_fold = may_shift and options.features.hard_float
-    changes = [_rewrite(inst, dividend, may_shift, may_fold) for inst, dividend in plans]
+    has_high_product = UNSIGNED_HIGH_PRODUCT in function.machine.intrinsics
+    may_fold = may_shift and options.features.hard_float and not has_high_product
+    changes = [_rewrite(inst, dividend, may_shift, may_fold, function.machine) for inst, dividend in plans]
     changes += [_fold(inst, _HIGHEST_WORD) for inst in whole_words if may_fold]
     for inst in remainders:
         build, (x, y) = Builder.before(inst), inst.args
@@ -57,7 +60,7 @@ def _widen(inst: Inst) -> bool:
     return True
 
 
-def _rewrite(inst: Inst, bounds: Range, may_shift: bool, may_fold: bool) -> bool:
+def _rewrite(inst: Inst, bounds: Range, may_shift: bool, may_fold: bool, machine: Machine) -> bool:
     """The division is signed, or may as well be."""
     build, (x, y) = Builder.before(inst), inst.args
     is_remainder = inst.op in (ops.SREM, ops.UREM)
@@ -66,6 +69,8 @@ def _rewrite(inst: Inst, bounds: Range, may_shift: bool, may_fold: bool) -> bool
         inst.replace_with(build.binary(ops.AND, x, i32(divisor - 1)))
         return True
     quotient = _by_constant(build, x, bounds, divisor) if divisor > 1 and may_shift else None
+    if quotient is None and divisor > 1 and may_shift:
+        quotient = _by_high_product(build, x, bounds, divisor, machine)
     may_be_hash = bounds[0] >= 0 and isinstance(x, Inst) and x.op in _MIXING
     if quotient is None and may_fold and may_be_hash and _fold(inst, bounds[1]):
         return True
@@ -117,6 +122,17 @@ def _by_constant(build: Builder, x: Value, bounds: Range, divisor: int) -> Value
             floor = build.binary(ops.ASHR, product, i32(shift))
             return build.binary(ops.SUB, floor, build.binary(ops.ASHR, x, i32(31)))
     return _by_rounding_down(build, x, high, divisor) if low >= 0 else None
+
+
+def _by_high_product(build: Builder, x: Value, bounds: Range, divisor: int, machine: Machine) -> Value | None:
+    is_signed = bounds[0] < 0
+    if not (row := machine.intrinsic(SIGNED_HIGH_PRODUCT if is_signed else UNSIGNED_HIGH_PRODUCT)):
+        return None
+    from toolchain.edit.high_products import signed_quotient, unsigned_quotient
+
+    if is_signed:
+        return signed_quotient(build, row, x, divisor)
+    return unsigned_quotient(build, row, x, divisor, bounds[1].bit_length())
 
 
 def _by_rounding_down(build: Builder, x: Value, high: int, divisor: int) -> Value | None:

@@ -13,10 +13,12 @@ which all four lanes count.
 """
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from attrs import field, frozen
 
+from toolchain.target.intrinsics import Intrinsic
 from toolchain.target.registers import HI, LO
 
 RESULT_LETTERS = "dtDT"
@@ -89,7 +91,7 @@ class Instruction:
         """The places of the registers that it reads."""
         return self.places(SOURCE_LETTERS)
 
-    @property
+    @cached_property
     def ties(self) -> dict[int, int]:
         """For each result that shares its register with a source: which result it is, and which source."""
         return {self.results.index(place): self.sources.index(place) for place in self.places("tT")}
@@ -130,6 +132,7 @@ class Roles:
     call_indirect: Instruction
     return_: Instruction
     clock: Instruction
+    conditional_move: Instruction | None = None
 
 
 class LaneRoles(NamedTuple):
@@ -142,9 +145,19 @@ class LaneRoles(NamedTuple):
     add_immediate: Instruction
 
 
+class Fusion(NamedTuple):
+    """`fused` gives exactly what `second` makes of the result of `first`, as its last source."""
+
+    first: str
+    second: str
+    fused: str
+
+
 @frozen(eq=False)
 class InstructionSet:
     name: str
     rows: tuple[Instruction, ...]
     roles: Roles
     lanes: LaneRoles | None = None
+    fusions: tuple[Fusion, ...] = ()
+    intrinsics: tuple[Intrinsic, ...] = ()  # besides those of every machine

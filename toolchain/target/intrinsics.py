@@ -49,6 +49,9 @@ INTRINSICS = (
     Intrinsic("printformat", "", "i", "PRINTF", "reads-local"),
 )
 
+# The high word of a product, which only some machines have, and only the compiler uses.
+SIGNED_HIGH_PRODUCT, UNSIGNED_HIGH_PRODUCT = "mulhs", "mulhu"
+
 BY_NAME = {row.name: row for row in INTRINSICS}
 
 

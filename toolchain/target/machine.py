@@ -6,7 +6,7 @@ from functools import lru_cache
 from attrs import frozen
 
 from toolchain.target.features import Features
-from toolchain.target.instruction import Instruction, InstructionSet, LaneRoles, Roles
+from toolchain.target.instruction import Fusion, Instruction, InstructionSet, LaneRoles, Roles
 from toolchain.target.intrinsics import BY_NAME, Intrinsic
 from toolchain.target.trax import TRAX
 from toolchain.target.units import USUAL_UNITS, Unit
@@ -20,6 +20,8 @@ class Machine:
     by_opcode: Mapping[int, Instruction]
     roles: Roles
     lanes: LaneRoles | None  # where registers hold vectors
+    fusions: tuple[Fusion, ...]
+    intrinsics: Mapping[str, Intrinsic]  # the built-in ones
     units: Mapping[str, Unit]
     latencies: Mapping[Instruction, int]  # for a load from main memory, that of a hit
 
@@ -36,6 +38,8 @@ class Machine:
             {row.opcode: row for row in rows},
             instruction_set.roles,
             instruction_set.lanes,
+            instruction_set.fusions,
+            BY_NAME | {row.name: row for row in instruction_set.intrinsics},
             units,
             {row: sum(units[name].latency for name in row.units) if row.units else 1 for row in rows},
         )
@@ -55,7 +59,7 @@ class Machine:
         """A built-in one, or an instruction from a machine file."""
         extension = self.features.extension
         custom = extension and extension.instruction(name)
-        return custom.intrinsic if custom else BY_NAME.get(name)
+        return custom.intrinsic if custom else self.intrinsics.get(name)
 
     def with_units(self, units: Iterable[Unit]) -> "Machine":
         """The same instructions on other hardware."""

@@ -4,7 +4,8 @@ from functools import partial
 
 from attrs import evolve
 
-from toolchain.target.instruction import Instruction, InstructionSet, LaneRoles
+from toolchain.target.instruction import Fusion, Instruction, InstructionSet, LaneRoles
+from toolchain.target.intrinsics import SIGNED_HIGH_PRODUCT, UNSIGNED_HIGH_PRODUCT, Intrinsic
 from toolchain.target.registers import HI, LO, r
 from toolchain.target.trax import TRAX
 
@@ -170,18 +171,33 @@ _FOR_ASSEMBLY = (
 _INHERITED = [
     evolve(row, inverse="bne", inverse_test=None) if row.name == "BET" else row for row in TRAX.rows
 ]
-_row = {row.name: row for row in _VECTOR}
+_row = {row.name: row for row in (*_SCALAR, *_VECTOR)}
 
 # The last of two rows with one name is the one that the assembler knows.
 TRAX_2016 = InstructionSet(
     "trax2016",
     (*_INHERITED, *_SCALAR, *_VECTOR, *_FOR_ASSEMBLY),
-    TRAX.roles,
+    evolve(TRAX.roles, conditional_move=_row["movn"]),
     LaneRoles(
         splat=_row["ldi_w"],
         move=_row["move_v"],
         load=_row["ld_w"],
         store=_row["st_w"],
         add_immediate=_row["addvi_w"],
+    ),
+    # Lane 0 of a vector instruction is right whatever the others hold, so some serve scalars too.
+    fusions=(
+        Fusion("FPMUL", "FPADD", "fmadd_w"),
+        Fusion("FPMUL", "FPSUB", "fmsub_w"),
+        Fusion("MUL", "SUB", "msubv_w"),
+        Fusion("bslli", "ADD", "lsa"),
+        Fusion("MULI", "ADD", "lsa"),  # by a power of two
+        Fusion("fmul_w", "fadd_w", "fmadd_w"),
+        Fusion("fmul_w", "fsub_w", "fmsub_w"),
+        Fusion("mulv_w", "subv_w", "msubv_w"),
+    ),
+    intrinsics=(
+        Intrinsic(SIGNED_HIGH_PRODUCT, "i", "ii", "mult", "pure"),
+        Intrinsic(UNSIGNED_HIGH_PRODUCT, "i", "ii", "multu", "pure"),
     ),
 )

@@ -89,7 +89,7 @@ def _with_waits(machine: Machine, block: MBlock, entering: _Pending) -> tuple[li
         if loads:
             # A transfer only passes its registers on, and the global instructions wait for none of theirs.
             if not (op.synchronises or op.unawaited or op in TRANSFERS):
-                for use in inst.uses:
+                for use in inst.uses[op.is_conditional :]:
                     loads.pop(use, None)
             if needs_loads_read(op):
                 wait_for(list(loads), inst)

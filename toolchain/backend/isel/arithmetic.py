@@ -95,6 +95,9 @@ def divide(context: Context, inst: Inst, dest: int) -> None:
     if inst.op is ops.SDIV:
         context.emit("DIV", dest, uses, effect=effect)
         return
+    if context.machine.offers("div"):  # which waits for its first operand, but not for its last
+        context.emit("div", dest, (*uses, uses[0]), effect=effect)
+        return
     quotient = context.compute("DIV", *uses, effect=effect)
     if number is None:
         product = context.compute("MUL", quotient, uses[0])

@@ -6,6 +6,7 @@ An i1 is held as its instruction gives it: -1 or 0 from an integer comparison (a
 from typing import NamedTuple
 
 from toolchain.backend.isel.context import Context
+from toolchain.backend.lower.selects import is_arithmetic
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.ops import Op
@@ -106,7 +107,11 @@ def extend(context: Context, inst: Inst, dest: int) -> None:
 
 
 def select(context: Context, inst: Inst, dest: int) -> None:
-    """One that `lower.selects.is_arithmetic` accepts."""
+    if context.machine.roles.conditional_move and not is_arithmetic(inst):
+        from toolchain.backend.isel.conditional_moves import conditional_move
+
+        conditional_move(context, inst, dest)
+        return
     condition, if_true, if_false = inst.args
     flag, mask = context.register(condition), condition in context.masks
     high, low = context.number(if_true), context.number(if_false)

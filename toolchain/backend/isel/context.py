@@ -70,7 +70,8 @@ class Context:
     ) -> None:
         """`effect` is for where more is known than the instruction's row tells."""
         row = self.row(mnemonic)
-        dests = () if dest is None else (dest,)
+        # Of several results that it does not name, the first is the one wanted.
+        dests = () if dest is None else (dest, *row.implicit_results[1:])
         self.out.append(
             MInst(row, dests, uses, imm, self.position, usual_effect(row) if effect is None else effect)
         )

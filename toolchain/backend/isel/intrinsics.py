@@ -13,6 +13,9 @@ from toolchain.target.intrinsics import BY_NAME
 
 def intrinsic(context: Context, inst: Inst) -> None:
     row = context.row(inst.intrinsic.instruction)
+    if row.implicit_results:
+        context.emit(row.name, context.dest(inst), [context.register(arg) for arg in inst.args])
+        return
     if inst.intrinsic.name not in BY_NAME:
         _custom(context, inst, row)
         return

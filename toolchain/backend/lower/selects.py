@@ -1,4 +1,4 @@
-"""Turns selects into branches, since the machine has no conditional move."""
+"""Turns selects into branches, into whose arms code can then sink."""
 
 from toolchain.analysis.patterns import is_single_use, made_by
 from toolchain.edit.selects import branch_for

@@ -56,7 +56,7 @@ class _Verifier:
         if row in TRANSFERS:
             expected = len(inst.fixed_defs), len(inst.fixed_uses)
         else:
-            expected = len(row.results), len(row.sources)
+            expected = len(row.results) + len(row.implicit_results), len(row.sources)
             if inst.imm and not row.places("ign"):
                 yield "takes no immediate"
         if (len(inst.defs), len(inst.uses)) != expected:

@@ -34,6 +34,8 @@ def _moves(function: MFunction) -> list[tuple[float, int, int]]:
         for inst in (*block.insts, block.end):
             if inst.op is function.machine.roles.move:
                 moves.append((block.frequency, inst.defs[0], inst.uses[0]))
+            elif inst.op.ties:
+                moves += [(block.frequency, inst.defs[a], inst.uses[b]) for a, b in inst.op.ties.items()]
             elif inst.op in TRANSFERS:
                 pairs = zip([*inst.uses, *inst.defs], inst.fixed_uses + inst.fixed_defs, strict=True)
                 moves += [(block.frequency, *pair) for pair in pairs]

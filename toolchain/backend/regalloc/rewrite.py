@@ -1,14 +1,12 @@
 """Puts each register's place into the code: spill code appears, and phis and transfers become moves."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import chain
 
 from toolchain.backend.convention import SCRATCH
 from toolchain.backend.mir.code import MBlock, MFunction, MInst, Place, Rematerialized, StackObject
 from toolchain.backend.mir.pseudo import CALL, ENTER, RETURN, TRANSFERS
 from toolchain.backend.regalloc.moves import move, parallel_move
-from toolchain.target.instruction import Instruction
 from toolchain.target.registers import CALLEE_SAVED, LINK, mask_of, registers_in
 
 
@@ -20,11 +18,6 @@ def run(function: MFunction) -> bool:
         rewriter.resolve_phis(block)
     function.is_ssa, function.places, function.caller_saves = False, [], {}
     return True
-
-
-@cache
-def _ties(row: Instruction) -> dict[int, int]:
-    return row.ties
 
 
 class _Rewriter:
@@ -51,7 +44,7 @@ class _Rewriter:
         place_of = self._places.__getitem__
         uses, dests = list(map(place_of, inst.uses)), list(map(place_of, inst.defs))
         registers = [place for place in uses + dests if type(place) is int]
-        if len(registers) == len(uses) + len(dests) and not _ties(inst.op):
+        if len(registers) == len(uses) + len(dests) and not (inst.op.ties or inst.op.implicit_results):
             inst.uses, inst.defs = registers[: len(uses)], registers[len(uses) :]
             self._out.append(inst)
         elif not (dests and isinstance(dests[0], Rematerialized)):
@@ -59,7 +52,7 @@ class _Rewriter:
 
     def _with_spill_code(self, inst: MInst, uses: list[Place], dests: list[Place], named: list[int]) -> None:
         """What is not in a register passes through the scratch ones, and past those through borrowed ones."""
-        ties = _ties(inst.op)
+        ties = inst.op.ties
         untied = [place for index, place in enumerate(uses) if index not in ties.values()]
         loaded = {place: self._held.pop(place) for place in dict.fromkeys(untied) if place in self._held}
         self._held |= loaded
@@ -86,7 +79,7 @@ class _Rewriter:
 
         # All sources are read before any result is written, so their temporaries serve again.
         spare = chain([each for each in (*SCRATCH, *borrowed) if each not in tied.values()], lender)
-        inst.defs = [
+        inst.defs = inst.op.implicit_results or [
             tied[ties[index]] if index in ties else place if isinstance(place, int) else next(spare)
             for index, place in enumerate(dests)
         ]

@@ -1,6 +1,8 @@
 """The macros that gcc predefines, with this target's values."""
 
 from toolchain.frontend.options import Options
+from toolchain.target.intrinsics import UNSIGNED_HIGH_PRODUCT
+from toolchain.target.machine import machine_for
 
 _VERSIONS = {1999: "199901L", 2011: "201112L", 2017: "201710L", 2023: "202311L"}
 
@@ -52,11 +54,14 @@ def predefined_macros(options: Options) -> dict[str, str]:
 
 def machine_macros(options: Options) -> list[str]:
     """The macros that are 1 because of this machine and our code generator, in C++ too."""
+    machine = machine_for(options.features)
     flags = {
         "__FAST_MATH__": options.fast_math,
         "__FINITE_MATH_ONLY__": options.fast_math,
         "__TRAX_SOFT_FLOAT__": not options.features.hard_float,
         "__TRAX_NO_BARREL_SHIFT__": not options.features.barrel_shift,
+        "__TRAX_HIGH_PRODUCT__": UNSIGNED_HIGH_PRODUCT in machine.intrinsics,
+        "__TRAX_VECTORS__": bool(machine.lanes),
     }
     return ["__TRAX__", "TRAX", *(name for name in flags if flags[name])]
 
