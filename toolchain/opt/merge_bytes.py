@@ -3,8 +3,6 @@
 The local store needs no alignment and is little-endian, so `p[0] | p[1] << 8` is a load, and likewise stores.
 """
 
-from typing import NamedTuple
-
 from toolchain.analysis.aliases import Aliases, Location, clobber_of, locate, location_of
 from toolchain.analysis.threads import is_observable
 from toolchain.edit.rewiring import erase_with_operands, replace_and_tidy
@@ -20,14 +18,7 @@ _FURTHEST = 64  # instructions between accesses that are merged
 _MOST_PENDING = 16
 
 
-class _Byte(NamedTuple):
-    """One of a value's bytes, counted from the lowest."""
-
-    value: Value
-    number: int
-
-
-_Bytes = list[_Byte | int]
+_Bytes = list[tuple[Value, int] | int]  # each is a constant, or one of a value's, counted from the lowest
 
 
 def run(function: Function) -> bool:
@@ -112,7 +103,7 @@ def _joined(parts: _Bytes, build: Builder, aliases: Aliases) -> Value | None:
         numbers = [part for part in parts if isinstance(part, int)]
         return const(type_, int.from_bytes(numbers, "little")) if numbers == parts else None
     whole, start = first
-    if parts != [_Byte(whole, start + n) for n in range(len(parts))]:
+    if parts != [(whole, start + n) for n in range(len(parts))]:
         return _as_one_load(parts, aliases)
     return build.resize(
         build.binary(ops.LSHR, whole, const(whole.type, 8 * start)) if start else whole, type_
@@ -124,11 +115,12 @@ def _as_one_load(parts: _Bytes, aliases: Aliases) -> Value | None:
     loads: dict[Inst, None] = {}
     origins = set()
     for index, part in enumerate(parts):
-        if isinstance(part, int) or not isinstance(part.value, Inst) or not _is_narrow_access(part.value):
+        load, number = (None, 0) if isinstance(part, int) else part
+        if not isinstance(load, Inst) or not _is_narrow_access(load):
             return None
-        loads[part.value] = None
-        place = location_of(part.value)
-        origins.add((place.base, place.start + part.number - index))
+        loads[load] = None
+        place = location_of(load)
+        origins.add((place.base, place.start + number - index))
     if len(origins) > 1 or len(loads) == 1:
         return None
     [(base, start)] = origins
@@ -159,7 +151,7 @@ def _bytes_of(value: Value, depth: int = _DEPTH) -> _Bytes:
     if isinstance(value, Const):
         return list(value.bits.to_bytes(size, "little"))
     moved = _moved_bytes(value, depth - 1) if depth and isinstance(value, Inst) else None
-    return moved or [_Byte(value, number) for number in range(size)]
+    return moved or [(value, number) for number in range(size)]
 
 
 def _moved_bytes(inst: Inst, depth: int) -> _Bytes | None:

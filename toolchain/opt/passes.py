@@ -1,28 +1,45 @@
 """The optimiser's passes. `a-b` is the `run` of `a_b.py`, which is imported when the pass first runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from importlib import import_module
 
+from toolchain.ir import ops
+from toolchain.ir.module import Function, Module
+from toolchain.ir.ops import Op
 from toolchain.ir.passes import ModulePass, Pass
 
 
-def _deferred(name: str) -> Callable[[object], bool]:
+def _deferred(name: str, needs: Collection[Op]) -> Callable[[Function | Module], bool]:
+    """Code that has none of the operations that a pass `needs` does not pay for its import."""
     path = f"toolchain.opt.{name.replace('-', '_')}"
-    return lambda subject: bool(import_module(path).run(subject))
+
+    def run(subject: Function | Module) -> bool:
+        if needs and not _has_any(subject, needs):
+            return False
+        return bool(import_module(path).run(subject))
+
+    return run
+
+
+def _has_any(subject: Function | Module, wanted: Collection[Op]) -> bool:
+    functions = subject.functions if isinstance(subject, Module) else [subject]
+    return any(inst.op in wanted for each in functions for block in each.blocks for inst in block.insts)
 
 
 PASSES: dict[str, Pass | ModulePass] = {}
 
 
-def _on_functions(name: str, summary: str, after: str = "") -> Pass:
-    PASSES[name] = row = Pass(name, _deferred(name), summary, tuple(after.split()))
+def _on_functions(name: str, summary: str, after: str = "", needs: Collection[Op] = ()) -> Pass:
+    PASSES[name] = row = Pass(name, _deferred(name, needs), summary, tuple(after.split()))
     return row
 
 
-def _on_module(name: str, summary: str, is_required: bool = False) -> ModulePass:
-    PASSES[name] = row = ModulePass(name, _deferred(name), summary, is_required=is_required)
+def _on_module(name: str, summary: str, is_required: bool = False, needs: Collection[Op] = ()) -> ModulePass:
+    PASSES[name] = row = ModulePass(name, _deferred(name, needs), summary, is_required=is_required)
     return row
 
+
+_DIVISIONS = (ops.SDIV, ops.UDIV, ops.SREM, ops.UREM)
 
 BIND_INSTRUCTIONS = _on_module(
     "bind-instructions", "turn calls into the instructions of a machine file", is_required=True
@@ -33,23 +50,41 @@ DROP_AVAILABLE = _on_module(
 )
 GLOBALS = _on_module("globals", "find variables that are never written or never read")
 INLINE = _on_module("inline", "put functions' bodies in place of calls")
-SIGNATURES = _on_module("signatures", "trim internal functions' arguments, and return structs in registers")
-PURITY = _on_module("purity", "find the functions that have no side effects")
-SPECIALISE = _on_module("specialise", "copy a function for the constant arguments that matter to it")
+SIGNATURES = _on_module(
+    "signatures", "trim internal functions' arguments, and return structs in registers", needs=[ops.CALL]
+)
+PURITY = _on_module("purity", "find the functions that have no side effects", needs=[ops.CALL])
+SPECIALISE = _on_module(
+    "specialise", "copy a function for the constant arguments that matter to it", needs=[ops.CALL]
+)
 FOOTPRINTS = _on_module("footprints", "find which variables each function and each pointer can reach")
 
 PROMOTE = _on_functions("promote", "turn scalar variables into SSA values")
-SROA = _on_functions("sroa", "turn the fields of structs, unions and arrays into SSA values", after="promote")
+SROA = _on_functions(
+    "sroa",
+    "turn the fields of structs, unions and arrays into SSA values",
+    after="promote",
+    needs=[ops.ALLOCA],
+)
 # A table with only constant indices is better in registers.
 CONSTANT_SLOTS = _on_functions(
-    "constant-slots", "turn local tables that never change into constants", after="sroa"
+    "constant-slots", "turn local tables that never change into constants", after="sroa", needs=[ops.ALLOCA]
 )
 SPLIT_CASES = _on_functions(
-    "split-cases", "copy code for each constant that an index is chosen among", after="sroa"
+    "split-cases",
+    "copy code for each constant that an index is chosen among",
+    after="sroa",
+    needs=[ops.ALLOCA],
 )
-STRINGS = _on_functions("strings", "do short comparisons of memory and strings in place")
-WIDEN = _on_functions("widen", "carry narrow values through phis as extended words")
-UNMASK = _on_functions("unmask", "go round the masks and extensions that change no bit that is needed")
+STRINGS = _on_functions("strings", "do short comparisons of memory and strings in place", needs=[ops.CALL])
+WIDEN = _on_functions(
+    "widen", "carry narrow values through phis as extended words", needs=[ops.TRUNC, ops.ZEXT, ops.SEXT]
+)
+UNMASK = _on_functions(
+    "unmask",
+    "go round the masks and extensions that change no bit that is needed",
+    needs=[ops.AND, ops.ASHR, ops.SEXT],
+)
 SELECTS = _on_functions("selects", "turn repeated and invariant choices of values into selects")
 SIMPLIFY = _on_functions("simplify", "fold constants and apply algebraic identities")
 CFG = _on_functions("cfg", "fold decided branches, bypass empty blocks and merge straight lines")
@@ -62,7 +97,9 @@ DCE = _on_functions("dce", "remove code that no side effect needs")
 CONDITIONS = _on_functions("conditions", "fold comparisons that ranges or earlier branches decide")
 THREAD_JUMPS = _on_functions("thread-jumps", "go round a branch where the way in decides it")
 IF_CONVERT = _on_functions("if-convert", "turn branches into minima, maxima and sums")
-DIVIDE = _on_functions("divide", "turn divisions into shifts and products, and share remainders' quotients")
+DIVIDE = _on_functions(
+    "divide", "turn divisions into shifts and products, and share remainders' quotients", needs=_DIVISIONS
+)
 ROTATE = _on_functions("rotate", "move a loop's test to its end")
 # In a rotated loop the first trip is sure to run, so what may trap can move.
 HOIST = _on_functions("hoist", "move invariant code out of loops", after="rotate")
@@ -95,22 +132,38 @@ REUSE_LOADS = _on_functions(
     "reuse-loads", "pass on what one trip loads and the next would", after="runtime-unroll"
 )
 POWERS_OF_TWO = _on_functions(
-    "powers-of-two", "shift where a loop's divisors prove to be powers of two", after="divide hoist"
+    "powers-of-two",
+    "shift where a loop's divisors prove to be powers of two",
+    after="divide hoist",
+    needs=[ops.FDIV, *_DIVISIONS],
 )
 UNSWITCH = _on_functions(
     "unswitch", "copy a small loop for each outcome of an invariant test", after="hoist powers-of-two"
 )
 RECIPROCAL = _on_functions(
-    "reciprocal", "divide small integers by an invariant through its reciprocal", after="powers-of-two"
+    "reciprocal",
+    "divide small integers by an invariant through its reciprocal",
+    after="powers-of-two",
+    needs=[ops.FDIV, *_DIVISIONS],
 )
-TAIL_RECURSION = _on_functions("tail-recursion", "turn a function's last call of itself into a loop")
+TAIL_RECURSION = _on_functions(
+    "tail-recursion", "turn a function's last call of itself into a loop", needs=[ops.CALL]
+)
 INLINE_RECURSION = _on_functions(
-    "inline-recursion", "inline a small recursive function into itself once", after="tail-recursion"
+    "inline-recursion",
+    "inline a small recursive function into itself once",
+    after="tail-recursion",
+    needs=[ops.CALL],
 )
 THREAD_STATES = _on_functions(
-    "thread-states", "jump from one case of a state machine straight to the next", after="hoist dead-loops"
+    "thread-states",
+    "jump from one case of a state machine straight to the next",
+    after="hoist dead-loops",
+    needs=[ops.SWITCH],
 )
-SWITCH_TABLES = _on_functions("switch-tables", "look up the constants that a switch chooses")
+SWITCH_TABLES = _on_functions(
+    "switch-tables", "look up the constants that a switch chooses", needs=[ops.SWITCH]
+)
 MERGE_BYTES = _on_functions("merge-bytes", "load or store neighbouring bytes at once")
 FAST_MATH = _on_functions("fast-math", "apply the inexact identities that -ffast-math allows")
 # It would put back what those move up.

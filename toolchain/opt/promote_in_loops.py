@@ -3,7 +3,7 @@
 The value is loaded before the loop. If nothing else reads it either, it is stored only on the ways out.
 """
 
-from attrs import define
+from typing import NamedTuple
 
 from toolchain.analysis.addresses import is_dereferenceable
 from toolchain.analysis.aliases import Aliases, Location, clobber_of, location_of
@@ -27,8 +27,7 @@ _MOST_QUESTIONS = 20_000  # for each loop: the candidates times the other access
 _REGISTERS_PER_VALUE = 5  # so many of the machine's allow a nest one more
 
 
-@define(eq=False, repr=False)
-class _Plan:
+class _Plan(NamedTuple):
     place: Location
     accesses: list[Inst]
     preheader: Block
