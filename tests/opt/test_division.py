@@ -43,14 +43,14 @@ def test_the_split_reciprocal_is_exact_for_every_pair():
     assert run_on_host("gcc", source, "-O1") == "0"
 
 
-@pytest.mark.parametrize("word", ["int", "unsigned"])
-def test_pixels_are_placed_as_gcc_places_them_on_both_sides_of_every_limit(word):
+@pytest.mark.parametrize(("word", "test"), [("int", "<"), ("int", "!="), ("unsigned", "!=")])
+def test_pixels_are_placed_as_gcc_places_them_on_both_sides_of_every_limit(word, test):
     source = """
         #include <stdio.h>
         unsigned bits(float x) { union { float value; unsigned bits; } u = {x}; return u.bits; }
         __attribute__((noinline)) unsigned place(WORD first, WORD w, WORD h) {
             unsigned sum = 0;
-            for (WORD p = first; p != first + 70; p++) {
+            for (WORD p = first; p TEST first + 70; p++) {
                 sum = sum * 31 + bits((p % w + 0.5f) / w) + 3 * bits((2.0f * (p / w) - h) / h);
                 if (sum & 1) sum += bits((p & 255) / 255.0f) + bits((float)p / h) + p % w * 256 / w;
             }
@@ -67,7 +67,8 @@ def test_pixels_are_placed_as_gcc_places_them_on_both_sides_of_every_limit(word)
                         printf("%u ", place(firsts[k], w, h));
                 }
         }"""
-    assert run_c(source, "-O2", f"-DWORD={word}").stdout == run_on_host("gcc", source, f"-DWORD={word}")
+    macros = f"-DWORD={word}", f"-DTEST={test}"
+    assert run_c(source, "-O2", *macros).stdout == run_on_host("gcc", source, *macros)
 
 
 @pytest.mark.parametrize("divisor", [2, 3, 7, 8, 10, 100, 255, 1000])

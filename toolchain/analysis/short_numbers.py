@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from toolchain.analysis.facts import LESS
+from toolchain.analysis.facts import LESS, Facts
 from toolchain.analysis.patterns import as_multiple
 from toolchain.analysis.ranges import Range, Ranges
 from toolchain.ir import ops
@@ -78,12 +78,16 @@ class ShortNumbers:
 
     def _highest(self, phi: Inst, pred: Block) -> int:
         """Of what comes this way. A counter's test may have an assumed bound."""
-        value, known = phi.incoming(pred), self._ranges.facts.on_edge(pred, phi.block)
-        highs = [self._ranges.of(value, known)[1]]
-        for fact in filter(None, (each.about(value) for each in known)):
-            if fact.order == "s" and fact.outcomes == LESS and fact.right in self._assumed:
-                highs.append(self._assumed[fact.right][1] - 1)
-        return min(highs)
+        facts = self._ranges.facts
+        _, high = self._ranges.of(phi.incoming(pred), facts.on_edge(pred, phi.block))
+        assumed = [self._assumed[bound] for bound in upper_bounds(phi, pred, facts) if bound in self._assumed]
+        return min([high, *(most - 1 for _, most in assumed)])
+
+
+def upper_bounds(phi: Inst, pred: Block, facts: Facts) -> list[Value]:
+    """What the phi's input from this block is known to be less than."""
+    about = (fact.about(phi.incoming(pred)) for fact in facts.on_edge(pred, phi.block))
+    return [fact.right for fact in about if fact and fact.order == "s" and fact.outcomes == LESS]
 
 
 def _of_constant(number: float) -> Grid | None:

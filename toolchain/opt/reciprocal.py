@@ -17,7 +17,7 @@ from toolchain.analysis.counters import is_invariant, split_step
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.ranges import Range, Ranges
-from toolchain.analysis.short_numbers import QUOTIENTS, TO_FLOAT, ShortNumbers
+from toolchain.analysis.short_numbers import QUOTIENTS, TO_FLOAT, ShortNumbers, upper_bounds
 from toolchain.edit.quotients import INTEGER_LIMIT, biased_reciprocal, small_quotient
 from toolchain.edit.rewiring import flow_with_preheaders, reachable_flow
 from toolchain.edit.versions import add_version, run_from
@@ -41,6 +41,7 @@ class _Plan(NamedTuple):
     checked: tuple[Value, ...] = ()
     limit: int = 0
     sides: tuple[Value, ...] = ()
+    ceiling: Value | None = None  # an invariant that the only checked value is below
     naturals: tuple[Inst, ...] = ()  # the unsigned conversions that may then be signed
 
 
@@ -106,18 +107,27 @@ class _Planner:
             return [unchecked]
         outermost = self._loops[first.block].outermost
         limit = INTEGER_LIMIT if first.op in QUOTIENTS else _SIDE
+        ceiling = self._ceiling(checked, outermost)
         options = []
         for kinds in ((), (ops.FDIV,), _DIVISIONS):
             divisors = dict.fromkeys(_whole_divisor(each) for each in run if each.op in kinds)
             sides = [each for each in divisors if each.users is not None and is_invariant(each, outermost)]
             if sides and first.op is ops.FDIV:
                 options.append(self._trimmed(_Plan(run, sides=tuple(sides))))
-            options.append(self._trimmed(_Plan(run, (checked,), limit, tuple(sides))))
+            options.append(self._trimmed(_Plan(run, (checked,), limit, tuple(sides), ceiling)))
         if first.op in QUOTIENTS:  # a lower limit leaves room for the neighbours of what is checked
             bases = dict.fromkeys(split_step(each.args[0])[0] for each in run[1:] if each.op in QUOTIENTS)
             others = [each for each in bases if each not in (*insts, checked) and _may_be_small(each)]
             options += [self._trimmed(_Plan(run, (checked, *each), limit // 2)) for each in ((), others)]
         return options
+
+    def _ceiling(self, value: Value, loop: Loop) -> Value | None:
+        """The bound that a loop's variable is tested against on every way in."""
+        if not (isinstance(value, Inst) and value.op is ops.PHI):
+            return None
+        bounds = [upper_bounds(value, pred, self._ranges.facts) for pred in value.blocks]
+        common = (bound for bound in bounds[0] if all(bound in each for each in bounds))
+        return next((bound for bound in common if is_invariant(bound, loop)), None)
 
     def _trimmed(self, plan: _Plan) -> _Plan:
         """Up to the first division that would not be quick."""
@@ -211,7 +221,11 @@ class _Rewriter:
             rows = ahead.binary(ops.MUL, first.args[1], i32(_SIDE))
             limit = ahead.select(ahead.compare(ops.SLT, rows, limit), rows, limit)
         (checked,) = plan.checked
-        return build.compare(ops.ULT, checked, ahead.select(all_fit, limit, i32(0)))
+        if plan.ceiling is None:
+            return build.compare(ops.ULT, checked, ahead.select(all_fit, limit, i32(0)))
+        # That leaves only the sign to check, in one branch.
+        is_quick = ahead.binary(ops.AND, all_fit, ahead.compare(ops.SLE, plan.ceiling, limit))
+        return build.compare(ops.SLT, ahead.select(is_quick, i32(-1), i32(2**31 - 1)), checked)
 
     def _quotient(self, build: Builder, division: Inst, dividend: Value) -> Value:
         before_loop, before_nest = map(Builder.before, self._anchors[division])

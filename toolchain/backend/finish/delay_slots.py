@@ -70,9 +70,7 @@ class _Filler:
         insts = block.insts
         index = _last_movable(self._machine.roles.nop, insts, _read_at_issue(block.end), 0)
         # An instruction that only covers a stall gains nothing in the slot.
-        is_poor = index is None or (
-            block.is_conditional and _covers_a_stall(self._machine, insts, index, block.end)
-        )
+        is_poor = index is None or (block.is_conditional and _covers_a_stall(self._machine, block, index))
         if index is None and block.is_conditional:
             block.slot = _access_past_its_step(self._machine, insts, _read_at_issue(block.end))
         if block.slot or (is_poor and block.is_conditional and self._fill_from_after(block)):
@@ -167,8 +165,13 @@ def _access_past_its_step(machine: Machine, insts: list[MInst], read: int) -> MI
     return insts.pop(-2)
 
 
-def _covers_a_stall(machine: Machine, insts: list[MInst], index: int, end: MInst) -> bool:
-    start = max(index - REACH, 0)
+def _covers_a_stall(machine: Machine, block: MBlock, index: int) -> bool:
+    """Or would cause one, as its result is needed straight after the slot."""
+    insts, end, start = block.insts, block.end, max(index - REACH, 0)
+    inst, likelier = insts[index], block.targets[block.chance < 0.5]
+    is_needed_next = likelier.insts and not set(inst.defs).isdisjoint(likelier.insts[0].uses)
+    if is_needed_next and machine.latencies.get(inst.op, 1) > 1:
+        return True
     without = [*insts[start:index], *insts[index + 1 :], end]
     return _cycles(machine, without) == _cycles(machine, [*insts[start:], end])
 
