@@ -87,8 +87,9 @@ class _Filler:
         is_better = self._entries[taken] > 1 and not (hoist and hoist.chance >= block.chance)
         if is_better and self._bring_to_front(taken, self._live[not_taken], pending):
             block.slot = taken.insts[0].copy()
-            self._enter_late(block, taken)
-        elif hoist:
+            self._enter_late(block, taken)  # which may move the branch and its slot to another block
+            return True
+        if hoist:
             for home, inst in hoist.copies.items():
                 home.insts.remove(inst)
                 block.slot = inst
