@@ -33,6 +33,7 @@ STAGES = {
     "sim.translate": ["sim.core", "sim.timing", "objects", "scene"],
     "sim.report": ["sim.core", "sim.timing", "objects"],
     "sim": ["objects", "scene"],
+    "sweep": ["objects", "scene", "sim"],
 }
 MAY_IMPORT = {**STAGES, "driver": [*STAGES], "cli": [*STAGES, "driver"]}
 RECURSIVE_TYPES = [
@@ -71,6 +72,8 @@ def may_import(module, imported):
         return is_inside(module, "frontend.parse")
     if top == "argparse":
         return is_inside(module, "cli")
+    if top == "distributed":
+        return is_inside(module, "sweep")
     if top == "PIL":
         return is_inside(module, "scene") or is_inside(module, "sim")
     return top == "attrs" or top in sys.stdlib_module_names

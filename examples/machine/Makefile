@@ -16,7 +16,10 @@ stock: $(SOURCES) units.h
 fma box: %: %.toml $(SOURCES) units.h
 	$(CC) $(CFLAGS) -march=$< $(SOURCES) -o $@
 
-clean:
-	rm -f stock fma box *.png
+sweep:
+	trax-sweep designs.toml -o results
 
-.PHONY: all clean
+clean:
+	rm -rf stock fma box *.png results
+
+.PHONY: all sweep clean

@@ -77,6 +77,11 @@ def test_changing_the_machine(tmp_path):
     assert picture == (folder / "stock.f32").read_bytes() and len(set(picture)) > 100
 
 
+def test_timing_from_python(monkeypatch):
+    monkeypatch.chdir(ROOT / "examples" / "machine")
+    exec(blocks("docs/timing.md", "python"), {})
+
+
 def test_links_between_pages_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))

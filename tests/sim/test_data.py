@@ -74,7 +74,6 @@ def test_a_dump_holds_data_and_optics_and_takes_other_data(sim):
     assert sim(LOAD).check().stdout == f"5 2 2;{OPTICS}"
     assert sim(f"{LOAD} --data empty").check().stdout == f"0 0 0;{OPTICS}"
     assert "cannot change the picture" in sim(f"{LOAD} --width 3").refusal()
-    assert "cannot take the scene out" in sim(f"{LOAD} --no-scene").refusal()
 
 
 @pytest.mark.parametrize(

@@ -16,10 +16,15 @@ def program(tmp_path):
     return str(tmp_path / "a")
 
 
-def test_threads_that_cannot_be(program):
+def test_settings_that_cannot_be(program):
     for settings, reason in [
         (Settings(threads=8193), "limit"),
-        (Settings(cores=0), "at least one"),
+        (Settings(cores=0), "at least 1"),
+        (Settings(width="8"), "width must be a whole number"),
+        (Settings(icaches=2.5), "icaches must be a whole number"),
+        (Settings(background=(1, 1)), "three numbers"),
+        (Settings(epsilon=None), "finite numbers"),
+        (Settings(config="tm32.config"), "config cannot be a str"),
         (Settings(threads=2, traced_thread=2), "no thread 2"),
     ]:
         with pytest.raises(ToolError, match=reason):

@@ -154,7 +154,13 @@ def _operand(builder: Builder, row: Instruction, place: int, tokens: Tokens) -> 
     if letter in REGISTER_LETTERS:
         return _register(builder, tokens)
     if letter == "g":
-        return builder.number(tokens, "a global register's number", registers.GLOBAL_REGISTERS - 1)
+        # Text for simtrax may be meant for its --num-globals.
+        count = (
+            registers.MAX_GLOBAL_REGISTERS
+            if builder.dialect.declares_registers
+            else registers.GLOBAL_REGISTERS
+        )
+        return builder.number(tokens, "a global register's number", count - 1)
     return builder.bits_of(builder.word(tokens), builder.section, _offset_of(builder, row, place), 4)
 
 

@@ -69,6 +69,23 @@ def load_dump(path: str, parameters: Parameters, data: Sequence[Any] = ()) -> Ma
     return _memory(contents.data, parameters, f"{path} holds")
 
 
+def change_header(
+    memory: MainMemory, samples: int | None, ray_depth: int | None, epsilon: float | None
+) -> None:
+    """Put any of these in the place of a dump's own."""
+    if samples is not None:
+        memory.words[Header.SAMPLES] = samples
+    if ray_depth is not None:
+        memory.words[Header.RAY_DEPTH] = ray_depth
+    if epsilon is not None:
+        memory.words[Header.EPSILON] = from_float(epsilon, 32)
+
+
+def starting_words(memory: MainMemory) -> bytes:
+    """All that is not zero in memory that no program has run on."""
+    return memory.view(0, min(len(memory.initial) // 4 + _QUEUE_WORDS, memory.size)).tobytes()
+
+
 def reserved_names(memory: MainMemory) -> dict[str, int]:
     """The addresses that assembly for simtrax 2014 can name."""
     words = {
@@ -114,6 +131,7 @@ def _describe_run(contents: Contents, parameters: Parameters) -> None:
     contents[Header.THREADS] = parameters.threads * parameters.cores
     contents[Header.LOG_THREADS] = (parameters.threads * parameters.cores).bit_length() - 1
     contents[Header.CORES] = parameters.cores
+    contents[Header.PACKS_SPLIT_AXIS] = parameters.records.pack_split_axis
 
 
 def _dimension(size: int) -> tuple[int, int, int]:

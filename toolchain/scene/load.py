@@ -11,7 +11,11 @@ _OTHER_FORMATS = (".objl", ".iw", ".ply", ".stl", ".fbx", ".gltf", ".glb", ".3ds
 
 
 def load_scene(
-    model_path: str, view_path: str | None, light_path: str | None, warn: Warn, aspect: float = 1.0
+    model_path: str,
+    view_path: str | None = None,
+    light_path: str | None = None,
+    warn: Warn = lambda diagnostic: None,
+    aspect: float = 1.0,
 ) -> Scene:
     """`aspect` is the picture's width over its height, for a view that we choose."""
     if (suffix := os.path.splitext(model_path)[1].lower()) in _OTHER_FORMATS:

@@ -47,8 +47,11 @@ class Header(IntEnum):
     DEPTH_BUFFER = 31
     PARENTS = 32
     TREELET_NUMBERS = 33
+    TREELET_COUNT = 34
     CORES = 35
     NORMALS = 36
+    NODE_TREELET_COUNT = 37
+    PACKS_SPLIT_AXIS = 38
     MATERIAL_COUNT = 39  # as in 2016; in 2014 the work queue starts here
     WORK_QUEUE = 40
 

@@ -1,6 +1,17 @@
 """What main memory tells a program about its run."""
 
+from typing import NamedTuple
+
 from attrs import frozen
+
+
+class Records(NamedTuple):
+    """simtrax's other forms of the BVH and the triangles, each named after its flag."""
+
+    pack_split_axis: bool = False
+    store_parent_pointers: bool = False
+    triangles_store_edges: bool = False
+    subtree_size: int = 0  # in words
 
 
 @frozen
@@ -15,3 +26,4 @@ class Parameters:
     threads: int  # in each core
     cores: int  # behind each L2
     memory_words: int
+    records: Records

@@ -1,7 +1,7 @@
 """The simulator as one call, and as an object for those who watch a run or stop it."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from toolchain.objects.image import Image
 from toolchain.scene.layout import lay_out
@@ -17,7 +17,10 @@ from toolchain.sim.timing.lockstep import Lockstep, Model
 from toolchain.sim.timing.memory import words_a_cycle
 from toolchain.sim.timing.turns import Engine, RoundRobin
 from toolchain.sim.translate.python.engine import PythonEngine
-from toolchain.support.diagnostics import Diagnostic
+from toolchain.support.diagnostics import Diagnostic, ToolError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
 
 
 class Outcome(NamedTuple):
@@ -31,10 +34,21 @@ class Outcome(NamedTuple):
     stderr: bytes = b""
     warnings: tuple[Diagnostic, ...] = ()
     statistics: dict[str, Any] | None = None  # as in --stats-json
+    size: tuple[int, int] = (0, 0)  # of the picture
+
+    def picture(self) -> "Picture":
+        from toolchain.sim.report.picture import from_frame_buffer
+
+        return from_frame_buffer(*self.size, self.framebuffer)
 
 
 def simulate(image: Image, settings: Settings | None = None, memory: MainMemory | None = None) -> Outcome:
     """Run to the end and keep all output. Without `memory` there is no scene."""
+    for value, kind in ((image, Image), (settings or Settings(), Settings), (memory, MainMemory | None)):
+        if not isinstance(value, kind):
+            raise ToolError(
+                f"simulate takes an Image, Settings and a MainMemory, not a {type(value).__name__}"
+            )
     settings = (settings or Settings()).for_image(image)
     settings.check()
     stdout, stderr = bytearray(), bytearray()
@@ -56,9 +70,9 @@ class Simulation:
         trace: Callable[[str], object] = lambda line: None,
     ) -> None:
         settings = settings.for_image(image)
-        config = settings.chip_config
-        machine = image.machine.with_units(config.units.values())
-        hardware = Hardware(machine, config, settings.shape, settings.global_registers)
+        hardware = Hardware(
+            settings.machine(image), settings.chip_config, settings.shape, settings.global_registers
+        )
         checks = Checks(settings.lenient, settings.dram_model, settings.check_pixels)
         self.settings = settings
         self.chip = chip = Chip(hardware, image, memory, checks, channels)
@@ -113,6 +127,7 @@ class Simulation:
             cycles=cycles if settings.counts_cycles else None,
             profile=self._profiler.finish() if self._profiler else None,
             statistics=statistics,
+            size=(chip.memory.width, chip.memory.height),
         )
 
 

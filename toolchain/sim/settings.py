@@ -1,19 +1,34 @@
 """Everything that a user can choose about a run."""
 
+import sys
 from typing import NamedTuple
 
 from attrs import evolve
 
 from toolchain.objects.image import Image
-from toolchain.scene.parameters import Parameters
+from toolchain.scene.parameters import Parameters, Records
 from toolchain.sim.core.shape import Shape
 from toolchain.support.diagnostics import ToolError
 from toolchain.target.cache_prices import CachePrices
 from toolchain.target.config import Config
-from toolchain.target.registers import GLOBAL_REGISTERS
+from toolchain.target.machine import Machine, machine_for
+from toolchain.target.registers import GLOBAL_REGISTERS, MAX_GLOBAL_REGISTERS
 
 MAX_THREADS = 8192
 NO_CONFIG = Config()
+
+_INT_MAX = 2**31 - 1
+# The least and the most of each whole number. One whose default is None may be that too.
+_RANGES = {
+    **dict.fromkeys(("width", "height"), (1, _INT_MAX)),
+    **dict.fromkeys(("ray_depth", "samples", "traced_thread"), (0, _INT_MAX)),
+    **dict.fromkeys(("threads", "cores", "l2s", "threads_per_proc", "icaches"), (1, MAX_THREADS)),
+    "icache_banks": (1, 4096),
+    "global_registers": (1, MAX_GLOBAL_REGISTERS),
+    "max_instructions": (0, 2**63),
+    "stop_cycle": (1, 2**63 - 1),
+}
+_CLASSES = {"config": Config, "records": Records, "dcache_prices": dict | None, "icache_prices": dict | None}
 
 
 class Settings(NamedTuple):
@@ -54,22 +69,57 @@ class Settings(NamedTuple):
     dcache_prices: CachePrices | None = None
     icache_prices: CachePrices | None = None
     ignore_dcache_area: bool = False
+    records: Records = Records()
 
     def check(self) -> None:
         """Refuse what no run could honour."""
-        if min(self.threads, self.cores, self.l2s) < 1:
-            raise ToolError("a run needs at least one thread, one core and one L2")
+        self._check_kinds()
         if self.all_threads > MAX_THREADS:
             raise ToolError(f"{self.all_threads} threads are past the limit of {MAX_THREADS}")
         if not 0 <= (self.traced_thread or 0) < self.all_threads:
             last = self.all_threads - 1
             raise ToolError(f"there is no thread {self.traced_thread} to trace: they are 0 to {last}")
 
+    def _check_kinds(self) -> None:
+        for name, (least, most) in _RANGES.items():
+            value = getattr(self, name)
+            if value is None and self._field_defaults[name] is None:
+                continue
+            if type(value) is not int or value < least:
+                raise ToolError(f"{name} must be a whole number of at least {least}, not {value!r:.40}")
+            if value > most:
+                raise ToolError(f"{name} is past the limit of {most}")
+        if not (isinstance(self.background, tuple | list) and len(self.background) == 3):
+            raise ToolError("background must be three numbers")
+        numbers = (self.epsilon, self.far, *self.background)
+        if not all(isinstance(each, int | float) and abs(each) <= sys.float_info.max for each in numbers):
+            raise ToolError("epsilon, far and background must be finite numbers")
+        for name, kind in _CLASSES.items():
+            if not isinstance(getattr(self, name), kind):
+                raise ToolError(f"{name} cannot be a {type(getattr(self, name)).__name__}")
+        if type(self.records.subtree_size) is not int or self.records.subtree_size < 0:
+            raise ToolError("subtree_size must be a whole number of at least 0")
+
     def for_image(self, image: Image) -> "Settings":
         """With the configuration that its machine file named, unless one has been chosen."""
         extension = image.features.extension
         config = extension.default_config() if extension and self.config is NO_CONFIG else None
         return self._replace(config=config) if config else self
+
+    def machine(self, image: Image) -> Machine:
+        """The image's instructions, on the units of this run."""
+        config, features = self.chip_config, image.features
+        if features.extension and config.overrides:
+            from toolchain.target.extension import UnitFigures
+
+            known = [name for name in config.overrides if name in image.machine.units]
+            figures = (
+                *features.extension.units,
+                *(UnitFigures(name, **config.overrides[name]) for name in known),
+            )
+            features = features._replace(extension=evolve(features.extension, units=figures))
+        units = [evolve(unit, **config.overrides.get(name, {})) for name, unit in config.units.items()]
+        return machine_for(features).with_units(units)
 
     @property
     def shape(self) -> Shape:
@@ -96,6 +146,7 @@ class Settings(NamedTuple):
 
     @property
     def parameters(self) -> Parameters:
+        self.check()
         return Parameters(
             width=self.width,
             height=self.height,
@@ -107,4 +158,5 @@ class Settings(NamedTuple):
             threads=self.threads,
             cores=self.cores,
             memory_words=self.config.memory_words,
+            records=self.records,
         )

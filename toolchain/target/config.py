@@ -1,12 +1,14 @@
 """simtrax's configuration file: the units, the caches and the size of main memory."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import asdict, evolve, field, frozen
 
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.files import read_text
 from toolchain.support.source import Position
+from toolchain.support.spelling import did_you_mean
 from toolchain.target.units import MAX_COUNT, MAX_LATENCY, USUAL_UNITS, Unit
 
 MAX_LINE_SHIFT = 10
@@ -19,6 +21,13 @@ _UNIT_LINES: dict[str, tuple[str, ...]] = {
     **{name: (name,) for name in _PLAIN_LINES},
     **dict.fromkeys(("FPINV", "FPINVSQRT"), ("FPINV", "FPSQRT")),
     **dict.fromkeys(("SPHERE", "TRITEST", "BOXTEST", "STREAM"), ()),  # no instruction of ours uses these
+}
+
+# The names of each line's figures; a unit's with their limits.
+_UNIT_COLUMNS = {"latency": MAX_LATENCY, "count": MAX_COUNT, "area": MAX_PRICE, "energy": MAX_PRICE}
+_COLUMNS = {
+    **dict.fromkeys(("L1", "L2"), ("latency", "words", "banks", "line", "area", "energy")),
+    "MEMORY": ("latency", "words", "bandwidth"),
 }
 
 
@@ -52,22 +61,79 @@ class Config:
     memory_words: int = 2**29
     memory_bandwidth: int = 256  # bytes a cycle, for all L2s together
     prices: Mapping[str, Price] = field(factory=dict)  # by unit or cache, where its line gives one
+    # By unit, the figures that count before even a machine file's.
+    overrides: Mapping[str, Mapping[str, Any]] = field(factory=dict)
 
 
-def read_config(path: str) -> Config:
-    return parse_config(read_text(path), path)
+def read_config(path: str, units: Collection[str] = ()) -> Config:
+    return parse_config(read_text(path), path, units)
 
 
-def parse_config(text: str, path: str) -> Config:
-    """What the text leaves out keeps its usual value."""
+def parse_config(text: str, path: str, units: Collection[str] = ()) -> Config:
+    """What the text leaves out keeps its usual value. It may also name `units`, from a machine file."""
     config = Config()
     for number, line in enumerate(text.split("\n"), 1):
         if fields := line.partition("#")[0].split():
             try:
-                config = _with_line(config, fields[0], fields[1:])
+                is_new_unit = fields[0] in units and fields[0] not in USUAL_UNITS
+                config = (_with_new_unit if is_new_unit else _with_line)(config, fields[0], fields[1:])
             except ValueError as error:
                 raise ToolError(str(error), Position(path, number)) from None
     return config
+
+
+def with_figure(config: Config, key: str, value: float, units: Collection[str] = ()) -> Config:
+    """Change one figure, such as `FPMUL.count` or `L1.words`. `units` are those of a machine file."""
+    name, _, column = key.partition(".")
+    names = [*_COLUMNS, *(each for each, described in _UNIT_LINES.items() if described), *units]
+    if name not in names:
+        raise ToolError(f"'{key[:80]}' is no figure of the configuration{did_you_mean(name, names)}")
+    columns = _COLUMNS.get(name, _UNIT_COLUMNS)
+    if column not in columns:
+        raise ToolError(f"'{key[:80]}' is no figure of the configuration: {name} has {', '.join(columns)}")
+    try:
+        if name in _COLUMNS:
+            return _with_line(config, name, _changed_line(config, name, column, value))
+        _check_figure(column, value)
+    except ValueError as error:
+        raise ToolError(f"{key} cannot be {str(value)[:40]}: {error}") from None
+    described = _UNIT_LINES.get(name, (name,))
+    for unit in described[:1] if column == "area" else described:  # a divider's area covers its square root
+        config = _overridden(config, unit, {column: value})
+    return config
+
+
+def _changed_line(config: Config, name: str, column: str, value: float) -> list[str]:
+    figures: list[float | str]
+    if name == "MEMORY":
+        figures = [config.memory_latency, config.memory_words, config.memory_bandwidth]
+    else:
+        cache = config.l1 if name == "L1" else config.l2
+        figures = [cache.latency, cache.words, cache.banks, cache.line_shift]
+        if column in ("area", "energy"):
+            _check_figure(column, value)
+            price = config.prices.get(name, Price(0, 0))
+            figures += [price.area, price.energy]
+    figures[_COLUMNS[name].index(column)] = value
+    return [str(figure) for figure in figures]
+
+
+def _check_figure(column: str, value: object) -> None:
+    kinds = (int, float) if column in ("area", "energy") else (int,)
+    limit = _UNIT_COLUMNS[column]
+    if not isinstance(value, kinds) or isinstance(value, bool) or not 0 <= value <= limit:
+        raise ValueError(f"expected a {'number' if float in kinds else 'whole number'} from 0 to {limit}")
+
+
+def _overridden(config: Config, name: str, figures: Mapping[str, float]) -> Config:
+    return evolve(config, overrides={**config.overrides, name: {**config.overrides.get(name, {}), **figures}})
+
+
+def _with_new_unit(config: Config, name: str, fields: list[str]) -> Config:
+    latency, count = _numbers(name, [*fields, "1"], "latency", "count")
+    _check_figure("count", count)
+    price = _with_price(Config(), (name,), fields[2:]).prices.get(name)
+    return _overridden(config, name, {"latency": latency, "count": count, **(asdict(price) if price else {})})
 
 
 def _with_line(config: Config, name: str, fields: list[str]) -> Config:

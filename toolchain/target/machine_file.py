@@ -1,23 +1,17 @@
 """Reads a machine file, the TOML that `-march` names. The driver then compiles its functions."""
 
-import os
 import re
-import tomllib
-from collections.abc import Collection, Iterator
-from typing import Any, NoReturn
+from collections.abc import Iterator
+from typing import Any
 
 from attrs import frozen
 
-from toolchain.support.diagnostics import ToolError
-from toolchain.support.files import read_text
-from toolchain.support.source import Position
 from toolchain.support.spelling import did_you_mean
+from toolchain.support.toml import Table, read_toml
 from toolchain.target.extension import MAX_INSTRUCTIONS, UnitFigures
 from toolchain.target.extension_reader import FIGURES, NAME
 from toolchain.target.features import ARCHITECTURES
 from toolchain.target.units import USUAL_UNITS
-
-_KINDS = {str: "a string", dict: "a table", int: "a whole number", float: "a number"}
 
 
 @frozen
@@ -39,59 +33,16 @@ class MachineFile:
     instructions: tuple[Entry, ...]
 
 
-@frozen
-class _Table:
-    path: str
-    name: str  # dotted, and empty for the whole file
-    values: dict[str, Any]
-
-    def fail(self, message: str) -> NoReturn:
-        raise ToolError(f"in [{self.name}]: {message}" if self.name else message, Position(self.path))
-
-    def allow(self, keys: Collection[str]) -> None:
-        for key in self.values:
-            if key not in keys:
-                hint = did_you_mean(key, keys) or f"; the keys are {', '.join(keys)}"
-                self.fail(f"unknown key '{key[:64]}'{hint}")
-
-    def get(self, key: str, kind: type) -> Any:
-        value = self.values.get(key)
-        if value is not None and type(value) is not kind and (type(value), kind) != (int, float):
-            self.fail(f"'{key}' must be {_KINDS[kind]}")
-        return value
-
-    def text(self, key: str) -> str:
-        return str(self.get(key, str) or self.fail(f"'{key}' is missing"))
-
-    def file(self, key: str) -> str | None:
-        if (name := self.get(key, str)) is None:
-            return None
-        path = os.path.join(os.path.dirname(self.path), name)
-        return path if os.path.isfile(path) else self.fail(f"'{key}' names '{path}', which is no file")
-
-    def tables(self, key: str) -> Iterator[tuple[str, "_Table"]]:
-        outer = _Table(self.path, key, self.get(key, dict) or {})
-        if len(outer.values) > MAX_INSTRUCTIONS:
-            self.fail(f"the {key} are past the limit of {MAX_INSTRUCTIONS}")
-        for name in outer.values:
-            if not re.fullmatch(NAME, name):
-                outer.fail(f"'{name[:64]}' is no name: use up to 64 letters, digits and '_', as in C")
-            yield name, _Table(self.path, f"{key}.{name}", outer.get(name, dict))
-
-
 def read_machine_file(path: str) -> MachineFile:
-    try:
-        top = _Table(path, "", tomllib.loads(read_text(path)))
-    except (ValueError, RecursionError) as error:
-        raise ToolError(f"this is not TOML: {error}", Position(path)) from None
+    top = read_toml(path)
     top.allow(("base", "config", "source", "units", "instructions"))
     base = top.get("base", str) or ARCHITECTURES[0]
     if base not in ARCHITECTURES:
         top.fail(f"unknown base '{base[:64]}'; the machines are {', '.join(ARCHITECTURES)}")
-    units = tuple(_unit(name, table) for name, table in top.tables("units"))
+    units = tuple(_unit(name, table) for name, table in _tables(top, "units"))
     unit_names = [*USUAL_UNITS, *(unit.name for unit in units)]
     entries: dict[str, Entry] = {}  # by function
-    for name, table in top.tables("instructions"):
+    for name, table in _tables(top, "instructions"):
         entry = _entry(name, table, unit_names)
         if entries.setdefault(entry.function, entry) is not entry:
             table.fail(f"'{entry.function}' is already the instruction {entries[entry.function].name}")
@@ -101,7 +52,17 @@ def read_machine_file(path: str) -> MachineFile:
     return MachineFile(path, base, top.file("config"), source, units, tuple(entries.values()))
 
 
-def _unit(name: str, table: _Table) -> UnitFigures:
+def _tables(top: Table, key: str) -> Iterator[tuple[str, Table]]:
+    outer = Table(top.path, key, top.get(key, dict) or {})
+    if len(outer.values) > MAX_INSTRUCTIONS:
+        top.fail(f"the {key} are past the limit of {MAX_INSTRUCTIONS}")
+    for name in outer.values:
+        if not re.fullmatch(NAME, name):
+            outer.fail(f"'{name[:64]}' is no name: use up to 64 letters, digits and '_', as in C")
+        yield name, Table(top.path, f"{key}.{name}", outer.get(name, dict))
+
+
+def _unit(name: str, table: Table) -> UnitFigures:
     table.allow(FIGURES)
     if name == "L1":
         table.fail("a cache takes its figures from the 'config' file")
@@ -116,7 +77,7 @@ def _unit(name: str, table: _Table) -> UnitFigures:
     return UnitFigures(name, **figures)
 
 
-def _entry(name: str, table: _Table, unit_names: list[str]) -> Entry:
+def _entry(name: str, table: Table, unit_names: list[str]) -> Entry:
     table.allow(("function", "unit"))
     entry = Entry(name, table.text("function"), table.text("unit"))
     if entry.unit not in unit_names:

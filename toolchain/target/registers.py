@@ -5,6 +5,7 @@ from collections.abc import Iterable
 COUNT = 128
 SPECIAL_NAMES = ("$TAB", "$TID", "$CID", "$L2ID")
 GLOBAL_REGISTERS = 8
+MAX_GLOBAL_REGISTERS = 1 << 16  # that a simulator can be told to have
 
 
 def r(number: int) -> int:

@@ -1,7 +1,9 @@
 """trax-cc and trax-c++: hand the command line's request to the driver, and print what it has to say."""
 
 import sys
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from toolchain.cli.common import report, version_line
 from toolchain.cli.gcc.flags import OPERAND, QUESTIONS, CommandLine
@@ -14,10 +16,14 @@ from toolchain.cli.passes import (
     print_time_report,
     report_remarks,
 )
-from toolchain.driver.build import build
+from toolchain.driver.build import build, build_image
 from toolchain.driver.compilation import Observer
+from toolchain.driver.pass_runner import Runner
 from toolchain.driver.request import Request
 from toolchain.support.diagnostics import Diagnostic, ToolError, printable
+
+if TYPE_CHECKING:
+    from toolchain.objects.image import Image
 
 _COLOUR_CHOICES = {None: None, "=auto": None, "": True, "=always": True, "=never": False}
 
@@ -37,12 +43,27 @@ def drive(command: str, words: list[str]) -> int:
     elif request.link and _linker_has_answered(line, request):
         return 0
     elif line.has(OPERAND, "-l"):
-        controls = {flag: line.values(f"{flag}=") for flag in CONTROLS}
-        runner = make_runner(line.has("--verify-each"), controls, load_passes(line.values("--load-pass")))
-        return _build(line, request, Observer(show, partial(_announce, line), runner))
+        return _build(line, request, Observer(show, partial(_announce, line), _runner(line)))
     elif not line.has("-v"):
         raise ToolError(f"no input files (see '{command} --help')")
     return 0
+
+
+def image_for(arguments: Iterable[object], warn: Callable[[Sequence[Diagnostic]], None]) -> "Image":
+    if isinstance(arguments, str):
+        raise ToolError("the arguments must be a list, and not one string")
+    line = CommandLine([str(argument) for argument in arguments])
+    request = request_of(line)
+    if request.stop != "image" or not line.has(OPERAND):
+        raise ToolError("building a program needs input files, and no flag that stops before the link")
+    if not request.warnings.silent:
+        warn([Diagnostic("warning", message) for message in line.warnings])
+    return build_image(request, Observer(warn, runner=_runner(line)))
+
+
+def _runner(line: CommandLine) -> Runner:
+    controls = {flag: line.values(f"{flag}=") for flag in CONTROLS}
+    return make_runner(line.has("--verify-each"), controls, load_passes(line.values("--load-pass")))
 
 
 def _linker_has_answered(line: CommandLine, request: Request) -> bool:

@@ -2,12 +2,13 @@
 
 import argparse
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import zip_longest
 from typing import TypeVar
 
 from toolchain.cli.arguments import Parser
 from toolchain.cli.simulator.spans import parse_span
+from toolchain.scene.parameters import Records
 from toolchain.sim.settings import Settings
 from toolchain.support.diagnostics import ToolError
 from toolchain.target.cache_prices import read_cache_prices
@@ -29,7 +30,11 @@ _IGNORED = {
 _CHANGE_CYCLES = {
     "--scheduling": ["simple"], "--simd-width": ["1"], "--serial-execution": None, "--cache-snoop": None,
 }  # fmt: skip
-_FIXED_IN_A_DUMP = ("model", "view_file", "light_file", "background", "far_value")
+# Those that would change what a program finds in main memory, each with any value at which it does not.
+_REFUSED = {
+    "--usegrid": "-1", "--first-keyframe": None, "--num-frames": "1", "--custom-mem-loader": "0",
+}  # fmt: skip
+_FIXED_IN_A_DUMP = ("model", "view_file", "light_file", "background", "far_value", *Records._fields)
 
 _EXAMPLE = """\
 trax-sim prog --model room.obj --view-file room.view --light-file room.light -o room.png
@@ -54,6 +59,9 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
         parser.add_argument(
             flag, nargs=count, action=_Ignore, dest="ignored", default=[], help=argparse.SUPPRESS
         )
+    for flag in _REFUSED:
+        parser.add_argument(flag, action=_Refuse, help=argparse.SUPPRESS)
+    parser.add_argument("--pack-stream-boundaries", nargs=0, action=_Refuse, help=argparse.SUPPRESS)
     parser.set_defaults(ignored_values=[], unmodelled=None)
     options = parser.parse(list(_with_traced_thread(arguments)))
     if options.image and options.load_assembly:
@@ -92,7 +100,8 @@ def _with_traced_thread(arguments: list[str]) -> Iterator[str]:
         yield word.replace("--trace", "--trace-thread") if has_number else word
 
 
-def settings(options: argparse.Namespace) -> Settings:
+def settings(options: argparse.Namespace, units: Collection[str]) -> Settings:
+    """The configuration may name any of `units`, which are the machine's."""
     defaults = Settings()
     chosen = Settings(
         width=options.width or defaults.width,
@@ -105,7 +114,7 @@ def settings(options: argparse.Namespace) -> Settings:
         threads=options.num_thread_procs,
         cores=options.num_TMs,
         l2s=options.num_l2s,
-        config=read_config(options.config_file) if options.config_file else defaults.config,
+        config=read_config(options.config_file, units) if options.config_file else defaults.config,
         lenient=bool(options.load_assembly),
         dram_model=not options.disable_usimm,
         check_pixels=options.check_pixels,
@@ -125,6 +134,9 @@ def settings(options: argparse.Namespace) -> Settings:
         l2_off=options.l2_off,
         l1_read_copy=options.l1_read_copy,
         ignore_dcache_area=options.ignore_dcache_area,
+        records=Records(
+            *(getattr(options, name) or usual for name, usual in Records._field_defaults.items())
+        ),
     )
     chosen.check()
     if chosen.counts_cycles and options.unmodelled:
@@ -143,39 +155,71 @@ def _given(value: _Value | None, default: _Value) -> _Value:
 
 def _add_scene_flags(parser: Parser) -> None:
     add, usual = parser.add_argument_group("scene").add_argument, Settings()
-    add("--width", type=_whole(1), metavar="N", help=f"of the picture (default {usual.width})")
-    add("--height", type=_whole(1), metavar="N", help=f"of the picture (default {usual.height})")
+    add("--width", type=whole_number(1), metavar="N", help=f"of the picture (default {usual.width})")
+    add("--height", type=whole_number(1), metavar="N", help=f"of the picture (default {usual.height})")
     add("--model", metavar="FILE.obj", help="the triangles, with their materials and textures")
     add("--view-file", metavar="FILE", help="the camera (default: one that shows the model)")
     add("--light-file", metavar="FILE", help="the light's position (default: at the camera)")
-    add("--no-scene", action="store_true", help="load no model (the default)")
+    add("--no-scene", action="store_true", help="as on simtrax, where a model is otherwise required")
     add("--background", type=_real, nargs=3, metavar=("R", "G", "B"), help="(default white)")
-    add("--num-samples", type=_whole(0), metavar="N", help="for the program (default 1)")
-    add("--ray-depth", type=_whole(0), metavar="N", help="for the program (default 1)")
+    add("--num-samples", type=whole_number(0), metavar="N", help="for the program (default 1)")
+    add("--ray-depth", type=whole_number(0), metavar="N", help="for the program (default 1)")
     add("--epsilon", type=_real, metavar="X", help="for the program (default 1e-4)")
     add("--far-value", type=_real, metavar="X", help="the camera's (default 1000)")
+    for flag, meaning in (
+        ("--pack-split-axis", "an inner node's count is 255 + 256 * the axis of its split"),
+        ("--store-parent-pointers", "a table has each node's parent"),
+        ("--triangles-store-edges", "a triangle holds p0 - p1, p1 and p2 - p1"),
+    ):
+        add(flag, action="store_const", const=True, help=meaning)
+    add(
+        "--subtree-size",
+        type=whole_number(0),
+        metavar="WORDS",
+        help="a node also has its parent and its subtree",
+    )
     add("--data", action="append", default=[], metavar="FILE", help="put a file in main memory; may repeat")
-    add("--mem-file", metavar="FILE", help="a dump of main memory, for one of the next two")
+    add("--mem-file", metavar="FILE", help="a dump, for one of the next two (default memory.mem)")
     add("--load-mem-file", action="store_true", help="take main memory from the dump")
     add("--write-mem-file", action="store_true", help="write the dump, and run nothing")
 
 
 def _add_machine_flags(parser: Parser) -> None:
     add = parser.add_argument_group("machine").add_argument
-    add("--num-thread-procs", type=_whole(1), default=1, metavar="N", help="threads in each core (default 1)")
+    add(
+        "--num-thread-procs",
+        type=whole_number(1),
+        default=1,
+        metavar="N",
+        help="threads in each core (default 1)",
+    )
     add(
         "--num-TMs",
         "--num-cores",
-        type=_whole(1),
+        type=whole_number(1),
         default=1,
         metavar="N",
         help="cores for each L2 (default 1)",
     )
-    add("--num-l2s", type=_whole(1), default=1, metavar="N", help="(default 1)")
-    add("--threads-per-proc", type=_whole(1), default=1, metavar="N", help="that take turns (default 1)")
-    add("--num-icaches", type=_whole(1), default=1, metavar="N", help="in each core (default 1)")
-    add("--num-icache-banks", type=_whole(1), default=1, metavar="N", help="in each of those (default 1)")
-    add("--num-globals", type=_whole(1), default=GLOBAL_REGISTERS, metavar="N", help="(default %(default)s)")
+    add("--num-l2s", type=whole_number(1), default=1, metavar="N", help="(default 1)")
+    add(
+        "--threads-per-proc", type=whole_number(1), default=1, metavar="N", help="that take turns (default 1)"
+    )
+    add("--num-icaches", type=whole_number(1), default=1, metavar="N", help="in each core (default 1)")
+    add(
+        "--num-icache-banks",
+        type=whole_number(1),
+        default=1,
+        metavar="N",
+        help="in each of those (default 1)",
+    )
+    add(
+        "--num-globals",
+        type=whole_number(1),
+        default=GLOBAL_REGISTERS,
+        metavar="N",
+        help="(default %(default)s)",
+    )
     add("--config-file", metavar="FILE", help="simtrax's units, caches and main memory")
     add("--l1-off", action="store_true", help="no load hits the L1, and its latency is 0")
     add("--l2-off", action="store_true", help="no load hits the L2")
@@ -208,7 +252,7 @@ def _add_output_flags(parser: Parser) -> None:
         help="words of main memory; FIRST may also be 'free', or 'data0' and so on",
     )
     add("--cycles", action="store_true", help="count cycles, as simtrax 2016 does without its DRAM model")
-    add("--stop-cycle", type=_whole(1, 2**63 - 1), metavar="N", help="end the run after so many cycles")
+    add("--stop-cycle", type=whole_number(1, 2**63 - 1), metavar="N", help="end the run after so many cycles")
     add("--stats", action="store_true", help="print issues, stalls, units, caches, area and energy")
     add("--stats-json", metavar="FILE", help="write all the figures that the run has counted")
     add("--dcacheparams", metavar="FILE", help="simtrax's table of the data caches' area and energy")
@@ -218,10 +262,12 @@ def _add_output_flags(parser: Parser) -> None:
 
 def _add_inspection_flags(parser: Parser) -> None:
     add = parser.add_argument_group("faults and profiles").add_argument
-    add("--max-instructions", type=_whole(0, 2**63), metavar="N", help="stop with a fault after so many")
+    add(
+        "--max-instructions", type=whole_number(0, 2**63), metavar="N", help="stop with a fault after so many"
+    )
     add("--check-pixels", action="store_true", help="stop at the first NaN or value outside 0 to 1")
     add("--trace", action="store_const", const=0, help="print each instruction of thread 0")
-    add("--trace-thread", type=_whole(0), metavar="N", help="the same for thread N; also --trace N")
+    add("--trace-thread", type=whole_number(0), metavar="N", help="the same for thread N; also --trace N")
     add("--profile", action="store_true", help="print cycles and stalls by function and source line")
     add("--annotate", metavar="FILE", help="write executions and stalls for each instruction")
     add("--callgrind", metavar="FILE", help="write the profile for KCachegrind and the like")
@@ -243,7 +289,20 @@ class _Ignore(argparse.Action):
             options.unmodelled = flag
 
 
-def _whole(least: int, limit: int = 2**31 - 1) -> Callable[[str], int]:
+class _Refuse(argparse.Action):
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        options: argparse.Namespace,
+        value: object,
+        flag: str | None = None,
+    ) -> None:
+        if value != _REFUSED.get(flag or ""):
+            advice = "let simtrax write the scene with --write-mem-file, and run that with --load-mem-file"
+            raise ToolError(f"{flag} is not supported: {advice}")
+
+
+def whole_number(least: int, limit: int = 2**31 - 1) -> Callable[[str], int]:
     def convert(text: str) -> int:
         if not (text.isdecimal() and len(text) < 30 and int(text) >= least):
             raise argparse.ArgumentTypeError(f"expected a whole number of at least {least}, not '{text}'")

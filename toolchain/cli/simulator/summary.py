@@ -22,17 +22,12 @@ def bad_pixels(chip: Chip) -> list[Diagnostic]:
 
 def cut_off(simulation: Simulation, outcome: Outcome) -> list[Diagnostic]:
     """The threads that had work left when the run ended as it was told to."""
-    chip = simulation.chip
-    running = [thread for thread in chip.threads if thread.status is None]
-    if outcome.fault or not (simulation.has_ended and running):
+    if outcome.fault or not (simulation.has_ended and (unfinished := simulation.chip.unfinished_threads())):
         return []
     if outcome.cycles == simulation.settings.stop_cycle:
         return [Diagnostic("note", f"stopped at cycle {outcome.cycles}, before the program's end")]
-    lost = sum(
-        thread.pc >= chip.program.size or chip.program[thread.pc].row.flow != "halt" for thread in running
-    )
     cause = "as on simtrax, a core halts once one thread of each processor has"
-    return [Diagnostic("warning", f"{lost} of the threads did not finish: {cause}")] if lost else []
+    return [Diagnostic("warning", f"{unfinished} of the threads did not finish: {cause}")]
 
 
 def measurements(command: str, options: argparse.Namespace, simulation: Simulation, outcome: Outcome) -> str:

@@ -90,6 +90,11 @@ class Chip:
         if self.machine.lanes:
             self._watch_for_traps_of_2016(image, strictness)
 
+    def unfinished_threads(self) -> int:
+        """How many have more to do than to halt."""
+        places = [thread.pc for thread in self.threads if thread.status is None]
+        return sum(pc >= self.program.size or self.program[pc].row.flow != "halt" for pc in places)
+
     def _watch_for_traps_of_2016(self, image: Image, strictness: Strictness) -> None:
         from toolchain.objects.lanes import registers_at_risk
         from toolchain.sim.core.ring import RingWatch
