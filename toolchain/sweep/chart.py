@@ -64,7 +64,9 @@ def chart(title: str, rows: list[Row]) -> str:
         _add(dot, "title", _description(row))
     for number, row in enumerate(best[:_MOST_LISTED], 1):
         x, y = points[row]
-        _add(svg, "text", str(number), x=x - 6, y=y + 15, text_anchor="end", fill=_ACCENT, font_weight="bold")
+        side = 1 if number % 2 else -1  # of the line, so that neighbours' numbers stay apart
+        x, y = x + 10 * side, y + 4 - 11 * side
+        _add(svg, "text", str(number), x=x, y=y, text_anchor="middle", fill=_ACCENT, font_weight="bold")
     for index, line in enumerate(legend):
         _add(svg, "text", line, x=_LEFT, y=_BOTTOM + 75 + _LINE_HEIGHT * index)
     indent(svg)
