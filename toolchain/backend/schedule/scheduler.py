@@ -114,7 +114,7 @@ class _Scheduler:
                 free += [each for each in nodes[horizon : horizon + 1] if not each.unmet and not each.is_done]
             else:
                 self._time = self._time + 1 if later.others else soonest  # one of them may be ready sooner
-        if not nodes:  # a guard with no work of its own can wait for a cycle that nothing else fills
+        if not self._block.insts:  # a guard with no work of its own can wait for a cycle that nothing fills
             while hoisted := self._best_candidate(later, later.past_a_guard):
                 self._take(hoisted, is_speculative=True)
         self._fill_before(closer, later)
