@@ -11,6 +11,7 @@ from toolchain.frontend.irgen.frame import Frame
 from toolchain.frontend.irgen.location import Location
 from toolchain.frontend.irgen.places import Access, gathered, locate
 from toolchain.frontend.sema import typed
+from toolchain.frontend.sema.attributes import BARE_ALIGNMENT
 from toolchain.frontend.sema.representation import machine_constant, machine_type
 from toolchain.frontend.sema.symbols import variable_of
 from toolchain.frontend.sema.typed import Expr
@@ -75,7 +76,7 @@ def _primitive(frame: Frame, expr: typed.Primitive) -> Value:
         frame.after_exit()
         return NOTHING
     if op is ops.STACK_ALLOC:
-        return build.stack_alloc(value(frame, expr.operands[0]), 1)
+        return build.stack_alloc(value(frame, expr.operands[0]), BARE_ALIGNMENT)
     if op is ops.SELECT:
         condition = truth(frame, expr.operands[0])
         return build.select(condition, *[value(frame, each) for each in expr.operands[1:]])

@@ -72,7 +72,7 @@ _REFUSED = (
 )  # fmt: skip
 SUPPORTED = frozenset({"musttail", *_WORDS, *_SYNONYMS, *_WITH_ARGUMENTS, *_HARMLESS})
 
-_BARE_ALIGNMENT = 16  # for `aligned` with no number, as in clang and on the host
+BARE_ALIGNMENT = 16  # for `aligned` with no number, as in clang and on the host
 _INTEGER_MODES = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "word": 4, "pointer": 4, "DI": 8}
 _FLOAT_MODES = {"SF": FLOAT, "DF": DOUBLE}
 
@@ -109,7 +109,7 @@ def _add(cx: Context, found: Attributes, node: syntax.Attribute) -> None:
     elif name in _RETYPING:
         found.retyping.append(node)
     elif name == "aligned":
-        wanted = alignment(cx, _only_argument(node)) if node.arguments else _BARE_ALIGNMENT
+        wanted = alignment(cx, _only_argument(node)) if node.arguments else BARE_ALIGNMENT
         found.alignment = max(found.alignment, wanted)
     elif name == "alias":
         found.alias = plain_string(cx, _only_argument(node), "the target of an alias")

@@ -58,6 +58,8 @@ static void alloca_outlives_arrays(int n) {
     }
     __builtin_memset(__builtin_alloca(64), 0, 64);
     CHECK(*kept == 1);
+    for (int size = 1; size < 32; size += 8)
+        CHECK((unsigned long)__builtin_alloca(size) % 16 == 0);
 }
 
 static int statement_expressions(void) {
