@@ -3,6 +3,7 @@
 #ifndef _TRAX_HPP
 #define _TRAX_HPP
 
+#include "msa.h"
 #include "trax.h"
 
 // As a template, it gives way to a program's own.

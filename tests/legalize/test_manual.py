@@ -29,7 +29,9 @@ def test_the_table_is_current():
     assert page == with_current_table(page), "run python -m tests.tools.legalization_table"
 
 
-@pytest.mark.parametrize("name", [row.name for row in PASSES if row.name != "check-legal"])
+@pytest.mark.parametrize(
+    "name", [row.name for row in PASSES if row.name not in ("choose-lanes", "check-legal")]
+)
 def test_examples(name):
     listing = re.search(rf"### `{name}`.*?```\n(.*?)\n```", PAGE.read_text(encoding="utf-8"), re.DOTALL)[1]
     for head, example in zip(HEADS[name], listing.split("\n\n"), strict=True):

@@ -4,7 +4,7 @@ import re
 
 from tests.harness.commands import ROOT
 from toolchain.ir import ops
-from toolchain.legalize import table
+from toolchain.legalize import lane_table, table
 
 PAGE = ROOT / "docs" / "legalization.md"
 _FLAGS = {"barrel_shift": "`-mno-barrel-shift`", "hard_float": "`-msoft-float`"}
@@ -12,7 +12,7 @@ _GROUPS = {"integer comparisons": "int-compare", "float comparisons": "float-com
 
 
 def operations(rule):
-    if rule.operations is table.ANY:
+    if rule.operations in (table.ANY, ()):
         return "any other"
     names = [op.name for op in rule.operations]
     groups = []
@@ -40,7 +40,19 @@ def render():
     return "\n".join(lines) + "\n"
 
 
+def render_lanes():
+    lines = ["| Operations | Lanes | Only with | Action | Becomes |", "| --- " * 5 + "|"]
+    for rule in (*lane_table.ROWS, lane_table.UNROLL):
+        only = rule.condition.text if rule.condition else ""
+        cells = [operations(rule), ", ".join(rule.kinds), only, rule.action, rule.result]
+        lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join(lines) + "\n"
+
+
 def with_current_table(page):
+    page = re.sub(
+        r"^\| Operations \| Lanes .*\n(\|.*\n)*", lambda _: render_lanes(), page, flags=re.MULTILINE
+    )
     return re.sub(r"^\| Pass \| Operations .*\n(\|.*\n)*", lambda _: render(), page, flags=re.MULTILINE)
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
-from toolchain.ir.types import F32, F64
+from toolchain.ir.types import F32, F64, VectorType, lane_of
 from toolchain.ir.values import Const
 from toolchain.target import units
 from toolchain.target.machine import Machine
+from toolchain.target.registers import LANES
 
 _FREE = frozenset({
     ops.PHI, ops.FREEZE, ops.JUMP, ops.ALLOCA, ops.EXTRACT, ops.UNREACHABLE,
@@ -45,7 +46,9 @@ def becomes_a_call(inst: Inst, machine: Machine) -> bool:
     op = inst.op
     if op in (ops.MATH, ops.UDIV, ops.UREM) or inst.type is F64:
         return True
-    return op in _UNIT_OF and (inst.type.bits > 32 or (inst.type is F32 and not machine.features.hard_float))
+    return op in _UNIT_OF and (
+        lane_of(inst.type).bits > 32 or (inst.type is F32 and not machine.features.hard_float)
+    )
 
 
 def size_of(inst: Inst) -> int:
@@ -62,6 +65,8 @@ def size_of(inst: Inst) -> int:
         return len(inst.blocks)
     if op in ops.BLOCK_WRITES:
         return 6
+    if isinstance(inst.type, VectorType):
+        return -(-inst.type.count // LANES)
     return 1 if inst.type.bits <= 32 else inst.type.bits // 16
 
 

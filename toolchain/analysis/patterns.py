@@ -4,7 +4,7 @@ from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.ops import Op
-from toolchain.ir.types import I32, VOID
+from toolchain.ir.types import I32, VOID, VectorType
 from toolchain.ir.values import Const, Value
 
 
@@ -78,3 +78,8 @@ def use_blocks(user: Inst, value: Value) -> list[Block]:
     if user.op is ops.PHI:
         return [block for block, arg in zip(user.blocks, user.args, strict=True) if arg is value]
     return [user.block]
+
+
+def has_vectors(function: Function) -> bool:
+    values = (value for inst in function.instructions() for value in (inst, *inst.args))
+    return any(isinstance(value.type, VectorType) for value in values)

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from attrs import evolve, frozen
 
+from toolchain.analysis.patterns import has_vectors
 from toolchain.backend.convention import Conventions
 from toolchain.backend.emit.module import ModuleWriter
 from toolchain.backend.finish import branches, delay_slots, frame, hazards, layout
@@ -64,6 +65,14 @@ def _find_moves(function: Function) -> bool:
     return conditional_moves.run(function)
 
 
+def _place_vectors(function: Function) -> bool:
+    if not (function.machine.lanes and has_vectors(function)):
+        return False
+    from toolchain.backend.lower import vector_constants
+
+    return vector_constants.run(function)
+
+
 def _fuse(function: MFunction) -> bool:
     if not function.machine.fusions:
         return False
@@ -102,6 +111,7 @@ LOWERING = (
         "find-moves", _find_moves, "choose by conditional moves, where they beat a branch", ("lower-selects",)
     ),
     Pass("split-conditions", conditions.run, "branch on each term of a merged test", ("lower-selects",)),
+    Pass("place-vectors", _place_vectors, "build constant vectors outside loops", is_required=True),
     Pass(
         "name-globals",
         global_registers.run,
@@ -200,6 +210,10 @@ def compile_functions(module: Module, run: Run) -> Iterator[MFunction]:
     Callees come before their callers, so that a caller knows which registers each destroys.
     """
     conventions = Conventions(module)
+    if conventions.vector_bank and _optimising(module.options):
+        from toolchain.backend.lower import vector_signatures
+
+        vector_signatures.run(module, conventions)
     rows = [evolve(SELECT, run=partial(select.run, conventions=conventions))]
     rows += [row for row in ON_MACHINE_CODE if row.when(module.options)]
     for function in conventions.order:

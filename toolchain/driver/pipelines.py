@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from toolchain.analysis.calls import calls_in, calls_returns_twice, has_must_tail
+from toolchain.analysis.patterns import has_vectors
 from toolchain.driver.pass_runner import Runner
 from toolchain.ir.cfg import forget_history
 from toolchain.ir.module import Function, Module
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
     from toolchain.backend.pipeline import MachinePass
 
 _AFTER_LOWERING = (passes.SIMPLIFY, passes.CFG, passes.GVN, passes.UNMASK, passes.DCE)
+# Where registers hold vectors, those stay as written until inlining has shown how they are used.
+_SETTLE_VECTORS = schedule.Step(
+    [schedule.SPLIT_AGGREGATES, legalization.LANE_CHOICE, legalization.VECTORS],
+    then=[schedule.SPLIT_AGGREGATES],
+    when=lambda function: function.machine.keeps_vectors and has_vectors(function),
+)
 
 
 def all_passes() -> dict[str, Pass | ModulePass]:
@@ -77,7 +84,7 @@ def _optimise(module: Module, runner: Runner) -> None:
     for row in (passes.GLOBALS, passes.SIGNATURES, passes.PURITY, passes.FOOTPRINTS):
         runner.run(row, module)
     for function in filter(_is_optimisable, module.functions):
-        schedule.run_steps([schedule.OPTIMISE], function, runner.run_on)
+        schedule.run_steps([_SETTLE_VECTORS, schedule.OPTIMISE], function, runner.run_on)
     runner.run(passes.PRUNE, module)
 
 
@@ -102,7 +109,7 @@ def _inline_bottom_up(module: Module, runner: Runner, done: Container[Function] 
     inline = Pass(passes.INLINE.name, inliner.run, passes.INLINE.summary, is_required=True)
     steps: list[Pass | schedule.Step] = [
         schedule.BUILD_SSA,
-        legalization.VECTORS,
+        *([] if module.machine.keeps_vectors else [legalization.VECTORS]),
         schedule.SPLIT_AGGREGATES,
         # A second round takes the calls through pointers that the first has shown to be direct.
         schedule.Step([inline], then=[schedule.AFTER_INLINING], rounds=2),

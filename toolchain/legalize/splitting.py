@@ -60,7 +60,10 @@ class Splitter(ABC):
     def split(self, owner: str) -> None:
         """Rewrite every instruction for which the table has a rule of this pass."""
         remove_unreachable(self.function)
-        work = table.work_for(owner, self.function)
+        self.rewrite_all(table.work_for(owner, self.function))
+
+    def rewrite_all(self, work: list[tuple[Inst, table.Rule]]) -> None:
+        """The blocks must be in reverse postorder."""
         self._split_arguments()
         replaced = []
         for inst, rule in work:
@@ -68,6 +71,7 @@ class Splitter(ABC):
             replaced += self._split_instruction(inst, rule)
         for old, new_phis in self._phis:
             for pred, value in zip(old.blocks, old.args, strict=True):
+                self._move_to(pred.terminator)
                 for phi, part in zip(new_phis, self.parts(value), strict=True):
                     phi.add_incoming(pred, part)
         for inst in replaced:

@@ -2,7 +2,7 @@
 
 A rule applies to an instruction that has one of its operations, and one of its kinds as an operand or a
 result (but for a comparison's). Each pass follows the first of its own rules that applies. An instruction
-that no rule applies to must be declared in `LEGAL`.
+that no rule applies to must be declared in `LEGAL`. Where registers hold vectors, `lane_table.py` has theirs.
 """
 
 from collections.abc import Callable
@@ -16,8 +16,10 @@ from toolchain.ir.ops import Op
 from toolchain.ir.types import F64, GPTR, I8, I16, I64, IntType, TupleType, Type, VectorType
 from toolchain.ir.values import Const, ConstExpr, Value, VectorConst
 from toolchain.target.features import Features
+from toolchain.target.machine import machine_for
 
 CONSTANT_EXPRS = "expand-constant-exprs"
+LANE_CHOICE = "choose-lanes"
 VECTORS = "legalize-vectors"
 SOFT_FLOAT = "soft-float"
 MEMORY = "lower-memory"
@@ -26,7 +28,7 @@ INTEGERS = "legalize-integers"
 FREEZES = "drop-freezes"
 CHECK = "check-legal"
 
-Action = Literal["promote", "expand", "custom", "library"]
+Action = Literal["promote", "expand", "unroll", "custom", "library"]
 
 
 class Condition(NamedTuple):
@@ -85,7 +87,7 @@ ANY = tuple(op for op in ops.BY_NAME.values() if op is not ops.EXTRACT)  # an `e
 
 RULES = (
     Rule(VECTORS, (*_BITWISE, ops.PHI, ops.LOAD, ops.STORE), (PACKED,), "promote", "the same on whole words"),
-    Rule(VECTORS, ANY, (PACKED, VECTOR), "expand", "unrolled lane by lane"),
+    Rule(VECTORS, ANY, (PACKED, VECTOR), "unroll", "a scalar operation for each lane"),
 
     Rule(SOFT_FLOAT, (ops.MATH,), ("f32", "f64"), "library", "`sinf`, `sin` and so on; some are inline"),
     Rule(SOFT_FLOAT, (ops.FMINNUM, ops.FMAXNUM), ("f32", "f64"), "expand", "`fmin`, `fmax`, a NaN test"),
@@ -176,7 +178,16 @@ def _candidates(features: Features, op: Op, /, *types: Type) -> tuple[Rule, ...]
 
 def rules_for(inst: Inst, features: Features) -> tuple[Rule, ...]:
     rules = _candidates(features, inst.op, inst.type, *[arg.type for arg in inst.args])
+    if rules and rules[0].owner == VECTORS and machine_for(features).keeps_vectors:
+        from toolchain.legalize.lane_table import step_for
+
+        return rules[:1] if step_for(inst) else ()
     return rules and tuple(rule for rule in rules if rule.condition is None or rule.condition.holds(inst))
+
+
+def unrolling_rule(inst: Inst) -> Rule:
+    """For an instruction that has a vector, where vectors become scalars."""
+    return _candidates(Features(), inst.op, inst.type, *[arg.type for arg in inst.args])[0]
 
 
 def rule_of(owner: str, inst: Inst, features: Features) -> Rule | None:

@@ -21,7 +21,7 @@ _MOST_LANES_SELECTED = 4  # a run-time index into more goes through memory
 
 
 def run(function: Function) -> bool:
-    _VectorSplitter(function).split(table.VECTORS)
+    VectorSplitter(function).split(table.VECTORS)
     return True
 
 
@@ -29,7 +29,13 @@ def _in_words(bits: int) -> list[Type]:
     return [integer(min(32, bits - start)) for start in range(0, bits, 32)]
 
 
-def _regroup(build: Builder, pieces: Parts, types: Sequence[Type]) -> Parts:
+def scalar_types(type_: Type) -> Sequence[Type]:
+    if not isinstance(type_, VectorType):
+        return [type_]
+    return _in_words(type_.bits) if table.kind_of(type_) == table.PACKED else [type_.lane] * type_.count
+
+
+def regroup(build: Builder, pieces: Parts, types: Sequence[Type]) -> Parts:
     """The same bits, lowest first, cut into scalars of other types."""
     starts = [0, *accumulate(piece.type.bits for piece in pieces)]
     results = []
@@ -65,10 +71,10 @@ def _join(build: Builder, fields: list[tuple[Value, int]], type_: Type) -> Value
     return build.cast(ops.BITCAST, result, type_)
 
 
-class _VectorSplitter(Splitter):
+class VectorSplitter(Splitter):
     def __init__(self, function: Function) -> None:
         super().__init__(function, Builder(function.entry))
-        self._unpacked: dict[Value, Parts] = {}
+        self.unpacked: dict[Value, Parts] = {}
         self._unpacked_in: dict[
             tuple[Value, Block], Parts
         ] = {}  # the lanes that a block has taken from words
@@ -78,13 +84,22 @@ class _VectorSplitter(Splitter):
         ] = {}  # what each slot holds, as far as that block knows
 
     def part_types(self, type_: Type) -> Sequence[Type]:
-        if not isinstance(type_, VectorType):
-            return [type_]
-        return _in_words(type_.bits) if table.kind_of(type_) == table.PACKED else [type_.lane] * type_.count
+        return scalar_types(type_)
+
+    def pieces(self, value: Value) -> Parts:
+        """Scalars that hold its bits, lowest first."""
+        return self.parts(value)
+
+    def pack(self, pieces: Parts, type_: Type) -> Parts:
+        """The parts of a value that has the bits of these scalars."""
+        return regroup(self.builder, pieces, scalar_types(type_))
+
+    def is_only_picked_from(self, inst: Inst) -> bool:
+        return all(user.op in (ops.GET_LANE, ops.SET_LANE) for user in inst.users)
 
     def make_parts(self, value: Value) -> Parts:
         if isinstance(value, VectorConst):
-            return _regroup(self.builder, value.lanes, self.part_types(value.type))
+            return regroup(self.builder, value.lanes, self.part_types(value.type))
         return (
             [undef(type_) for type_ in self.part_types(value.type)] if isinstance(value, Undef) else [value]
         )
@@ -96,42 +111,42 @@ class _VectorSplitter(Splitter):
                 loads = [
                     build.load(type_, at, inst.is_volatile) for at, type_ in self._places(args[0], inst.type)
                 ]
-                return _regroup(build, loads, self.part_types(inst.type))
+                return self.pack(loads, inst.type)
             case ops.STORE:
                 places = self._places(args[0], args[1].type)
-                values = _regroup(build, self.parts(args[1]), [type_ for _, type_ in places])
+                values = regroup(build, self.pieces(args[1]), [type_ for _, type_ in places])
                 for (address, _), value in zip(places, values, strict=True):
                     build.store(address, value, inst.is_volatile)
                 return []
             case ops.BITCAST:
-                return _regroup(build, self.parts(args[0]), self.part_types(inst.type))
+                return self.pack(self.pieces(args[0]), inst.type)
             case ops.SELECT if not isinstance(args[0].type, VectorType):
                 return self.select(args[0], self.parts(args[1]), self.parts(args[2]))
             case ops.GET_LANE:
-                return [self._get_lane(self._lanes(args[0]), args[1])]
+                return [self._get_lane(self.lanes(args[0]), args[1])]
         if rule.action == "promote":
             return [build.binary(inst.op, *pair) for pair in zip(*map(self.parts, args), strict=True)]
-        self._unpacked[inst] = lanes = self._unroll(inst)
-        if all(user.op in (ops.GET_LANE, ops.SET_LANE) for user in inst.users):
+        self.unpacked[inst] = lanes = self._unroll(inst)
+        if self.is_only_picked_from(inst):
             return []  # packing each step of a vector that is built lane by lane would take quadratic time
-        return _regroup(build, lanes, self.part_types(inst.type))
+        return self.pack(lanes, inst.type)
 
-    def _lanes(self, value: Value) -> Parts:
+    def lanes(self, value: Value) -> Parts:
         assert isinstance(value.type, VectorType)
         if isinstance(value, VectorConst):
             return value.lanes
-        if value in self._unpacked:
-            return self._unpacked[value]
+        if value in self.unpacked:
+            return self.unpacked[value]
         key = value, self.builder.block
         if key not in self._unpacked_in:
             types = [value.type.lane] * value.type.count
-            self._unpacked_in[key] = _regroup(self.builder, self.parts(value), types)
+            self._unpacked_in[key] = regroup(self.builder, self.parts(value), types)
         return self._unpacked_in[key]
 
     def _places(self, base: Value, vector: Type) -> list[tuple[Value, Type]]:
         """The addresses and types of the scalars in which a vector is loaded and stored."""
         unit = 32 if base.type is GPTR else 8
-        types = self.part_types(vector)
+        types = scalar_types(vector)
         if any(type_.bits % unit for type_ in types):
             types = _in_words(vector.bits)
         starts = accumulate((type_.bits // unit for type_ in types), initial=0)
@@ -142,8 +157,8 @@ class _VectorSplitter(Splitter):
     def _unroll(self, inst: Inst) -> Parts:
         build, op, args, lane = self.builder, inst.op, inst.args, lane_of(inst.type)
         if op is ops.SET_LANE:
-            return self._set_lane(self._lanes(args[0]), args[1], args[2])
-        operands = [self._lanes(arg) for arg in args]
+            return self._set_lane(self.lanes(args[0]), args[1], args[2])
+        operands = [self.lanes(arg) for arg in args]
         if op is ops.SHUFFLE:
             both = [*operands[0], *operands[1]]
             return [both[index] for index in inst.lane_indices]

@@ -12,6 +12,7 @@ from toolchain.ir.types import VectorType
 from toolchain.ir.values import Const, Constant, Value
 from toolchain.opt.rules import arithmetic, bitwise, casts, choices, comparisons, floats, memory
 from toolchain.opt.rules.rewriting import Rule, become
+from toolchain.target.machine import machine_for
 
 _RULES: dict[ops.Op, Rule] = {
     **arithmetic.RULES, **bitwise.RULES, **casts.RULES, **choices.RULES,
@@ -54,10 +55,18 @@ def _simplify(inst: Inst, options: Options) -> Value | None:
             return folded
         if (op.commutative or op in ops.SWAPPED) and _rank(args[0]) > _rank(args[1]):
             return become(inst, ops.SWAPPED.get(op, op), args[1], args[0])
+    if op is ops.GET_LANE or (isinstance(inst.type, VectorType) and op is not ops.PHI):
+        return _simplify_lanes(inst, options)
     rule = _RULES.get(op)
-    if rule is None or (isinstance(inst.type, VectorType) and op is not ops.PHI):
+    return rule and rule(inst, options)
+
+
+def _simplify_lanes(inst: Inst, options: Options) -> Value | None:
+    if not machine_for(options.features).keeps_vectors:
         return None
-    return rule(inst, options)
+    from toolchain.opt.rules import lanes
+
+    return lanes.simplify(inst)
 
 
 def _rank(value: Value) -> int:

@@ -52,6 +52,11 @@ class Machine:
     def has(self, row: Instruction) -> bool:
         return row.needs is None or bool(getattr(self.features, row.needs))
 
+    @property
+    def keeps_vectors(self) -> bool:
+        """Whether compiled code may have them in registers."""
+        return bool(self.lanes) and self.features.hard_float and self.features.barrel_shift
+
     def offers(self, mnemonic: str) -> bool:
         return mnemonic in self.instructions and self.has(self.instructions[mnemonic])
 

@@ -15,7 +15,10 @@ from toolchain.target.registers import ARGUMENT_AREA, STACK_ALIGNMENT, STACK_POI
 def run(function: MFunction) -> bool:
     """Saves the caller's registers that the function destroys, and notes which others it does."""
     written = _written(function) & ~function.intact
-    saved = {register: function.new_object(4) for register in registers_in(written & function.callee_saved)}
+    saved = {
+        each: function.new_slot(function.is_vector(each))
+        for each in registers_in(written & function.callee_saved)
+    }
     function.clobbers = written & ~function.callee_saved | mask_of(SCRATCH)
     _lay_out(function)
 

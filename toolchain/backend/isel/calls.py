@@ -79,24 +79,22 @@ def call(context: Context, inst: Inst) -> None:
     # Code from the 2014 backend may store its register arguments in their places, so those are kept too.
     if convention is STANDARD or inst.signature.words > len(convention.arguments):
         _reserve(context, inst.signature.words)
-    count = len(results_of(inst.type))
-    _reserve(context, count - len(convention.results))
+    count, places = len(results_of(inst.type)), convention.result_registers(results_of(inst.type))
+    _reserve(context, count - len(places))
     users = (
         [(user.result_index, user) for user in inst.users]
         if isinstance(inst.type, TupleType)
         else [(0, inst)]
     )
     wanted = [(index, context.wanted[user]) for index, user in users if user in context.wanted]
-    received = [
-        (convention.results[index], dest) for index, dest in wanted if index < len(convention.results)
-    ]
+    received = [(places[index], dest) for index, dest in wanted if index < len(places)]
 
     made = _transfer(CALL, passed, context.position, callee if isinstance(callee, Symbol) else None)
     made.clobbers = context.conventions.clobbers(callee) | mask_of([*passed, LINK])
     made.defs, made.fixed_defs = [dest for _, dest in received], tuple(place for place, _ in received)
     context.out.append(made)
     for index, dest in wanted:
-        if (word := index - len(convention.results)) >= 0:
+        if (word := index - len(places)) >= 0:
             _load(context, dest, STACK_POINTER, ARGUMENT_AREA + 4 * word)
 
 
@@ -145,7 +143,7 @@ def _reserve(context: Context, words: int) -> None:
 
 def leave(context: Context, inst: Inst, link: int) -> MInst:
     code = context.function
-    places = context.conventions.of(code.source).results
+    places = context.conventions.of(code.source).result_registers(code.source.signature.results)
     for word, value in enumerate(inst.args[len(places) :]):
         place = Address(code.incoming_word(word))
         _store(context, context.register(value), code.base, place)
@@ -173,7 +171,11 @@ def tail_call_before(context: Context, ret: Inst) -> Inst | None:
         and not conventions.clobbers(callee) & ours.preserved
         and all(_is_result(value, inst, index) for index, value in enumerate(ret.args))
     )
-    return inst if fits and ours.results[: len(ret.args)] == theirs.results[: len(ret.args)] else None
+    given, wanted = (
+        theirs.result_registers(signature.results),
+        ours.result_registers(code.source.signature.results),
+    )
+    return inst if fits and given[: len(ret.args)] == wanted[: len(ret.args)] else None
 
 
 def _may_choose_to_jump(context: Context, callee: Value) -> bool:

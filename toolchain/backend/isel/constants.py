@@ -63,6 +63,8 @@ class _Placer:
         function = self._function
         dest = self._made[home][literal] = function.new_register()
         function.constants[dest] = value = function.literals[literal]
+        if literal in function.vectors:
+            function.vectors.add(dest)
         home.insts.append(
             function.materialize(dest, value, user.position if home is block else home.end.position)
         )

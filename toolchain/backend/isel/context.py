@@ -90,6 +90,10 @@ class Context:
             return self.constant(known)
         return self.wanted.get(value) or self.wanted.setdefault(value, self.function.new_register())
 
+    def select_vector(self, inst: Inst) -> bool:
+        """Whether it is an operation on a vector, which `vectors.py` then has selected."""
+        return False
+
     def source(self, value: Value) -> int:
         """The register for a move, which an undefined value does not need."""
         return UNDEFINED if isinstance(value, Undef) else self.register(value)

@@ -34,10 +34,10 @@ def load(context: Context, inst: Inst) -> None:
         context.emit("LOAD", dest, (base,), offset)
         return
     op, uses, offset = _local_access(context, inst)
-    context.emit(op, dest, uses, offset, ORDERED if is_observable(inst) else _load_effect(inst, uses, offset))
+    context.emit(op, dest, uses, offset, ORDERED if is_observable(inst) else load_effect(inst, uses, offset))
 
 
-def _load_effect(inst: Inst, uses: tuple[int, ...], offset: Immediate) -> Effect:
+def load_effect(inst: Inst, uses: tuple[int, ...], offset: Immediate) -> Effect:
     """No store changes a constant, and a load at a fixed place in one cannot fail."""
     if not (isinstance(offset, Address) and isinstance(offset.base, Variable) and offset.base.readonly):
         return READS_LOCAL

@@ -16,6 +16,7 @@ from toolchain.ir.code import Block, Inst
 from toolchain.ir.ops import Op
 from toolchain.ir.types import I1
 from toolchain.support.integers import signed, wrap
+from toolchain.target.registers import mask_of
 from toolchain.target.trax import HALT_ABORT
 
 
@@ -59,13 +60,22 @@ def run(code: MFunction, conventions: Conventions | None = None) -> bool:
     return True
 
 
+def _context_for(code: MFunction, conventions: Conventions) -> Context:
+    if not conventions.vector_bank:
+        return Context(code, conventions)
+    from toolchain.backend.isel.vectors import VectorContext
+
+    return VectorContext(code, conventions)
+
+
 class _Selector:
     def __init__(self, code: MFunction, conventions: Conventions) -> None:
         self._function = function = code.source
         self._code = code
         code.allocatable = conventions.allocatable
         code.callee_saved = conventions.of(function).preserved & conventions.allocatable
-        self._context = Context(code, conventions)
+        code.vector_bank = mask_of(conventions.vector_bank)
+        self._context = _context_for(code, conventions)
         self._link = code.new_register()
         flow = flow_of(function)
         self._dominators, loops = flow.dominators, flow.loops
@@ -110,7 +120,9 @@ class _Selector:
             dest = wanted.get(inst)
             if dest is not None or inst.has_side_effects:
                 context.out, context.position = [], inst.position
-                if op in _ACTIONS:
+                if context.select_vector(inst):
+                    pass
+                elif op in _ACTIONS:
                     _ACTIONS[op](context, inst)
                 elif op is ops.EXTRACT:
                     context.register(inst.args[0])

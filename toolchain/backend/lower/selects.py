@@ -24,7 +24,9 @@ def run(function: Function) -> bool:
 
 def is_arithmetic(select: Inst) -> bool:
     """Whether one or two instructions on the condition's bits do it, which beats a branch."""
-    _, if_true, if_false = select.args
+    condition, if_true, if_false = select.args
+    if condition.type is not I1:  # a vector's mask
+        return True
     if any(made_by(arm, ops.SELECT) and is_single_use(arm) for arm in (if_true, if_false)):
         return False  # a branch would skip that one
     constants = [arm for arm in (if_true, if_false) if isinstance(arm, Const)]

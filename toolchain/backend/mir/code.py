@@ -22,6 +22,7 @@ from toolchain.target.instruction import Instruction
 from toolchain.target.machine import Machine
 
 FIRST_VIRTUAL = registers.COUNT
+VECTOR_BYTES = 4 * registers.LANES
 UNDEFINED = registers.BY_NAME["$TAB"]  # as the source of a move: any value will do
 
 
@@ -57,6 +58,7 @@ class Rematerialized(NamedTuple):
     """A constant that is kept nowhere, and is made wherever it is needed."""
 
     value: Immediate
+    is_vector: bool = False  # with the value in each lane
 
 
 Place = int | StackObject | Rematerialized
@@ -147,10 +149,12 @@ class MFunction:
     # These registers only stand for a number, and have no definition: each move from one makes it afresh.
     literals: dict[int, Immediate] = Factory(dict)
     constants: dict[int, Immediate] = Factory(dict)  # the registers that are defined as constants
+    vectors: set[int] = Factory(set)  # the registers of which all lanes count
     returns_twice: bool = False  # whether a call in it may
 
     # Masks of physical registers.
     allocatable: int = 0
+    vector_bank: int = 0  # those of them that are kept for vectors
     callee_saved: int = 0  # its callers expect to find these as they left them
     intact: int = 0  # those of them that stay so without the prologue's help
     clobbers: int = 0  # what a call of it destroys, once it has a frame
@@ -181,6 +185,15 @@ class MFunction:
         self.objects.append(created := StackObject(size, align, name))
         return created
 
+    def is_vector(self, place: Place) -> bool:
+        if isinstance(place, int):
+            return place in self.vectors or bool(self.vector_bank >> place & 1)
+        return place.is_vector if isinstance(place, Rematerialized) else place.size == VECTOR_BYTES
+
+    def new_slot(self, is_vector: bool) -> StackObject:
+        """For a register's value."""
+        return self.new_object(VECTOR_BYTES if is_vector else 4)
+
     def incoming_word(self, word: int) -> StackObject:
         return self.incoming.setdefault(word, StackObject(4))
 
@@ -201,6 +214,8 @@ class MFunction:
         return is_inside and inst.uses[0] == self.base_for(address)
 
     def materialize(self, dest: int, value: Immediate, position: Position | None) -> MInst:
+        if self.machine.lanes and isinstance(value, int) and self.is_vector(dest):
+            return MInst(self.machine.lanes.splat, (dest,), (), value, position)
         add = self.machine.roles.add_immediate
         return MInst(add, (dest,), (self.base_for(value),), value, position, PURE)
 

@@ -10,6 +10,7 @@ from bisect import bisect_left
 from toolchain.backend.convention import STANDARD
 from toolchain.backend.mir.code import FIRST_VIRTUAL, MFunction, Place, Rematerialized, StackObject
 from toolchain.backend.regalloc.coalesce import coalesce
+from toolchain.backend.regalloc.moves import scratch_for
 from toolchain.backend.regalloc.occupancy import Occupancy
 from toolchain.backend.regalloc.ranges import CallSite, Liveness, Range
 from toolchain.target.registers import mask_of, registers_in
@@ -31,8 +32,10 @@ def run(function: MFunction) -> bool:
         if each.place is not None:
             places[register] = each.place
     for register, value in function.literals.items():
-        places[register] = Rematerialized(value)
-    _spill(function, spilled, places, liveness.points)
+        places[register] = Rematerialized(value, register in function.vectors)
+    for is_vector in (False, True):
+        alike = [each for each in spilled if _is_vector(function, each) == is_vector]
+        _spill(function, alike, places, liveness.points)
     function.places = places
     return True
 
@@ -40,7 +43,7 @@ def run(function: MFunction) -> bool:
 class _Allocator:
     def __init__(self, function: MFunction, liveness: Liveness) -> None:
         self._function = function
-        self._usable = function.allocatable & ~(1 << function.base)
+        self._usable = function.allocatable & ~mask_of([function.base, *scratch_for(function, True)])
         self._unsaved = self._usable & function.callee_saved
         self._occupancy = Occupancy(liveness.points)
         self._calls = liveness.calls
@@ -62,7 +65,12 @@ class _Allocator:
 
     def assign(self, each: Range) -> bool:
         vacant = self._usable & ~self._occupancy.during(each.spans)
-        safe = vacant & ~self._destroyed.during(each.spans) if self._calls else vacant
+        destroyed = self._destroyed.during(each.spans) if self._calls else 0
+        if not _is_vector(self._function, each):
+            vacant &= ~self._function.vector_bank
+        else:  # a callee may save only lane 0 of the registers that it preserves
+            vacant &= self._function.vector_bank & ~(STANDARD.preserved if destroyed else 0)
+        safe = vacant & ~destroyed
         bit = self._choose(each, safe & ~self._unsaved)
         if not bit and safe != vacant:
             bit = self._save_around_calls(
@@ -81,7 +89,9 @@ class _Allocator:
         slots: dict[int, Place] = {}
         for _, call, _ in self._calls:
             for register in registers_in(call.clobbers & self._unsaved):
-                slots[register] = slots.get(register) or self._function.new_object(4)
+                slots[register] = slots.get(register) or self._function.new_slot(
+                    self._function.is_vector(register)
+                )
                 self._function.caller_saves.setdefault(call, {})[register] = slots[register]
         return self._unsaved
 
@@ -108,16 +118,26 @@ class _Allocator:
         if not free or self._function.returns_twice or cost >= min(each.cost, other_cost):
             return 0
         bit = self._choose(each, free)
-        slot = _rematerialized(self._function, each) or self._function.new_object(4)
+        slot = _rematerialized(self._function, each) or self._function.new_slot(
+            _is_vector(self._function, each)
+        )
         for site in met:
             if site.call.clobbers & bit:
                 self._function.caller_saves.setdefault(site.call, {})[bit.bit_length() - 1] = slot
         return bit
 
 
+def _is_vector(function: MFunction, each: Range) -> bool:
+    return each.members[0] in function.vectors
+
+
 def _rematerialized(function: MFunction, each: Range) -> Rematerialized | None:
     is_constant = len(each.members) == 1 and each.members[0] in function.constants
-    return Rematerialized(function.constants[each.members[0]]) if is_constant else None
+    return (
+        Rematerialized(function.constants[each.members[0]], _is_vector(function, each))
+        if is_constant
+        else None
+    )
 
 
 def _spill(function: MFunction, spilled: list[Range], places: list[Place], points: int) -> None:
@@ -132,6 +152,6 @@ def _spill(function: MFunction, spilled: list[Range], places: list[Place], point
         bit = ~busy & (busy + 1)
         occupancy.take(each.spans, bit)
         if bit.bit_length() > len(slots):
-            slots.append(function.new_object(4))
+            slots.append(function.new_slot(_is_vector(function, each)))
         for member in each.members:
             places[member] = slots[bit.bit_length() - 1]

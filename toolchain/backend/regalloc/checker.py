@@ -119,15 +119,15 @@ class Checker:
             contents[register] |= {self._value(dest)}
 
     def _run_inserted(self, inst: MInst, contents: Contents) -> None:
-        roles = self._roles
+        roles, lanes = self._roles, self._function.machine.lanes
         sources = [contents.get(use, _NOTHING) for use in inst.uses]
-        if inst.op is roles.move:
+        if inst.op in (roles.move, lanes and lanes.move):
             contents[inst.defs[0]] = sources[0]
-        elif inst.op is roles.add_immediate:
+        elif inst.op in (roles.add_immediate, lanes and lanes.splat):
             contents[inst.defs[0]] = frozenset({("constant", inst.imm)})
-        elif inst.op is roles.load_word:
+        elif inst.op in (roles.load_word, lanes and lanes.load):
             contents[inst.defs[0]] = contents.get(_slot(inst), _NOTHING)
-        elif inst.op is roles.store_word:
+        elif inst.op in (roles.store_word, lanes and lanes.store):
             contents[_slot(inst)] = sources[0]
 
     def _value(self, register: int) -> Hashable:

@@ -12,7 +12,8 @@ def coalesce(function: MFunction, ranges: dict[int, Range]) -> None:
     may_join = not function.returns_twice
     for _, a, b in moves:
         one, other = ranges.get(a), ranges.get(b)
-        if may_join and one and other and one is not other and not one.overlaps(other):
+        is_alike = (a in function.vectors) == (b in function.vectors)
+        if may_join and is_alike and one and other and one is not other and not one.overlaps(other):
             if len(one.members) < len(other.members):
                 one, other = other, one
             one.absorb(other)

@@ -1,12 +1,11 @@
 """Puts each register's place into the code: spill code appears, and phis and transfers become moves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
-from toolchain.backend.convention import SCRATCH
 from toolchain.backend.mir.code import MBlock, MFunction, MInst, Place, Rematerialized, StackObject
 from toolchain.backend.mir.pseudo import CALL, ENTER, RETURN, TRANSFERS
-from toolchain.backend.regalloc.moves import move, parallel_move
+from toolchain.backend.regalloc.moves import move, parallel_move, scratch_for
 from toolchain.target.registers import CALLEE_SAVED, LINK, mask_of, registers_in
 
 
@@ -20,6 +19,15 @@ def run(function: MFunction) -> bool:
     return True
 
 
+def _spares(
+    pools: Sequence[Sequence[int]], busy: Collection[int], lenders: list[Iterator[int]]
+) -> list[Iterator[int]]:
+    return [
+        chain([each for each in pool if each not in busy], lender)
+        for pool, lender in zip(pools, lenders, strict=True)
+    ]
+
+
 class _Rewriter:
     def __init__(self, function: MFunction) -> None:
         self._function = function
@@ -27,7 +35,8 @@ class _Rewriter:
         self._places = function.places
         self._out: list[MInst] = []
         self._held: dict[Place, int] = {}  # what the scratch registers hold, the latest used last
-        self._loan_slots: list[StackObject] = []  # where borrowed registers are saved
+        self._loan_slots: dict[tuple[bool, int], StackObject] = {}  # where borrowed registers are saved
+        self._scratch = [scratch_for(function, is_vector) for is_vector in (False, True)]
 
     def rewrite_block(self, block: MBlock) -> None:
         self._out, self._held = [], {}
@@ -57,20 +66,25 @@ class _Rewriter:
         loaded = {place: self._held.pop(place) for place in dict.fromkeys(untied) if place in self._held}
         self._held |= loaded
         borrowed: dict[int, StackObject] = {}
-        lender = self._borrow(inst, named, borrowed)
-        stalest_first = SCRATCH if [*self._held.values()][-1:] == [SCRATCH[1]] else SCRATCH[::-1]
-        spare = chain([each for each in stalest_first if each not in loaded.values()], lender)
+        # Each of these pairs is for words, then for vectors.
+        lenders = [self._borrow(inst, named, borrowed, is_vector) for is_vector in (False, True)]
+        latest = [*self._held.values()][-1:]
+        stalest_first = [pair if latest == list(pair[1:]) else pair[::-1] for pair in self._scratch]
+        spares = _spares(stalest_first, loaded.values(), lenders)
+
+        def spare_for(place: Place) -> int:
+            return next(spares[self._function.is_vector(place)])
 
         tied: dict[int, int] = {}  # the register of each such source, which its result overwrites
         for result, source in ties.items():
             dest = dests[result]
             if not isinstance(dest, int) or (dest in uses and dest != uses[source]):
-                dest = next(spare)
+                dest = spare_for(dest)
             tied[source] = dest
             self._move(dest, uses[source], inst)
         for place in untied:
             if not isinstance(place, int) and place not in loaded:
-                loaded[place] = next(spare)
+                loaded[place] = spare_for(place)
                 self._move(loaded[place], place, inst)
         inst.uses = [
             tied[index] if index in tied else place if isinstance(place, int) else loaded[place]
@@ -78,9 +92,13 @@ class _Rewriter:
         ]
 
         # All sources are read before any result is written, so their temporaries serve again.
-        spare = chain([each for each in (*SCRATCH, *borrowed) if each not in tied.values()], lender)
+        temporaries = [
+            [*pair, *(each for each in borrowed if self._function.is_vector(each) == is_vector)]
+            for is_vector, pair in enumerate(self._scratch)
+        ]
+        spares = _spares(temporaries, tied.values(), lenders)
         inst.defs = inst.op.implicit_results or [
-            tied[ties[index]] if index in ties else place if isinstance(place, int) else next(spare)
+            tied[ties[index]] if index in ties else place if isinstance(place, int) else spare_for(place)
             for index, place in enumerate(dests)
         ]
         self._out.append(inst)
@@ -90,15 +108,20 @@ class _Rewriter:
         for register, slot in borrowed.items():
             self._move(register, slot, inst)
 
-    def _borrow(self, inst: MInst, named: list[int], borrowed: dict[int, StackObject]) -> Iterator[int]:
+    def _borrow(
+        self, inst: MInst, named: list[int], borrowed: dict[int, StackObject], is_vector: bool
+    ) -> Iterator[int]:
         """Registers that the instruction does not name. Each is saved as it is taken, and noted."""
         assert inst.op.flow == "next", "nothing can be restored after a branch"
         function = self._function
-        unnamed = function.allocatable & ~mask_of([*named, function.base]) & ~inst.clobbers
+        unnamed = (
+            function.allocatable & ~mask_of([*named, function.base, *self._scratch[True]]) & ~inst.clobbers
+        )
+        unnamed &= function.vector_bank if is_vector else ~function.vector_bank
         for index, register in enumerate(registers_in(unnamed)):
-            if index == len(self._loan_slots):
-                self._loan_slots.append(function.new_object(4))
-            borrowed[register] = self._loan_slots[index]
+            if (is_vector, index) not in self._loan_slots:
+                self._loan_slots[is_vector, index] = function.new_slot(is_vector)
+            borrowed[register] = self._loan_slots[is_vector, index]
             self._move(borrowed[register], register, inst)
             yield register
 
@@ -109,7 +132,10 @@ class _Rewriter:
         self._out += move(self._function, dest, source, inst.position)
         self._forget([dest])
         for place, register in ((dest, source), (source, dest)):
-            if isinstance(register, int) and register in SCRATCH and not isinstance(place, int):
+            is_copy = (
+                not isinstance(place, int) and register in self._scratch[self._function.is_vector(place)]
+            )
+            if isinstance(register, int) and is_copy:
                 self._held[place] = register
 
     def _forget(self, written: Sequence[Place]) -> None:

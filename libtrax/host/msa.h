@@ -1,0 +1,1 @@
+#include "../include/msa.h"
