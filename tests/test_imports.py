@@ -32,8 +32,10 @@ STAGES = {
     "sim.timing": ["sim.core"],
     "sim.translate": ["sim.core", "sim.timing", "objects", "scene"],
     "sim.report": ["sim.core", "sim.timing", "objects"],
+    "sim.checks": ["sim.core", "objects", "scene"],
     "sim": ["objects", "scene"],
     "sweep": ["objects", "scene", "sim"],
+    "debug": ["objects", "scene", "sim", "frontend", "ir"],
 }
 MAY_IMPORT = {**STAGES, "driver": [*STAGES], "cli": [*STAGES, "driver"]}
 RECURSIVE_TYPES = [

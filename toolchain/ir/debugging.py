@@ -31,6 +31,8 @@ class Homes:
         self._slots: dict[Inst, int] = {}
 
     def of(self, function: Function, address: Value | None) -> dict[str, Attribute]:
+        if function.module.options.opt_level != "0":  # a slot may then be stale
+            return {}
         if isinstance(address, Argument):
             return {"home": address.origin}
         if not (isinstance(address, Inst) and address.op is ops.ALLOCA):

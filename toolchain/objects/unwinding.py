@@ -51,6 +51,7 @@ class Flow(NamedTuple):
     entries: list[int]  # its own address, and a veneer's that calls are pointed at
     successors: dict[int, list[int]]  # of each instruction that can run; a call goes on after its slot
     branches: dict[int, int]  # of each delay slot
+    joins: set[int]  # the targets of branches
 
 
 class Unwinder:
@@ -67,7 +68,7 @@ class Unwinder:
 
     def flow(self, function: ImageSymbol) -> Flow:
         if function not in self._flows:
-            self._flows[function] = flow = Flow([], {}, {})
+            self._flows[function] = flow = Flow([], {}, {}, set())
             for start in (function.address, *self._veneers.get(function.name, ())):
                 if start not in flow.successors and self._explore(function, flow, start):
                     flow.entries.append(start)
@@ -90,7 +91,7 @@ class Unwinder:
     def _explore(self, function: ImageSymbol, flow: Flow, start: int) -> bool:
         """Returns whether this start may be a way into the function. Static ones can share a name."""
         known = set(flow.successors)
-        found = Flow([], {}, {})
+        found = Flow([], {}, {}, set())
         pending = [start]
         while pending:
             address = pending.pop()
@@ -102,11 +103,13 @@ class Unwinder:
             if last != address:
                 found.successors[address], found.branches[last] = [last], address
             found.successors[last] = following
+            found.joins.update(each for each in following if each != last + 1)
             pending += following
         if known and not any(each in known for targets in found.successors.values() for each in targets):
             return False
         flow.successors.update(found.successors)
         flow.branches.update(found.branches)
+        flow.joins.update(found.joins)
         return True
 
     def _is_inside(self, function: ImageSymbol, address: int) -> bool:

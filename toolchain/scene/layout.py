@@ -4,7 +4,16 @@ import struct
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from toolchain.scene.memory import CHANNELS, NODE_WORDS, TRIANGLE_WORDS, Contents, Extras, Header, MainMemory
+from toolchain.scene.memory import (
+    CHANNELS,
+    NODE_WORDS,
+    QUEUE_WORDS,
+    TRIANGLE_WORDS,
+    Contents,
+    Extras,
+    Header,
+    MainMemory,
+)
 from toolchain.scene.parameters import Parameters
 from toolchain.scene.tables import PERLIN_PERMUTATION, hammersley_points
 from toolchain.support.diagnostics import ToolError
@@ -17,8 +26,6 @@ if TYPE_CHECKING:
 MAX_PIXELS = 1 << 24
 MAX_DATA_BYTES = 2**31 - 1  # in one buffer, so that a program can count them in an int
 _FAR_DEPTH = 1e6
-_WORK_QUEUE_WORDS = 2  # just before the frame buffer
-_QUEUE_WORDS = 2
 _ADDRESSES = (
     Header.BVH, Header.MATERIALS, Header.CAMERA, Header.BACKGROUND, Header.LIGHT, Header.PERMUTATION,
     Header.HAMMERSLEY, Header.TRIANGLES, Header.TEXTURE_COORDINATES, Header.DEPTH_BUFFER, Header.NORMALS,
@@ -50,8 +57,8 @@ def lay_out(parameters: Parameters, scene: "Scene | None" = None, data: Sequence
     contents[Header.LAST_FREE] = parameters.memory_words - 1
     memory = _memory(contents.data, parameters, "the picture and the scene need")
     # The free words start with the head and the tail of an empty queue. A dump ends before them.
-    for address in range(contents.end, min(contents.end + _QUEUE_WORDS, memory.size)):
-        memory.write(address, contents.end + _QUEUE_WORDS)
+    for address in range(contents.end, min(contents.end + QUEUE_WORDS, memory.size)):
+        memory.write(address, contents.end + QUEUE_WORDS)
     return memory
 
 
@@ -83,7 +90,7 @@ def change_header(
 
 def starting_words(memory: MainMemory) -> bytes:
     """All that is not zero in memory that no program has run on."""
-    return memory.view(0, min(len(memory.initial) // 4 + _QUEUE_WORDS, memory.size)).tobytes()
+    return memory.view(0, min(len(memory.initial) // 4 + QUEUE_WORDS, memory.size)).tobytes()
 
 
 def reserved_names(memory: MainMemory) -> dict[str, int]:
@@ -98,7 +105,7 @@ def reserved_names(memory: MainMemory) -> dict[str, int]:
         "start_permutation": Header.PERMUTATION,
     }
     addresses = {name: memory.words[word] for name, word in words.items()}
-    return addresses | {"start_wq": memory.frame_buffer.start - _WORK_QUEUE_WORDS}
+    return addresses | {"start_wq": memory.frame_buffer.start - QUEUE_WORDS}
 
 
 def _add_extras(contents: Contents, optics: int, data: Sequence[Any], parameters: Parameters) -> None:

@@ -11,6 +11,7 @@ from toolchain.support.diagnostics import ToolError
 _NEAR_FREE_WORDS = 1 << 22
 _WORDS_AT_A_TIME = 1 << 14  # a large temporary costs as much as the copy
 CHANNELS = 3
+QUEUE_WORDS = 2  # just before the frame buffer, and again at the start of free memory
 NODE_WORDS = 8
 TRIANGLE_WORDS = 11
 
@@ -152,6 +153,26 @@ class MainMemory:
         """The words that a data file was put in, as they are now."""
         words = self.data_words(number)
         return self.view(words.start, len(words))
+
+    def as_loaded(self) -> "MainMemory":
+        """A copy of one that no program has run on."""
+        copy, end = MainMemory(self.initial, self.size), len(self.initial) // 4 + QUEUE_WORDS
+        copy.words[:end] = self.words[:end]
+        return copy
+
+    def pixel_words(self, x: int, y: int) -> range:
+        """Rows count from the bottom."""
+        if not (0 <= x < self.width and 0 <= y < self.height):
+            raise ToolError(f"there is no pixel ({x}, {y}) in a picture of {self.width} by {self.height}")
+        first = CHANNELS * (y * self.width + x)
+        return self.frame_buffer[first : first + CHANNELS]
+
+    def has_changed_only_pictures(self) -> bool:
+        """Of what was laid out: the frame buffer, the depth buffer after it, and the work queue before it."""
+        start = self.frame_buffer.start - QUEUE_WORDS
+        end = self.frame_buffer.stop + self.width * self.height
+        rest = self.words[end : len(self.initial) // 4]
+        return self.initial.startswith(self.words[:start]) and self.initial.endswith(rest)
 
     def picture(self) -> bytes:
         return self._buffer[4 * self.frame_buffer.start : 4 * self.frame_buffer.stop]

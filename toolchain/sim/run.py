@@ -11,7 +11,6 @@ from toolchain.sim.core.faults import FAULT_STATUS
 from toolchain.sim.core.interpreter import Step
 from toolchain.sim.core.traps import Checks
 from toolchain.sim.report.profile import Profile, Profiler
-from toolchain.sim.report.trace import tracing_step
 from toolchain.sim.settings import Settings
 from toolchain.sim.timing.lockstep import Lockstep, Model
 from toolchain.sim.timing.memory import words_a_cycle
@@ -21,6 +20,8 @@ from toolchain.support.diagnostics import Diagnostic, ToolError
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
+
+EngineMaker = Callable[[Chip, Settings, Mapping[int, Step]], Engine]
 
 
 class Outcome(NamedTuple):
@@ -68,6 +69,7 @@ class Simulation:
         memory: MainMemory,
         channels: Channels,
         trace: Callable[[str], object] = lambda line: None,
+        make_engine: EngineMaker | None = None,
     ) -> None:
         settings = settings.for_image(image)
         hardware = Hardware(
@@ -79,17 +81,21 @@ class Simulation:
         self.fault: Diagnostic | None = None
         if settings.heat_map:
             chip.pixels.count_costs()
-        traced = settings.traced_thread
+        _add_checks(chip, settings)
         watchers = {thread.number: chip.step for thread in chip.threads if chip.must_interpret}
-        if traced is not None:
-            watchers[traced] = tracing_step(chip, trace)
+        if settings.traced_threads:
+            from toolchain.sim.report.trace import Tracer
+
+            limits = settings.traced_function, settings.traced_cycles, settings.traced_pixel
+            watchers |= dict.fromkeys(settings.traced_threads, Tracer(chip, chip.step, trace, *limits).step)
         chip.timing.is_profiled = settings.profile
         self._scheduler: Lockstep | RoundRobin
         if _needs_lockstep(chip, settings):
             model = _model(chip, settings, watchers)
             self._scheduler = Lockstep(chip, model, settings.max_instructions, settings.stop_cycle)
         else:
-            self._scheduler = RoundRobin(chip, _engine(chip, settings, watchers), settings.max_instructions)
+            engine = (make_engine or _engine)(chip, settings, watchers)
+            self._scheduler = RoundRobin(chip, engine, settings.max_instructions)
         self._profiler = Profiler(chip) if settings.profile else None
 
     @property
@@ -129,6 +135,23 @@ class Simulation:
             statistics=statistics,
             size=(chip.memory.width, chip.memory.height),
         )
+
+
+def _add_checks(chip: Chip, settings: Settings) -> None:
+    """Each looks at an instruction before the next one, or the interpreter, runs it."""
+    chip.must_interpret |= settings.checks_each_step
+    if settings.check_races:
+        from toolchain.sim.checks.races import RaceCheck
+
+        chip.step = RaceCheck(chip, chip.step).step
+    if settings.check_memory:
+        from toolchain.sim.checks.memory import MemoryCheck
+
+        chip.step = MemoryCheck(chip, chip.step).step
+    if settings.check_uninitialised:
+        from toolchain.sim.checks.uninitialised import UninitialisedCheck
+
+        chip.step = UninitialisedCheck(chip, chip.step).step
 
 
 def _needs_lockstep(chip: Chip, settings: Settings) -> bool:

@@ -48,6 +48,9 @@ class Settings(NamedTuple):
     lenient: bool = False  # run as simtrax 2014 does: a trap that it survives is only a warning
     dram_model: bool = True  # whether that simtrax has its DRAM model on
     check_pixels: bool = False  # a pixel that gets a NaN or a value outside 0 to 1 is a fault
+    check_uninitialised: bool = False
+    check_races: bool = False
+    check_memory: bool = False
     max_instructions: int | None = None
     native: bool = False  # the same run, through C and the host's compiler
 
@@ -55,6 +58,10 @@ class Settings(NamedTuple):
     profile: bool = False
     heat_map: bool = False
     traced_thread: int | None = None
+    # Limits of the trace. Each also asks for one.
+    traced_function: str | None = None
+    traced_cycles: range | None = None
+    traced_pixel: tuple[int, int] | None = None
     statistics: bool = False
     stop_cycle: int | None = None
 
@@ -139,6 +146,19 @@ class Settings(NamedTuple):
     @property
     def all_threads(self) -> int:
         return self.shape.all_threads
+
+    @property
+    def traced_threads(self) -> range:
+        """Any thread may be the one that draws a pixel."""
+        if self.traced_thread is not None:
+            return range(self.traced_thread, self.traced_thread + 1)
+        if self.traced_pixel:
+            return range(self.all_threads)
+        return range(bool(self.traced_function or self.traced_cycles))
+
+    @property
+    def checks_each_step(self) -> bool:
+        return self.check_uninitialised or self.check_races or self.check_memory
 
     @property
     def counts_cycles(self) -> bool:

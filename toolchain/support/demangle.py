@@ -15,6 +15,17 @@ def demangle(names: Iterable[str]) -> dict[str, str]:
     return readable
 
 
+def plain_name(readable: str) -> str:
+    """Without C++'s parameters, or the suffix of a copy or of a static function."""
+    head, parenthesis, _ = readable.replace("(anonymous namespace)::", "").rpartition("(")
+    return head if parenthesis else readable.partition(".")[0] or readable
+
+
+def is_called(readable: str, name: str) -> bool:
+    plain = plain_name(readable)
+    return name in (readable, plain) or plain.endswith((f"::{name}", f" {name}"))
+
+
 def _ask_filter(names: list[str]) -> list[str]:
     import subprocess
 

@@ -12,12 +12,14 @@ def run(function: Function) -> bool:
     allocas = [inst for inst in function.entry.insts if inst.op is ops.ALLOCA]
     overaligned = [inst for inst in allocas if inst.allocation.align > STACK_ALIGNMENT]
     for alloca in overaligned:
-        _align_at_run_time(alloca)
+        _align_at_run_time(function, alloca)
     return bool(overaligned)
 
 
-def _align_at_run_time(alloca: Inst) -> None:
+def _align_at_run_time(function: Function, alloca: Inst) -> None:
     slot = alloca.allocation
     roomier = slot._replace(size=slot.size + slot.align - STACK_ALIGNMENT, align=STACK_ALIGNMENT)
     builder = Builder.before(alloca)
-    alloca.replace_with(builder.align(builder.emit(ops.ALLOCA, PTR, attr=roomier), slot.align))
+    room = builder.emit(ops.ALLOCA, PTR, attr=roomier)
+    builder.position = function.position
+    alloca.replace_with(builder.align(room, slot.align))

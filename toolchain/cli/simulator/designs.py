@@ -22,7 +22,8 @@ _BUILD_KEYS = ("cflags", "march", "mtune", "mtune-threads")
 # trax-sim's options that write files or read a program, by their destinations.
 _NOT_FOR_SWEEPS = (
     "output", "output_prefix", "dump_framebuffer", "dump_memory", "stats_json", "trace", "trace_thread",
-    "profile", "annotate", "callgrind", "heat_map", "write_mem_file",
+    "trace_function", "trace_cycles", "trace_pixel", "debug", "profile", "annotate", "callgrind", "heat_map",
+    "write_mem_file",
 )  # fmt: skip
 
 _Words = tuple[str, ...]

@@ -42,7 +42,12 @@ trax-sim prog --width 32 --height 32 --profile"""
 
 
 def parse(command: str, arguments: list[str]) -> argparse.Namespace:
-    parser = Parser(command, "Run a TRaX program, and write the picture that it renders.", _EXAMPLE)
+    description = "Run a TRaX program, and write the picture that it renders."
+    return parse_with(Parser(command, description, _EXAMPLE), arguments)
+
+
+def parse_with(parser: Parser, arguments: list[str]) -> argparse.Namespace:
+    """The parser may have flags of its own already."""
     parser.usage = "%(prog)s [options] (IMAGE | --load-assembly FILE)"
     parser.add_argument("image", nargs="?", metavar="IMAGE", help="a linked program")
     parser.add_argument(
@@ -118,12 +123,18 @@ def settings(options: argparse.Namespace, units: Collection[str]) -> Settings:
         lenient=bool(options.load_assembly),
         dram_model=not options.disable_usimm,
         check_pixels=options.check_pixels,
+        check_uninitialised=options.check_uninitialised,
+        check_races=options.check_races,
+        check_memory=options.check_memory,
         max_instructions=options.max_instructions,
         native=options.native,
         cycles=options.cycles,
         profile=bool(options.profile or options.callgrind or options.annotate),
         heat_map=bool(options.heat_map),
         traced_thread=_given(options.trace_thread, options.trace),
+        traced_function=options.trace_function,
+        traced_cycles=options.trace_cycles,
+        traced_pixel=options.trace_pixel and tuple(options.trace_pixel),
         statistics=options.stats,
         stop_cycle=options.stop_cycle,
         threads_per_proc=options.threads_per_proc,
@@ -266,8 +277,26 @@ def _add_inspection_flags(parser: Parser) -> None:
         "--max-instructions", type=whole_number(0, 2**63), metavar="N", help="stop with a fault after so many"
     )
     add("--check-pixels", action="store_true", help="stop at the first NaN or value outside 0 to 1")
+    add(
+        "--check-uninitialised",
+        "--check-uninitialized",
+        action="store_true",
+        help="stop where a value that was never written matters",
+    )
+    add("--check-races", action="store_true", help="stop at a data race in main memory")
+    add("--check-memory", action="store_true", help="stop at a store into the scene, or a load of nothing")
+    add("--debug", action="store_true", help="run it in the debugger, as trax-dbg does")
     add("--trace", action="store_const", const=0, help="print each instruction of thread 0")
     add("--trace-thread", type=whole_number(0), metavar="N", help="the same for thread N; also --trace N")
+    add("--trace-function", metavar="NAME", help="trace only this function, and what it calls")
+    add("--trace-cycles", type=_cycles, metavar="FIRST:LAST", help="trace only these cycles")
+    add(
+        "--trace-pixel",
+        type=whole_number(0),
+        nargs=2,
+        metavar=("X", "Y"),
+        help="trace the work for this pixel",
+    )
     add("--profile", action="store_true", help="print cycles and stalls by function and source line")
     add("--annotate", metavar="FILE", help="write executions and stalls for each instruction")
     add("--callgrind", metavar="FILE", help="write the profile for KCachegrind and the like")
@@ -311,6 +340,14 @@ def whole_number(least: int, limit: int = 2**31 - 1) -> Callable[[str], int]:
         return int(text)
 
     return convert
+
+
+def _cycles(text: str) -> range:
+    first, _, last = text.partition(":")
+    cycles = range(whole_number(0, 2**62)(first or "0"), whole_number(0, 2**62)(last) + 1 if last else 2**62)
+    if ":" not in text or not cycles:
+        raise argparse.ArgumentTypeError(f"expected FIRST:LAST, in that order, not '{text}'")
+    return cycles
 
 
 def _real(text: str) -> float:

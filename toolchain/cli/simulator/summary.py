@@ -20,6 +20,38 @@ def bad_pixels(chip: Chip) -> list[Diagnostic]:
     return [warning._replace(notes=(advice,))]
 
 
+def stray_stores(simulation: Simulation) -> list[Diagnostic]:
+    memory = simulation.chip.memory
+    if memory.has_changed_only_pictures():
+        return []
+    from toolchain.scene.regions import Regions
+
+    regions = Regions(memory)
+    if (address := regions.first_changed()) is None:
+        return []
+    advice = Diagnostic("note", "--check-memory stops at the store")
+    return [
+        Diagnostic(
+            "warning", f"the program has changed {regions.at(address).describe(address)}", notes=(advice,)
+        )
+    ]
+
+
+def unwritten_pixels(simulation: Simulation) -> list[Diagnostic]:
+    chip = simulation.chip
+    is_whole = not (simulation.fault or chip.unfinished_threads())
+    if not (is_whole and (missed := chip.pixels.never_written())):
+        return []
+    y, x = divmod(missed[0], chip.memory.width)
+    count = "1 pixel was" if len(missed) == 1 else f"{len(missed)} pixels were"
+    return [
+        Diagnostic(
+            "warning",
+            f"{count} never written, of {chip.memory.width} by {chip.memory.height}; the first is ({x}, {y})",
+        )
+    ]
+
+
 def cut_off(simulation: Simulation, outcome: Outcome) -> list[Diagnostic]:
     """The threads that had work left when the run ended as it was told to."""
     if outcome.fault or not (simulation.has_ended and (unfinished := simulation.chip.unfinished_threads())):

@@ -23,8 +23,8 @@ class Terminal:
     def __init__(self, command: str, settings: Settings) -> None:
         self.failure: OSError | None = None
         self._command = command
-        self._shows_progress = settings.traced_thread is None and sys.stderr.isatty()
-        self._may_advise = settings.traced_thread is None and not settings.native
+        self._shows_progress = not settings.traced_threads and sys.stderr.isatty()
+        self._may_advise = not (settings.traced_threads or settings.native or settings.checks_each_step)
         self._started = self._refreshed = time.monotonic()
         self._bar_is_drawn = False
         self._line_is_open = False  # where messages go

@@ -33,7 +33,7 @@ _STANDARD_ATTRIBUTES = {
 _KEYWORD_BUILTINS = ("va_arg", "offsetof", "types_compatible_p", "convertvector")
 
 
-class _Checker(Context):
+class Checker(Context):
     expression = expression
     type_name = declarators.type_name
     tagged_type = tags.tagged_type
@@ -47,7 +47,7 @@ def check(
     reporter: Reporter,
 ) -> Unit:
     """Raises the reporter's refusal if there are errors."""
-    cx = _Checker(options, reporter)
+    cx = Checker(options, reporter)
     cx.unroll_counts = unroll_counts
     is_whole = not reporter.errors  # after a syntax error, parts are missing
     for line in pragma_lines:

@@ -26,6 +26,8 @@ class PixelWatch:
         self.written = False
         self.first_bad: BadPixel | None = None
         self.costs: array[int] | None = None
+        # A pixel that ends as it began has been written if it was given a zero, which each engine marks here.
+        self.zeroed = bytearray(memory.width * memory.height)
         self._memory = memory
         self._is_fatal = is_fatal
         self.last_cycles = array("q", [0]) * threads  # when each thread last wrote to a pixel
@@ -39,6 +41,8 @@ class PixelWatch:
             return
         self.written = True
         pixel, channel = divmod(address - self._memory.frame_buffer.start, CHANNELS)
+        if not bits:
+            self.zeroed[pixel] = True
         if self.first_bad is None and _is_bad(bits):
             y, x = divmod(pixel, self._memory.width)
             value = to_float(bits, 32)
@@ -60,6 +64,16 @@ class PixelWatch:
         words = self._memory.words[self._memory.frame_buffer.start : self._memory.frame_buffer.stop]
         pixels = zip(*(words[channel::CHANNELS] for channel in range(CHANNELS)), strict=True)
         return sum(max(pixel) > ONE and any(map(_is_bad, pixel)) for pixel in pixels)
+
+    def never_written(self) -> list[int]:
+        """The numbers of such pixels, if any other was written."""
+        picture, black = self._memory.picture(), bytes(4 * CHANNELS)
+        if black not in picture or not (
+            self.written or self._memory.picture_has_changed() or any(self.zeroed)
+        ):
+            return []
+        unmarked = (pixel for pixel, is_zeroed in enumerate(self.zeroed) if not is_zeroed)
+        return [pixel for pixel in unmarked if picture.startswith(black, pixel * len(black))]
 
     def share_drawn(self) -> float:
         """An estimate: the span of the rows that are not black, from a sample of them."""

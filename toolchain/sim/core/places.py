@@ -14,12 +14,12 @@ class Frame(NamedTuple):
 
 class Places:
     def __init__(self, image: Image) -> None:
-        self._image = image
+        self.image = image
         self._functions = image.functions()
         self._by_veneer = {function.name + VENEER_SUFFIX: function for function in self._functions}
 
     def position(self, pc: int) -> Position | None:
-        return self._image.position_at(pc)
+        return self.image.position_at(pc)
 
     def function(self, pc: int) -> ImageSymbol | None:
         """A veneer counts as part of the function that it guards."""
@@ -45,11 +45,11 @@ class Places:
 
     @cached_property
     def _functions_with_lines(self) -> set[ImageSymbol | None]:
-        return {self.function(address) for address, position in self._image.lines if position}
+        return {self.function(address) for address, position in self.image.lines if position}
 
     @cached_property
     def _readable_names(self) -> dict[str, str]:
         from toolchain.support.demangle import demangle
 
-        inlined = (call.function for _, at in self._image.lines if at for call in at.inlined)
+        inlined = (call.function for _, at in self.image.lines if at for call in at.inlined)
         return demangle([*(function.name for function in self._functions), *inlined])

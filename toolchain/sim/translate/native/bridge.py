@@ -97,6 +97,7 @@ def _chip_record(chip: Chip, code: Code) -> ChipRecord:
         seed=address_of(chip.global_unit.seed),
         frame_start=memory.frame_buffer.start,
         frame_words=len(memory.frame_buffer),
+        zeroed_pixels=address_of(pixels.zeroed),
         pixel_costs=None if pixels.costs is None else address_of(pixels.costs),
         last_pixel_cycles=address_of(pixels.last_cycles),
     )

@@ -207,6 +207,7 @@ class ChipRecord(Structure):
         ("frame_words", c_uint32),
         ("has_pixel", c_uint32),
         ("has_bad_pixel", c_uint32),
+        ("zeroed_pixels", c_void_p),
         ("pixel_costs", c_void_p),  # or null
         ("last_pixel_cycles", c_void_p),
     )
@@ -306,7 +307,7 @@ def declarations() -> str:
     return "\n".join(lines)
 
 
-def address_of(buffer: "memoryview | mmap.mmap | array[int]") -> int:
+def address_of(buffer: "memoryview | bytearray | mmap.mmap | array[int]") -> int:
     """It is good for as long as the buffer lives and keeps its size."""
     return addressof((c_char * 0).from_buffer(buffer))
 

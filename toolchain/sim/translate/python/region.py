@@ -41,6 +41,8 @@ class Region:
             **{f"op_{op.pc}": op for op in translation.handled},
             "main_words": chip.memory.words,
             "main_floats": chip.memory.floats,
+            "frame": chip.memory.frame_buffer,
+            "zeroed": chip.pixels.zeroed,
             "see_pixel": chip.pixels.see,
             "pinned": {register: register for register in registers_in(context.pinned)},
             "divide_signed": _divide_signed,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
+from toolchain.scene.memory import CHANNELS
 from toolchain.sim.core import formulas
 from toolchain.sim.core.formulas import SIGN, SOURCE_NAMES, WORD, exact, overflow_of, wrapped
 from toolchain.sim.core.local_store import LocalStore
@@ -223,6 +224,7 @@ class Statements:
         value = source.read(op.b, "int")
         source.add(f"t = {self._main_address(op.a, op.c)}")
         source.add(f"if {value} > {ONE}: see_pixel(thread, {op.pc}, t, {value})")
+        source.add(f"elif not {value} and t in frame: zeroed[(t - frame.start) // {CHANNELS}] = 1")
         source.add(f"main_words[t] = {value}")
 
     def _fetch(self, register: int, words: str, floats: str, wanted: Kind, index: str = "t") -> None:

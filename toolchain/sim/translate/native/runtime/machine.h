@@ -82,6 +82,8 @@ INLINE int is_plain_store(const Chip *chip, u32 address, u32 bits)
         return 0;
     if (address - chip->frame_start >= chip->frame_words)
         return 1;
+    if (!bits)
+        ((unsigned char *)chip->zeroed_pixels)[(address - chip->frame_start) / CHANNELS] = 1;
     return chip->has_pixel && (bits <= ONE || bits == SIGN || chip->has_bad_pixel);
 }
 
