@@ -6,7 +6,14 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.bench import code_tables, library_tables, machine_table, native_table, speed_tables
+from tests.bench import (
+    code_tables,
+    contention_table,
+    library_tables,
+    machine_table,
+    native_table,
+    speed_tables,
+)
 from tests.bench.suite import RECORDED_CYCLES, benchmarks, corpus
 from tests.harness.simtrax import find_simtrax
 
@@ -29,6 +36,7 @@ TABLES = {
     "link": speed_tables.link_table,
     "simulator": speed_tables.simulator_table,
     "native": native_table.native_table,
+    "contention": contention_table.contention_table,
     "machines": machine_table.machine_table,
     "scene": speed_tables.scene_table,
 }

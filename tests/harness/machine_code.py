@@ -54,7 +54,8 @@ def translate_eagerly(monkeypatch):
             regions.append(self)
 
     monkeypatch.setattr(engine, "_FIRST_REVIEW", 300)
-    monkeypatch.setattr(planner, "_TRANSLATION_COST", 2)
+    monkeypatch.setattr(planner, "_TRANSLATION_COST", 5)
+    monkeypatch.setattr(planner, "_FIRST_CREDIT", 10**12)
     monkeypatch.setattr(planner, "_FIXED_COST", 0)
     monkeypatch.setattr(planner, "Region", Recorded)
     return regions

@@ -106,3 +106,19 @@ def test_with_cycles_a_trap_is_found_across_the_edge_of_a_region(monkeypatch):
     tail = "MOV r3, r1; ATOMIC_ADD r4, 0, r3"
     outcome = run(program(f"ADDI r30, r0, 900; {loop}; {tail}"), cycles=True)
     assert regions and "reads r3 while its result is pending" in outcome.fault.message
+
+
+def test_code_that_soon_goes_cold_is_not_worth_translating(monkeypatch):
+    sizes = []
+
+    def region(chip, addresses, context):
+        sizes.append(len(addresses))
+        return Region(chip, addresses, context)
+
+    monkeypatch.setattr(planner, "Region", region)
+    loops = [repeated("ADDI r3, r3, 1; " * 30 + "NOP", 14).replace("again", f"again{n}") for n in range(100)]
+    instructions = run(program("; ".join(loops))).instructions
+    assert 25 * sum(sizes) < 10_000 + instructions / 2
+    sizes.clear()
+    run(program(repeated("ADDI r3, r3, 1; " * 30 + "NOP", 1400)))
+    assert sizes

@@ -24,6 +24,7 @@ class Region:
         """`context.is_timed` says whether cycles are wanted."""
         self.addresses = addresses
         self.exits = 0
+        self.visits = self.executed = 0  # in all
         self.irregular: set[int] = set()  # the instructions that have met an unusual case
         self._program = chip.program
         self._needs_zero = context.zero_is_constant
@@ -68,6 +69,8 @@ class Region:
             elif value == value:  # a NaN's bits are in the register file already
                 floats[register] = value
         thread.executed += budget - left
+        self.executed += budget - left
+        self.visits += 1
         thread.pc = pc & WORD if failure is None else self._recover(thread, failure)
         thread.next_pc = thread.pc + 1
         self.exits += failure is not None or pc >= OUTSIDE
