@@ -5,6 +5,8 @@ import pytest
 from tests.harness.machine_code import never_translate, program, repeated, run, translate_eagerly, values
 from tests.harness.random_code import random_image
 from tests.harness.simtrax import GENERATIONS, run_simtrax
+from toolchain.sim.translate.python import planner
+from toolchain.sim.translate.python.region import Region
 
 
 @pytest.mark.parametrize("seed", range(20))
