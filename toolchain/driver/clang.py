@@ -53,6 +53,7 @@ _OUTPUT = ("-S", "-emit-llvm", "-gline-tables-only", "-fdebug-compilation-dir=."
 _TUNING = ("-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops")
 
 _UNOPTIMISED = (*_OUTPUT, *_TUNING, "-Xclang", "-disable-llvm-passes")
+_DESCRIBED = (*_UNOPTIMISED, "-g", "-fstandalone-debug")
 
 _SEVERITIES: dict[str, Severity] = {"error": "error", "warning": "warning", "note": "note"}
 _MESSAGE = r"(?:(.+?):(\d+):(\d+): |[\w+.-]+: )?(?:fatal )?(error|warning|note): (.*)"
@@ -64,9 +65,12 @@ _NO_LIBCXX = (
 
 def compile_cxx(path: str, options: Options, reporter: Reporter) -> tuple[Module, dict[str, bool]]:
     """The module, and each header that it included, with whether that is a system header."""
-    with_errno = (*_UNOPTIMISED, "-fmath-errno")
-    if path != STANDARD_STREAM and os.path.isfile(path):  # it can be read again
-        text, headers = _run_allowing_throw(path, options, reporter)
+    # LLVM's optimiser never sees variables described, so that they cannot change the code.
+    task = _DESCRIBED if options.debug and options.level == "0" else _UNOPTIMISED
+    with_errno = (*task, "-fmath-errno")
+    can_reread = path != STANDARD_STREAM and os.path.isfile(path)
+    if can_reread:
+        text, headers = _run_allowing_throw(path, options, reporter, task)
         _refuse_what_is_ignored(path, headers, options, reporter)
         if observes_errno(text) and not options.fast_math:
             text, _ = _run(path, options, Reporter(), (*with_errno, *_WITH_THROW))
@@ -83,20 +87,42 @@ def compile_cxx(path: str, options: Options, reporter: Reporter) -> tuple[Module
         position = fault.notes[0].position if fault.notes else Position(path)
         raise reporter.refusal(ToolError(fault.message, position, source_line(position))) from None
     module.options = module.options._replace(debug=options.debug)
+    if options.debug and options.level != "0" and can_reread:
+        _describe_optimised(module, path, options)
     return module, headers
 
 
-def _run_allowing_throw(path: str, options: Options, reporter: Reporter) -> tuple[str, dict[str, bool]]:
+def _describe_optimised(module: Module, path: str, options: Options) -> None:
+    """From a second run of clang. LLVM may have changed the parameters of a function that is not exported."""
+    from toolchain.analysis.calls import CallGraph
+    from toolchain.ir.debugging import note_loop, number_arguments
+
+    try:
+        text, _ = _run(path, options, Reporter(), (*_DESCRIBED, *_WITH_THROW))
+        plain = read_llvm(_without_heading(text), path)
+    except ToolError:  # it has something that we can compile only because LLVM removes it
+        return
+    for function in filter(CallGraph(plain).recursive.__contains__, plain.functions):
+        note_loop(function)
+    module.debug = plain.debug
+    for function in module.functions:
+        if function.linkage != "internal":
+            number_arguments(function)
+
+
+def _run_allowing_throw(
+    path: str, options: Options, reporter: Reporter, task: Sequence[str]
+) -> tuple[str, dict[str, bool]]:
     """Where nothing catches, a `throw` just ends the program. clang cannot be told to refuse `try` alone."""
     earlier = list(reporter.diagnostics)
     try:
-        return _run(path, options, reporter, _UNOPTIMISED)
+        return _run(path, options, reporter, task)
     except ToolError as error:
         others = [each for each in error.diagnostics if each.message != _NO_THROW]
         if any(each.severity == "error" for each in others):
             raise ToolError.of(others) from None
     reporter.diagnostics = earlier
-    return _run(path, options, reporter, (*_UNOPTIMISED, *_WITH_THROW))
+    return _run(path, options, reporter, (*task, *_WITH_THROW))
 
 
 def _refuse_what_is_ignored(

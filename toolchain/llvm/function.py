@@ -33,6 +33,8 @@ class BodyReader:
         self._metadata = metadata
         self._intrinsics = Intrinsics()
         self.build = CheckingBuilder(Block())
+        # Kept only where variables are to be described: each function's tokens, and its values by name.
+        self.bodies: list[tuple[Function, list[str], dict[str, Value]]] | None = None
         # Each gives the leaves of its result, or None if it has none.
         self._readers: dict[str, Callable[[], list[Value] | None]] = {
             **{name: partial(self._operation, name) for name in OPERATIONS},
@@ -50,6 +52,7 @@ class BodyReader:
     def read(self, function: Function, prototype: Prototype, parameter_names: list[str | None]) -> None:
         """Read from `{` to `}`."""
         scanner = self._scanner
+        start = scanner.index
         self._function = self._intrinsics.function = function
         self._result = prototype.result
         self._markers: dict[Block, list[Marker]] = {}
@@ -75,8 +78,10 @@ class BodyReader:
                 break
             block = self._label()
         names.resolve()
-        if self._markers:
-            share_slots(lifetimes(function, self._markers))
+        hosts = share_slots(lifetimes(function, self._markers)) if self._markers else {}
+        if self.bodies is not None:
+            values = {token: hosts.get(value, value) for token, value in names.single_values().items()}
+            self.bodies.append((function, scanner.tokens[start : scanner.index], values))
         self.build.position = None
 
     def _label(self) -> Block:
@@ -90,7 +95,8 @@ class BodyReader:
             scanner.skip_group()
             return
         location = self._metadata.attached("!dbg", scanner.index)
-        self.build.position = self._metadata.position(location) or self.build.position
+        if self.bodies is None or scanner.tokens[scanner.index + 2] != "@llvm.dbg.declare":
+            self.build.position = self._metadata.position(location) or self.build.position
         self._result_name = name = scanner.take() if scanner.following == "=" else None
         scanner.accept("=")
         word = scanner.take()

@@ -1,11 +1,43 @@
-"""What we take from metadata: source positions, and which way a branch is likely to go."""
+"""What we take from metadata: source positions, which way a branch is likely to go, and nodes for -g."""
 
+import re
 from itertools import pairwise
+from typing import NamedTuple
 
 from toolchain.llvm.scanner import Scanner, text_of
 from toolchain.support.source import Position
 
 _LIKELY_RATIO = 20
+
+
+class Node(NamedTuple):
+    """As `!DIBasicType(name: "int", size: 32)`. A field that it lacks is empty, or 0."""
+
+    words: list[str]
+    fields: dict[str, str]
+
+    @property
+    def kind(self) -> str:
+        return next((word[1:] for word in self.words if word.startswith("!DI")), "")
+
+    @property
+    def tag(self) -> str:
+        return self.word("tag").removeprefix("DW_TAG_")
+
+    def word(self, name: str) -> str:
+        return self.fields.get(f"{name}:", "")
+
+    def text(self, name: str) -> str:
+        return text_of(self.word(name)) if self.word(name).endswith('"') else ""
+
+    def integer(self, name: str) -> int:
+        return int(self.word(name)) if re.fullmatch("-?[0-9]{1,20}", self.word(name)) else 0
+
+    def number(self, name: str) -> int:
+        return max(self.integer(name), 0)
+
+    def has(self, flag: str) -> bool:
+        return flag in self.words
 
 
 class Metadata:
@@ -20,6 +52,13 @@ class Metadata:
     def define(self) -> None:
         """Note where `!N = ...` is."""
         self._starts[self._scanner.token] = self._scanner.index
+
+    def node(self, reference: str) -> Node:
+        return Node(self._words(reference), self._fields(reference))
+
+    def items(self, reference: str) -> list[str]:
+        """Of a list."""
+        return [word for word in self._words(reference)[2:] if word == "null" or word[1:].isdecimal()]
 
     def attached(self, kind: str, index: int) -> str:
         """The node that the line of the token at `index` gives as its `!dbg` or `!prof`; empty if none."""

@@ -78,6 +78,7 @@ class _ModuleReader:
         self._metadata = Metadata(scanner)
         self._bodies = BodyReader(self._operands, self._metadata)
         self._module = Module(scanner.name)
+        self._nodes: dict[Symbol, str] = {}  # each one's `!dbg`
         self._data: list[tuple[int, Callable[[], None]]] = []  # where each definition is, and its reader
         self._code: list[tuple[int, Callable[[], None]]] = []
 
@@ -87,10 +88,16 @@ class _ModuleReader:
         for start in list(self._entities()):
             if step := self._read_early(start):
                 headings.append((start, step))
+        self._bodies.bodies = [] if "FullDebug" in scanner.tokens else None
         for steps in (headings, self._data, self._code):
             for start, step in steps:
                 scanner.index = start
                 step()
+        if self._bodies.bodies is not None:
+            from toolchain.llvm.debug import Body, Describer
+
+            bodies = [Body(*each) for each in self._bodies.bodies]
+            self._module.debug = Describer(self._metadata).describe(self._nodes, bodies)
         return self._module
 
     def refusal(self, message: str) -> ToolError:
@@ -153,7 +160,8 @@ class _ModuleReader:
             words = words - {"noinline"}
         symbol.linkage = next((linkage for word, linkage in _LINKAGES.items() if word in words), "external")
         symbol.attributes.update(attribute for word, attribute in _ATTRIBUTES.items() if word in words)
-        symbol.position = self._metadata.position(self._metadata.attached("!dbg", start))
+        self._nodes[symbol] = self._metadata.attached("!dbg", start)
+        symbol.position = self._metadata.position(self._nodes[symbol])
         if symbol.position:
             self._module.options = self._module.options._replace(debug=True)
         self._module.add(symbol)

@@ -1,7 +1,7 @@
 """An image as text for other machines: either generation of simtrax, or one hexadecimal word to a line.
 
-The simtrax text has only numbers and registers. No name of the program's reaches it, since those assemblers
-give meanings of their own to many names.
+The simtrax text has only numbers and registers. No name of the program's reaches it as a name, since those
+assemblers give meanings of their own to many.
 """
 
 from collections.abc import Callable, Iterable
@@ -56,12 +56,19 @@ def export_simtrax(year: int, image: Image) -> Exported:
     has_high_and_low = _has_high_and_low(machine, code)
     directive = ".long" if year == 2014 else ".4byte"
     words = [f"\t{directive}\t{signed(word)}" for word in unpack_words(image.data)]
+    instructions = [_instruction(machine, encoded, year, has_high_and_low) for encoded in code]
+    debugging: Iterable[str] = ()
+    if year == 2016 and words and any(position for _, position in image.lines):
+        from toolchain.objects.simtrax_debug import function_tree, with_lines
+
+        instructions, debugging = list(with_lines(image, instructions)), function_tree(image, 4 * len(words))
     lines = [
         _FIRST_LINE,
         *(f"\tREG\t{name}" for name in registers.NAMES[registers.ZERO : count]),
         "start:" if year == 2014 else ".start:",
-        *(_instruction(machine, encoded, year, has_high_and_low) for encoded in code),
+        *instructions,
         *(["constants:", *words] if words else []),
+        *debugging,
         *(["finish:"] if year == 2016 else []),
     ]
     more_registers = (

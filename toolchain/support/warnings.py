@@ -6,7 +6,9 @@ from toolchain.support.diagnostics import Severity
 
 # The group that each warning follows, or None if it is simply off. Any other name is on by default.
 GROUP_OF = {
+    "absolute-value": "all",
     "double-promotion": "all",
+    "empty-body": "all",
     "format": "all",
     "format-extra-args": "format",
     "main": "all",
@@ -22,6 +24,7 @@ GROUP_OF = {
     "unused-label": "unused",
     "unused-value": "unused",
     "unused-variable": "unused",
+    "word-address": "all",
     "sign-compare": "extra",
     "unused-parameter": "extra",
     "long-long": "pedantic",

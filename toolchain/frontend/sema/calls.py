@@ -1,7 +1,7 @@
 """Function calls (C11 6.5.2.2)."""
 
 from toolchain.frontend.parse import syntax
-from toolchain.frontend.sema import builtins, folding, formats, library, linkage
+from toolchain.frontend.sema import builtins, folding, formats, library, linkage, lint
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import as_union, assigned, is_null_pointer_constant, value_of
 from toolchain.frontend.sema.errors import Cascade
@@ -64,6 +64,7 @@ def call(cx: Context, node: syntax.Call) -> Expr:
     made = Call(at, ctype, callee, arguments)
     if not (function and ctype.parameters):
         return made
+    lint.check_arguments(cx, function, given)
     result = library.expanded(function, arguments, ctype.result, at) or made
     if isinstance(result, Primitive) and library.may_set_errno(function):
         result.library_call = made

@@ -7,6 +7,7 @@ from toolchain.frontend.sema.conversions import value_of
 from toolchain.frontend.sema.declarators import Derived, derived, refuse_global
 from toolchain.frontend.sema.errors import Cascade
 from toolchain.frontend.sema.initializers import initialise
+from toolchain.frontend.sema.lint import is_word_address
 from toolchain.frontend.sema.literals import plain_string
 from toolchain.frontend.sema.places import note_inline_restriction
 from toolchain.frontend.sema.relations import compatible, storable
@@ -21,6 +22,7 @@ from toolchain.frontend.sema.types import (
     ArrayType,
     EnumType,
     FunctionType,
+    IntegerType,
     Qualified,
     RecordType,
     Type,
@@ -278,6 +280,8 @@ def _initialise(cx: Context, variable: Variable, given: syntax.Initializer | Exp
     check_storage(variable)
     if variable.storage == "static" or variable.is_constexpr:
         variable.contents = contents
+    if contents and isinstance(variable.type, IntegerType) and cx.wants("word-address"):
+        variable.starts_as_word_address = is_word_address(contents[0].value)
     return [] if variable.storage == "static" else [Define(variable, contents)]
 
 

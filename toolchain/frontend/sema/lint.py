@@ -1,14 +1,18 @@
 """Warnings about expressions that are valid, but probably not what was meant."""
 
+from collections.abc import Sequence
+
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema.context import Context
+from toolchain.frontend.sema.conversions import value_of
 from toolchain.frontend.sema.folding import COMPARISONS
 from toolchain.frontend.sema.relations import common_arithmetic, promoted
 from toolchain.frontend.sema.representation import is_signed
 from toolchain.frontend.sema.spelling import quoted
-from toolchain.frontend.sema.symbols import named_function, variable_of
+from toolchain.frontend.sema.symbols import Function, Variable, named_function, variable_of
 from toolchain.frontend.sema.typed import (
     AddressOf,
+    Binary,
     Call,
     Compare,
     Convert,
@@ -17,9 +21,20 @@ from toolchain.frontend.sema.typed import (
     Load,
     Logical,
     Not,
+    Reference,
 )
-from toolchain.frontend.sema.types import VOLATILE, IntegerType, PointerType
+from toolchain.frontend.sema.types import (
+    FLOAT,
+    GLOBAL,
+    VOID,
+    VOLATILE,
+    FloatType,
+    IntegerType,
+    PointerType,
+    Type,
+)
 from toolchain.frontend.sema.usage import note_discarded
+from toolchain.ir import ops
 from toolchain.support.tokens import Token
 
 # Operators that people expect to bind more loosely than they do, by the operator that they stand under.
@@ -40,6 +55,11 @@ _WITHOUT_EFFECTS = (
     syntax.Member,
     syntax.Subscript,
 )
+# The functions of trax.h that give a word address in main memory.
+_ADDRESS_GETTERS = frozenset({
+    "GetFrameBuffer", "GetBVH", "GetMaterials", "GetCamera", "GetBackground", "GetLight", "GetStartTriangles",
+    "trax_data",
+})  # fmt: skip
 
 
 def check_precedence(cx: Context, node: syntax.Binary) -> None:
@@ -82,6 +102,64 @@ def check_returned_address(cx: Context, value: Expr) -> None:
     if variable and variable.storage != "static":
         message = f"function returns the address of local variable '{variable.name}'"
         cx.warning(value.at, "return-local-addr", message)
+
+
+def check_empty_body(cx: Context, body: syntax.Statement, keyword: str) -> None:
+    if isinstance(body, syntax.ExpressionStatement) and body.value is None and not body.token.expanded_from:
+        cx.warning(body.token, "empty-body", f"suggest braces around the empty body of this '{keyword}'")
+
+
+def check_arguments(cx: Context, function: Function, arguments: Sequence[Expr]) -> None:
+    """Before they are converted."""
+    if function.library_name in ("abs", "labs", "llabs") and isinstance(
+        ctype := arguments[0].type, FloatType
+    ):
+        wanted = "fabsf" if ctype is FLOAT else "fabs"
+        message = f"'{function.name}' takes an integer, and so drops the fraction of this {quoted(ctype)}"
+        cx.warning(arguments[0].at, "absolute-value", f"{message}; use '{wanted}'")
+    elif function.intrinsic and function.intrinsic.operation == "store" and cx.wants("word-address"):
+        _check_store(cx, function.intrinsic.name, [value_of(cx, each) for each in arguments])
+
+
+def is_word_address(value: Expr) -> bool:
+    """One from trax.h, a `__global` pointer, or a variable that started as either; or a sum with one."""
+    pending = [value]
+    while pending:
+        match pending.pop():
+            case Expr(type=PointerType(quals=quals)):
+                if quals & GLOBAL:
+                    return True
+            case Convert(operand=operand):
+                pending.append(operand)
+            case Binary(op=ops.ADD, left=left, right=right):
+                pending += [left, right]
+            case Call(callee=callee) if (
+                function := named_function(callee)
+            ) and function.name in _ADDRESS_GETTERS:
+                return True
+            case Load(place=Reference(symbol=Variable(starts_as_word_address=True))):
+                return True
+    return False
+
+
+def check_cast(cx: Context, value: Expr, target: Type, at: Token) -> None:
+    """`void *` is how any pointer is printed."""
+    if not isinstance(target, PointerType) or target.quals & GLOBAL or target.target is VOID:
+        return
+    if cx.wants("word-address") and is_word_address(value):
+        wanted = quoted(PointerType(target.target, target.quals | GLOBAL))
+        message = (
+            f"a word address in main memory is cast to {quoted(target)}, which points into the local store"
+        )
+        cx.warning(at, "word-address", f"{message}; use {wanted}")
+
+
+def _check_store(cx: Context, name: str, arguments: Sequence[Expr]) -> None:
+    value, address, *_ = arguments
+    is_swapped = isinstance(address.type, FloatType) and not isinstance(value.type, FloatType)
+    if is_swapped or (name == "storef" and is_word_address(value) and not is_word_address(address)):
+        message = f"'{name}' takes the value first and then the address, and these seem to be swapped"
+        cx.warning(value.at, "word-address", message)
 
 
 def check_sign_compare(cx: Context, left: Expr, right: Expr, at: Token) -> None:

@@ -174,6 +174,10 @@ def _if(cx: Context, node: syntax.If) -> Statement:
     with cx.nested_scope() if cx.options.standard.year >= 1999 else cx.inside(cx.scope):
         while isinstance(rest, syntax.If):
             arms.append((_test(cx, rest.condition), _substatement(cx, rest.then)))
+            if rest.otherwise:
+                lint.check_empty_body(cx, rest.otherwise, "else")
+            else:
+                lint.check_empty_body(cx, rest.then, "if")
             rest = rest.otherwise
         return If(node.token, arms, _substatement(cx, rest) if rest else None)
 

@@ -56,6 +56,7 @@ class Variable(Symbol):
     outlives_its_scope: bool = False  # of a variable-length array
     contents: list[InitialValue] | None = None  # of a static or `constexpr` one, as constants
     register: str = ""  # from `asm("r5")`: where it is as an operand of `asm`
+    starts_as_word_address: bool = False  # for warnings
     assignments: int = 0  # the mentions that only set it
 
     @property

@@ -1,7 +1,7 @@
 """The expressions that hold a type name or ask about a type: casts, `sizeof`, `_Generic` and their kin."""
 
 from toolchain.frontend.parse import syntax
-from toolchain.frontend.sema import conversions, folding, vectors
+from toolchain.frontend.sema import conversions, folding, lint, vectors
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import value_of
 from toolchain.frontend.sema.declarations import check_storage
@@ -42,6 +42,7 @@ def _valid(ctype: Type) -> Type:
 def cast(cx: Context, node: syntax.Cast) -> Expr:
     target, sizes = _type_and_sizes(cx, node.type)
     value = value_of(cx, cx.expression(node.operand))
+    lint.check_cast(cx, value, target.type, node.token)
     return folding.after(sizes, conversions.cast(cx, value, _valid(target.type), node.token))
 
 
