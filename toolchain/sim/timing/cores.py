@@ -3,7 +3,7 @@
 It decides only when an instruction issues, and how long a load takes. The interpreter then runs it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from attrs import define
@@ -15,11 +15,12 @@ from toolchain.sim.core.formulas import WORD
 from toolchain.sim.core.interpreter import Step
 from toolchain.sim.core.meanings import Action
 from toolchain.sim.core.op import Op
-from toolchain.sim.core.scoreboard import Scoreboard
+from toolchain.sim.core.scoreboard import Scoreboard, Scoreboard2014
 from toolchain.sim.core.thread import Thread
 from toolchain.sim.core.traps import past_limit
 from toolchain.sim.timing.counts import CoreCounts, Counts
 from toolchain.sim.timing.demands import BASE_OPERANDS, FETCHES_A_CYCLE, is_idle, slots
+from toolchain.sim.timing.lockstep import JUDGED_FOR_2014
 from toolchain.sim.timing.memory import L1, L2
 from toolchain.target.config import Config
 
@@ -52,6 +53,11 @@ class _SharedScoreboard(Scoreboard):
         self.writers[register] = op.pc
 
 
+class _Unjudged(Scoreboard2014):
+    def issue(self, op: Op, notes: Iterator[int]) -> int:
+        return 0
+
+
 @define
 class _Context:
     """A thread as its core sees it."""
@@ -66,7 +72,7 @@ class _Context:
 
 class _Core:
     def __init__(self, chip: Chip, threads: list[Thread], l2: L2, watchers: Mapping[int, Step]) -> None:
-        shape, config = chip.shape, chip.timing.config
+        shape, timing, config = chip.shape, chip.timing, chip.timing.config
         self.counts = CoreCounts()
         self.l1 = L1(config.l1, l2)
         self.caches = _SharedCaches(config, self.l1)
@@ -74,7 +80,10 @@ class _Core:
         self.slots_taken: dict[str, int] = {}  # likewise, by unit
         contexts = []
         for place, thread in enumerate(threads):
-            thread.clock.scoreboard = scoreboard = _SharedScoreboard(chip.timing, self.caches)
+            thread.clock.scoreboard = scoreboard = _SharedScoreboard(timing, self.caches)
+            if thread.number != JUDGED_FOR_2014:
+                thread.clock.scoreboard_2014 = _Unjudged(config, timing.step_cache_2014, timing.strictness)
+                thread.clock.scoreboard_2014.caches = self.caches
             icache = place // shape.threads_per_proc % shape.icaches
             contexts.append(_Context(thread, watchers.get(thread.number, chip.step), icache, scoreboard))
         # The threads of one processor take turns, so each of these sets has the core for a cycle.

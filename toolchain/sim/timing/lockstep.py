@@ -11,6 +11,9 @@ from toolchain.sim.timing.demands import slots
 from toolchain.sim.timing.memory import MAX_BACKLOG
 from toolchain.support.diagnostics import Diagnostic
 
+# The model is of simtrax 2016. One thread is also timed alone, for the traps of 2014.
+JUDGED_FOR_2014 = 0
+
 _ATTEMPTS_AT_A_TIME = 100_000
 _NEVER = 2**63 - 1
 

@@ -9,6 +9,7 @@ from toolchain.sim.core.chip import Chip
 from toolchain.sim.core.interpreter import Step
 from toolchain.sim.core.traps import past_limit
 from toolchain.sim.timing.counts import CacheCounts, CoreCounts, Counts
+from toolchain.sim.timing.lockstep import JUDGED_FOR_2014
 from toolchain.sim.timing.memory import words_a_cycle
 from toolchain.sim.translate.native import state
 from toolchain.sim.translate.native.bridge import Bridge
@@ -108,7 +109,8 @@ class NativeCores:
             context.thread = self._bridge.thread_record(thread)
             context.icache = icaches[processor % shape.icaches]
             context.is_watched = thread.number in self._watchers
-            self._clocks[thread.number].record.shared_l1 = addressof(core.l1.tags)
+            clock = self._clocks[thread.number].record
+            clock.shared_l1, clock.keeps_2014 = addressof(core.l1.tags), thread.number == JUDGED_FOR_2014
             self._contexts.append(context)
 
     def _cache(self, cache: CacheConfig, lag: int, threads: int) -> state.SharedCache:

@@ -148,19 +148,20 @@ class Miss(Structure):
 
 class ClockRecord(Structure):
     _fields_ = (
-        ("of_2016", Scoreboard),
-        ("of_2014", Scoreboard),
-        ("claims", Claim * CLAIM_SLOTS),
-        ("misses", Miss * FILE_SIZE),  # by register
-        ("misses_end", c_int64),
-        # In the model of contention, these take the place of the caches of `of_2016`.
-        ("shared_l1", c_void_p),
-        ("load_ready", c_int64),  # of the load that has just been accepted
-        ("writers", c_uint32 * FILE_SIZE),  # the address of the latest instruction, by register
         ("is_lenient", c_uint32),
         # What the last instruction has met, for Python to judge.
         ("unready", c_uint32),  # a register that it read too soon, or NONE
         ("is_held_up", c_uint32),
+        ("keeps_2014", c_uint32),
+        # In the model of contention, the next two take the place of the caches of `of_2016`.
+        ("shared_l1", c_void_p),
+        ("load_ready", c_int64),  # of the load that has just been accepted
+        ("misses_end", c_int64),
+        ("of_2016", Scoreboard),
+        ("writers", c_uint32 * FILE_SIZE),  # the address of the latest instruction, by register
+        ("misses", Miss * FILE_SIZE),  # by register
+        ("of_2014", Scoreboard),
+        ("claims", Claim * CLAIM_SLOTS),
     )
 
 

@@ -1,6 +1,7 @@
 /* When each instruction of one thread issues, on both generations of simtrax, as in core/scoreboard.py. */
 
 #define FOR_EACH(name, list) for (const u8 *name = list; *name != NOWHERE; name++)
+#define KEEPS_2014(clock) (!IS_SHARED || RARELY(clock->keeps_2014))
 
 INLINE i64 later(i64 a, i64 b) { return a > b ? a : b; }
 
@@ -109,7 +110,7 @@ INLINE int issue(Clock *clock, int is_2014, Op *op, u32 quirks, u32 at)
 
 INLINE int issue_on_both(Clock *clock, Op *op, u32 quirks, u32 at)
 {
-    int has_hazard = issue(clock, 1, op, quirks, at);
+    int has_hazard = KEEPS_2014(clock) && issue(clock, 1, op, quirks, at);
     if (RARELY(has_hazard) && is_fatal(clock))
         return 1;
     return has_hazard | issue(clock, 0, op, quirks, at);
@@ -142,7 +143,8 @@ void add_atomically(Clock *clock, u32 address)
 {
     if (!IS_SHARED)
         lose_line(&clock->of_2016, address);
-    lose_line(&clock->of_2014, address);
+    if (KEEPS_2014(clock))
+        lose_line(&clock->of_2014, address);
 }
 
 /* The same, compiled once more for each common case. */
