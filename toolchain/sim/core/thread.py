@@ -7,6 +7,7 @@ from functools import cache
 from toolchain.objects.image import Image
 from toolchain.sim.core.calls import CallStack
 from toolchain.sim.core.clock import Clock
+from toolchain.sim.core.host_memory import dense
 from toolchain.sim.core.meanings import LANE_STRIDE
 from toolchain.sim.core.op import CARRY, FILE_SIZE, TEMPORARIES, Op
 from toolchain.sim.core.shape import Shape
@@ -64,7 +65,10 @@ def load_local_stores(image: Image, count: int) -> list[memoryview]:
     if count * len(image.data) > MAX_DATA_BYTES:
         raise ToolError(f"the initialised data in {stores} is past the limit of {MAX_DATA_BYTES} bytes")
     try:
-        memory = memoryview(mmap.mmap(-1, count * size, access=mmap.ACCESS_COPY))
+        total = count * size
+        memory = memoryview(
+            dense(total) if total <= _MAX_GARBAGE_BYTES else mmap.mmap(-1, total, access=mmap.ACCESS_COPY)
+        )
     except OSError:
         raise ToolError(f"out of memory: there is no room for {stores}") from None
 

@@ -25,16 +25,20 @@ class StoppedClock(Clock):
 class NativeClock(Clock):
     """Its scoreboards and caches are those of scoreboard.h."""
 
-    def __init__(self, timing: Timing, code: Code, arena: Arena) -> None:
+    def __init__(self, timing: Timing, code: Code, record: ClockRecord) -> None:
         super().__init__(timing)
         self._strictness = timing.strictness
         self._code = code
         self._library = code.stepper.library
         self.cycle = 0  # what `now` gives, which the engine sets back to tell of earlier calls
-        self.record = ClockRecord(unready=NONE, is_lenient=timing.strictness.lenient)
+        self.record = record
+        record.unready, record.is_lenient = NONE, timing.strictness.lenient
         self.address = addressof(self.record)
-        self._arena = arena  # which must live as long as the record
-        config = timing.config
+        self._config = timing.config
+
+    def add_caches(self, arena: Arena) -> None:
+        """The thread's own, for timing it alone."""
+        config = self._config
         for scoreboard in (self.record.of_2016, self.record.of_2014):
             scoreboard.memory_latency = config.memory_latency
             scoreboard.l1 = new_tags(config, config.l1, L1_LAG, 1, arena)

@@ -11,7 +11,7 @@ from toolchain.sim.core.op import NOWHERE, Op
 from toolchain.sim.core.program import Program
 from toolchain.sim.core.scoreboard import StepCache
 from toolchain.sim.timing.demands import is_idle, slots
-from toolchain.sim.translate.native.state import NONE, Demand, OpRecord, Quirk, Transfer, address_of, zeros
+from toolchain.sim.translate.native.state import Demand, OpRecord, Quirk, Transfer, address_of, zeros
 from toolchain.sim.translate.native.statements import has_real_registers, runs_in_c
 from toolchain.sim.translate.native.stepper import Stepper
 from toolchain.support.diagnostics import ToolError
@@ -100,7 +100,7 @@ class Code:
         record.unawaited = self._list("B", *op.unawaited, NOWHERE)
         record.results = self._list("B", *op.results, NOWHERE)
         units = [self.stepper.units[name] for name in slots(op.row)]
-        record.first_unit, record.second_unit, *_ = (*units, NONE, NONE)
+        record.first_unit, record.second_unit, *_ = (*units, 0, 0)
         record.takes_second_unit = len(units) > 1 and not op.row.unclaimed_unit
         record.demand = (
             Demand.FOR_IDLING if is_idle(op.meaning) else _DEMANDS.get(op.meaning, Demand.FOR_UNITS)

@@ -6,6 +6,7 @@ from typing import Any
 
 from toolchain.sim.core.caches import L1_LAG, L2_LAG
 from toolchain.sim.core.chip import Chip
+from toolchain.sim.core.host_memory import dense
 from toolchain.sim.core.interpreter import Step
 from toolchain.sim.core.traps import past_limit
 from toolchain.sim.timing.counts import CacheCounts, CoreCounts, Counts
@@ -28,7 +29,11 @@ class NativeCores:
         self._watchers = watchers
         self._code = Code(chip.program, Stepper(chip.machine, True, Compiler(), is_shared=True), True)
         self._arena = Arena()
-        self._clocks = [NativeClock(chip.timing, self._code, self._arena) for _ in chip.threads]
+        records = (state.ClockRecord * len(chip.threads)).from_buffer(
+            dense(sizeof(state.ClockRecord) * len(chip.threads))
+        )
+        self._clocks = [NativeClock(chip.timing, self._code, record) for record in records]
+        self._clocks[JUDGED_FOR_2014].add_caches(self._arena)
         for thread, clock in zip(chip.threads, self._clocks, strict=True):
             thread.clock = clock
         self._bridge = Bridge(chip, self._code, self._arena)
@@ -40,8 +45,8 @@ class NativeCores:
         self._contexts: list[state.ContextRecord] = []  # by thread
         for number, core in enumerate(self._cores):
             self._build_core(number, core)
-        units = chip.machine.units.values()
-        self._unit_counts = (c_uint32 * len(units))(*(unit.count for unit in units))
+        counts = [state.NONE, *(unit.count for unit in chip.machine.units.values())]
+        self._unit_counts = (c_uint32 * len(counts))(*counts)
         self._model = state.ModelRecord(
             cores=addressof(self._cores),
             core_count=len(self._cores),
@@ -99,7 +104,7 @@ class NativeCores:
         first = number * shape.threads
         core.l1 = self._cache(chip.timing.config.l1, L1_LAG, shape.threads)
         core.l2 = addressof(self._l2s[number // shape.cores])
-        core.units = self._arena.zeros(sizeof(state.Slots) * len(chip.machine.units))
+        core.units = self._arena.zeros(sizeof(state.Slots) * (len(chip.machine.units) + 1))
         core.contexts = addressof(self._all_contexts[first])
         icache_bytes = sizeof(state.Slots) * shape.icache_banks
         icaches = [self._arena.zeros(icache_bytes) for _ in range(min(shape.icaches, shape.processors))]

@@ -12,7 +12,7 @@ from toolchain.sim.translate.native.clock import NativeClock, StoppedClock
 from toolchain.sim.translate.native.code import Code
 from toolchain.sim.translate.native.compiler import Compiler
 from toolchain.sim.translate.native.planner import Planner
-from toolchain.sim.translate.native.state import Arena, Stop
+from toolchain.sim.translate.native.state import Arena, ClockRecord, Stop
 from toolchain.sim.translate.native.stepper import Stepper
 
 
@@ -27,10 +27,13 @@ class NativeEngine:
         self._bridge = Bridge(chip, code, arena)
         self._planner = None if is_timed else Planner(code, self._bridge.record, compiler)
         for thread in chip.threads:
-            if thread.number not in watchers:
-                thread.clock = (
-                    NativeClock(chip.timing, code, arena) if is_timed else StoppedClock(chip.timing)
-                )
+            if thread.number in watchers:
+                continue
+            if is_timed:
+                thread.clock = clock = NativeClock(chip.timing, code, ClockRecord())
+                clock.add_caches(arena)
+            else:
+                thread.clock = StoppedClock(chip.timing)
         self._threads = [self._bridge.thread_record(thread) for thread in chip.threads]
 
     def run(self, thread: Thread, end: int) -> bool:

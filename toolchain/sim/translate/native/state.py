@@ -93,7 +93,7 @@ class OpRecord(Structure):
         ("unawaited", c_void_p),
         ("results", c_void_p),
         # For the model of contention
-        ("first_unit", c_uint32),  # or NONE
+        ("first_unit", c_uint32),  # or 0
         ("second_unit", c_uint32),
         ("takes_second_unit", c_uint32),
         ("demand", c_uint32),

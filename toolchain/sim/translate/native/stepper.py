@@ -16,7 +16,7 @@ _FIELDS = ("op->a", "op->b", "op->c")
 class Stepper:
     def __init__(self, machine: Machine, is_timed: bool, compiler: Compiler, is_shared: bool = False) -> None:
         """With `is_shared`, `run` runs all threads, on the model of contention."""
-        self.units = {name: number for number, name in enumerate(machine.units)}
+        self.units = {name: number for number, name in enumerate(machine.units, 1)}  # 0 never refuses
         cases: dict[str, int] = {}
         self.kinds: dict[Instruction, int] = {}
         meanings = {row: meaning_on(machine, row) for row in machine.by_opcode.values()}

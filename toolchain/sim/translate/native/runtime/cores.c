@@ -1,22 +1,26 @@
-/* The model of contention, as in timing/cores.py. It stops whenever Python is needed, and goes on from there. */
+/* The model of contention, as in timing/cores.py. It stops whenever Python is needed, and goes on from there.
 
-INLINE int has_slot(const Slots *slots, u32 count, i64 now) { return count && (slots->cycle != now || slots->taken < count); }
+   Each attempt is another thread's, so the host cannot predict a branch that depends on the instruction, and on a
+   large chip has none of that thread's state in its caches. The usual path avoids such branches, and looks ahead. */
 
-INLINE void take_slot(Slots *slots, i64 now)
+#define THREADS_THAT_FIT 300 /* in the host's caches */
+
+INLINE u32 slots_taken(const Slots *slots, i64 now) { return slots->taken & -(u32)(slots->cycle == now); }
+
+INLINE int take_slot(Slots *slots, u32 count, i64 now)
 {
-    slots->taken = slots->cycle == now ? slots->taken + 1 : 1;
-    slots->cycle = now;
+    u32 taken = slots_taken(slots, now);
+    if (taken >= count)
+        return 0;
+    *slots = (Slots){ now, taken + 1 };
+    return 1;
 }
 
 INLINE int fetch(const Model *model, const Context *context, i64 now)
 {
     u32 pc = context->thread.pc, banks = model->icache_banks;
     u32 bank = banks & (banks - 1) ? pc % banks : pc & (banks - 1);
-    Slots *fetches = (Slots *)context->icache + bank;
-    if (!has_slot(fetches, FETCHES_A_CYCLE, now))
-        return 0;
-    take_slot(fetches, now);
-    return 1;
+    return take_slot((Slots *)context->icache + bank, FETCHES_A_CYCLE, now);
 }
 
 /* The first source that is not ready, or NOWHERE. */
@@ -63,16 +67,11 @@ INLINE int take_resources(const Chip *chip, const Model *model, Core *core, cons
     }
     Slots *units = core->units;
     const u32 *counts = model->unit_counts;
-    if (RARELY(op->second_unit != NONE) && !has_slot(&units[op->second_unit], counts[op->second_unit], now))
+    if (RARELY(op->second_unit) && slots_taken(&units[op->second_unit], now) >= counts[op->second_unit])
         return 0;
-    if (op->first_unit != NONE) {
-        if (!has_slot(&units[op->first_unit], counts[op->first_unit], now))
-            return 0;
-        take_slot(&units[op->first_unit], now);
-    }
-    if (RARELY(op->takes_second_unit))
-        take_slot(&units[op->second_unit], now);
-    return 1;
+    if (!take_slot(&units[op->first_unit], counts[op->first_unit], now))
+        return 0;
+    return !RARELY(op->takes_second_unit) || take_slot(&units[op->second_unit], counts[op->second_unit], now);
 }
 
 INLINE int issue_held(Chip *chip, Model *model, Core *core, Context *context, Op *op, i64 now)
@@ -84,7 +83,8 @@ INLINE int issue_held(Chip *chip, Model *model, Core *core, Context *context, Op
         core->counts.halted++;
     } else {
         context->last_issue = now;
-        *(op->demand == FOR_IDLING ? &core->counts.idle_issues : &core->counts.issues) += 1;
+        core->counts.idle_issues += op->demand == FOR_IDLING;
+        core->counts.issues += op->demand != FOR_IDLING;
     }
     context->is_holding = 0;
     ((Clock *)thread->clock)->of_2016.now = now;
@@ -145,7 +145,24 @@ static u32 first_core(const Model *model)
     return first;
 }
 
-INLINE int take_turn(Chip *chip, Model *model, Core *core)
+INLINE void look_ahead(const Chip *chip, const Context *context)
+{
+    const Op *op = (Op *)chip->ops + context->thread.pc;
+    const Clock *clock = context->thread.clock;
+    const Word *r = context->thread.registers;
+    __builtin_prefetch(clock);
+    __builtin_prefetch(&clock->of_2016.now);
+    __builtin_prefetch(&clock->of_2016.ready[op->first_wait]);
+    __builtin_prefetch(&clock->of_2016.ready[op->second_wait]);
+    __builtin_prefetch(&clock->of_2016.ready[op->dest]);
+    __builtin_prefetch(&clock->writers[op->dest]);
+    __builtin_prefetch(&r[STACK_POINTER]);
+    __builtin_prefetch(&r[op->first_wait]);
+    __builtin_prefetch(&r[op->second_wait]);
+    __builtin_prefetch(&r[op->dest]);
+}
+
+INLINE int take_turn(Chip *chip, Model *model, Core *core, const Context *next_core)
 {
     const i64 now = model->now;
     const u32 count = model->processors;
@@ -158,6 +175,8 @@ INLINE int take_turn(Chip *chip, Model *model, Core *core)
     for (u32 attempts = model->attempts; attempts < count; attempts++) {
         u32 place = contexts->first + attempts;
         Context *context = &contexts[place < count ? place : place - count];
+        if (next_core)
+            look_ahead(chip, &next_core[attempts]);
         int stop = attempt(chip, model, core, context, now);
         if (RARELY(stop)) {
             model->current = context->thread.number;
@@ -183,14 +202,21 @@ INLINE int take_turn(Chip *chip, Model *model, Core *core)
     return SPENT;
 }
 
+INLINE Core *core_in_turn(const Model *model, u32 turn)
+{
+    u32 number = model->first_core + turn;
+    return (Core *)model->cores + (number < model->core_count ? number : number - model->core_count);
+}
+
 int advance(Chip *restrict chip, Model *restrict model, i64 end)
 {
     const u32 count = model->core_count;
+    const int is_large = chip->thread_count > THREADS_THAT_FIT;
     while (model->now < end && model->halted_cores < count) {
         for (; model->turns < count; model->turns++) {
-            u32 number = model->first_core + model->turns;
-            Core *core = (Core *)model->cores + (number < count ? number : number - count);
-            int stop = core->counts.end ? SPENT : take_turn(chip, model, core);
+            Core *core = core_in_turn(model, model->turns);
+            const Context *next_core = is_large ? threads_in(model, core_in_turn(model, model->turns + 1), model->now) : 0;
+            int stop = core->counts.end ? SPENT : take_turn(chip, model, core, next_core);
             if (stop)
                 return stop;
         }

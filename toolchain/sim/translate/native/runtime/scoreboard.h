@@ -150,6 +150,15 @@ void add_atomically(Clock *clock, u32 address)
 /* The same, compiled once more for each common case. */
 INLINE int time_op_quickly(Clock *clock, Op *op, u32 at)
 {
+    if (!KEEPS_2014(clock) && !RARELY(op->quirks & (READS_INDIRECTLY | WRITES_INDIRECTLY | HAS_LISTS))) {
+        if (op->quirks & LOADS)
+            return issue(clock, 0, op, LOADS, at);
+        issue(clock, 0, op, 0, at);
+        clock->of_2016.ready[NOWHERE] = 0;
+        return 0;
+    }
+    if (IS_SHARED)
+        return time_op(clock, op, at);
     if (!op->quirks)
         return issue_on_both(clock, op, 0, at);
     if (op->quirks == HAS_NO_RESULT)

@@ -44,7 +44,7 @@ int run(Chip *restrict chip, Thread *restrict thread)
         goto finish;
 
     delayed_branch:
-        if (RARELY(branch != NONE || (taken && target >= chip->code_size) || LOG_IS_FULL))
+        if (RARELY(branch != NONE || taken & (target >= chip->code_size) || LOG_IS_FULL))
             goto unusual;
         if (op->transfer == CALL)
             r[op->a].u = next_pc;
@@ -55,7 +55,7 @@ int run(Chip *restrict chip, Thread *restrict thread)
         goto finish;
 
     branch:
-        if (RARELY(branch != NONE || (taken && target >= chip->code_size)))
+        if (RARELY(branch != NONE || taken & (target >= chip->code_size)))
             goto unusual;
         if (taken)
             new_pc = target, new_next_pc = target + 1;
@@ -72,7 +72,7 @@ int run(Chip *restrict chip, Thread *restrict thread)
         op->runs++;
         chip->steps++;
 #endif
-        if (branch != NONE && ops[branch].transfer)
+        if (IS_SHARED ? ops[branch < chip->code_size ? branch : chip->code_size].transfer : branch != NONE && ops[branch].transfer)
             log_transfer(chip, thread, ops[branch].transfer, branch, new_pc, IS_TIMED ? clock->of_2016.now : 0);
         pc = new_pc, next_pc = new_next_pc, branch = new_branch;
         left--;
