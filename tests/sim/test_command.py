@@ -101,7 +101,7 @@ def test_the_flags_of_simtrax_s_scripts_are_accepted(sim):
         ("--trace-thread 1", "no thread 1"),
         ("--load-mem-file", "memory.mem"),
         ("--load-mem-file --mem-file dump --model a.obj", "--model cannot change"),
-        ("--cache-snoop --cycles", "--cache-snoop, whose timing is not modelled"),
+        ("--cache-snoop --cycles --num-TMs 2", "--cache-snoop, whose timing is not modelled"),
         ("--config-file missing", "missing"),
         ("--config-file prog", "prog:1"),
         ("--model prog", "not a text file"),

@@ -15,7 +15,8 @@ from tests.harness.simtrax import CONFIGS, find_simtrax
 RECORDED = ROOT / "tests" / "sim" / "random_chips.json"
 RECORDED_SEEDS = 16
 _NEED_TABLES = ("area_mm2.l1", "area_mm2.l2", "area_mm2.icaches", "area_mm2.total", "watts")
-_CONFIGS = (*sorted(CONFIGS.glob("*.config")), ROOT / "tests" / "sim" / "probes_many" / "narrow.config")
+_CONFIGS = [CONFIGS / f"{name}.config" for name in ("tm32", "single", "slow")]
+_NARROW = ROOT / "tests" / "sim" / "probes_many" / "narrow.config"  # it has bandwidth for two L2s
 
 
 def machine_shapes(count):
@@ -28,11 +29,11 @@ def machine_shapes(count):
             "--num-thread-procs": (32, 16, 8, 5, 2, 1),
             "--num-icaches": (2, 1, 4),
             "--num-icache-banks": (16, 1, 4),
-            "--config-file": _CONFIGS[::-1],
         }
-        yield [
-            word for flag, each in choices.items() for word in (flag, rng.choice(each) if number else each[0])
-        ]
+        shape = {flag: rng.choice(each) if number else each[0] for flag, each in choices.items()}
+        configs = [*_CONFIGS, _NARROW] if shape["--num-l2s"] <= 2 else _CONFIGS
+        shape["--config-file"] = configs[number % len(configs)]
+        yield [word for pair in shape.items() for word in pair]
 
 
 class Checker:

@@ -12,14 +12,14 @@ from toolchain.sim.core.interpreter import Step
 from toolchain.sim.core.traps import Checks
 from toolchain.sim.report.profile import Profile, Profiler
 from toolchain.sim.settings import Settings
-from toolchain.sim.timing.lockstep import Lockstep, Model
-from toolchain.sim.timing.memory import words_a_cycle
 from toolchain.sim.timing.turns import Engine, RoundRobin
 from toolchain.sim.translate.python.engine import PythonEngine
 from toolchain.support.diagnostics import Diagnostic, ToolError
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
+
+    from toolchain.sim.timing.lockstep import Lockstep, Model
 
 EngineMaker = Callable[[Chip, Settings, Mapping[int, Step]], Engine]
 
@@ -91,8 +91,7 @@ class Simulation:
         chip.timing.is_profiled = settings.profile
         self._scheduler: Lockstep | RoundRobin
         if _needs_lockstep(chip, settings):
-            model = _model(chip, settings, watchers)
-            self._scheduler = Lockstep(chip, model, settings.max_instructions, settings.stop_cycle)
+            self._scheduler = _lockstep(chip, settings, watchers)
         else:
             engine = (make_engine or _engine)(chip, settings, watchers)
             self._scheduler = RoundRobin(chip, engine, settings.max_instructions)
@@ -114,7 +113,7 @@ class Simulation:
     def outcome(self) -> Outcome:
         """The status is that of the first thread whose own is not 0."""
         chip, settings, scheduler, statistics = self.chip, self.settings, self._scheduler, None
-        if isinstance(scheduler, Lockstep):
+        if not isinstance(scheduler, RoundRobin):
             from toolchain.sim.report.prices import Prices
             from toolchain.sim.report.statistics import gather
 
@@ -159,20 +158,25 @@ def _needs_lockstep(chip: Chip, settings: Settings) -> bool:
     if not settings.counts_cycles:
         return False
     config = chip.timing.config
-    has_bandwidth = words_a_cycle(config, settings.l2s) >= 1 << config.l2.line_shift
+    has_bandwidth = config.words_a_cycle(settings.l2s) >= 1 << config.l2.line_shift
     has_units = all(unit.count for unit in chip.machine.units.values())
     is_alone = len(chip.threads) == 1 and has_bandwidth and has_units
     return not is_alone or settings.statistics or bool(settings.stop_cycle)
 
 
-def _model(chip: Chip, settings: Settings, watchers: Mapping[int, Step]) -> Model:
+def _lockstep(chip: Chip, settings: Settings, watchers: Mapping[int, Step]) -> "Lockstep":
+    from toolchain.sim.timing.lockstep import Lockstep
+
+    model: Model
     if settings.native and not chip.must_interpret:
         from toolchain.sim.translate.native.cores import NativeCores
 
-        return NativeCores(chip, watchers)
-    from toolchain.sim.timing.cores import Cores
+        model = NativeCores(chip, watchers)
+    else:
+        from toolchain.sim.timing.cores import Cores
 
-    return Cores(chip, watchers)
+        model = Cores(chip, watchers)
+    return Lockstep(chip, model, settings.max_instructions, settings.stop_cycle)
 
 
 def _engine(chip: Chip, settings: Settings, watchers: Mapping[int, Step]) -> Engine:

@@ -20,8 +20,8 @@ _PLAIN_LINES = ("FPADD", "FPMIN", "FPCMP", "INTADD", "FPMUL", "INTMUL", "CONV", 
 _UNIT_LINES: dict[str, tuple[str, ...]] = {
     **{name: (name,) for name in _PLAIN_LINES},
     **dict.fromkeys(("FPINV", "FPINVSQRT"), ("FPINV", "FPSQRT")),
-    **dict.fromkeys(("SPHERE", "TRITEST", "BOXTEST", "STREAM"), ()),  # no instruction of ours uses these
 }
+_UNMODELLED = ("SPHERE", "TRITEST", "BOXTEST", "STREAM")
 
 # The names of each line's figures; a unit's with their limits.
 _UNIT_COLUMNS = {"latency": MAX_LATENCY, "count": MAX_COUNT, "area": MAX_PRICE, "energy": MAX_PRICE}
@@ -63,6 +63,11 @@ class Config:
     prices: Mapping[str, Price] = field(factory=dict)  # by unit or cache, where its line gives one
     # By unit, the figures that count before even a machine file's.
     overrides: Mapping[str, Mapping[str, Any]] = field(factory=dict)
+    unmodelled: tuple[str, ...] = ()  # the lines for units that no instruction of ours uses
+
+    def words_a_cycle(self, l2s: int) -> int:
+        """Each L2's share of main memory's bandwidth."""
+        return self.memory_bandwidth // l2s // 4
 
 
 def read_config(path: str, units: Collection[str] = ()) -> Config:
@@ -72,11 +77,15 @@ def read_config(path: str, units: Collection[str] = ()) -> Config:
 def parse_config(text: str, path: str, units: Collection[str] = ()) -> Config:
     """What the text leaves out keeps its usual value. It may also name `units`, from a machine file."""
     config = Config()
+    described: set[str] = set()
     for number, line in enumerate(text.split("\n"), 1):
         if fields := line.partition("#")[0].split():
             try:
                 is_new_unit = fields[0] in units and fields[0] not in USUAL_UNITS
-                config = (_with_new_unit if is_new_unit else _with_line)(config, fields[0], fields[1:])
+                changed = (_with_new_unit if is_new_unit else _with_line)(config, fields[0], fields[1:])
+                names = _UNIT_LINES.get(fields[0], ())
+                config = _with_both(config, changed, names) if described.intersection(names) else changed
+                described.update(names)
             except ValueError as error:
                 raise ToolError(str(error), Position(path, number)) from None
     return config
@@ -85,7 +94,7 @@ def parse_config(text: str, path: str, units: Collection[str] = ()) -> Config:
 def with_figure(config: Config, key: str, value: float, units: Collection[str] = ()) -> Config:
     """Change one figure, such as `FPMUL.count` or `L1.words`. `units` are those of a machine file."""
     name, _, column = key.partition(".")
-    names = [*_COLUMNS, *(each for each, described in _UNIT_LINES.items() if described), *units]
+    names = [*_COLUMNS, *_UNIT_LINES, *units]
     if name not in names:
         raise ToolError(f"'{key[:80]}' is no figure of the configuration{did_you_mean(name, names)}")
     columns = _COLUMNS.get(name, _UNIT_COLUMNS)
@@ -136,7 +145,20 @@ def _with_new_unit(config: Config, name: str, fields: list[str]) -> Config:
     return _overridden(config, name, {"latency": latency, "count": count, **(asdict(price) if price else {})})
 
 
+def _with_both(first: Config, second: Config, names: tuple[str, ...]) -> Config:
+    """simtrax builds the units of every line, even if an earlier one has the same name."""
+    name = names[0]
+    old, new = first.units[name], second.units[name]
+    if old.latency != new.latency or first.prices != second.prices:
+        raise ValueError(
+            f"an earlier line gives {name} other figures, and two kinds of one unit are not modelled"
+        )
+    return _with_units(second, names, new.latency, old.count + new.count)
+
+
 def _with_line(config: Config, name: str, fields: list[str]) -> Config:
+    if name in _UNMODELLED:
+        return evolve(config, unmodelled=(*config.unmodelled, name))
     if name in _UNIT_LINES:
         latency, count = _numbers(name, [*fields, "1"] if len(fields) == 1 else fields, "latency", "count")
         config = _with_price(config, _UNIT_LINES[name], fields[2:])

@@ -150,7 +150,7 @@ def settings(options: argparse.Namespace, units: Collection[str]) -> Settings:
         ),
     )
     chosen.check()
-    if chosen.counts_cycles and options.unmodelled:
+    if chosen.counts_cycles and chosen.all_threads > 1 and options.unmodelled:
         raise ToolError(f"cycles cannot be counted with {options.unmodelled}, whose timing is not modelled")
     if options.stats or (options.stats_json and chosen.counts_cycles):
         chosen = chosen._replace(

@@ -28,8 +28,7 @@ def prepare(command: str, options: argparse.Namespace) -> Job:
     """Read the inputs, and refuse outputs that could not be written."""
     image = read_image(read_bytes(options.image), options.image) if options.image else None
     settings = flags.settings(options, image.machine.units if image else ())
-    if options.ignored:
-        ignored = ", ".join(dict.fromkeys(options.ignored))
+    if ignored := ", ".join(dict.fromkeys((*options.ignored, *settings.config.unmodelled))):
         note(command, f"ignoring {ignored}: that part of simtrax is not modelled")
     if options.mem_file and not (options.load_mem_file or options.write_mem_file):
         note(command, f"ignoring {options.mem_file}: there is no --load-mem-file or --write-mem-file")

@@ -10,11 +10,6 @@ from toolchain.target.config import CacheConfig, Config
 MAX_BACKLOG = 256  # words
 
 
-def words_a_cycle(config: Config, l2s: int) -> int:
-    """Each L2's share of main memory's bandwidth."""
-    return config.memory_bandwidth // l2s // 4
-
-
 class _Cache:
     def __init__(self, config: CacheConfig, lag: int) -> None:
         self.counts = CacheCounts()
@@ -41,7 +36,7 @@ class L2(_Cache):
     def __init__(self, config: Config, l2s: int) -> None:
         super().__init__(config.l2, L2_LAG)
         self.miss_latency = config.l2.latency + config.memory_latency
-        self._drain = words_a_cycle(config, l2s)
+        self._drain = config.words_a_cycle(l2s)
         self._backlog = 0
         self._drained_until = 0
 

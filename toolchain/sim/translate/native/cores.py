@@ -11,7 +11,6 @@ from toolchain.sim.core.interpreter import Step
 from toolchain.sim.core.traps import past_limit
 from toolchain.sim.timing.counts import CacheCounts, CoreCounts, Counts
 from toolchain.sim.timing.lockstep import JUDGED_FOR_2014
-from toolchain.sim.timing.memory import words_a_cycle
 from toolchain.sim.translate.native import state
 from toolchain.sim.translate.native.bridge import Bridge
 from toolchain.sim.translate.native.clock import NativeClock, new_tags
@@ -126,7 +125,7 @@ class NativeCores:
             bank_count=cache.banks,
             copies_reads=cache.copies_reads,
             miss_latency=cache.latency + config.memory_latency,
-            drain=min(words_a_cycle(config, self._chip.shape.l2s), 1 << 16),
+            drain=min(config.words_a_cycle(self._chip.shape.l2s), 1 << 16),
         )
 
 
