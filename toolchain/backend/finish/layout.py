@@ -5,9 +5,8 @@ A taken branch costs nothing here, so all that layout can save is jumps, and one
 
 from itertools import zip_longest
 
-from toolchain.backend.convention import SCRATCH
 from toolchain.backend.finish import branches
-from toolchain.backend.mir.code import MBlock, MFunction, MInst
+from toolchain.backend.mir.code import UNDEFINED, MBlock, MFunction, MInst
 from toolchain.backend.mir.pseudo import ASM, JUMP, TABLE
 
 _SLOT_WASTE = 0.25  # the cycles that a delay slot wastes, on average
@@ -79,9 +78,10 @@ def invert_tests(function: MFunction) -> bool:
     for block, after in _with_next(function):
         end = block.end
         if end.op.inverse_test and not block.slot and _had_better_invert(block, after):
+            # By now a delay slot may have made even a scratch register live here. This one never is.
             test = machine.instructions[end.op.inverse_test]
-            block.insts.append(MInst(test, SCRATCH[:1], end.uses[::-1], position=end.position))
-            end.op, end.uses = machine.roles.branch_if_true, SCRATCH[:1]
+            block.insts.append(MInst(test, (UNDEFINED,), end.uses[::-1], position=end.position))
+            end.op, end.uses = machine.roles.branch_if_true, (UNDEFINED,)
             _swap_targets(block)
             changed = True
     return changed
