@@ -5,8 +5,10 @@ function is specialised only on what it hands on to itself unchanged.
 """
 
 from collections import Counter
+from collections.abc import Callable
+from functools import cache
 
-from toolchain.analysis.calls import calls_in, calls_returns_twice, has_must_tail, matches
+from toolchain.analysis.calls import CallGraph, calls_in, calls_returns_twice, has_must_tail, matches
 from toolchain.analysis.costs import code_size
 from toolchain.analysis.flow import flow_of
 from toolchain.analysis.patterns import callee_of
@@ -29,7 +31,7 @@ _Bindings = tuple[tuple[int, Value], ...]  # the arguments to build in, by numbe
 def run(module: Module) -> bool:
     if not module.options.may_grow:
         return False
-    specialiser = _Specialiser()
+    specialiser = _Specialiser(cache(lambda: CallGraph(module)))
     callers = module.functions
     for caller in callers:
         for call in calls_in(caller):
@@ -39,7 +41,8 @@ def run(module: Module) -> bool:
 
 
 class _Specialiser:
-    def __init__(self) -> None:
+    def __init__(self, graph: Callable[[], CallGraph]) -> None:
+        self._graph = graph
         self.copies: dict[tuple[Function, _Bindings], Function] = {}
         self._counts: Counter[Function] = Counter()
         self._budget = _GROWTH
@@ -70,6 +73,9 @@ class _Specialiser:
 
     def _can_afford(self, callee: Function) -> bool:
         size, calls = code_size(callee.blocks), calls_in(callee)
+        graph = self._graph()
+        if len(graph.sites.get(callee, ())) == 1 and graph.is_private(callee):
+            size = 0  # the copy takes its place
         if size > min(_LARGEST, self._budget) or self._counts[callee] >= _MOST_COPIES:
             return False
         if calls_returns_twice(calls) or has_must_tail(calls) or not _is_copyable(callee):
