@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint libs bench record-cycles conformance fuzz check-engines check-timing check-threads check-runtime check-maths clean
+.PHONY: demo test lint libs bench record-cycles conformance fuzz check-engines check-timing check-threads check-vectors check-runtime check-maths clean
 
 demo: $(VENV)/.product
 	$(MAKE) -C examples/raytracer CC=trax-cc
@@ -53,6 +53,10 @@ check-timing: $(VENV)/.development
 # ARGS="--count 50 --simtrax" also runs them on the real simulator.
 check-threads: $(VENV)/.development
 	"$(BIN)/python" -m tests.tools.threads $(ARGS)
+
+# Holds -march=trax2016 to g++. ARGS=simd tries loops in place of vectors.
+check-vectors: $(VENV)/.development
+	"$(BIN)/python" -m tests.tools.vectors $(ARGS)
 
 check-runtime: $(VENV)/.development
 	"$(BIN)/python" -m tests.tools.check_runtime $(ARGS)

@@ -10,6 +10,7 @@ from tests.harness.commands import ROOT
 FRONT_END = ["frontend.preprocess", "frontend.parse", "frontend.sema", "frontend.irgen"]
 STAGES = {
     "backend.isel.inline_assembly": ["backend", "ir", "assembler"],  # which reads the text for it
+    "opt.simd.costs": ["opt", "ir", "analysis", "legalize.lane_table"],  # which says what goes lane by lane
     "support": [],
     "target": [],
     "ir": [],

@@ -49,7 +49,7 @@ def test_a_private_function_takes_and_gives_whole_vectors(tmp_path):
         static __attribute__((noinline)) pair turn(pair p, v4f32 s) { return (pair){p.y * s, p.x / s}; }
         void f(pair *p, v4f32 *s) { p[1] = turn(turn(p[0], s[0]), s[1]); }"""
     found = mnemonics(source, tmp_path)
-    assert "fdiv_w" in found and "insert_w" not in found
+    assert found[: found.index("rtsd")] == ["fdiv_w", "fmul_w"]
 
 
 @pytest.mark.parametrize("machine", ["trax", "trax2016"])

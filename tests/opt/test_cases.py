@@ -17,7 +17,7 @@ def test_case(path):
 def test_every_pass_has_a_case():
     lines = (re.search(r"^; passes: (.*)", path.read_text(), re.MULTILINE)[1] for path in CASES.glob("*.tir"))
     tested = {name for line in lines for name in line.split(", ")}
-    assert tested | {"bind-instructions"} == set(PASSES)  # that one needs a machine file
+    assert tested | {"bind-instructions", "vectorise"} == set(PASSES)  # these have tests of their own
 
 
 def test_the_schedule_keeps_its_rules():

@@ -1,21 +1,26 @@
 """Compares random vector programs under -march=trax2016 with gcc, on trax-sim and on simtrax 2016.
 
-python -m tests.tools.vectors [FIRST [COUNT]]
+python -m tests.tools.vectors [vectors | simd [FIRST [COUNT]]]
+
+`simd` tries loops under `#pragma omp simd`, and widens even those that do not pay.
 """
 
 import sys
 
+from tests.harness import random_simd, random_vectors
 from tests.harness.machine_code import values
 from tests.harness.programs import build, run_image
-from tests.harness.random_vectors import printed_with_gcc, source_of
+from tests.harness.random_vectors import printed_with_gcc
 from tests.harness.simtrax import find_simtrax, run_simtrax
+from toolchain.opt.simd import costs
 
+_GENERATORS = {"vectors": random_vectors, "simd": random_simd}
 _IN_A_FILE = 5
 _FLAGS = ("-O2", "-O2 -mnum-regs=36", "-O1", "-O2", "-O0", "-Os -mnum-regs=64", "-O3")
 
 
-def disagreements(numbers, flags, verify=False):
-    source = source_of(numbers)
+def disagreements(numbers, flags, verify=False, kind="vectors"):
+    source = _GENERATORS[kind].source_of(numbers)
     expected = printed_with_gcc(source)
     image = build(
         {"test.c": source}, "-march=trax2016", "-Wl,--local-size=32768", *flags.split(), verify=verify
@@ -31,12 +36,13 @@ def disagreements(numbers, flags, verify=False):
     ]
 
 
-def main(first=0, count=1000):
+def main(kind="vectors", first=0, count=1000):
+    costs.check = lambda divergence: None
     failures = 0
     for start in range(first, first + count, _IN_A_FILE):
         flags = _FLAGS[start // _IN_A_FILE % len(_FLAGS)]
         try:
-            wrong = disagreements(range(start, start + _IN_A_FILE), flags)
+            wrong = disagreements(range(start, start + _IN_A_FILE), flags, kind=kind)
         except AssertionError as error:
             wrong = [f"{start} and on, with {flags}: {str(error)[-400:]}"]
         failures += len(wrong)
@@ -46,4 +52,4 @@ def main(first=0, count=1000):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(*sys.argv[1:2], *map(int, sys.argv[2:])))

@@ -65,6 +65,14 @@ def _find_moves(function: Function) -> bool:
     return conditional_moves.run(function)
 
 
+def _test_lanes(function: Function) -> bool:
+    if not (function.machine.lanes and _optimising(function.module.options) and has_vectors(function)):
+        return False
+    from toolchain.backend.lower import lane_tests
+
+    return lane_tests.run(function)
+
+
 def _place_vectors(function: Function) -> bool:
     if not (function.machine.lanes and has_vectors(function)):
         return False
@@ -111,6 +119,7 @@ LOWERING = (
         "find-moves", _find_moves, "choose by conditional moves, where they beat a branch", ("lower-selects",)
     ),
     Pass("split-conditions", conditions.run, "branch on each term of a merged test", ("lower-selects",)),
+    Pass("test-lanes", _test_lanes, "go round a loop on the first lane that is set"),
     Pass("place-vectors", _place_vectors, "build constant vectors outside loops", is_required=True),
     Pass(
         "name-globals",

@@ -14,12 +14,14 @@ from toolchain.frontend.options import Options
 from toolchain.frontend.preprocess.predefined import double_limits, machine_macros
 from toolchain.ir.module import Module
 from toolchain.llvm.hidden_maths import hide_maths, observes_errno, reveal_maths
+from toolchain.llvm.metadata import SIMD_LOOP
 from toolchain.llvm.reader import read_llvm
 from toolchain.llvm.target import TRIPLE
 from toolchain.support.diagnostics import Diagnostic, Severity, ToolError
 from toolchain.support.files import STANDARD_STREAM, decode_text, encode_text, source_line, source_lines
 from toolchain.support.reporter import Reporter
 from toolchain.support.source import Position
+from toolchain.target.machine import machine_for
 
 # TRaX borrows only the sizes and the calling convention, so no header may take it for a MIPS.
 _MIPS_MACROS = """
@@ -77,7 +79,8 @@ def compile_cxx(path: str, options: Options, reporter: Reporter) -> tuple[Module
     else:
         text, headers = _run(path, options, reporter, with_errno)
     text = _without_heading(text)
-    if options.level != "0":
+    has_simd_loops = machine_for(options.features).lanes and SIMD_LOOP in text  # which clang would reshape
+    if options.level != "0" and not has_simd_loops:
         text = _optimised(text, path, options, reporter)
     try:
         module = read_llvm(text, path)
@@ -160,6 +163,8 @@ def _headers_present_or_not(path: str, options: Options, reporter: Reporter) -> 
 
 def _run(path: str, options: Options, reporter: Reporter, task: Sequence[str]) -> tuple[str, dict[str, bool]]:
     words = [*TARGET_FLAGS, *_LANGUAGE, *_MESSAGES, *task, *_flags(options), *_search_path(options, reporter)]
+    if options.level != "0" and machine_for(options.features).lanes:
+        words.append("-fopenmp-simd")
     with tempfile.NamedTemporaryFile() as listing:  # unlike -H, this has what -include brings in
         words += _past_the_driver("-sys-header-deps", "-header-include-file", listing.name)
         text = _clang([*words, _as_path(path)], path, reporter)

@@ -14,6 +14,7 @@ from toolchain.driver.request import Request
 from toolchain.driver.sources import Source, preprocessed, translate
 from toolchain.driver.stages import as_stopped, to_assembly
 from toolchain.ir.module import Module
+from toolchain.ir.remarks import Remark
 from toolchain.objects.object_file import ObjectFile
 from toolchain.support.diagnostics import Diagnostic
 from toolchain.support.files import encode_text, protect
@@ -111,7 +112,9 @@ class Compilation:
             self._add_output(print_module(module))
             return None
         self._announce(f"optimise at -O{module.options.opt_level}")
+        earlier = len(runner.remarks)
         pipelines.optimise(module, runner)
+        self._warn_of_scalar_loops(runner.remarks[earlier:])
         if request.stop == "pass":
             self._add_output(as_stopped(module, runner))
             return None
@@ -130,6 +133,14 @@ class Compilation:
             if request.stop == "image":
                 self._add_output(compiled, ".o")
         return self._deliver(compiled)
+
+    def _warn_of_scalar_loops(self, remarks: Sequence[Remark]) -> None:
+        reporter = Reporter(self._request.warnings)
+        for topic, position, is_done, text in remarks:
+            if topic == "vec" and not is_done:
+                reporter.late_warning(position, "openmp-simd", text)
+        reporter.stop_if_errors()
+        self._observer.report(reporter.diagnostics)
 
     def _assemble(self, assembly: str, module: Module) -> ObjectFile:
         from toolchain.assembler.assemble import assemble_compiled

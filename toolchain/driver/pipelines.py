@@ -75,6 +75,8 @@ def _optimise(module: Module, runner: Runner) -> None:
     runner.run(passes.GLOBALS, module)
     _inline_bottom_up(module, runner)
     _drop_unused(module, runner)
+    if module.machine.lanes:
+        _vectorise(module, runner)
     if module.options.lto:
         return  # loops are shaped once, when the calls in them have been inlined
     originals = set(module.functions)
@@ -117,6 +119,15 @@ def _inline_bottom_up(module: Module, runner: Runner, done: Container[Function] 
     for function in inliner.graph.bottom_up:
         if function not in done:
             schedule.run_steps(steps if _is_optimisable(function) else [inline], function, runner.run_on)
+
+
+def _vectorise(module: Module, runner: Runner) -> None:
+    marked = [each for each in module.functions if any(block.terminator.hints.simd for block in each.blocks)]
+    if marked:
+        runner.run(passes.PURITY, module)
+        for function in filter(_is_optimisable, marked):
+            runner.run_on(passes.VECTORISE, function)
+        runner.run(passes.PRUNE, module)
 
 
 def _drop_unused(module: Module, runner: Runner) -> None:

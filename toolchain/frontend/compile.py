@@ -6,11 +6,13 @@ from toolchain.frontend.parse.parser import parse
 from toolchain.frontend.preprocess.preprocessor import Preprocessed, preprocess
 from toolchain.frontend.sema.checker import check, supports
 from toolchain.frontend.unroll_pragmas import unroll_counts
+from toolchain.ir.code import BranchHints
 from toolchain.ir.module import Module
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.recursion import deep_recursion
 from toolchain.support.reporter import Reporter
 from toolchain.support.tokens import Token
+from toolchain.target.machine import machine_for
 
 # No tree is deeper than it has tokens, and each level takes a few calls.
 _FRAMES_PER_TOKEN = 12
@@ -31,8 +33,19 @@ def preprocess_c(text: str, name: str, options: Options, reporter: Reporter) -> 
 def compile_tokens(tokens: list[Token], name: str, options: Options, reporter: Reporter) -> Module:
     with deep_recursion(_FRAMES_PER_TOKEN * len(tokens)):
         pragmas = [token for token in tokens if token.kind == "pragma"]
-        counts = unroll_counts(tokens, reporter) if pragmas else {}
-        unit = check(parse(tokens, options, reporter), pragmas, counts, options, reporter)
+        hints = _loop_hints(tokens, options, reporter) if pragmas else {}
+        unit = check(parse(tokens, options, reporter), pragmas, hints, options, reporter)
         module = generate(unit, name, options, reporter)
     reporter.stop_if_errors()
     return module
+
+
+def _loop_hints(tokens: list[Token], options: Options, reporter: Reporter) -> dict[Token, BranchHints]:
+    """What pragmas ask for, by the keyword that starts each loop."""
+    hints = {keyword: BranchHints(unroll=count) for keyword, count in unroll_counts(tokens, reporter).items()}
+    if machine_for(options.features).lanes:
+        from toolchain.frontend.simd_pragmas import simd_loops
+
+        for keyword, simd in simd_loops(tokens, options.level != "0", reporter).items():
+            hints[keyword] = hints.get(keyword, BranchHints())._replace(simd=simd)
+    return hints

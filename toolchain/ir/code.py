@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
 from attrs import define, field
 
@@ -39,9 +39,14 @@ class Assembly(NamedTuple):
     is_volatile: bool = False
 
 
+# What `#pragma omp simd` allows: with "reduction", floats may be joined in another order.
+Simd = Literal["exact", "reduction"]
+
+
 class BranchHints(NamedTuple):
     likely: bool | None = None  # the value that the condition is expected to have
     unroll: int | None = None  # how many times to unroll the loop that it leaves; 0 once that is done
+    simd: Simd | None = None  # the trips of the loop that it leaves may run side by side
 
 
 LONGEST_UNROLL = 65534  # which asks for all the trips, if they can be counted

@@ -134,11 +134,12 @@ class Printer:
             case ops.PTRADD if inst.bounds:
                 return f"{', '.join(args)} [{inst.bounds[0]}, {inst.bounds[1]}]"
             case ops.BRANCH:
-                likely, unroll = inst.hints
+                likely, unroll, simd = inst.hints
                 hints = {
                     "likely": likely is True,
                     "unlikely": likely is False,
                     f"unroll {unroll}": unroll is not None,
+                    f"simd {simd}": simd is not None,
                 }
                 return ", ".join(args + blocks) + "".join(f" [{hint}]" for hint in _those_set(hints))
         return ", ".join(args + blocks) + (" [volatile]" if inst.is_volatile else "")

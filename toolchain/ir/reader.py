@@ -383,6 +383,10 @@ def _branch_hints(line: Scanner) -> BranchHints:
     while line.accept("["):
         if line.accept("unroll"):
             hints = hints._replace(unroll=max(line.number(), 0))
+        elif line.accept("simd"):
+            if line.next not in ("exact", "reduction"):
+                line.expected("'exact' or 'reduction'")
+            hints = hints._replace(simd="exact" if line.take() == "exact" else "reduction")
         elif line.next in ("likely", "unlikely"):
             hints = hints._replace(likely=line.take() == "likely")
         else:

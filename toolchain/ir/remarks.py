@@ -7,7 +7,7 @@ from toolchain.support.source import Position
 
 
 class Remark(NamedTuple):
-    topic: Literal["inline", "loop"]
+    topic: Literal["inline", "loop", "vec"]
     position: Position | None
     is_done: bool  # or else it was missed
     text: str

@@ -94,6 +94,11 @@ class _LaneSplitter(VectorSplitter):
         word = scalar_from(build, source_of(Lane(register, number % LANES)), lane_of(register.type))
         return build.compare(ops.NE, word, i32(0)) if type_ is I1 else build.cast(ops.TRUNC, word, type_)
 
+    def define(self, value: Local, parts: Parts) -> None:
+        if value in self.unpacked and value.type is MASK and isinstance(parts[0], Inst):
+            self.unpacked[parts[0]] = self.unpacked[value]  # its users will see that in its place
+        super().define(value, parts)
+
     def pieces(self, value: Value) -> Parts:
         return self.lanes(value) if fits_registers(value.type) else super().pieces(value)
 

@@ -155,7 +155,14 @@ class BodyReader:
     def _branch(self) -> None:
         scanner = self._scanner
         if scanner.token == "label":
-            self.build.jump(self._target())
+            loop = self._metadata.attached("!llvm.loop", scanner.index)
+            (header,) = self.build.jump(self._target()).blocks
+            if (
+                self._metadata.is_simd_loop(loop)
+                and header.is_terminated
+                and header.terminator.op is ops.BRANCH
+            ):
+                header.terminator.hints = header.terminator.hints._replace(simd="exact")
             return
         likely = self._metadata.likely_way(self._metadata.attached("!prof", scanner.index))
         condition = self._operands.typed_scalar()

@@ -1,4 +1,4 @@
-"""What we take from metadata: source positions, which way a branch is likely to go, and nodes for -g."""
+"""What we take from metadata: source positions, hints on branches and loops, and nodes for -g."""
 
 import re
 from itertools import pairwise
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from toolchain.llvm.scanner import Scanner, text_of
 from toolchain.support.source import Position
 
+SIMD_LOOP = '!"llvm.loop.parallel_accesses"'  # what `#pragma omp simd` leaves
 _LIKELY_RATIO = 20
 
 
@@ -85,6 +86,9 @@ class Metadata:
         ):
             return None
         return weights[0] > weights[1]
+
+    def is_simd_loop(self, node: str) -> bool:
+        return any(SIMD_LOOP in self._words(part) for part in self._words(node))
 
     def _file(self, scope: str) -> str:
         if scope not in self._files:

@@ -100,6 +100,7 @@ IF_CONVERT = _on_functions("if-convert", "turn branches into minima, maxima and 
 DIVIDE = _on_functions(
     "divide", "turn divisions into shifts and products, and share remainders' quotients", needs=_DIVISIONS
 )
+VECTORISE = _on_functions("vectorise", "run four trips of an `omp simd` loop at once", after="promote")
 ROTATE = _on_functions("rotate", "move a loop's test to its end")
 # In a rotated loop the first trip is sure to run, so what may trap can move.
 HOIST = _on_functions("hoist", "move invariant code out of loops", after="rotate")

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from attrs import define
 
 from toolchain.support.diagnostics import Diagnostic, Severity, ToolError
+from toolchain.support.files import source_line
 from toolchain.support.source import Position
 from toolchain.support.tokens import Source, Token
 from toolchain.support.warnings import WarningPolicy
@@ -62,6 +63,14 @@ class Reporter:
     def warning(self, token: Token, name: str, message: str, *notes: Diagnostic) -> None:
         """Valid but suspect code. `name` is the NAME of `-WNAME`, or empty if it has no flag."""
         self._warn(token, name, message, notes, breaks_standard=False)
+
+    def late_warning(self, position: Position | None, name: str, message: str) -> None:
+        """From a stage that has no tokens, and so follows the command line's policy alone."""
+        if severity := self.policy.severity(name, breaks_standard=False):
+            flag = f"-Werror={name}" if severity == "error" else f"-W{name}"
+            self.add(
+                Diagnostic(severity, f"{message} [{flag}]", position, position and source_line(position))
+            )
 
     def violation(self, token: Token, name: str, message: str, *notes: Diagnostic) -> None:
         """Invalid code that gcc only warns about: an error under `-pedantic-errors`."""

@@ -168,7 +168,8 @@ def tail_call_before(context: Context, ret: Inst) -> Inst | None:
         signature.words <= len(theirs.arguments)
         and (theirs is not STANDARD or signature.words <= reserved_for_us)
         and len(signature.results) <= min(len(ours.results), len(theirs.results))
-        and not conventions.clobbers(callee) & ours.preserved
+        and not (conventions.clobbers(callee) | mask_of(theirs.argument_registers(signature)))
+        & ours.preserved
         and all(_is_result(value, inst, index) for index, value in enumerate(ret.args))
     )
     given, wanted = (

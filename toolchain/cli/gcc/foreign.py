@@ -48,10 +48,11 @@ _SETTINGS = """
     fat-lto-objects finite-loops finite-math-only float-store fp-contract=* function-sections gcse*
     graphite* guess-branch-probability ident if-conversion* inline* ipa-* ira-* ivopts jump-tables
     keep-inline-functions lifetime-dse* loop-* lto-* math-errno max-errors=* merge-* message-length=*
-    modulo-sched* move-loop-* omit-frame-pointer optimize-* pch-* peel-loops peephole* permissive
-    pic pie plt predictive-commoning prefetch-loop-arrays random-seed=* reciprocal-math record-gcc-switches
-    rename-registers reorder-* rounding-math rtti sanitize-* sched* semantic-interposition show-column
-    shrink-wrap* signaling-nans signed-zeros slp-vectorize split-* stack-check stack-clash-protection
+    modulo-sched* move-loop-* omit-frame-pointer openmp-simd optimize-* pch-* peel-loops peephole*
+    permissive pic pie plt predictive-commoning prefetch-loop-arrays random-seed=* reciprocal-math
+    record-gcc-switches rename-registers reorder-* rounding-math rtti sanitize-* sched* semantic-interposition
+    show-column shrink-wrap* signaling-nans signed-zeros slp-vectorize split-* stack-check
+    stack-clash-protection
     stack-protector* strict-aliasing strict-enums strict-overflow strict-volatile-bitfields tabstop=*
     thread-jumps threadsafe-statics toplevel-reorder tracer trapping-math tree-* unit-at-a-time unroll-*
     unsafe-math-optimizations unswitch-loops unwind-tables use-linker-plugin var-tracking* vect-cost-model*

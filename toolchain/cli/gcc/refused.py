@@ -41,7 +41,7 @@ REFUSALS = (
     Refusal("-fno-dollars-in-identifiers", "-fdollars-in-identifiers", "'$' is always a letter"),
     Refusal("-fcheck-new", "", "use 'new (std::nothrow)' where a null pointer is expected"),
     Refusal("-fsplit-stack", "", "-Wl,--local-size=BYTES sets the room for the stack"),
-    Refusal("-fopenmp*", "", "every thread runs main; share out the work with atomicinc()"),
+    Refusal("-fopenmp -fopenmp=*", "", "every thread runs main; share out the work with atomicinc()"),
     Refusal("-fsanitize=*", "-fno-sanitize=all", _ON_THE_HOST),
     Refusal("--coverage -ftest-coverage", "", _ON_THE_HOST),
     Refusal("-fprofile-*", "", _PROFILER),

@@ -11,7 +11,7 @@ from toolchain.frontend.irgen.location import Location
 from toolchain.frontend.sema import typed
 from toolchain.frontend.sema.symbols import Variable
 from toolchain.ir import ops
-from toolchain.ir.code import Block
+from toolchain.ir.code import Block, BranchHints
 from toolchain.ir.types import PTR, VOID
 from toolchain.ir.values import const, i32
 
@@ -97,17 +97,17 @@ def _loop(frame: Frame, loop: typed.Loop) -> None:
         build.jump(top)
     else:
         branch(frame, loop.test, top, end)
-    if loop.unroll:
-        _mark_exits(end, loop.unroll)
+    if loop.hints:
+        _mark_exits(end, loop.hints)
     build.block = end
 
 
-def _mark_exits(end: Block, unroll: int) -> None:
+def _mark_exits(end: Block, hints: BranchHints) -> None:
     """The branches of a loop's test, and those that lead to a `break`."""
     for pred in end.preds:
         for block in pred.preds if pred.terminator.op is ops.JUMP else (pred,):
             if (test := block.terminator).op is ops.BRANCH:
-                test.hints = test.hints._replace(unroll=unroll)
+                test.hints = hints._replace(likely=test.likely)
 
 
 def _switch(frame: Frame, switch: typed.Switch) -> None:

@@ -72,6 +72,8 @@ class Pragmas:
                 self._policy_changes[passed_on] = self._policy
             case ["message", *_]:
                 self._reporter.add(note(place, f"#pragma message: {''.join(strings)}"))
+            case ["omp", "simd", *_]:
+                pass
             case [name, *_] if name not in _KNOWN:
                 self._reporter.warning(place, "unknown-pragmas", f"ignoring '#pragma {name}'")
         return [passed_on]

@@ -23,6 +23,7 @@ from toolchain.frontend.sema.expressions import expression
 from toolchain.frontend.sema.literals import plain_string
 from toolchain.frontend.sema.symbols import Typedef, Unit
 from toolchain.frontend.sema.types import VA_LIST, Qualified
+from toolchain.ir.code import BranchHints
 from toolchain.support.reporter import Reporter
 from toolchain.support.tokens import Token
 
@@ -42,13 +43,13 @@ class Checker(Context):
 def check(
     unit: Sequence[syntax.ExternalDeclaration],
     pragma_lines: list[Token],
-    unroll_counts: dict[Token, int],
+    loop_hints: dict[Token, BranchHints],
     options: Options,
     reporter: Reporter,
 ) -> Unit:
     """Raises the reporter's refusal if there are errors."""
     cx = Checker(options, reporter)
-    cx.unroll_counts = unroll_counts
+    cx.loop_hints = loop_hints
     is_whole = not reporter.errors  # after a syntax error, parts are missing
     for line in pragma_lines:
         with cx.recovering:

@@ -12,6 +12,7 @@ from toolchain.frontend.sema.jumps import Jumps
 from toolchain.frontend.sema.symbols import Entry, Function, Scope, Symbol, Variable
 from toolchain.frontend.sema.typed import Expr
 from toolchain.frontend.sema.types import INVALID, Qualified, Type
+from toolchain.ir.code import BranchHints
 from toolchain.support.reporter import Reporter
 from toolchain.support.spelling import did_you_mean
 from toolchain.support.tokens import Token
@@ -71,7 +72,7 @@ class Context(ABC):
         self.linked: dict[str, Symbol] = {}  # all that has linkage, whichever scope declared it
         self.statics: list[Symbol] = []  # those, and all other static objects, in the source's order
         self.external_names: dict[str, str] = {}  # from `#pragma redefine_extname`
-        self.unroll_counts: dict[Token, int] = {}  # from pragmas, by the keyword of each loop
+        self.loop_hints: dict[Token, BranchHints] = {}  # from pragmas, by the keyword of each loop
         self.weak_pragmas: list[
             tuple[Token, str | None]
         ] = []  # each one's name, and what that is an alias of

@@ -185,7 +185,7 @@ def _if(cx: Context, node: syntax.If) -> Statement:
 def _loop(cx: Context, node: syntax.While | syntax.DoWhile | syntax.For) -> Statement:
     jumps = cx.jumps
     loop = Loop(node.token, tests_first=not isinstance(node, syntax.DoWhile))
-    loop.unroll = cx.unroll_counts.get(node.token)
+    loop.hints = cx.loop_hints.get(node.token)
     with _Scoped(cx, node) as block:
         if isinstance(node, syntax.For):
             block.statements = items(cx, [node.start])

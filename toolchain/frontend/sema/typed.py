@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from attrs import define, field
 
 from toolchain.frontend.sema.types import INT, INVALID, VOID, Field, FunctionType, PointerType, Type
+from toolchain.ir.code import BranchHints
 from toolchain.ir.ops import Op
 from toolchain.support.tokens import Token
 
@@ -423,7 +424,7 @@ class Loop(Statement):
     test: Expr = field(init=False)
     body: Statement = field(init=False)
     step: Expr | None = None
-    unroll: int | None = None  # what a pragma asks for
+    hints: BranchHints | None = None  # what pragmas ask for
     next: Label = field(init=False)
     end: Label = field(init=False)
 

@@ -1,0 +1,93 @@
+"""`#pragma omp simd`."""
+
+import shutil
+
+import pytest
+
+from tests.bench.suite import Benchmark
+from tests.harness.commands import require, trax
+from tests.harness.machine_code import values
+from tests.harness.programs import load_image, run_image
+from tests.tools.vectors import disagreements
+from toolchain.opt.simd import costs
+
+FLAGS = ("-O2", "-march=trax2016")
+HEAD = "#include <math.h>\n#include <trax.h>\nint g, a[64], b[64]; float x[64]; void other(int);\n"
+
+
+def compiled(body, tmp_path, *flags, clauses=""):
+    loop = f"\n#pragma omp simd {clauses}\n{body}"
+    source = f"{HEAD}float f(int n) {{ float s = 0; int t = 0; {loop} return s + t; }}"
+    (tmp_path / "test.c").write_text(source)
+    return trax("cc", *FLAGS, *flags, "-S", "-o-", "test.c", cwd=tmp_path)
+
+
+@pytest.mark.skipif(not shutil.which("g++"), reason="g++ gives the expected values")
+def test_random_loops(monkeypatch):
+    monkeypatch.setattr(costs, "check", lambda divergence: None)
+    assert disagreements(range(4), "-O2", verify=True, kind="simd") == []
+
+
+@pytest.mark.parametrize("name", ["simd_mandelbrot", "simd_spheres"])
+def test_a_scalar_program_gets_packets_and_keeps_every_bit(name, tmp_path):
+    benchmark = Benchmark(name, {"width": 23, "height": 17, "scene": False})
+    packets, scalar = (
+        benchmark.render(benchmark.build(tmp_path / "program", *FLAGS, "-Werror", flag), cycles=True)
+        for flag in ("-USCALAR", "-DSCALAR")
+    )
+    assert packets.framebuffer == scalar.framebuffer
+    assert packets.cycles < 0.75 * scalar.cycles
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("for (int i = 0; i < n; i++) other(i);", "it calls 'other'"),
+        ("for (int i = 0; i < n; i++) x[i] = trax_rand();", "it uses 'rand'"),
+        ("for (int i = 0; i < n; i++) { if (a[i]) break; b[i] = 1; }", "another way out"),
+        ("for (int i = 1; i < n; i *= 2) a[i] = 1;", "does not count"),
+        ("for (int i = 0; i < a[i]; i++) b[i] = 1;", "fixed bound"),
+        ("for (int i = 0; i < n; i++) a[i] = t = t * 3 + b[i];", "a value from the one before"),
+        ("for (int i = 0; i < n; i++) s += x[i];", "a 'reduction' clause"),
+        ("for (int i = 0; i < n; i++) g = a[i];", "one place"),
+        ("for (int i = 0; i < n; i++) a[b[i]]++;", "that the trips share"),
+        ("for (int i = 0; i < n; i++) x[i] = sinf(cosf(x[i]));", "would not pay"),
+        ("while (n--) a[n] = 1;", "no 'for' follows"),
+    ],
+)
+def test_a_warning_says_why_a_loop_stays_scalar(body, reason, tmp_path):
+    done = compiled(body, tmp_path).check()
+    assert reason in done.stderr and "[-Wopenmp-simd]" in done.stderr and "ld_w" not in done.stdout
+
+
+def test_the_warning_follows_the_flags(tmp_path):
+    body = "for (int i = 0; i < n; i++) other(i);"
+    assert compiled(body, tmp_path, "-Wno-openmp-simd", "-fopenmp-simd").check().stderr == ""
+    assert compiled(body, tmp_path, "-Werror").status == 1
+    assert "at least 4" in compiled(body, tmp_path, clauses="safelen(2)").stderr
+
+
+def test_a_clause_lets_floats_be_summed_in_lanes(tmp_path):
+    done = compiled("for (int i = 0; i < n; i++) s += x[i];", tmp_path, clauses="reduction(+: s)").check()
+    assert done.stderr == "" and "fadd_w" in done.stdout
+
+
+def test_in_cxx(tmp_path):
+    require("clang")
+    (tmp_path / "test.cpp").write_text("""
+        #include <trax.hpp>
+        struct Steps {
+            int limit;
+            int from(int n) const { int k = 0; while (n < limit) n *= 3, k++; return k; }
+        };
+        int counts[11];
+        volatile int limit = 30;
+        int main() {
+            const Steps steps{limit};
+        #pragma omp simd
+            for (int i = 0; i < 11; i++) counts[i] = steps.from(i + 1);
+            for (int count : counts) trax_printi(count);
+        }""")
+    done = trax("c++", *FLAGS, "-fopt-info-vec", "test.cpp", "-o", "program", cwd=tmp_path).check()
+    assert "four trips at once" in done.stderr
+    assert values(run_image(load_image(tmp_path / "program")).stdout) == [4, 3, 3, 2, 2, 2, 2, 2, 2, 1, 1]

@@ -1,0 +1,47 @@
+"""`#pragma omp simd`, which promises that the trips of the next loop may run side by side."""
+
+import re
+
+from toolchain.ir.code import Simd
+from toolchain.support.reporter import Reporter
+from toolchain.support.tokens import Token
+from toolchain.target.registers import LANES
+
+_CLAUSE = r"[\s,]*(\w+)\s*\(((?:[^()]|\([^()]*\))*)\)\s*"
+# The optimiser finds out for itself what these say, or has no use for it.
+_IDLE_CLAUSES = ("aligned", "collapse", "lastprivate", "linear", "nontemporal", "order", "private", "simdlen")
+
+
+def simd_loops(tokens: list[Token], is_optimising: bool, reporter: Reporter) -> dict[Token, Simd]:
+    """By the keyword that starts each loop."""
+    loops: dict[Token, Simd] = {}
+    for index, pragma in enumerate(tokens):
+        found = re.match(r"#\s*pragma\s+omp\s+simd\b(.*)", pragma.text) if pragma.kind == "pragma" else None
+        if not found:
+            continue
+        keyword = next(
+            (tokens[at] for at in range(index, len(tokens)) if tokens[at].kind != "pragma"), pragma
+        )
+        clauses = re.findall(_CLAUSE, found[1])
+        if keyword.text != "for":
+            objection = "no 'for' follows it"
+        elif not is_optimising:
+            objection = "it needs -O1 or above"
+        elif re.sub(_CLAUSE, "", found[1]).strip():
+            objection = "its clauses cannot be read"
+        else:
+            objection = next(filter(None, (_objection(*clause) for clause in clauses)), "")
+        if objection:
+            reporter.warning(pragma, "openmp-simd", f"ignoring '#pragma omp simd': {objection}")
+        else:
+            loops[keyword] = "reduction" if any(name == "reduction" for name, _ in clauses) else "exact"
+    return loops
+
+
+def _objection(name: str, argument: str) -> str:
+    if name == "safelen":
+        is_enough = re.fullmatch(r"\s*[1-9][0-9]{0,9}\s*", argument) and int(argument) >= LANES
+        return "" if is_enough else f"'safelen' must be a number, and at least {LANES}"
+    if name == "reduction" and "inscan" not in argument:
+        return ""
+    return "" if name in _IDLE_CLAUSES else f"the clause '{name}' is not supported"
