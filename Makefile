@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint libs bench record-cycles conformance fuzz check-engines check-timing check-threads check-vectors check-runtime check-maths clean
+.PHONY: demo test lint libs bench record-cycles conformance fuzz check-engines check-timing check-threads check-vectors check-debugger check-runtime check-maths clean
 
 demo: $(VENV)/.product
 	$(MAKE) -C examples/raytracer CC=trax-cc
@@ -57,6 +57,10 @@ check-threads: $(VENV)/.development
 # Holds -march=trax2016 to g++. ARGS=simd tries loops in place of vectors.
 check-vectors: $(VENV)/.development
 	"$(BIN)/python" -m tests.tools.vectors $(ARGS)
+
+# Holds the values that trax-dbg shows to gdb's, on a host build.
+check-debugger: $(VENV)/.development
+	"$(BIN)/python" -m tests.tools.debugger $(ARGS)
 
 check-runtime: $(VENV)/.development
 	"$(BIN)/python" -m tests.tools.check_runtime $(ARGS)

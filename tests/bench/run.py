@@ -9,6 +9,7 @@ from pathlib import Path
 from tests.bench import (
     code_tables,
     contention_table,
+    debugging_tables,
     library_tables,
     machine_table,
     native_table,
@@ -37,6 +38,8 @@ TABLES = {
     "simulator": speed_tables.simulator_table,
     "native": native_table.native_table,
     "contention": contention_table.contention_table,
+    "checks": debugging_tables.checks_table,
+    "debugger": debugging_tables.debugger_table,
     "machines": machine_table.machine_table,
     "scene": speed_tables.scene_table,
 }

@@ -1,6 +1,7 @@
 """Checks a C expression with the compiler's own front end, in which the names are the stopped program's."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from toolchain.debug.frames import Frame
@@ -51,8 +52,8 @@ def check(
         if tagged := names.tagged(name, frame):
             cx.scope.tags[name] = tagged
     try:
-        typedefs = [name for name, meaning in cx.scope.names.items() if isinstance(meaning, Typedef)]
-        tree = cx.expression(_parse(words, typedefs, reporter))
+        typedefs = tuple(name for name, meaning in cx.scope.names.items() if isinstance(meaning, Typedef))
+        tree = cx.expression(_parse(text, typedefs))
         reporter.stop_if_errors()
         return Expression(condition(cx, tree) if is_condition else tree, bindings)
     except ToolError as error:
@@ -65,8 +66,10 @@ def _tokens(text: str) -> list[Token]:
     return lex_text(text, Source("", text))
 
 
-def _parse(words: list[Token], typedefs: list[str], reporter: Reporter) -> syntax.Expression:
+@lru_cache(maxsize=1024)
+def _parse(text: str, typedefs: tuple[str, ...]) -> syntax.Expression:
     """The parser takes only whole files, and must see which names are types."""
+    words, reporter = _tokens(text), Reporter(WarningPolicy(["-w"]))
     if not words:
         raise ToolError("Argument required (expression to compute).")
     heading = "".join(f"typedef int {name};" for name in typedefs) + "void __debugger(void) { ("

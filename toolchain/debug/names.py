@@ -20,7 +20,6 @@ class Binding(NamedTuple):
 
     type: c.Type
     find: Callable[[Frame | None, Storage], Value]
-    is_automatic: bool = False
 
 
 Meaning = Binding | Typedef | Enumerator
@@ -79,8 +78,7 @@ class Names:
         if entry.tag not in ("variable", "formal_parameter"):
             return Typedef(NOWHERE, self.types.of(entry))
         ctype = self.types.of(entry.type).type
-        is_static = entry.get("location", bytes) and locate(entry, 0, None)[0].space == "local"
-        return _followed(Binding(ctype, lambda frame, storage: self.variable(entry, frame), not is_static))
+        return _followed(Binding(ctype, lambda frame, storage: self.variable(entry, frame)))
 
     def _member(self, this: Entry, name: str) -> Binding | None:
         pointer = self.types.of(this.type).type

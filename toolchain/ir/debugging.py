@@ -6,10 +6,12 @@ that replaces one of these makes something that has no such name, and the variab
 
 from toolchain.ir import ops
 from toolchain.ir.code import Argument, Inst
-from toolchain.ir.module import Function, Symbol
+from toolchain.ir.module import Alias, Function, Module, Symbol, Variable, symbols_in
 from toolchain.ir.values import Const, Value
 from toolchain.support.debug_entries import Attribute, Entry, entry, ordinal, to_lines
 from toolchain.support.source import Position
+
+_MOST_INITIAL_BYTES = 4096
 
 
 def symbol_key(symbol: Symbol) -> dict[str, Attribute]:
@@ -65,6 +67,35 @@ def sole_values(slot: Inst) -> list[Value] | None:
             elif user.op is not ops.LOAD and not (user.op is ops.MEMCPY and user.args[0] is not address):
                 return None
     return stored
+
+
+def unchanging_variables(module: Module) -> set[Symbol]:
+    """The file's own variables that are only ever loaded from."""
+    unchanging: set[Symbol] = {
+        each for each in module.variables if each.linkage == "internal" and not each.attributes
+    }
+    for symbol in module.symbols.values():
+        if isinstance(symbol, Variable):
+            unchanging.difference_update(symbols_in(piece for _, piece in symbol.contents or ()))
+        elif isinstance(symbol, Alias):
+            unchanging.discard(symbol.target)
+    for inst in (inst for function in module.functions for inst in function.instructions()):
+        if inst.op is not ops.LOAD and not (inst.op is ops.PTRADD and sole_values(inst) == []):
+            unchanging.difference_update(symbols_in(inst.args))
+    return unchanging
+
+
+def initial_value(variable: Symbol) -> str | None:
+    """In hexadecimal, with `??` for each byte of an address. It serves if the variable is dropped."""
+    if not (isinstance(variable, Variable) and variable.is_final and variable.size <= _MOST_INITIAL_BYTES):
+        return None
+    digits = ["00"] * variable.size
+    for offset, piece in variable.contents or ():
+        if isinstance(piece, Const):
+            piece = piece.bits.to_bytes(piece.type.size, "little")
+        known = [f"{byte:02x}" for byte in piece] if isinstance(piece, bytes) else ["??"] * piece.type.size
+        digits[offset : offset + len(known)] = known
+    return "".join(digits)
 
 
 def note_loop(function: Function) -> None:

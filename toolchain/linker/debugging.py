@@ -5,7 +5,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterator
 
-from toolchain.linker.locations import Locator, runs_of
+from toolchain.linker.locations import Locator, constant_location, runs_of
 from toolchain.linker.program import Program
 from toolchain.linker.resolve import Definition
 from toolchain.objects import dwarf_codes
@@ -96,6 +96,8 @@ class _Joiner:
             variable.attributes["location"] = dwarf_codes.at_address(
                 self._addresses[placed[0].text("symbol")]
             )
+        elif is_trusted and not placed and (initial := variable.text("initial")):
+            variable.attributes["location"] = constant_location(initial)
 
     def _instances(self, described: Entry) -> Iterator[Entry]:
         """A function has one for each copy of its code, and one with no code if it was inlined."""

@@ -1,5 +1,6 @@
 """Where a function's variables are, as DWARF's expressions."""
 
+import re
 from collections.abc import Mapping
 
 from toolchain.objects import dwarf_codes as dwarf
@@ -60,6 +61,13 @@ class Locator:
             return dwarf.in_frame(place.number("offset")) if is_entry else b""
         holder = state.holder_of(register)
         return b"" if holder is None else dwarf.in_register(holder)
+
+
+def constant_location(digits: str) -> bytes:
+    """For a variable that has been dropped. Each unknown byte is `??`."""
+    runs = re.findall(r"[?]+|[^?]+", digits)
+    values = (b"" if "?" in run else dwarf.implicit(bytes.fromhex(run)) for run in runs)
+    return b"".join(value + dwarf.piece(len(run) // 2) for value, run in zip(values, runs, strict=True))
 
 
 def runs_of(values: Mapping[int, bytes]) -> list[tuple[range, bytes]]:

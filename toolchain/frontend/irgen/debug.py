@@ -10,7 +10,14 @@ from toolchain.frontend.sema.symbols import Enumerator, Function, Scope, Symbol,
 from toolchain.frontend.sema.types import CONST, VOLATILE, FunctionType, Type
 from toolchain.ir import module as ir
 from toolchain.ir.code import Inst
-from toolchain.ir.debugging import Homes, number_arguments, sole_values, symbol_key
+from toolchain.ir.debugging import (
+    Homes,
+    initial_value,
+    number_arguments,
+    sole_values,
+    symbol_key,
+    unchanging_variables,
+)
 from toolchain.ir.values import Const, Value
 from toolchain.support.debug_entries import LANGUAGE_C, Entry, entry, ordinal, to_lines
 from toolchain.support.files import source_checksum
@@ -19,12 +26,13 @@ _Node = typed.Expr | typed.Statement
 
 
 class Describer:
-    def __init__(self, symbols: Symbols) -> None:
+    def __init__(self, module: ir.Module, symbols: Symbols) -> None:
         self._symbols = symbols
         self._unit = entry("compile_unit", language=LANGUAGE_C)
         self._types = TypeEntries(self._unit)
         self._files: dict[str, None] = {}
         self._homes = Homes()
+        self._unchanging = unchanging_variables(module)
 
     def describe(self, unit: Unit, addresses: Mapping[Function, Mapping[Variable, Value]]) -> list[str]:
         """`addresses` has those of each function's automatic variables."""
@@ -59,8 +67,11 @@ class Describer:
 
     def _static(self, variable: Variable) -> Entry:
         made = self._declared("variable", variable, variable.type)
-        made.attributes |= symbol_key(self._symbols.address_of(variable))
-        if variable.quals & (CONST | VOLATILE):
+        symbol = self._symbols.address_of(variable)
+        made.attributes |= symbol_key(symbol)
+        if (value := initial_value(symbol)) and not self._symbols.unfinished:
+            made.attributes["initial"] = value
+        if variable.quals & (CONST | VOLATILE) or symbol in self._unchanging:
             made.attributes["is_faithful"] = True
         return made
 

@@ -33,7 +33,7 @@ def generate(unit: Unit, name: str, options: Options, reporter: Reporter) -> ir.
         from toolchain.frontend.irgen.debug import Describer
 
         addresses = {symbol: frame.addresses for symbol, frame in frames.items()}
-        module.debug = Describer(symbols).describe(unit, addresses)
+        module.debug = Describer(module, symbols).describe(unit, addresses)
     return module
 
 
