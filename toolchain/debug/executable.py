@@ -151,10 +151,11 @@ class Executable:
             seen.update(following)
         first = {self._likeness(address) for address in seen if address in matching}
         has_copies = self.is_optimised(function)  # as when a loop is unrolled
+        starts = {address for address in matching if address - 1 not in matching or address in flow.joins}
         return {
             address: depth
             for address, depth in sorted(matching.items())
-            if address in seen or (has_copies and self._likeness(address) in first)
+            if address in seen or (has_copies and address in starts and self._likeness(address) in first)
         }
 
     def _likeness(self, address: int) -> object:

@@ -15,7 +15,8 @@ _MOST_INITIAL_BYTES = 4096
 
 
 def symbol_key(symbol: Symbol) -> dict[str, Attribute]:
-    return {"symbol": symbol.name, "position": ordinal(symbol.position or Position(""))}
+    position = symbol.position or Position("")
+    return {"symbol": symbol.name, "file": position.file, "position": ordinal(position)}
 
 
 def number_arguments(function: Function) -> None:

@@ -2,7 +2,7 @@
 
 import copy
 import struct
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from toolchain.linker.locations import Locator, constant_location, runs_of
@@ -19,6 +19,8 @@ from toolchain.support.diagnostics import ToolError
 from toolchain.support.files import encode_text
 from toolchain.support.version import VERSION
 from toolchain.target.spelling import DEBUG_SECTION
+
+_Key = tuple[str, str, int]
 
 
 def with_debugging(image: Image, program: Program) -> Image:
@@ -57,7 +59,7 @@ class _Joiner:
         (placements,) = roots.tagged("placements")
         self._is_optimised = bool(placements.number("is_optimised"))
         self._addresses = dict(self._live_symbols(file))
-        self._placed: defaultdict[tuple[str, int], list[Entry]] = defaultdict(list)
+        self._placed: defaultdict[_Key, list[Entry]] = defaultdict(list)
         for placement in placements.children:
             if placement.text("symbol") in self._addresses:
                 self._placed[_key(placement)].append(placement)
@@ -71,8 +73,15 @@ class _Joiner:
             if unit.number("language") != LANGUAGE_C:
                 self._unit.attributes["language"] = unit.number("language")
             described += unit.children
-        for _, each in walk(described):
-            if each.tag == "variable" and "symbol" in each.attributes:
+        statics = [
+            each for _, each in walk(described) if each.tag == "variable" and "symbol" in each.attributes
+        ]
+        # Under -flto, the copies of a header's static variable cannot be told apart.
+        copies = Counter(
+            (_key(each), each.text("symbol")) for each in statics if "external" not in each.attributes
+        )
+        for each in statics:
+            if copies[_key(each), each.text("symbol")] <= 1:
                 self._locate_static(each)
         kept = [made for each in described for made in self._instances(each)]
         _check(kept)
@@ -160,9 +169,9 @@ class _Joiner:
                 pending.append((block, own))
 
 
-def _key(entry: Entry) -> tuple[str, int]:
+def _key(entry: Entry) -> _Key:
     """A copy of a symbol, and one that -flto has renamed, have suffixes."""
-    return entry.text("symbol").partition(".")[0], entry.number("position")
+    return entry.text("symbol").partition(".")[0], entry.text("file"), entry.number("position")
 
 
 def _copied(subprogram: Entry) -> Entry:

@@ -104,7 +104,7 @@ def to_lines(roots: Iterable[Entry]) -> list[str]:
 def with_files_remapped(lines: list[str], prefixes: PrefixMap) -> list[str]:
     def moved(word: str) -> str:
         name, _, text = word.partition("='")
-        return f"{name}={_quoted(remapped(_unquoted(text), prefixes))}" if name == "decl_file" else word
+        return f"{name}={_quoted(remapped(_unquoted(text), prefixes))}" if name.endswith("file") else word
 
     return [" ".join(map(moved, line.split())) for line in lines]
 

@@ -1,0 +1,137 @@
+"""What -g writes: that it is standard, changes no code, survives every stage, and agrees with gdb."""
+
+import base64
+import random
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.harness.commands import ROOT, require, trax
+from tests.harness.debugger import ask_gdb, compare, debug
+from tests.harness.programs import build, load_image
+from tests.harness.simtrax import find_simtrax, simtrax_command
+from toolchain.objects.image_file import write_image
+
+SAMPLE = Path(__file__).with_name("sample.c")
+CXX = """namespace geo {
+struct Vec { float x, y; };
+struct Shape { virtual float area() const = 0; int id = 7; };
+struct Box : Shape {
+    Vec size; bool solid = true; unsigned bits : 3;
+    Box(const Vec &s) : size(s), bits(5) {}
+    float area() const override { return size.x * size.y; }
+};
+}
+int total = 4;
+__attribute__((noinline)) float use(const geo::Shape &shape, int &count, geo::Vec v) {
+    for (int i = 0; i < 2; i++)
+        count += i;
+    return shape.area() + v.x;
+}
+int main() { geo::Vec v{2, 3}; geo::Box box(v); return use(box, total, v) != 8; }
+"""
+
+
+@pytest.mark.parametrize("level", "02")
+def test_the_code_is_the_same_without_it(samples, level):
+    plain, described = build({"sample.c": SAMPLE.read_text()}, f"-O{level}"), load_image(samples[level])
+    assert (plain.code, plain.data) == (described.code, described.data)
+
+
+@pytest.mark.parametrize("level", "02")
+def test_other_tools_accept_it(samples, level):
+    subprocess.run([require("llvm-dwarfdump"), "--verify", samples[level]], capture_output=True, check=True)
+    done = subprocess.run(
+        [require("readelf"), "--debug-dump", samples[level]], capture_output=True, text=True
+    )
+    assert not done.stderr and "DW_TAG_formal_parameter" in done.stdout and "DW_CFA_def_cfa" in done.stdout
+
+
+@pytest.mark.parametrize("level", "02")
+def test_the_stages_give_the_driver_s_bytes(samples, level, tmp_path):
+    shutil.copy(SAMPLE, tmp_path)
+    for line in (
+        f"cc -g -O{level} --emit-ir sample.c -o a.tir",
+        "opt a.tir -o b.tir",
+        "llc b.tir -o b.s",
+        "as b.s -o b.o",
+        "cc b.o -o staged",
+    ):
+        trax(*line.split(), cwd=tmp_path).check()
+    assert (tmp_path / "staged").read_bytes() == samples[level].read_bytes()
+
+
+def test_files_may_share_names_and_be_linked_as_one(tmp_path):
+    helper = "static int own = {0};\n__attribute__((noinline)) static int get(int n) {{ return own += n; }}\n"
+    (tmp_path / "a.c").write_text(helper.format(1) + "int f(int);\nint main(void) { return get(f(2)); }")
+    (tmp_path / "b.c").write_text(helper.format(20) + "int f(int n) { return get(n); }")
+    for flags in ([], ["-flto"]):
+        trax("cc", "-g", *flags, "a.c", "b.c", "-o", "program", cwd=tmp_path).check()
+        done = debug(tmp_path / "program", "b get", "r", "p own + n", "c", "p n")
+        assert re.findall(r"\$\d = (.*)", done.stdout) == ["22", "22"]
+
+
+def test_values_are_those_that_gdb_shows(samples, tmp_path):
+    host = shlex.split(trax("cc", "--print-host-flags").check().stdout)
+    subprocess.run([require("gcc"), "-g", SAMPLE, *host, "-o", tmp_path / "native"], check=True)
+    expected = ask_gdb(tmp_path / "native", [f"sample.c:{line}" for line in (17, 24, 25, 31, 42, 45, 46, 47)])
+    counts, differences = compare(load_image(samples["0"]), expected)
+    assert not differences and counts["stops"] == 8 and not [key for key in counts if "missing" in key]
+    assert not compare(load_image(samples["2"]), expected)[1]
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_cxx(built, level):
+    require("clang")
+    program = built(CXX, "-g", level, name="test.cc")
+    assert load_image(program).code == build({"test.cc": CXX}, level).code
+    done = debug(
+        program, "b use", "b Box::area", "r", "p count + v.x", "c", "p *this", "p size.y + id"
+    ).check()
+    assert (
+        "$1 = 6\n" in done.stdout and "geo::Box::area (this=0x" in done.stdout and "$3 = 10\n" in done.stdout
+    )
+    assert "id = 7}, size = {x = 2, y = 3}, solid = true, bits = 5}" in done.stdout
+
+
+def test_damage_gets_no_traceback(samples, tmp_path):
+    image, rng = load_image(samples["0"]), random.Random(1)
+    for _ in range(25):
+        sections = dict(image.debugging.sections)
+        name = rng.choice([".debug_info"] * 4 + [".debug_abbrev", ".debug_ranges"])
+        data = bytearray(sections[name])
+        data[rng.randrange(len(data))] = rng.randrange(256)
+        damaged = image.debugging._replace(sections=sections | {name: bytes(data)})
+        (tmp_path / "damaged").write_bytes(write_image(image._replace(debugging=damaged)))
+        done = debug(tmp_path / "damaged", "b dot", "r", "bt full", "up", "p first", "p table", "p 1")
+        assert done.status == 0 and "internal error" not in done.stderr
+
+
+def test_an_image_of_format_version_1(tmp_path):
+    fixture = ROOT / "tests" / "objects" / "fixtures" / "version1.image.base64"
+    (tmp_path / "old").write_bytes(base64.b64decode(fixture.read_text()))
+    assert (
+        "#0  main () at sample.c:12"
+        in debug(tmp_path / "old", "b sample.c:10", "r", "n", "bt").check().stdout
+    )
+
+
+def test_simtrax_shows_our_lines(samples, tmp_path):
+    binary = find_simtrax("2016") or pytest.skip("SIMTRAX_2016 does not name a simtrax")
+    shutil.copy(SAMPLE, tmp_path)
+    trax("objcopy", "-O", "simtrax-2016", samples["2"], "program.s", cwd=tmp_path).check()
+    assert trax("sim", "--load-assembly", "program.s", cwd=tmp_path).check().stdout.startswith("hello 14 24")
+
+    def run(flag, commands=""):
+        command = simtrax_command(binary, ("--num-regs", 128, flag))
+        return subprocess.run(
+            command, cwd=tmp_path, input=commands, capture_output=True, text=True, timeout=120
+        ).stdout
+
+    assert re.search(r"(?m)^main\t.*\n(.*\n)*\| mix\t", run("--profile"))
+    assert re.search(r"\t1\t\d+\tsample.c\t30\n", (tmp_path / "profile.out").read_text())
+    assert "30\t    counter += k;" in run("--debug", "break sample.c:30\nrun\nquit\n")
