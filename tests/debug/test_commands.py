@@ -219,9 +219,10 @@ def test_either_memory_can_be_examined(built):
 
 def test_each_mistake_gets_one_line(samples):
     mistakes = [
-        "continue", "bt", "p counter", "frobnicate", "b nowhere", "b 999", "b other.c:1", "b *99999", "b dot if",
-        "b dot if nothing", "b dot thread 9", "b pixel 128 0", "delete 7", "p 1 +", "p/z 1", "p 1/0", "p *(int *)0",
-        "p dot(1)", "p $9", "p (}", "watch 1 + 1", "info nothing", "thread x", "x", "list 999", "di", "up",
+        "continue", "bt", "p counter", "frobnicate", "b nowhere", "b 999", "b other.c:1", "b *99999",
+        "b dot if", "b dot if nothing", "b dot thread 9", "b pixel 128 0", "delete 7", "p 1 +",
+        "p/z 1", "p 1/0", "p *(int *)0", "p dot(1)", "p $9", "p (}", "watch 1 + 1", "info nothing",
+        "thread x", "x", "list 999", "di", "up",
     ]  # fmt: skip
     done = debug(samples["0"], *mistakes, "p 2")
     assert len(done.stderr.splitlines()) == len(mistakes) and done.stdout == "$1 = 2\n"
