@@ -93,7 +93,7 @@ class _Joiner:
             own = Definition(file, symbol)
             meant = own if symbol.binding == "local" else program.definitions.get(symbol.name)
             is_same = meant is not None and (meant.file == file or symbol.type == "object")
-            if meant and is_same and (piece := program.piece_of(meant)) and piece.is_live:
+            if symbol.name and meant and is_same and (piece := program.piece_of(meant)) and piece.is_live:
                 yield symbol.name, program.address_of(meant)
 
     def _locate_static(self, variable: Entry) -> None:
