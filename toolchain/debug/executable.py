@@ -74,7 +74,13 @@ class Executable:
         return name if name in found else found[0]
 
     def functions_named(self, name: str) -> list[ImageSymbol]:
-        return [each for each in self.functions if is_called(self.places.name(each.address), name)]
+        """The description has C++'s short names even where there is no `c++filt`."""
+        described = {address for address, each in self._with_code.items() if each.name == name}
+        return [
+            each
+            for each in self.functions
+            if each.address in described or is_called(self.places.name(each.address), name)
+        ]
 
     def function_sites(self, name: str) -> Sites:
         """Of each copy, and of each call that was inlined."""
