@@ -70,3 +70,23 @@ def test_the_functions_of_mips(machine):
         }"""
     run = run_image(build({"test.c": source}, "-O2", f"-march={machine}"))
     assert values(run.stdout) == [1, 30, 8, 2, 3, 3, 255, 3, -2, -4, 255, 3, -8, -16, 246, -6]
+
+
+def test_a_machine_file_may_extend_this_machine(tmp_path):
+    (tmp_path / "twice.c").write_text("int twice(int x) { return x + x; }")
+    (tmp_path / "own.toml").write_text(
+        'base = "trax2016"\nsource = "twice.c"\n[instructions.TWICE]\nfunction = "twice"\nunit = "INTADD"\n'
+    )
+    (tmp_path / "test.c").write_text(
+        TYPES + "int twice(int); v4i32 a = {1, 2, 3, 4}, b;"
+        "int main(void) { b = a * a + a; return twice(*(volatile int *)&b); }"
+    )
+    trax("cc", "-O2", "-march=own.toml", "test.c", "-o", "program", cwd=tmp_path).check()
+    listing = trax("objdump", "-d", "program", cwd=tmp_path).check().stdout
+    assert "TWICE" in listing and "mulv_w" in listing
+    assert trax("sim", "program", cwd=tmp_path).status == 4
+
+
+@pytest.mark.skipif(not shutil.which("g++"), reason="g++ gives the expected values")
+def test_a_tail_call_spares_vectors_in_registers_that_the_epilogue_restores():
+    assert disagreements([184], "-O2 -mnum-regs=36") == []

@@ -125,7 +125,7 @@ def _vectorise(module: Module, runner: Runner) -> None:
     marked = [each for each in module.functions if any(block.terminator.hints.simd for block in each.blocks)]
     if marked:
         runner.run(passes.PURITY, module)
-        for function in filter(_is_optimisable, marked):
+        for function in marked:
             runner.run_on(passes.VECTORISE, function)
         runner.run(passes.PRUNE, module)
 

@@ -1,6 +1,6 @@
 """Replaces a branch by arithmetic where that is shorter: a minimum, a clamp, or adding a truth value.
 
-The machine has no conditional move, so any other choice is best left as a branch.
+Any other choice is left as a branch, which the backend may make a conditional move.
 """
 
 from toolchain.analysis.patterns import with_constant

@@ -1,6 +1,6 @@
 """Turns a branch that only chooses values into selects, where `gvn` may share them or `hoist` move them.
 
-The machine has no conditional move, so the backend makes branches again of those that are left.
+The backend makes branches, or conditional moves, of those that are left.
 """
 
 from collections import Counter

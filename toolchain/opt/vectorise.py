@@ -25,7 +25,7 @@ def run(function: Function) -> bool:
     """Inner loops go first. One that has become vectors then keeps those around it scalar."""
     if not _marked_loops(function):
         return _forget_marks(function)
-    if function.machine.keeps_vectors:
+    if function.machine.keeps_vectors and not _owns_frame(function):
         _inline_calls(function)
     while marked := _marked_loops(function):
         test = marked[0][1]
@@ -81,14 +81,19 @@ def _inlinable(call: Inst) -> Function | None:
     callee = callee_of(call)
     if not (callee and callee.is_final and matches(call, callee)) or "noinline" in callee.attributes:
         return None
-    calls = calls_in(callee)
-    owns_frame = callee.signature.variadic or calls_returns_twice(calls) or has_must_tail(calls)
-    return None if owns_frame else callee
+    return None if callee.signature.variadic or _owns_frame(callee) else callee
+
+
+def _owns_frame(function: Function) -> bool:
+    calls = calls_in(function)
+    return calls_returns_twice(calls) or has_must_tail(calls)
 
 
 def _vectorise(function: Function, test: Inst, may_reorder: bool) -> None:
     if not function.machine.keeps_vectors:
         raise Obstacle("this machine keeps no vectors in registers")
+    if _owns_frame(function):
+        raise Obstacle("a function that has 'setjmp' or 'musttail' is not optimised")
     loop = preparation.with_plain_latches(function, test.block)
     shape = analyse(loop, test, may_reorder or function.module.options.fast_math)
     leftovers = [block.terminator for block in loop.blocks if block.terminator.op is ops.BRANCH]

@@ -127,14 +127,14 @@ class Extension:
                 )
 
     def rows_after(self, base: tuple[Instruction, ...]) -> tuple[Instruction, ...]:
-        rows = (*base, *(each.row for each in self.instructions))
-        owners: dict[str | int, Instruction] = {}
-        for row in rows:
+        own = [each.row for each in self.instructions]
+        owners: dict[str | int, Instruction] = {key: row for row in base for key in (row.name, row.opcode)}
+        for row in own:
             for key in (row.name, row.opcode):
                 if other := owners.get(key):
                     raise ToolError(f"in the machine '{self.name}', '{row.name}' clashes with '{other.name}'")
                 owners[key] = row
-        return rows
+        return (*base, *own)
 
     def units_over(self, base: Mapping[str, Unit]) -> dict[str, Unit]:
         units = dict(base)
