@@ -36,9 +36,8 @@ class Divergence:
         dominators, innermost = self.flow.dominators, self.flow.loops.innermost
         below: dict[Block, list[Block]] = {}
         for block in list(loop.blocks)[1:]:
-            if innermost[block] is loop or (
-                innermost[block] in loop.children and innermost[block].header is block
-            ):
+            inner = innermost[block]
+            if inner is loop or (inner.parent is loop and inner.header is block):
                 below.setdefault(self._outside(dominators.parent[block], loop), []).append(block)
         order: list[Block] = []
         pending = [loop.header]
