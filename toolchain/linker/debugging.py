@@ -135,8 +135,8 @@ class _Joiner:
         locator = Locator(self.unwinder, function, placement, self._constant_words(function.name))
         for _, each in walk(made.children):
             if each.tag in ("variable", "formal_parameter") and "symbol" not in each.attributes:
-                location = locator.optimised(each, made) if self._is_optimised else locator.home(each)
-                if location:
+                home = None if self._is_optimised else locator.home(each)
+                if location := home or locator.optimised(each, made):
                     each.attributes["location"] = location
         self._bound_blocks(made, function)
         return made

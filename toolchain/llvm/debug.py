@@ -1,7 +1,6 @@
 """Describes functions, scopes and variables from clang's metadata, as the front end does for C."""
 
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from toolchain.ir import ops
@@ -15,6 +14,7 @@ from toolchain.support.debug_entries import LANGUAGE_C, LANGUAGE_CXX, Entry, ent
 from toolchain.support.files import source_checksum
 
 _DECLARATIONS = ("@llvm.dbg.declare", "#dbg_declare")
+_LONGEST_DECLARATION = 500  # in tokens
 _DEEPEST_SCOPE = 1000
 
 
@@ -68,7 +68,7 @@ class Describer:
             if token == "!dbg":
                 self._extend_blocks(body.tokens[index + 1])
             elif token in _DECLARATIONS:
-                self._variable(body, list(takewhile(")".__ne__, body.tokens[index : index + 100])), made)
+                self._variable(body, _up_to_expression_end(body.tokens, index), made)
 
     def _variable(self, body: Body, words: list[str], subprogram: Entry) -> None:
         """Its address is the last name, and its node the first."""
@@ -79,10 +79,15 @@ class Describer:
         if not (names and node.text("name")) or node.text("name").startswith("__"):
             return
         ctype, address = self._types.of(node.word("type")), body.values.get(names[-1])
-        if "DW_OP_deref" in words:
+        params = dict(zip(body.function.args, body.function.signature.params, strict=True))
+        # clang 14 names the pointer through which an object with a copy constructor is passed.
+        pointer = address if isinstance(address, Argument) and not params[address].byval else None
+        if pointer or "DW_OP_deref" in words:
             ctype = self._types.reference_to(ctype)
         made = self._declared("formal_parameter" if node.number("arg") else "variable", node, ctype)
-        if {word for word in words if word.startswith("DW_OP_")} <= {"DW_OP_deref"}:
+        if pointer:
+            made.attributes |= {"origin": pointer.origin, "size": pointer.type.size, "is_unchanged": True}
+        elif {word for word in words if word.startswith("DW_OP_")} <= {"DW_OP_deref"}:
             made.attributes |= self._homes.of(body.function, address)
             if node.number("arg") and isinstance(address, Inst) and address.op is ops.ALLOCA:
                 made.attributes |= _as_argument(address)
@@ -109,6 +114,15 @@ class Describer:
                 break
             block.attributes["last"] = max(block.number("last"), ordinal(position))
             scope = self._metadata.node(scope).word("scope")
+
+
+def _up_to_expression_end(tokens: Sequence[str], start: int) -> list[str]:
+    words: list[str] = []
+    for word in tokens[start : start + _LONGEST_DECLARATION]:
+        if word == ")" and "!DIExpression" in words:
+            return words
+        words.append(word)
+    return []
 
 
 def _as_argument(slot: Inst) -> dict[str, int]:
