@@ -39,6 +39,8 @@ from toolchain.target.entries import POINTED_ALIGNMENT
 MAX_FRAMES = 20_000  # a level of nesting takes up to seven
 
 _HEADINGS = ("define", "declare", "attributes", "target", "source_filename", "module")
+# Where LLVM has optimised, a slot may no longer hold its variable, so none is described.
+_OPTIMISED_VARIABLES = frozenset({"@llvm.dbg.value", "#dbg_value", "@llvm.dbg.assign", "#dbg_assign"})
 _LINKAGES: dict[str, Linkage] = {
     "private": "internal", "internal": "internal", "linkonce_odr": "linkonce", "weak_odr": "linkonce",
     "linkonce": "weak", "weak": "weak", "extern_weak": "weak", "common": "common",
@@ -88,7 +90,8 @@ class _ModuleReader:
         for start in list(self._entities()):
             if step := self._read_early(start):
                 headings.append((start, step))
-        self._bodies.bodies = [] if "FullDebug" in scanner.tokens else None
+        is_described = "FullDebug" in scanner.tokens and _OPTIMISED_VARIABLES.isdisjoint(scanner.tokens)
+        self._bodies.bodies = [] if is_described else None
         for steps in (headings, self._data, self._code):
             for start, step in steps:
                 scanner.index = start
