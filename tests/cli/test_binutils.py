@@ -96,8 +96,8 @@ def test_the_linker_s_reports(folder):
     rows = [line.split() for line in done.stdout.splitlines()]
     assert ["variables:", "112", "B"] in rows and ["stack:", "52", "B"] in rows
     rows = [line.split() for line in (folder / "prog.map").read_text().splitlines()]
-    assert rows.index(["8", "12", "main.o:(.data)"]) + 1 == rows.index(["8", "12", "table"])
-    assert ["20", "100", ".bss"] in rows and "libmine.a(f.o):(.text.f)" in [row[-1] for row in rows if row]
+    assert rows.index(["12", "12", "main.o:(.data)"]) + 1 == rows.index(["12", "12", "table"])
+    assert ["24", "100", ".bss"] in rows and "libmine.a(f.o):(.text.f)" in [row[-1] for row in rows if row]
 
 
 def test_names_stay_plain_text_in_reports(folder):

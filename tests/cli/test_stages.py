@@ -64,4 +64,4 @@ def test_the_backend_can_be_watched():
     flags = ("-O2", "--verify-each", "--print-after=schedule", "-ftime-report")
     shown = trax("cc", *flags, "-S", source, "-o", "-").check().stderr
     assert "; after schedule\ncode @main {" in shown and "\ndelay-slots " in shown
-    assert "use 'trax-llc --print-after=layout'" in trax("opt", "--passes=layout", "a.tir").refusal()
+    assert "use 'trax-llc --stop-after=layout'" in trax("opt", "--passes=layout", "a.tir").refusal()
