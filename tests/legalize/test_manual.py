@@ -37,6 +37,15 @@ def test_examples(name):
     for head, example in zip(HEADS[name], listing.split("\n\n"), strict=True):
         before, after = zip(*(line.split("|") for line in example.splitlines()), strict=True)
         label = ["b0:"] if head.startswith("function") else []
-        text = "\n".join([head + " {", *label, *before, "}", "variable @table size 16 align 4"])
+        text = "\n".join(
+            [
+                *["options Os"] * (name == "soft-float"),
+                head + " {",
+                *label,
+                *before,
+                "}",
+                "variable @table size 16 align 4",
+            ]
+        )
         found = definitions(transform(text, [name])).splitlines()[1 + len(label) : -1]
         assert [line.strip() for line in found] == [line.strip() for line in after if line.strip()]
