@@ -9,7 +9,7 @@ from tests.bench.suite import ROOM_FLAGS
 from tests.harness.commands import trax
 from tests.harness.simtrax import MACHINES, find_simtrax, simtrax_command
 
-INSTRUCTIONS = 100 * 10**6  # which take simtrax about half a minute
+INSTRUCTIONS = 150 * 10**6  # which take simtrax about half a minute
 CORES = (8, 80)
 
 
