@@ -40,10 +40,11 @@ def stray_stores(simulation: Simulation) -> list[Diagnostic]:
 def unwritten_pixels(simulation: Simulation) -> list[Diagnostic]:
     chip = simulation.chip
     is_whole = not (simulation.fault or chip.unfinished_threads())
-    if not (is_whole and (missed := chip.pixels.never_written())):
+    missed = chip.pixels.never_written() if is_whole else b""
+    if not (total := missed.count(1)):
         return []
-    y, x = divmod(missed[0], chip.memory.width)
-    count = "1 pixel was" if len(missed) == 1 else f"{len(missed)} pixels were"
+    y, x = divmod(missed.index(1), chip.memory.width)
+    count = "1 pixel was" if total == 1 else f"{total} pixels were"
     return [
         Diagnostic(
             "warning",

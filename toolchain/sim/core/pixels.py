@@ -65,15 +65,16 @@ class PixelWatch:
         pixels = zip(*(words[channel::CHANNELS] for channel in range(CHANNELS)), strict=True)
         return sum(max(pixel) > ONE and any(map(_is_bad, pixel)) for pixel in pixels)
 
-    def never_written(self) -> list[int]:
-        """The numbers of such pixels, if any other was written."""
+    def never_written(self) -> bytes:
+        """A 1 for each such pixel and a 0 for the others, if any other was written."""
         picture, black = self._memory.picture(), bytes(4 * CHANNELS)
         if black not in picture or not (
             self.written or self._memory.picture_has_changed() or any(self.zeroed)
         ):
-            return []
-        unmarked = (pixel for pixel, is_zeroed in enumerate(self.zeroed) if not is_zeroed)
-        return [pixel for pixel in unmarked if picture.startswith(black, pixel * len(black))]
+            return b""
+        starts = range(0, len(picture), len(black))
+        pixels = zip(starts, self.zeroed, strict=True)
+        return bytes(not is_zeroed and picture.startswith(black, start) for start, is_zeroed in pixels)
 
     def share_drawn(self) -> float:
         """An estimate: the span of the rows that are not black, from a sample of them."""
