@@ -28,8 +28,16 @@ PUBLIC const void *const _ZTVN10__cxxabiv119__pointer_type_infoE[2] = {0};
 
 /* The types that the compiler leaves to the library: std::exception, the numbers and the strings. */
 PUBLIC const struct type_info _ZTISt9exception = {0};
-PUBLIC const struct type_info _ZTIb = {0}, _ZTIc = {0}, _ZTIi = {0}, _ZTIj = {0}, _ZTIl = {0}, _ZTIm = {0};
-PUBLIC const struct type_info _ZTIf = {0}, _ZTId = {0}, _ZTIPc = {0}, _ZTIPKc = {0};
+PUBLIC const struct type_info _ZTIb = {0};
+PUBLIC const struct type_info _ZTIc = {0};
+PUBLIC const struct type_info _ZTIi = {0};
+PUBLIC const struct type_info _ZTIj = {0};
+PUBLIC const struct type_info _ZTIl = {0};
+PUBLIC const struct type_info _ZTIm = {0};
+PUBLIC const struct type_info _ZTIf = {0};
+PUBLIC const struct type_info _ZTId = {0};
+PUBLIC const struct type_info _ZTIPc = {0};
+PUBLIC const struct type_info _ZTIPKc = {0};
 
 /* std::exception's destructors (of a base, of a whole object, and for delete), what() and vtable */
 PUBLIC void _ZNSt9exceptionD2Ev(void *object) {}
