@@ -50,6 +50,18 @@ class Price:
     energy: float  # nJ an operation
 
 
+# Those that are built into simtrax, by unit.
+USUAL_PRICES = {
+    "FPADD": Price(0.003, 0.0074),
+    "FPMUL": Price(0.0165, 0.0142),
+    "INTMUL": Price(0.0117, 0.0177),
+    "CONV": Price(0.001814, 0.001),
+    **dict.fromkeys(("FPINV", "FPSQRT"), Price(0.112, 0.1563)),
+    **dict.fromkeys(("FPMIN", "FPCMP"), Price(0.000722, 0.000536)),
+    **dict.fromkeys(("INTADD", "BLT", "BITWISE"), Price(0.00066, 0.000572)),
+}
+
+
 @frozen
 class Config:
     """By default, simtrax's usual configuration."""

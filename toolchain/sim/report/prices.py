@@ -8,20 +8,11 @@ from toolchain.sim.timing.counts import CacheCounts, Counts
 from toolchain.sim.timing.demands import is_idle
 from toolchain.support.floats import from_float, to_float
 from toolchain.target.cache_prices import CachePrices
-from toolchain.target.config import CacheConfig, Price
+from toolchain.target.config import USUAL_PRICES, CacheConfig, Price
 from toolchain.target.instruction import Instruction
 from toolchain.target.units import SQUARE_ROOT, Unit
 
 _FREE = Price(0, 0)
-_UNITS = {
-    "FPADD": Price(0.003, 0.0074),
-    "FPMUL": Price(0.0165, 0.0142),
-    "INTMUL": Price(0.0117, 0.0177),
-    "CONV": Price(0.001814, 0.001),
-    **dict.fromkeys(("FPINV", SQUARE_ROOT), Price(0.112, 0.1563)),
-    **dict.fromkeys(("FPMIN", "FPCMP"), Price(0.000722, 0.000536)),
-    **dict.fromkeys(("INTADD", "BLT", "BITWISE"), Price(0.00066, 0.000572)),
-}
 _LOCAL_STORE = Price(0.01396329, 0.00692867)
 _REGISTER_FILE = Price(0.0147665, 0.00789613)
 _REGISTER_ACCESSES = 3  # by each instruction
@@ -82,7 +73,7 @@ class Prices:
         """A machine file's figures come before the configuration's, and those before simtrax's own."""
         if unit.name == "L1":
             return _FREE
-        usual = self._config.prices.get(unit.name) or _UNITS.get(unit.name, _FREE)
+        usual = self._config.prices.get(unit.name) or USUAL_PRICES.get(unit.name, _FREE)
         return Price(
             usual.area if unit.area is None else unit.area,
             usual.energy if unit.energy is None else unit.energy,
