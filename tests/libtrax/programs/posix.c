@@ -94,8 +94,8 @@ static void note(int number) { printf("signal %d\n", number); }
 int main(void)
 {
     generators(), strings(), options(), files();
-    SHOW(signal(SIGINT, note) == SIG_DFL), SHOW(raise(SIGINT)), SHOW(raise(SIGINT));
-    SHOW(signal(SIGINT, SIG_IGN) == note), SHOW(raise(SIGINT)), SHOW(signal(SIGKILL, note) == SIG_ERR);
+    SHOW(signal(SIGTERM, note) == SIG_DFL), SHOW(raise(SIGTERM)), SHOW(raise(SIGTERM));
+    SHOW(signal(SIGTERM, SIG_IGN) == note), SHOW(raise(SIGTERM)), SHOW(signal(SIGKILL, note) == SIG_ERR);
     SHOW(exp10(3)), SHOW(exp10f(2) * M_PIf), SHOW(finite(NAN)), SHOW(isinff(-INFINITY)), SHOW(!isnanf(NAN));
     SHOW(BYTE_ORDER == BIG_ENDIAN), SHOW((unsigned)htobe32(0x1234));
     SHOW(fegetround() == FE_TONEAREST), SHOW(fesetround(-1) != 0);
