@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.harness.commands import ROOT, trax
-from tests.harness.programs import run_c
+from tests.harness.programs import build, run_c, run_image
 
 INCLUDE = ROOT / "libtrax" / "include"
 HEADERS = sorted(
@@ -54,3 +54,12 @@ def test_square_root_of_a_float_is_single_only_without_math_h(headers, size):
     assert (
         run_c(includes + "int main(void) { return sizeof sqrt(2.0f) + 10 * sqrt(4.0f); }").status == size + 20
     )
+
+
+def test_two_files_share_the_inline_functions_of_ctype():
+    files = {
+        "a.c": "#include <ctype.h>\nint (*test)(int) = isdigit; int up(int c) { return toupper(c); }",
+        "b.c": "#include <ctype.h>\nextern int (*test)(int), up(int);"
+        "int main(void) { return test('7') && test == isdigit ? tolower(up('a')) : 0; }",
+    }
+    assert run_image(build(files, "-O2")).status == ord("a")

@@ -178,6 +178,8 @@ def declare_function(cx: Context, what: Specified, at: Token, result: Derived) -
 
 def _note_inline(cx: Context, function: Function, is_inline: bool, is_extern: bool) -> None:
     """In gcc's old dialect `extern inline` means what plain `inline` does in C99, and the other way round."""
+    if "gnu_inline" in function.attributes and not (function.is_inline or function.is_defined):
+        function.is_inline_only = True  # in that dialect, the plain declarations so far asked for nothing
     function.is_inline |= is_inline
     options = cx.options
     function.has_old_inline = (
