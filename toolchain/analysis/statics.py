@@ -1,6 +1,6 @@
 """Where the addresses of a module's internal variables go."""
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.analysis.addresses import CHOICES, split_offset
 from toolchain.analysis.calls import parameters_given, symbols_used_by
@@ -8,11 +8,12 @@ from toolchain.ir import ops
 from toolchain.ir.code import Inst, Local
 from toolchain.ir.module import Function, Module, Variable, symbols_in
 from toolchain.ir.values import Const, Value
+from toolchain.support.records import record
 
 _MOST_STEPS_IN_CALLEES = 500  # for each variable
 
 
-@define(eq=False, repr=False)
+@record
 class Uses:
     writes: list[Inst] = field(factory=list)
     is_read: bool = False

@@ -7,7 +7,6 @@ that address leaves its memory, which is smaller than 2**30, or the run would en
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
 
 from toolchain.analysis.addresses import split_offset
 from toolchain.analysis.counters import UNSIGNED, ExitTest, split_step
@@ -21,11 +20,13 @@ from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Variable
 from toolchain.ir.types import I32, PTR
 from toolchain.ir.values import Value, i32
+from toolchain.support.records import record
 
 _SMALL = 1 << 14  # a product of two such numbers, added to an address, cannot wrap
 
 
-class RelativeCount(NamedTuple):
+@record
+class RelativeCount:
     trips: int
     is_last: bool  # whether the last test is sure to fail; the others are sure to pass
 

@@ -1,7 +1,5 @@
 """Running a loop at compile time on its constants alone, to see how much of each trip would fold away."""
 
-from typing import NamedTuple
-
 from toolchain.analysis.addresses import split_offset
 from toolchain.analysis.costs import size_of
 from toolchain.analysis.evaluation import evaluate_with, target_for
@@ -10,20 +8,23 @@ from toolchain.analysis.patterns import made_by
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.values import Const, Constant, Value
+from toolchain.support.records import record
 
 Known = dict[Value, Value]
 
 _MOST_INNER_TRIPS = 16
 
 
-class Trip(NamedTuple):
+@record
+class Trip:
     size: int  # of what is left
     saved: int
     decides_exit: bool  # whether some test that can leave the loop has a known result
     following: Known | None  # the header's constants for the next trip, if there can be one
 
 
-class Estimate(NamedTuple):
+@record
+class Estimate:
     """Of all the trips together."""
 
     trips: int

@@ -1,13 +1,13 @@
 """Sections while they are being filled, and the kind that a name implies."""
 
 import re
-from typing import NamedTuple
 
-from attrs import Factory, define
+from attrs import Factory
 
 from toolchain.objects.code import INSTRUCTION_BYTES
 from toolchain.objects.image import Line
 from toolchain.objects.object_file import SectionKind
+from toolchain.support.records import record
 
 _KINDS_BY_NAME: dict[SectionKind, str] = {
     "code": r"text|gnu\.linkonce\.t",
@@ -43,7 +43,8 @@ def flagged_kind(flags: str, has_no_bits: bool) -> SectionKind:
     return "data" if "w" in flags else "rodata" if "a" in flags else "note"
 
 
-class Expansion(NamedTuple):
+@record
+class Expansion:
     """A name that became two instructions."""
 
     mnemonic: str
@@ -51,7 +52,7 @@ class Expansion(NamedTuple):
     line: int
 
 
-@define(eq=False)
+@record
 class OpenSection:
     name: str
     kind: SectionKind

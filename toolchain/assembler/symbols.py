@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from attrs import Factory, define
+from attrs import Factory
 
 from toolchain.assembler.expressions import Expression, Value, evaluate
 from toolchain.assembler.sections import OpenSection
 from toolchain.assembler.syntax import AssemblyError
 from toolchain.objects.object_file import Frame
+from toolchain.support.records import record
 from toolchain.target.spelling import PRIVATE_PREFIXES
 
 
@@ -28,7 +29,7 @@ class Common(NamedTuple):
     alignment: int
 
 
-@define
+@record
 class Symbols:
     labels: dict[str, Place] = Factory(dict)
     assignments: dict[str, Deferred] = Factory(dict)

@@ -10,32 +10,29 @@ from toolchain.analysis.patterns import has_vectors
 from toolchain.backend.convention import Conventions
 from toolchain.backend.emit.module import ModuleWriter
 from toolchain.backend.finish import branches, delay_slots, frame, hazards, layout
-from toolchain.backend.isel import constants, multiples, products, select
+from toolchain.backend.isel import constants, multiples, select
 from toolchain.backend.lower import (
     addresses,
     arguments,
     conditions,
-    global_registers,
     pipelining,
-    selects,
-    signed_loads,
     slots,
     steps,
-    switches,
 )
 from toolchain.backend.mir.code import MFunction
+from toolchain.backend.mir.effects import READS_MAIN
 from toolchain.backend.regalloc import allocate, rewrite
-from toolchain.backend.schedule import scheduler
+from toolchain.ir import ops
 from toolchain.ir.cfg import forget_history, remove_unreachable
 from toolchain.ir.module import Function, Module, Options
-from toolchain.ir.passes import Pass, Row, Subject
+from toolchain.ir.passes import Pass, Row, Subject, deferred, has_any
 
 
 class Run(Protocol):
     def __call__(self, row: Row[Subject], subject: Subject, /) -> bool: ...
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class MachinePass(Row[MFunction]):
     when: Callable[[Options], bool] = lambda _: True
 
@@ -48,45 +45,35 @@ def _may_grow(options: Options) -> bool:
     return options.may_grow
 
 
-def _find_instructions(function: Function) -> bool:
+def _has_own_instructions(function: Function) -> bool:
     options = function.module.options
-    if not (options.features.extension and _optimising(options)):
-        return False
-    from toolchain.backend.isel import expressions
-
-    return expressions.run(function)
+    return bool(options.features.extension) and _optimising(options)
 
 
-def _find_moves(function: Function) -> bool:
-    if not (function.machine.roles.conditional_move and _optimising(function.module.options)):
-        return False
-    from toolchain.backend.lower import conditional_moves
-
-    return conditional_moves.run(function)
+def _has_conditional_moves(function: Function) -> bool:
+    return bool(function.machine.roles.conditional_move) and _optimising(function.module.options)
 
 
-def _test_lanes(function: Function) -> bool:
-    if not (function.machine.lanes and _optimising(function.module.options) and has_vectors(function)):
-        return False
-    from toolchain.backend.lower import lane_tests
-
-    return lane_tests.run(function)
+def _uses_lanes(function: Function) -> bool:
+    return bool(function.machine.lanes) and has_vectors(function)
 
 
-def _place_vectors(function: Function) -> bool:
-    if not (function.machine.lanes and has_vectors(function)):
-        return False
-    from toolchain.backend.lower import vector_constants
-
-    return vector_constants.run(function)
+def _tests_lanes(function: Function) -> bool:
+    return _optimising(function.module.options) and _uses_lanes(function)
 
 
-def _fuse(function: MFunction) -> bool:
-    if not function.machine.fusions:
-        return False
-    from toolchain.backend.isel import fusion
+def _has_fusions(function: MFunction) -> bool:
+    return bool(function.machine.fusions)
 
-    return fusion.run(function)
+
+def _shares_units(function: MFunction) -> bool:
+    return function.machine.threads > 1
+
+
+def _can_stall(function: MFunction) -> bool:
+    latencies = function.machine.latencies
+    insts = (inst for block in function.blocks for inst in block.insts)
+    return any(latencies.get(inst.op, 1) > 1 or inst.effect == READS_MAIN for inst in insts)
 
 
 def _checker_of_allocation(function: MFunction) -> Callable[[], None]:
@@ -97,8 +84,16 @@ def _checker_of_allocation(function: MFunction) -> Callable[[], None]:
 
 # These are still IR to IR, and leave what selection can take block by block.
 LOWERING = (
-    Pass("find-instructions", _find_instructions, "find the expressions of a machine file's instructions"),
-    Pass("signed-loads", signed_loads.run, "load a signed byte or half as the top of a word"),
+    Pass(
+        "find-instructions",
+        deferred("backend.isel.expressions", _has_own_instructions),
+        "find the expressions of a machine file's instructions",
+    ),
+    Pass(
+        "signed-loads",
+        deferred("backend.lower.signed_loads", has_any([ops.LOAD8, ops.LOAD16])),
+        "load a signed byte or half as the top of a word",
+    ),
     Pass("pipeline-loops", pipelining.run, "start a loop's next trip while this one waits for a divide"),
     Pass("hoist-addresses", addresses.run, "add up an address's invariant terms before its loop"),
     Pass("rebase-steps", steps.run, "start the offsets from a stepped variable at its new value"),
@@ -111,25 +106,37 @@ LOWERING = (
     Pass("copy-arguments", arguments.run, "copy large struct arguments with loops", is_required=True),
     Pass(
         "lower-selects",
-        selects.run,
+        deferred("backend.lower.selects", has_any([ops.SELECT])),
         "turn selects into branches, unless arithmetic is cheaper",
         is_required=True,
     ),
     Pass(
-        "find-moves", _find_moves, "choose by conditional moves, where they beat a branch", ("lower-selects",)
+        "find-moves",
+        deferred("backend.lower.conditional_moves", _has_conditional_moves),
+        "choose by conditional moves, where they beat a branch",
+        ("lower-selects",),
     ),
     Pass("split-conditions", conditions.run, "branch on each term of a merged test", ("lower-selects",)),
-    Pass("test-lanes", _test_lanes, "go round a loop on the first lane that is set"),
-    Pass("place-vectors", _place_vectors, "build constant vectors outside loops", is_required=True),
+    Pass(
+        "test-lanes",
+        deferred("backend.lower.lane_tests", _tests_lanes),
+        "go round a loop on the first lane that is set",
+    ),
+    Pass(
+        "place-vectors",
+        deferred("backend.lower.vector_constants", _uses_lanes),
+        "build constant vectors outside loops",
+        is_required=True,
+    ),
     Pass(
         "name-globals",
-        global_registers.run,
+        deferred("backend.lower.global_registers", has_any([ops.INTRINSIC])),
         "switch over a global register's computed number",
         is_required=True,
     ),
     Pass(
         "lower-switches",
-        switches.run,
+        deferred("backend.lower.switches", has_any([ops.SWITCH])),
         "turn switches into searches and jump tables",
         ("name-globals",),
         is_required=True,
@@ -152,15 +159,21 @@ ON_MACHINE_CODE = (
     MachinePass("share-multiples", multiples.run, "make products from one another", when=_may_grow),
     MachinePass(
         "expand-products",
-        products.run,
+        deferred("backend.isel.products", _shares_units),
         "shift and add, where threads would wait for a multiplier",
         ("share-multiples",),
         when=_may_grow,
     ),
-    MachinePass("fuse", _fuse, "make one instruction of two", ("expand-products",), when=_optimising),
+    MachinePass(
+        "fuse",
+        deferred("backend.isel.fusion", _has_fusions),
+        "make one instruction of two",
+        ("expand-products",),
+        when=_optimising,
+    ),
     MachinePass(
         "schedule",
-        scheduler.run,
+        deferred("backend.schedule.scheduler", _can_stall),
         "order each block, and fill its stalls from later ones",
         after=("place-constants", "expand-products", "fuse"),
         when=_optimising,

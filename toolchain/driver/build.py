@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from attrs import define, evolve, field
+from attrs import evolve, field
 
 from toolchain.driver.compilation import Compilation, Observer
 from toolchain.driver.outputs import DEFAULT_IMAGE, Output, write_outputs
@@ -10,6 +10,7 @@ from toolchain.driver.request import Request
 from toolchain.objects.object_file import ObjectFile
 from toolchain.support import files
 from toolchain.support.diagnostics import Diagnostic, ToolError
+from toolchain.support.records import record
 
 if TYPE_CHECKING:
     from toolchain.objects.image import Image
@@ -40,7 +41,7 @@ def build_image(request: Request, observer: Observer | None = None) -> "Image":
     return job.link()
 
 
-@define(eq=False, repr=False)
+@record
 class _Job:
     request: Request
     observer: Observer

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.driver import pipelines
 from toolchain.driver.output_names import output_path, rule_target, side_path
@@ -18,11 +18,12 @@ from toolchain.ir.remarks import Remark
 from toolchain.objects.object_file import ObjectFile
 from toolchain.support.diagnostics import Diagnostic
 from toolchain.support.files import encode_text, protect
+from toolchain.support.records import record
 from toolchain.support.reporter import Reporter
 from toolchain.support.source import remapped
 
 
-@define(eq=False, repr=False)
+@record
 class Observer:
     """Who hears of a build while it runs. By default, nobody."""
 
@@ -31,7 +32,7 @@ class Observer:
     runner: Runner = field(factory=Runner)
 
 
-@define(eq=False, repr=False)
+@record
 class Compilation:
     _request: Request
     _source: Source

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.driver import pipelines
 from toolchain.driver.pass_runner import Runner, verify_after
@@ -15,6 +15,7 @@ from toolchain.ir.passes import ModulePass, Pass, Row, Subject
 from toolchain.opt.passes import PASSES
 from toolchain.support.diagnostics import Diagnostic, ToolError
 from toolchain.support.files import read_bytes
+from toolchain.support.records import record
 from toolchain.support.source import Position
 from toolchain.support.spelling import did_you_mean
 
@@ -96,7 +97,7 @@ def _blaming(path: str, what: str) -> Iterator[None]:
         raise ToolError.of([Diagnostic("error", message, position, notes=notes)]) from None
 
 
-@define(eq=False, repr=False)
+@record
 class ExtendedRunner(Runner):
     """Runs each loaded pass once on each of its subjects: when its anchor first has, or else at the end."""
 

@@ -9,7 +9,7 @@ from toolchain.support import files
 DEFAULT_IMAGE = "a.out"
 
 
-@frozen
+@frozen(eq=False, repr=False)
 class Output:
     path: str
     content: bytes

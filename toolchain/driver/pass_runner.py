@@ -4,16 +4,17 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from time import process_time
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.ir.footprints import Footprints
 from toolchain.ir.module import Function, Module
 from toolchain.ir.passes import ModulePass, Pass, Row, Subject
 from toolchain.ir.remarks import Remark
 from toolchain.support.diagnostics import ToolError
+from toolchain.support.records import record
 
 
-@define(eq=False, repr=False)
+@record
 class Runner:
     """`show` is given the code around each pass that `print_before` or `print_after` names, or "all"."""
 

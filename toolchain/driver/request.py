@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Stop = Literal["preprocess", "check", "ir", "pass", "assembly", "object", "image"]
 
 
-@frozen
+@frozen(eq=False, repr=False)
 class CodeOptions:
     """Changes to the options that a module records. None leaves one as it is."""
 
@@ -45,7 +45,7 @@ class CodeOptions:
         )
 
 
-@frozen
+@frozen(eq=False, repr=False)
 class DependencyRules:
     """Asks for a make rule for each source."""
 
@@ -56,7 +56,7 @@ class DependencyRules:
     alone: bool = False  # the rule is the output, in place of the preprocessor's text
 
 
-@frozen
+@frozen(eq=False, repr=False)
 class Request:
     sources: tuple[Source, ...]
     stop: Stop = "image"

@@ -6,7 +6,7 @@ Whatever is undefined reads as junk, and whatever would stop the machine raises 
 from collections.abc import Callable, Sequence
 from itertools import count
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.evaluate.arithmetic import EXACT_MATH, JUNK, TrapError, apply, apply_math
 from toolchain.evaluate.memory import FIRST_ADDRESS, Datum, Memory, pack, parts, scalar, to_bytes, unpack
@@ -18,13 +18,14 @@ from toolchain.ir.ops import Op
 from toolchain.ir.signature import Param, Signature
 from toolchain.ir.types import PTR, TupleType, Type, VectorType, lane_of
 from toolchain.ir.values import Const, ConstExpr, Undef, Value, VectorConst
+from toolchain.support.records import record
 from toolchain.target.intrinsics import Intrinsic
 
 _FIRST_FUNCTION = 1 << 30
 _MOST_DATA = 1 << 28
 
 
-@define(eq=False, repr=False)
+@record
 class _Frame:
     values: dict[Value, Datum] = field(factory=dict)
     varargs: int = 0  # the address of the first

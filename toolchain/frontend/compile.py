@@ -5,7 +5,6 @@ from toolchain.frontend.options import Options, check_options
 from toolchain.frontend.parse.parser import parse
 from toolchain.frontend.preprocess.preprocessor import Preprocessed, preprocess
 from toolchain.frontend.sema.checker import check, supports
-from toolchain.frontend.unroll_pragmas import unroll_counts
 from toolchain.ir.code import BranchHints
 from toolchain.ir.module import Module
 from toolchain.support.diagnostics import ToolError
@@ -42,6 +41,8 @@ def compile_tokens(tokens: list[Token], name: str, options: Options, reporter: R
 
 def _loop_hints(tokens: list[Token], options: Options, reporter: Reporter) -> dict[Token, BranchHints]:
     """What pragmas ask for, by the keyword that starts each loop."""
+    from toolchain.frontend.unroll_pragmas import unroll_counts
+
     hints = {keyword: BranchHints(unroll=count) for keyword, count in unroll_counts(tokens, reporter).items()}
     if machine_for(options.features).lanes:
         from toolchain.frontend.simd_pragmas import simd_loops

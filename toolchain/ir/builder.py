@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from attrs import define
-
 from toolchain.ir import ops
 from toolchain.ir.code import Attr, Block, BranchHints, Inst
 from toolchain.ir.fold import fold
@@ -13,6 +11,7 @@ from toolchain.ir.ops import Op
 from toolchain.ir.signature import Signature
 from toolchain.ir.types import F32, GPTR, I1, I32, PTR, VOID, TupleType, Type, result_type, with_lane
 from toolchain.ir.values import Const, Value, i32
+from toolchain.support.records import record
 from toolchain.support.source import Position
 from toolchain.target.intrinsics import Intrinsic
 from toolchain.target.registers import STACK_ALIGNMENT
@@ -25,7 +24,7 @@ def intrinsic_result(row: Intrinsic) -> Type:
     return result_type(tuple(INTRINSIC_TYPES[letter] for letter in row.result))
 
 
-@define(eq=False, repr=False)
+@record
 class Builder:
     """Inserts before `anchor`, or without one at the end of `block`. Assign to the fields to move it."""
 

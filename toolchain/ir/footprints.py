@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.ir.values import Value
+from toolchain.support.records import record
 
 # A footprint is a set of objects, as bits: one for each confined variable, and one for all other memory.
 THE_REST = 1
 EVERYTHING = -1
 
 
-@define(eq=False, repr=False)
+@record
 class Footprints:
     confined: dict[Value, int] = field(factory=dict)  # each such variable's bit
     reads: dict[object, int] = field(factory=dict)  # by function

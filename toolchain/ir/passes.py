@@ -1,16 +1,19 @@
 """The rows of a pipeline. Each `run` returns True if it changed anything."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Generic, TypeVar
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
+from importlib import import_module
+from typing import Generic, TypeVar, cast
 
 from attrs import frozen
 
 from toolchain.ir.module import Function, Module
+from toolchain.ir.ops import Op
 
 Subject = TypeVar("Subject")
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Row(Generic[Subject]):
     name: str
     run: Callable[[Subject], bool]
@@ -27,6 +30,27 @@ class Pass(Row[Function]):
 
 class ModulePass(Row[Module]):
     """Runs once on the whole module."""
+
+
+def deferred(path: str, when: Callable[[Subject], object] | None = None) -> Callable[[Subject], bool]:
+    """The `run` of a module in the package. Code for which `when` fails does not pay for importing it."""
+
+    @cache
+    def load() -> Callable[[Subject], bool]:
+        return cast("Callable[[Subject], bool]", import_module(f"toolchain.{path}").run)
+
+    return lambda subject: bool((when is None or when(subject)) and load()(subject))
+
+
+def has_any(wanted: Collection[Op]) -> Callable[[Function | Module], bool]:
+    """A test for whether code has one of these operations."""
+
+    def test(subject: Function | Module) -> bool:
+        functions = subject.functions if isinstance(subject, Module) else [subject]
+        present = {inst.op for each in functions for block in each.blocks for inst in block.insts}
+        return not present.isdisjoint(wanted)
+
+    return test
 
 
 def broken_rules(order: Iterable[Row[Subject]]) -> Iterator[str]:

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
-from attrs import define
-
 from toolchain.ir import ops
 from toolchain.ir.code import Argument, Block, Inst, Local
 from toolchain.ir.dominance import Dominators
@@ -18,6 +16,7 @@ from toolchain.ir.typing_rules import is_well_formed, is_well_typed
 from toolchain.ir.values import ConstExpr, VectorConst
 from toolchain.support.diagnostics import Diagnostic, ToolError
 from toolchain.support.integers import exact_log2
+from toolchain.support.records import record
 from toolchain.support.source import Position
 
 _MOST_FAULTS = 10
@@ -25,7 +24,7 @@ _TOO_LARGE = f"has an argument whose size is past the limit of {MAX_ARGUMENT_SIZ
 _TARGET_COUNTS = {ops.JUMP: 1, ops.BRANCH: 2}
 
 
-@define(eq=False, repr=False)
+@record
 class _Fault:
     message: str
     subject: object = None  # an instruction, a block, or (a variable, its piece's number); else the symbol

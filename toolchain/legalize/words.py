@@ -1,6 +1,6 @@
 """Emitting 32-bit arithmetic, leaving out what is plainly nothing: split values are full of zero words."""
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.analysis.bits import is_non_negative, possible_bits, sign_bits
 from toolchain.ir import ops
@@ -9,6 +9,7 @@ from toolchain.ir.code import Inst
 from toolchain.ir.types import I1, I32, result_type
 from toolchain.ir.values import FALSE, Const, Value, const, i32
 from toolchain.support.integers import mask
+from toolchain.support.records import record
 from toolchain.target.features import Features
 
 ZERO, ALL_ONES = i32(0), i32(-1)
@@ -36,7 +37,7 @@ def is_sign_of(high: Value, low: Value) -> bool:
     return isinstance(high, Inst) and high.op is ops.ASHR and high.args == [low, i32(31)]
 
 
-@define(eq=False, repr=False)
+@record
 class WordBuilder(Builder):
     features: Features = field(kw_only=True)
 

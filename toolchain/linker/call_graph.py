@@ -18,6 +18,7 @@ from toolchain.objects.code import INSTRUCTION_BYTES, decode, label_offset, unpa
 from toolchain.objects.image import Encoded
 from toolchain.objects.object_file import UNDEFINED, Frame, Symbol
 from toolchain.support.integers import signed
+from toolchain.support.records import record
 from toolchain.target.instruction import Instruction
 from toolchain.target.machine import Machine
 from toolchain.target.registers import STACK_POINTER
@@ -34,7 +35,7 @@ class Call(NamedTuple):
     site: int | None = None  # the offset of the branch in the caller's piece, if it names the callee
 
 
-@define(eq=False, repr=False)
+@record
 class Function:
     name: str
     piece: Piece

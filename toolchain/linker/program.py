@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from attrs import Factory, define
+from attrs import Factory
 
 from toolchain.linker.options import LinkOptions
 from toolchain.linker.resolve import Definition, Resolution
 from toolchain.objects.object_file import COMMON, Section, SectionKind, Symbol
 from toolchain.support.diagnostics import ToolError
+from toolchain.support.records import record
 
 
-@define(eq=False, repr=False)
+@record
 class Piece:
     """One input section."""
 

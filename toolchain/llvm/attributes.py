@@ -3,11 +3,12 @@
 Each version of LLVM adds hints, so any word that is not known to matter is taken for one.
 """
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.ir.sections import is_named_section, is_ordinary_section
 from toolchain.llvm.scanner import Scanner, text_of, unsupported
 from toolchain.llvm.types import Type, TypeReader, starts_type
+from toolchain.support.records import record
 
 _REFUSED = frozenset((
     "gc", "ifunc", "inalloca", "naked", "nest", "preallocated", "prefix", "prologue", "swifterror",
@@ -24,7 +25,7 @@ _CONSTANTS = frozenset(
 )
 
 
-@define(eq=False, repr=False)
+@record
 class Attributes:
     words: set[str] = field(factory=set)
     byval: Type | None = None

@@ -6,8 +6,6 @@ join, the load becomes a phi. Nothing is ever known of main memory, which other 
 
 from __future__ import annotations
 
-from attrs import define
-
 from toolchain.analysis.aliases import Aliases, Clobber, Location, clobber_of, location_of
 from toolchain.analysis.loop_effects import LoopEffects
 from toolchain.analysis.threads import is_observable
@@ -20,13 +18,14 @@ from toolchain.ir.module import Function
 from toolchain.ir.types import Type, integer
 from toolchain.ir.values import Value, i32
 from toolchain.support.integers import mask
+from toolchain.support.records import record
 
 _TABLE_SIZE = 48  # also bounds the registers that kept values can take
 _DEEPEST_JOIN = 6
 _WIDEST_JOIN = 16
 
 
-@define(eq=False, repr=False)
+@record
 class _Join:
     """A phi that is made only if a load asks for it."""
 

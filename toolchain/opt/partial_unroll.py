@@ -3,8 +3,6 @@
 A loop without a counter is unrolled only if a pragma asks, and then each trip keeps its test.
 """
 
-from typing import NamedTuple
-
 from toolchain.analysis.costs import code_size
 from toolchain.analysis.counters import exit_test
 from toolchain.analysis.loops import Loop
@@ -14,13 +12,15 @@ from toolchain.edit.rewiring import keep_only_edge, reachable_flow
 from toolchain.ir.code import LONGEST_UNROLL
 from toolchain.ir.module import Function, Options
 from toolchain.opt.unrolling import DONE, MOST_ASKED_FOR, asked_count, remark_done, set_count
+from toolchain.support.records import record
 
 _LARGEST_RESULT = {"2": 192, "3": 384}
 _MOST_COPIES = 8
 _MOST_GROWTH = 1500  # for one function
 
 
-class _Plan(NamedTuple):
+@record
+class _Plan:
     loop: Loop
     factor: int
     trips: int | None

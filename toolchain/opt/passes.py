@@ -1,29 +1,15 @@
 """The optimiser's passes. `a-b` is the `run` of `a_b.py`, which is imported when the pass first runs."""
 
 from collections.abc import Callable, Collection
-from importlib import import_module
 
 from toolchain.ir import ops
 from toolchain.ir.module import Function, Module
 from toolchain.ir.ops import Op
-from toolchain.ir.passes import ModulePass, Pass
+from toolchain.ir.passes import ModulePass, Pass, deferred, has_any
 
 
 def _deferred(name: str, needs: Collection[Op]) -> Callable[[Function | Module], bool]:
-    """Code that has none of the operations that a pass `needs` does not pay for its import."""
-    path = f"toolchain.opt.{name.replace('-', '_')}"
-
-    def run(subject: Function | Module) -> bool:
-        if needs and not _has_any(subject, needs):
-            return False
-        return bool(import_module(path).run(subject))
-
-    return run
-
-
-def _has_any(subject: Function | Module, wanted: Collection[Op]) -> bool:
-    functions = subject.functions if isinstance(subject, Module) else [subject]
-    return any(inst.op in wanted for each in functions for block in each.blocks for inst in block.insts)
+    return deferred(f"opt.{name.replace('-', '_')}", has_any(needs) if needs else None)
 
 
 PASSES: dict[str, Pass | ModulePass] = {}

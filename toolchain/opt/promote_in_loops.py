@@ -3,8 +3,6 @@
 The value is loaded before the loop. If nothing else reads it either, it is stored only on the ways out.
 """
 
-from typing import NamedTuple
-
 from toolchain.analysis.addresses import is_dereferenceable
 from toolchain.analysis.aliases import Aliases, Location, clobber_of, location_of
 from toolchain.analysis.flow import Flow
@@ -20,6 +18,7 @@ from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function, Variable
 from toolchain.ir.types import PTR, Type
 from toolchain.ir.values import undef
+from toolchain.support.records import record
 
 _TALLEST_NEST = 6
 _MOST_EXITS = 8
@@ -27,7 +26,8 @@ _MOST_QUESTIONS = 20_000  # for each loop: the candidates times the other access
 _REGISTERS_PER_VALUE = 5  # so many of the machine's allow a nest one more
 
 
-class _Plan(NamedTuple):
+@record
+class _Plan:
     place: Location
     accesses: list[Inst]
     preheader: Block

@@ -4,8 +4,6 @@ It takes a whole web of phis and constant steps. The web's only other uses must 
 which are rewritten too, so that the old web dies. As it cannot wrap, a push need not test for an empty stack.
 """
 
-from typing import NamedTuple
-
 from toolchain.analysis.addresses import extent_of, split_offset
 from toolchain.analysis.counters import is_invariant, split_step
 from toolchain.analysis.flow import Flow
@@ -20,6 +18,7 @@ from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function, Variable
 from toolchain.ir.types import I32, PTR
 from toolchain.ir.values import Const, Value, i32
+from toolchain.support.records import record
 
 _LARGEST_WEB = 64
 _SMALL = 1 << 16  # no sum or product of a few such numbers and an address can wrap
@@ -27,7 +26,8 @@ _ORDERS = {ops.SGT: ops.SGT, ops.NE: ops.SGT, ops.EQ: ops.SLE}  # at a floor; an
 _SIGNED_TESTS = (ops.EQ, ops.NE, ops.SLT, ops.SLE, ops.SGT, ops.SGE)
 
 
-class _Web(NamedTuple):
+@record
+class _Web:
     members: dict[Inst, None]  # phis, and additions of a constant to a member
     factor: int
     products: list[Inst]  # of a member and the factor

@@ -7,7 +7,6 @@ Inner loops go first, unless it takes the outer loop's counter to count their tr
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
 
 from toolchain.analysis.costs import code_size
 from toolchain.analysis.counters import ExitTest, exit_test
@@ -30,6 +29,7 @@ from toolchain.opt.unrolling import (
     remark_done,
     set_count,
 )
+from toolchain.support.records import record
 
 # The largest result for any loop; for a hot one, whose trips can then overlap and share values; and for one
 # that folds a good share of its work.
@@ -42,7 +42,8 @@ _TALLEST_NEST = 3
 _MOST_COPIED = 6000  # instructions for one function, counted before they fold
 
 
-class _Plan(NamedTuple):
+@record
+class _Plan:
     loop: Loop
     estimate: Estimate
     relative: RelativeCount | None = None  # if it is not constants that decide the tests

@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 
 from attrs import Factory, define
 
+from toolchain.support.records import record
 from toolchain.support.source import Position, PrefixMap, remapped
 
 T = TypeVar("T")
@@ -34,7 +35,7 @@ class Ranges:
 Attribute: TypeAlias = "int | str | bytes | Ranges | Entry"
 
 
-@define(eq=False, repr=False)
+@record
 class Entry:
     tag: str
     attributes: dict[str, Attribute] = Factory(dict)

@@ -175,16 +175,19 @@ def _is_stream(path: str) -> bool:
 
 
 def _replace(path: str, data: bytes, mode: int) -> None:
-    from tempfile import TemporaryDirectory
-
-    # A private folder hides the draft, which can so be created with the umask's permissions.
-    with TemporaryDirectory(prefix=".trax-", dir=os.path.dirname(path)) as folder:
-        draft = os.path.join(folder, "draft")
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
+    old = os.stat(path) if os.path.exists(path) else None
+    draft = os.path.join(os.path.dirname(path), f".trax-{os.urandom(8).hex()}")
+    try:
+        # The old file may be private, so its draft is until it has the same permissions.
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if old else mode), "wb") as file:
             file.write(data)
-        if os.path.exists(path):
-            _copy_permissions(os.stat(path), draft)
+        if old:
+            _copy_permissions(old, draft)
         os.replace(draft, path)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            os.unlink(draft)
+        raise
 
 
 def _copy_permissions(old: os.stat_result, path: str) -> None:

@@ -2,10 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 
-from attrs import define
-
 from toolchain.support.diagnostics import Diagnostic, Severity, ToolError
 from toolchain.support.files import source_line
+from toolchain.support.records import record
 from toolchain.support.source import Position
 from toolchain.support.tokens import Source, Token
 from toolchain.support.warnings import WarningPolicy
@@ -31,7 +30,7 @@ def note(token: Token, message: str) -> Diagnostic:
     return _diagnostic("note", token, message, ())
 
 
-@define(eq=False, repr=False)
+@record
 class Suspicion:
     """A warning to give only if the code at `site` ends as a call of the double runtime, or of `routine`."""
 

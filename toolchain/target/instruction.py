@@ -112,7 +112,7 @@ class Instruction:
         return self.spellings.get(year, self.name)
 
 
-@frozen
+@frozen(eq=False, repr=False)
 class Roles:
     """The instructions for the jobs that stages have after selection, such as moving or spilling a value."""
 
@@ -153,7 +153,7 @@ class Fusion(NamedTuple):
     fused: str
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class InstructionSet:
     name: str
     rows: tuple[Instruction, ...]

@@ -10,7 +10,7 @@ _Step = tuple[str, int]
 
 def run(function: MFunction) -> bool:
     machine = function.machine
-    if machine.threads == 1 or not machine.features.barrel_shift:
+    if not machine.features.barrel_shift:
         return False
     contention = Contention(function)
     product = machine.instructions["MULI"]

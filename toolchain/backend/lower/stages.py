@@ -1,7 +1,6 @@
 """Chooses the slice of a loop that gains most by running a trip ahead, among those that may."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from toolchain.analysis.aliases import Aliases, clobber_of, location_of
 from toolchain.analysis.costs import code_size, latency, size_of, takes_long
@@ -14,6 +13,7 @@ from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.values import Value
+from toolchain.support.records import record
 
 _LARGEST_LOOP = 300
 _MOST_DEPTHS = 4
@@ -23,7 +23,8 @@ _REGISTERS_PER_RESULT = 6
 _ANYWHERE = 1 << 32
 
 
-class Stage(NamedTuple):
+@record
+class Stage:
     phis: list[Inst]  # of the header
     insts: list[Inst]  # in the order in which they run
 

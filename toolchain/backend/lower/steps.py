@@ -1,7 +1,6 @@
 """Lets a stepped variable keep one register: `p + c` is made late, and later offsets start from it."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from toolchain.analysis.flow import Flow
 from toolchain.analysis.loops import Loop
@@ -13,6 +12,7 @@ from toolchain.ir.cfg import split_edge
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.values import Const, Value, i32
+from toolchain.support.records import record
 
 _FARTHEST = 64  # from the top of the block, which keeps the time linear
 
@@ -27,7 +27,8 @@ def run(function: Function) -> bool:
     return changed or bool(uses)
 
 
-class _LateUse(NamedTuple):
+@record
+class _LateUse:
     """A use of a variable, after its loop was left with the step already taken."""
 
     user: Inst

@@ -31,11 +31,10 @@ class _Run(NamedTuple):
 def run(function: Function) -> bool:
     switches = [block.terminator for block in function.blocks if block.terminator.op is ops.SWITCH]
     # In a function that has a table, the linker takes every computed jump for a use of one.
-    may_use_table = bool(switches) and not has_must_tail(calls_in(function))
+    may_use_table = not has_must_tail(calls_in(function))
     for switch in reversed(switches):
         _lower_switch(function, switch, may_use_table)
-    if switches:
-        remove_unreachable(function)
+    remove_unreachable(function)
     return bool(switches)
 
 

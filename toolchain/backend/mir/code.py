@@ -16,6 +16,7 @@ from toolchain.backend.mir.pseudo import JUMP
 from toolchain.ir.module import Function, Symbol, Variable
 from toolchain.ir.values import Value
 from toolchain.support.integers import signed
+from toolchain.support.records import record
 from toolchain.support.source import Position
 from toolchain.target import registers
 from toolchain.target.instruction import Instruction
@@ -85,13 +86,13 @@ class MInst:
         return evolve(self)
 
 
-@define(eq=False, repr=False)
+@record
 class Phi:
     dest: int
     sources: dict[MBlock, int] = Factory(dict)
 
 
-@define(eq=False, repr=False)
+@record
 class MBlock:
     """`end` leaves the block. A conditional branch has two `targets`: if taken, and if not."""
 
@@ -133,13 +134,13 @@ class MBlock:
         self.targets, self.chance = list(other.targets), other.chance
 
 
-@define(eq=False, repr=False)
+@record
 class MLoop:
     header: MBlock
     parent: MLoop | None
 
 
-@define(eq=False, repr=False)
+@record
 class MFunction:
     source: Function
     machine: Machine

@@ -9,19 +9,20 @@ from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
 
-from attrs import Factory, define
+from attrs import Factory
 
 from toolchain.backend.mir.code import FIRST_VIRTUAL, MBlock, MFunction, MInst
 from toolchain.backend.mir.liveness import solve_liveness
 from toolchain.backend.mir.pseudo import ASM, CALL
 from toolchain.backend.regalloc.occupancy import Spans
+from toolchain.support.records import record
 from toolchain.target.registers import registers_in
 
 # Where more values than this are dead in a block and live after it, they keep their places through it.
 _MOST_RESTING = 128
 
 
-@define(eq=False, repr=False)
+@record
 class Range:
     """The life of one register, or of several that share a place."""
 

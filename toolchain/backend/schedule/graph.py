@@ -1,6 +1,6 @@
 """The dependences among a run of instructions that holds no barrier, and how urgent each instruction is."""
 
-from attrs import Factory, define
+from attrs import Factory
 
 from toolchain.backend.mir.code import Address, Immediate, MInst, StackObject
 from toolchain.backend.mir.effects import (
@@ -13,13 +13,14 @@ from toolchain.backend.mir.effects import (
     WRITES_LOCAL,
     Effect,
 )
+from toolchain.support.records import record
 from toolchain.target.machine import Machine
 
 _LOAD_URGENCY = 2  # a load that misses takes longer than its latency
 _MOST_COMPARED = 32  # which keeps the time linear
 
 
-@define(eq=False, repr=False)
+@record
 class Node:
     inst: MInst
     index: int

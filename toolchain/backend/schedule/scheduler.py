@@ -24,10 +24,6 @@ _WASTED_DIVIDE = 3  # in cycles: more than its own, since a whole core shares on
 
 
 def run(function: MFunction) -> bool:
-    latencies = function.machine.latencies
-    insts = (inst for block in function.blocks for inst in block.insts)
-    if not any(latencies.get(inst.op, 1) > 1 or inst.effect == READS_MAIN for inst in insts):
-        return False
     _Scheduler(function).run()
     return True
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.frontend.sema.symbols import Variable
 from toolchain.ir.code import Inst
+from toolchain.support.records import record
 
 
-@define(eq=False, repr=False)
+@record
 class Scope:
     """Blocks are numbered as they open, so those inside one have the numbers from its own to `last`."""
 
@@ -17,7 +18,7 @@ class Scope:
     last: int = 0
 
 
-@define(eq=False, repr=False)
+@record
 class Scopes:
     current: Scope | None = None
     of_variables: dict[Variable, Scope | None] = field(factory=dict)

@@ -7,18 +7,19 @@ part of a variable, or to take its address, counts as writing it all.
 
 from collections import defaultdict
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.frontend.sema.symbols import Variable, variable_of
 from toolchain.frontend.sema.typed import Place
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Block
+from toolchain.support.records import record
 from toolchain.support.reporter import Reporter, note
 from toolchain.support.tokens import Token
 
 
-@define(eq=False, repr=False)
+@record
 class _Summary:
     """What one block does, with a bit for each variable."""
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from toolchain.frontend.parse.context import Mismatch, Rules, Scopes
 from toolchain.frontend.parse.syntax import MAX_NESTING, Expression, ExternalDeclaration, Number, Unary
 from toolchain.frontend.parse.tables import load_tables
+from toolchain.support.records import record
 from toolchain.support.reporter import FatalError
 from toolchain.support.tokens import Token
 
@@ -18,7 +19,8 @@ class Parsed(NamedTuple):
     end: int  # the index of the next token
 
 
-class Stuck(NamedTuple):
+@record
+class Stuck:
     states: list[int]
     at: int  # the index of the token that cannot come next
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from attrs import evolve
+
 from toolchain.frontend.parse import syntax as s
 from toolchain.frontend.parse.context import TYPEDEF_NAME, Context, Mismatch, Rules, appended, one
 from toolchain.frontend.parse.declarators import with_attributes
@@ -32,7 +34,7 @@ def rules(context: Context) -> Rules:
 def _externals(context: Context) -> Rules:
     def extended(_: Token, item: s.ExternalDeclaration) -> s.ExternalDeclaration:
         context.extension_depth -= 1
-        return item._replace(extension=True) if isinstance(item, s.Declaration) else item
+        return evolve(item, extension=True) if isinstance(item, s.Declaration) else item
 
     return {
         "external: definition": None,
@@ -87,7 +89,7 @@ def _declarations(context: Context) -> Rules:
 
 
 def _initialize(declaring: _Declaring, _: Token, initializer: s.Initializer) -> _Declaring:
-    declaring.declared[-1] = declaring.declared[-1]._replace(initializer=initializer)
+    declaring.declared[-1] = evolve(declaring.declared[-1], initializer=initializer)
     return declaring
 
 

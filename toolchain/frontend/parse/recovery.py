@@ -4,6 +4,8 @@ The explanation is the one token whose insertion lets the parse get furthest (af
 Where no small change is convincing, the rest of the external declaration is dropped.
 """
 
+from attrs import evolve
+
 from toolchain.frontend.parse.automaton import Automaton, Stuck
 from toolchain.frontend.parse.context import TYPEDEF_NAME, Context
 from toolchain.frontend.parse.keywords import BASIC_TYPES, QUALIFIERS, STORAGE_CLASSES
@@ -67,7 +69,7 @@ class Recovery:
         if guesses and isinstance(item, FunctionDefinition):
             head = self._tokens[start : self._tokens.index(item.body.token, start) + 1]
             if not any(guess in head or guess.kind in ("{", "}") for guess in guesses):
-                item, guesses = item._replace(body=item.body._replace(items=())), []
+                item, guesses = evolve(item, body=evolve(item.body, items=())), []
         self._is_lost |= bool(guesses)
         return None if self._is_lost else item
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from attrs import evolve
+
 from toolchain.frontend.parse import syntax as s
 from toolchain.frontend.parse.context import Context, Rules, appended, nothing, one, second
 from toolchain.frontend.parse.keywords import BASIC_TYPES, FUNCTION_SPECIFIERS, QUALIFIERS, STORAGE_CLASSES
@@ -24,7 +26,7 @@ def refuse_storage(context: Context, specifiers: s.Specifiers, where: str) -> s.
     for token in specifiers.storage + specifiers.function:
         context.reporter.error(token, f"'{token.text}' is not allowed in {where}")
     return (
-        specifiers._replace(storage=[], function=[])
+        evolve(specifiers, storage=[], function=[])
         if specifiers.storage or specifiers.function
         else specifiers
     )
@@ -116,7 +118,7 @@ def _records(context: Context) -> Rules:
 
     def extended(_: Token, member: s.Declaration | s.StaticAssert) -> s.Declaration | s.StaticAssert:
         context.extension_depth -= 1
-        return member._replace(extension=True) if isinstance(member, s.Declaration) else member
+        return evolve(member, extension=True) if isinstance(member, s.Declaration) else member
 
     return {
         "struct_or_union: 'struct'": None,

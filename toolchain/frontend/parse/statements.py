@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from toolchain.frontend.parse import syntax as s
 from toolchain.frontend.parse.context import Context, Rules, appended, one, second
 from toolchain.support.tokens import Token
@@ -174,7 +176,7 @@ def _loops(context: Context) -> Rules:
 
     def extended(_: Token, declaration: s.Declaration) -> s.Declaration:
         context.extension_depth -= 1
-        return declaration._replace(extension=True)
+        return evolve(declaration, extension=True)
 
     return {
         **{

@@ -6,62 +6,64 @@ length, so walk them with a loop: `a + b + ...`, `a.b.c...`, `a = b = ...`, `a ?
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias, dataclass_transform
+from typing import TypeAlias
 
+from toolchain.support.records import record
 from toolchain.support.tokens import Token
 
 MAX_NESTING = 2500
 
-if TYPE_CHECKING:
-    # mypy compares tuples part by part, which takes exponential time for types as recursive as these.
-    @dataclass_transform()
-    class Node:
-        def _replace(self, **fields: object) -> Self: ...
-else:
-    Node = NamedTuple
-
 # Expressions
 
 
-class Name(Node):
+@record
+class Name:
     token: Token
 
 
-class Number(Node):
+@record
+class Number:
     token: Token
 
 
-class NamedConstant(Node):
+@record
+class NamedConstant:
     token: Token  # `true`, `false` or `nullptr`
 
 
-class Character(Node):
+@record
+class Character:
     token: Token
 
 
-class String(Node):
+@record
+class String:
     token: Token
     pieces: list[Token]  # adjacent literals, `token` first
 
 
-class Parenthesized(Node):
+@record
+class Parenthesized:
     token: Token
     inner: "Expression"
 
 
-class Unary(Node):
+@record
+class Unary:
     """`+ - ! ~ * & ++ --` as prefixes, and `__extension__`, `__real__` and `__imag__`."""
 
     token: Token
     operand: "Expression"
 
 
-class Postfix(Node):
+@record
+class Postfix:
     token: Token
     operand: "Expression"
 
 
-class Binary(Node):
+@record
+class Binary:
     """Including `&&`, `||` and the comma."""
 
     token: Token
@@ -69,78 +71,91 @@ class Binary(Node):
     right: "Expression"
 
 
-class Assignment(Node):
+@record
+class Assignment:
     token: Token
     target: "Expression"
     value: "Expression"
 
 
-class Conditional(Node):
+@record
+class Conditional:
     token: Token
     condition: "Expression"
     then: "Expression | None"  # absent in `a ?: b`
     otherwise: "Expression"
 
 
-class Cast(Node):
+@record
+class Cast:
     token: Token
     type: "TypeName"
     operand: "Expression"
 
 
-class SizeOf(Node):
+@record
+class SizeOf:
     """`sizeof` or `_Alignof`."""
 
     token: Token
     operand: "Expression | TypeName"
 
 
-class Call(Node):
+@record
+class Call:
     token: Token  # the callee's
     callee: "Expression"
     arguments: "Sequence[Expression]"
 
 
-class Subscript(Node):
+@record
+class Subscript:
     token: Token
     base: "Expression"
     subscript: "Expression"
 
 
-class Member(Node):
+@record
+class Member:
     token: Token  # `.` or `->`
     base: "Expression"
     name: Token
 
 
-class CompoundLiteral(Node):
+@record
+class CompoundLiteral:
     token: Token
     type: "TypeName"
     initializer: "InitializerList"
 
 
-class Association(Node):
+@record
+class Association:
     token: Token
     type: "TypeName | None"  # None for `default`
     value: "Expression"
 
 
-class Generic(Node):
+@record
+class Generic:
     token: Token
     control: "Expression"
     associations: list[Association]
 
 
-class StatementExpression(Node):
+@record
+class StatementExpression:
     token: Token
     body: "Block"
 
 
-class LabelAddress(Node):
+@record
+class LabelAddress:
     token: Token  # the label
 
 
-class TypedBuiltin(Node):
+@record
+class TypedBuiltin:
     """`__builtin_va_arg` or `__builtin_convertvector`, of a value and a type."""
 
     token: Token
@@ -148,13 +163,15 @@ class TypedBuiltin(Node):
     type: "TypeName"
 
 
-class OffsetOf(Node):
+@record
+class OffsetOf:
     token: Token
     type: "TypeName"
     path: "list[Designator]"
 
 
-class TypesCompatible(Node):
+@record
+class TypesCompatible:
     token: Token
     first: "TypeName"
     second: "TypeName"
@@ -163,23 +180,27 @@ class TypesCompatible(Node):
 # Initialisers
 
 
-class FieldDesignator(Node):
+@record
+class FieldDesignator:
     token: Token  # the member's name
 
 
-class IndexDesignator(Node):
+@record
+class IndexDesignator:
     token: Token
     first: "Expression"
     last: "Expression | None"  # in `[first ... last]`
 
 
-class Designated(Node):
+@record
+class Designated:
     token: Token
     path: "list[Designator]"
     value: "Initializer"
 
 
-class InitializerList(Node):
+@record
+class InitializerList:
     token: Token
     items: "Sequence[Initializer | Designated]"
 
@@ -187,17 +208,20 @@ class InitializerList(Node):
 # Types
 
 
-class Attribute(Node):
+@record
+class Attribute:
     token: Token
     name: str  # without the underscores of `__packed__`
     arguments: "Sequence[Expression]"  # a bare word, such as the `printf` of `format`, is a Name
 
 
-class TypedefName(Node):
+@record
+class TypedefName:
     token: Token
 
 
-class Record(Node):
+@record
+class Record:
     token: Token  # `struct` or `union`
     tag: Token | None
     members: "Sequence[Declaration | StaticAssert] | None"  # None without braces
@@ -205,12 +229,14 @@ class Record(Node):
     pack: int | None  # the `#pragma pack` in force
 
 
-class Enumerator(Node):
+@record
+class Enumerator:
     token: Token
     value: "Expression | None"
 
 
-class Enum(Node):
+@record
+class Enum:
     token: Token
     tag: Token | None
     enumerators: list[Enumerator] | None
@@ -218,19 +244,22 @@ class Enum(Node):
     base: "Specifiers | None" = None  # in `enum e : short`
 
 
-class TypeOf(Node):
+@record
+class TypeOf:
     """`typeof(...)`, `typeof_unqual(...)` or `_Atomic(...)`."""
 
     token: Token
     operand: "Expression | TypeName"
 
 
-class AlignAs(Node):
+@record
+class AlignAs:
     token: Token
     operand: "Expression | TypeName"
 
 
-class Specifiers(Node):
+@record
+class Specifiers:
     """Sorted by sort and otherwise unchecked. With no `basic` and no `types`, `int` is implicit."""
 
     token: Token
@@ -247,37 +276,43 @@ class Specifiers(Node):
         return any((self.storage, self.qualifiers, self.function, self.basic, self.types, self.alignments))
 
 
-class PointerTo(Node):
+@record
+class PointerTo:
     token: Token
     qualifiers: Sequence[Token]
 
 
-class ArrayOf(Node):
+@record
+class ArrayOf:
     token: Token
     length: "Expression | None"
     qualifiers: Sequence[Token]  # `static` among them, and `*` for `[*]`
 
 
-class Parameter(Node):
+@record
+class Parameter:
     token: Token
     specifiers: Specifiers
     declarator: "Declarator"
 
 
-class FunctionOf(Node):
+@record
+class FunctionOf:
     token: Token
     parameters: list[Parameter] | None  # None without a prototype; `(void)` is one parameter
     variadic: bool
     names: Sequence[Token]  # of an old-style `f(a, b)`
 
 
-class Declarator(Node):
+@record
+class Declarator:
     name: Token | None
     derivations: "list[Derivation]"  # apply in order to the specifiers' type: `*a[3]` is pointer, array
     attributes: list[Attribute]  # from anywhere in it, before it or after it
 
 
-class TypeName(Node):
+@record
+class TypeName:
     token: Token
     specifiers: Specifiers
     declarator: Declarator
@@ -286,7 +321,8 @@ class TypeName(Node):
 # Declarations
 
 
-class Declared(Node):
+@record
+class Declared:
     token: Token  # the name, or the colon of an unnamed bit-field
     declarator: Declarator
     initializer: "Initializer | None" = None
@@ -294,20 +330,23 @@ class Declared(Node):
     width: "Expression | None" = None  # of a bit-field
 
 
-class Declaration(Node):
+@record
+class Declaration:
     token: Token
     specifiers: Specifiers
     declared: Sequence[Declared]
     extension: bool = False  # after `__extension__`
 
 
-class StaticAssert(Node):
+@record
+class StaticAssert:
     token: Token
     condition: "Expression"
     message: String | None
 
 
-class FunctionDefinition(Node):
+@record
+class FunctionDefinition:
     token: Token  # the name
     specifiers: Specifiers
     declarator: Declarator
@@ -318,43 +357,50 @@ class FunctionDefinition(Node):
 # Statements
 
 
-class Block(Node):
+@record
+class Block:
     token: Token
     items: "Sequence[BlockItem]"
     end: Token
 
 
-class ExpressionStatement(Node):
+@record
+class ExpressionStatement:
     token: Token  # the semicolon
     value: "Expression | None"
 
 
-class If(Node):
+@record
+class If:
     token: Token
     condition: "Expression"
     then: "Statement"
     otherwise: "Statement | None"
 
 
-class Switch(Node):
+@record
+class Switch:
     token: Token
     value: "Expression"
     body: "Statement"
 
 
-class While(Node):
+@record
+class While:
     token: Token
     condition: "Expression"
     body: "Statement"
 
 
-class DoWhile(Node):
+@record
+class DoWhile:
     token: Token
     body: "Statement"
     condition: "Expression"
 
 
-class For(Node):
+@record
+class For:
     token: Token
     start: ExpressionStatement | Declaration | StaticAssert
     condition: "Expression | None"
@@ -362,18 +408,21 @@ class For(Node):
     body: "Statement"
 
 
-class Label(Node):
+@record
+class Label:
     token: Token  # the name
     attributes: Sequence[Attribute]
 
 
-class Case(Node):
+@record
+class Case:
     token: Token
     first: "Expression | None"  # None for `default`
     last: "Expression | None"  # in `case first ... last`
 
 
-class Labelled(Node):
+@record
+class Labelled:
     """Labels in a row share one node. Before a declaration or a `}`, the body is an empty statement."""
 
     token: Token
@@ -381,33 +430,39 @@ class Labelled(Node):
     body: "Statement"
 
 
-class Goto(Node):
+@record
+class Goto:
     token: Token
     label: Token
 
 
-class ComputedGoto(Node):
+@record
+class ComputedGoto:
     token: Token
     target: "Expression"
 
 
-class Jump(Node):
+@record
+class Jump:
     token: Token  # `break` or `continue`
 
 
-class Return(Node):
+@record
+class Return:
     token: Token
     value: "Expression | None"
 
 
-class AsmOperand(Node):
+@record
+class AsmOperand:
     token: Token
     constraint: String
     value: "Expression"
     name: Token | None = None
 
 
-class Asm(Node):
+@record
+class Asm:
     token: Token
     template: String
     is_volatile: bool = False
@@ -418,7 +473,8 @@ class Asm(Node):
     labels: Sequence[Token] = ()
 
 
-class LocalLabels(Node):
+@record
+class LocalLabels:
     token: Token  # `__label__`
     names: list[Token]
 
@@ -447,5 +503,5 @@ def unparenthesized(node: Expression) -> Expression:
 
 def first_operand(node: Expression) -> Expression:
     """Of an operator that has an expression as its first field after `token`."""
-    operand: Expression = node[1]  # type: ignore[index]
+    operand: Expression = getattr(node, node.__match_args__[1])  # type: ignore[misc]
     return operand

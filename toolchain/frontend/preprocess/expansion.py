@@ -6,12 +6,13 @@ below its replacement is read, which is gcc's reading of the cases that the stan
 
 from collections.abc import Callable
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.frontend.options import Standard
 from toolchain.frontend.preprocess.lexer import MAX_TOKENS
 from toolchain.frontend.preprocess.macros import Builtin, Macro, MacroTable
 from toolchain.frontend.preprocess.substitution import Substitution, respaced
+from toolchain.support.records import record
 from toolchain.support.reporter import CompileError, FatalError, Reporter, note
 from toolchain.support.tokens import Token
 
@@ -24,7 +25,7 @@ class _Painted(Token):
     """A macro's name that was met inside its own expansion, and so is never expanded."""
 
 
-@define(eq=False, repr=False)
+@record
 class _Scan:
     """One pass over some tokens. `more` gives the text that follows them, past any directives."""
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from attrs import define
-
 from toolchain.frontend.preprocess.headers import Header
 from toolchain.frontend.preprocess.lexer import Chunk
+from toolchain.support.records import record
 from toolchain.support.reporter import CompileError, note
 from toolchain.support.tokens import Source, Token
 
@@ -13,7 +12,7 @@ OPENERS = ("if", "ifdef", "ifndef")
 ALTERNATIVES = ("elif", "elifdef", "elifndef", "else")
 
 
-@define(eq=False, repr=False)
+@record
 class _Conditional:
     began: Token
     was_skipping: bool

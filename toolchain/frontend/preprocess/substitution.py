@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.frontend.preprocess.lexer import escape, kind_of, spell
 from toolchain.frontend.preprocess.macros import Macro, end_of_option
+from toolchain.support.records import record
 from toolchain.support.reporter import CompileError
 from toolchain.support.tokens import Token
 
@@ -16,7 +17,7 @@ def respaced(token: Token, spaced: bool) -> Token:
     return type(token)(token.kind, token.text, token.source, token.offset, spaced, token.expanded_from)
 
 
-@define(eq=False, repr=False)
+@record
 class Substitution:
     """`arguments` lacks its last entry if a call left the variable arguments out altogether."""
 

@@ -2,7 +2,7 @@
 
 import re
 
-from attrs import define, evolve
+from attrs import evolve
 
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import folding
@@ -27,6 +27,7 @@ from toolchain.frontend.sema.typed import (
 )
 from toolchain.frontend.sema.types import INVALID, VOID, ArrayType, PointerType
 from toolchain.ir.inline_assembly import Kind, kinds_allowed
+from toolchain.support.records import record
 from toolchain.support.reporter import CompileError
 from toolchain.support.tokens import Token
 
@@ -34,7 +35,7 @@ MAX_OPERANDS = 30  # as in gcc
 _MOST_BYTES_IN_REGISTERS = 16
 
 
-@define(eq=False, repr=False)
+@record
 class Operand:
     kind: Kind
     value: Expr  # of an output in a register, its place; of memory, the address
@@ -44,7 +45,7 @@ class Operand:
     tied_to: int | None = None
 
 
-@define(eq=False, repr=False)
+@record
 class Assembly(Statement):
     at: Token
     text: str  # which names operands by their numbers

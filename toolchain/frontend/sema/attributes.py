@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.frontend import refusals
 from toolchain.frontend.parse import syntax
@@ -29,6 +29,7 @@ from toolchain.ir.module import LAST_PRIORITY
 from toolchain.ir.sections import is_named_section, is_ordinary_section
 from toolchain.ir.types import MAX_LANES
 from toolchain.support.integers import exact_log2
+from toolchain.support.records import record
 from toolchain.support.reporter import CompileError
 from toolchain.support.spelling import did_you_mean
 
@@ -77,7 +78,7 @@ _INTEGER_MODES = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "word": 4, "pointer": 4,
 _FLOAT_MODES = {"SF": FLOAT, "DF": DOUBLE}
 
 
-@define(eq=False, repr=False)
+@record
 class Attributes:
     words: frozenset[str] = frozenset()
     alignment: int = 0

@@ -1,7 +1,7 @@
 """Function calls (C11 6.5.2.2)."""
 
 from toolchain.frontend.parse import syntax
-from toolchain.frontend.sema import builtins, folding, formats, library, linkage, lint
+from toolchain.frontend.sema import folding, formats, library, linkage, lint
 from toolchain.frontend.sema.context import Context
 from toolchain.frontend.sema.conversions import as_union, assigned, is_null_pointer_constant, value_of
 from toolchain.frontend.sema.errors import Cascade
@@ -30,8 +30,11 @@ ATOMIC_PREFIXES = ("__atomic_", "__c11_atomic_", "__sync_")
 def call(cx: Context, node: syntax.Call) -> Expr:
     at = node.token
     if isinstance(node.callee, syntax.Name) and cx.scope.find(at.text) is None:
-        if builtins.is_special(at.text):
-            return builtins.call(cx, at, node.arguments)
+        if at.text.startswith(library.BUILTIN):
+            from toolchain.frontend.sema import builtins
+
+            if builtins.is_special(at.text):
+                return builtins.call(cx, at, node.arguments)
         if at.text.startswith(ATOMIC_PREFIXES):
             from toolchain.frontend.sema import atomics
 

@@ -6,7 +6,6 @@ from toolchain.frontend.options import Options
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import (
     attributes,
-    builtins,
     declarations,
     declarators,
     file_end,
@@ -81,10 +80,13 @@ def supports(sort: str, name: str) -> int:
         return _STANDARD_ATTRIBUTES.get(name.strip("_"), 0)
     if sort == "attribute":
         return name.strip("_") in attributes.SUPPORTED
-    if sort == "builtin" and name.startswith(ATOMIC_PREFIXES):
-        from toolchain.frontend.sema import atomics
+    return sort == "builtin" and _is_builtin(name)
 
+
+def _is_builtin(name: str) -> bool:
+    from toolchain.frontend.sema import atomics, builtins
+
+    if name.startswith(ATOMIC_PREFIXES):
         return atomics.knows(name)
     plain = name.removeprefix(library.BUILTIN)
-    is_known = plain in library.known_functions() or plain in _KEYWORD_BUILTINS or builtins.is_special(name)
-    return sort == "builtin" and is_known
+    return plain in library.known_functions() or plain in _KEYWORD_BUILTINS or builtins.is_special(name)

@@ -7,18 +7,17 @@ reports those for which a call remains.
 
 from collections.abc import Sequence
 
-from attrs import define
-
 from toolchain.frontend.sema.typed import Constant, Expr, FloatConstant, Primitive
 from toolchain.frontend.sema.types import DOUBLE, FLOAT, FloatType, Type
 from toolchain.ir import ops
+from toolchain.support.records import record
 from toolchain.support.reporter import Reporter, Suspicion
 from toolchain.support.tokens import Token
 
 _NAME = "double-promotion"
 
 
-@define(eq=False, repr=False)
+@record
 class _Suspect:
     site: Token  # the operator, or the function's name
     routine: str | None  # the library function that it calls

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from attrs import define
-
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import folding
 from toolchain.frontend.sema.constants import Evaluator, integer_constant, static_pieces
@@ -37,6 +35,7 @@ from toolchain.frontend.sema.types import (
     Type,
     VectorType,
 )
+from toolchain.support.records import record
 from toolchain.support.reporter import CompileError
 from toolchain.support.tokens import Token
 
@@ -52,7 +51,7 @@ class _Slot(NamedTuple):
     bit_field: Field | None = None
 
 
-@define(eq=False, repr=False)
+@record
 class _Level:
     """An array, a vector, a struct or a union, and which of its parts comes next."""
 

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from attrs import define
-
 from toolchain.frontend.sema import folding
 from toolchain.frontend.sema.errors import ReportingErrors, conflict
 from toolchain.frontend.sema.symbols import Variable
@@ -27,12 +25,13 @@ from toolchain.frontend.sema.typed import (
 )
 from toolchain.frontend.sema.types import UINT, VOID, VOID_POINTER
 from toolchain.ir import ops
+from toolchain.support.records import record
 from toolchain.support.reporter import CompileError, Reporter, note
 from toolchain.support.spelling import did_you_mean
 from toolchain.support.tokens import Token
 
 
-@define(eq=False, repr=False)
+@record
 class Guard:
     """Code that no jump may enter: a variably modified name's scope, or a statement expression.
 
@@ -50,7 +49,7 @@ class Target(NamedTuple):
     guard: Guard | None
 
 
-@define(eq=False, repr=False)
+@record
 class _Named:
     label: Label
     guard: Guard | None = None

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from attrs import evolve
+
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import attributes, folding, types
 from toolchain.frontend.sema.context import Context
@@ -100,7 +102,8 @@ def specified(
 
 
 def _with_auto_as_type(node: syntax.Specifiers) -> syntax.Specifiers:
-    return node._replace(
+    return evolve(
+        node,
         storage=[token for token in node.storage if token.kind != "auto"],
         basic=[token.with_text("__auto_type", "auto") for token in node.storage if token.kind == "auto"],
     )

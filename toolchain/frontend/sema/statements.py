@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
+from attrs import evolve
+
 from toolchain.frontend.parse import syntax
 from toolchain.frontend.sema import attributes, folding, lint, usage
 from toolchain.frontend.sema.constants import integer_constant, static_assertion
@@ -98,7 +100,7 @@ def statement_expression(cx: Context, node: syntax.StatementExpression) -> Expr:
     nodes, last = list(node.body.items), None
     if nodes and isinstance(nodes[-1], syntax.Labelled):
         labelled = nodes[-1]
-        labels_alone = labelled._replace(body=syntax.ExpressionStatement(node.token, None))
+        labels_alone = evolve(labelled, body=syntax.ExpressionStatement(node.token, None))
         nodes[-1:] = labels_alone, labelled.body
     if nodes and isinstance(nodes[-1], syntax.ExpressionStatement):
         last = nodes[-1].value

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.frontend.sema.typed import AddressOf, Block, Expr, InitialValue, Place, Reference, whole_object
 from toolchain.frontend.sema.types import VOLATILE, EnumType, Qualified, RecordType, Type
+from toolchain.support.records import record
 from toolchain.support.tokens import Token
 from toolchain.target.intrinsics import Intrinsic
 
 Linkage = Literal["external", "internal", None]
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Symbol:
     """A variable or a function. All the declarations of one with linkage share it."""
 
@@ -47,7 +48,7 @@ class Symbol:
         return self.is_defined
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Variable(Symbol):
     storage: Literal["auto", "register", "static"] = "auto"
     is_tentative: bool = False
@@ -75,7 +76,7 @@ class Format(NamedTuple):
     first_argument: int
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Function(Symbol):
     parameters: list[Variable] = field(factory=list)
     old_style_parameters: tuple[Type, ...] | None = None  # as promoted
@@ -100,7 +101,8 @@ class Function(Symbol):
         return self.has_old_inline and self.is_inline and self.is_inline_only and self.linkage == "external"
 
 
-class Redeclared(NamedTuple):
+@record
+class Redeclared:
     """A symbol with linkage as a block declares it, with a type that holds in that block alone."""
 
     at: Token
@@ -113,7 +115,8 @@ class Typedef(NamedTuple):
     declared: Qualified
 
 
-class Enumerator(NamedTuple):
+@record
+class Enumerator:
     at: Token
     type: Type
     value: int
@@ -124,7 +127,7 @@ Entry: TypeAlias = Symbol | Redeclared | Typedef | Enumerator
 Tagged: TypeAlias = RecordType | EnumType
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Scope:
     parent: Scope | None = None
     is_prototype: bool = False

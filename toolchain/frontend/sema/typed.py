@@ -3,8 +3,6 @@
 An operator has become the machine operation that its operands' types call for. An object is a `Place`, and
 only `Load` takes its value. A condition is a *test*: an `IntConstant`, `Compare`, `Logical` or `Not`, or an
 `Expect` of one, worth 0 or 1.
-
-Every compilation defines these classes, which costs less without slots and with plain bases.
 """
 
 from __future__ import annotations
@@ -12,11 +10,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from attrs import define, field
+from attrs import field
 
 from toolchain.frontend.sema.types import INT, INVALID, VOID, Field, FunctionType, PointerType, Type
 from toolchain.ir.code import BranchHints
 from toolchain.ir.ops import Op
+from toolchain.support.records import record
 from toolchain.support.tokens import Token
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ class Expr:
     at: Token
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Invalid(Expr):
     """Stands for an expression that had an error."""
 
@@ -45,7 +44,7 @@ class Invalid(Expr):
         self.type = INVALID
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Constant(Expr):
     type: Type
     at: Token
@@ -61,7 +60,7 @@ class FloatConstant(Constant):
     """Its `value` is its bits."""
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class AddressConstant(Expr):
     """A static object's address plus some bytes, as a pointer or as an integer."""
 
@@ -77,7 +76,7 @@ class Place(Expr):
     quals: int = 0
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Reference(Place):
     type: Type
     at: Token
@@ -87,14 +86,14 @@ class Reference(Place):
         self.quals = self.symbol.quals
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class StringLiteral(Place):
     type: Type
     at: Token
     data: bytes
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class CompoundLiteral(Place):
     at: Token
     variable: Variable
@@ -106,7 +105,7 @@ class CompoundLiteral(Place):
         self.quals = self.variable.quals
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Temporary(Place):
     """Holds a value so that a part of it can be named. It is not an lvalue."""
 
@@ -117,7 +116,7 @@ class Temporary(Place):
         self.at = self.value.at
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Dereference(Place):
     type: Type
     quals: int
@@ -129,7 +128,7 @@ class Part(Place):
     base: Place
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Member(Part):
     at: Token
     base: Place
@@ -140,7 +139,7 @@ class Member(Part):
         self.quals = self.base.quals | self.field.quals
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Element(Part):
     """An element in main memory that a word address may not reach, at an offset in bytes."""
 
@@ -153,7 +152,7 @@ class Element(Part):
         self.quals = self.base.quals
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Lanes(Part):
     """One lane of a vector, or a vector of several constant ones."""
 
@@ -166,7 +165,7 @@ class Lanes(Part):
         self.quals = self.base.quals
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Load(Expr):
     place: Place
 
@@ -175,14 +174,14 @@ class Load(Expr):
         self.at = self.place.at
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class AddressOf(Expr):
     type: Type
     at: Token
     place: Place
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Convert(Expr):
     """Between scalars, lane by lane between vectors, or to `void`. Only a test is converted to `_Bool`."""
 
@@ -191,7 +190,7 @@ class Convert(Expr):
     operand: Expr
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Binary(Expr):
     type: Type
     at: Token
@@ -204,7 +203,7 @@ class Compare(Binary):
     """Gives 1 or 0, or in each lane of a vector -1 or 0."""
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Primitive(Expr):
     """Any other machine operation."""
 
@@ -216,14 +215,14 @@ class Primitive(Expr):
     library_call: Call | None = None  # what it stands for, if that may also set `errno`
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class VectorLiteral(Expr):
     type: Type
     at: Token
     lanes: Sequence[Expr]
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Not(Expr):
     at: Token
     test: Expr
@@ -232,7 +231,7 @@ class Not(Expr):
         self.type = INT
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Logical(Expr):
     """A run of `&&`, or of `||`."""
 
@@ -244,7 +243,7 @@ class Logical(Expr):
         self.type = INT
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Expect(Expr):
     """A value, and whether it is likely not to be zero."""
 
@@ -256,7 +255,7 @@ class Expect(Expr):
         self.type = self.value.type
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Conditional(Expr):
     at: Token
     test: Expr
@@ -267,7 +266,7 @@ class Conditional(Expr):
         self.type = self.then.type
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Comma(Expr):
     at: Token
     effects: list[Expr]
@@ -277,7 +276,7 @@ class Comma(Expr):
         self.type = self.value.type
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Saved(Expr):
     """A value that stands at several places in one tree, and is evaluated only at the first."""
 
@@ -292,7 +291,7 @@ class StartupValue(Saved):
     """In a static initialiser, a value that only the maths library can give. A constructor computes it."""
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Assign(Expr):
     at: Token
     target: Place
@@ -302,7 +301,7 @@ class Assign(Expr):
         self.type = self.target.type
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Update(Expr):
     """`+=`, `++` and their kin. In `value`, the node `previous` stands for what the target held."""
 
@@ -316,7 +315,7 @@ class Update(Expr):
         self.type = self.target.type
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Call(Expr):
     at: Token
     signature: FunctionType
@@ -327,7 +326,7 @@ class Call(Expr):
         self.type = self.signature.result
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class NextArgument(Expr):
     """`va_arg`."""
 
@@ -336,7 +335,7 @@ class NextArgument(Expr):
     cursor: Place
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class StatementExpression(Expr):
     at: Token
     body: Block
@@ -346,7 +345,7 @@ class StatementExpression(Expr):
         self.type = self.value.type if self.value else VOID
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Zeros(Expr):
     """In an initialiser, it clears a part that an earlier piece may have set."""
 
@@ -374,7 +373,7 @@ class Statement:
     at: Token
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Block(Statement):
     """`releases`, here and in a `Goto`, is the first of the variable-length arrays whose scope is left."""
 
@@ -384,7 +383,7 @@ class Block(Statement):
     scope: Scope | None = None
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Evaluate(Statement):
     value: Expr
 
@@ -392,7 +391,7 @@ class Evaluate(Statement):
         self.at = self.value.at
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Define(Statement):
     """Where an automatic variable is declared and perhaps initialised."""
 
@@ -403,7 +402,7 @@ class Define(Statement):
         self.at = self.variable.at
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class If(Statement):
     """With all its `else if`s."""
 
@@ -412,12 +411,12 @@ class If(Statement):
     otherwise: Statement | None
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Label(Statement):
     at: Token
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Loop(Statement):
     at: Token
     tests_first: bool
@@ -440,7 +439,7 @@ class Case(NamedTuple):
     at: Token
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Switch(Statement):
     at: Token
     value: Expr
@@ -453,7 +452,7 @@ class Switch(Statement):
         self.end = Label(self.at)
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Goto(Statement):
     """Also `break` and `continue`."""
 
@@ -463,7 +462,7 @@ class Goto(Statement):
     cleanups: Sequence[Expr] = ()
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Return(Statement):
     at: Token
     value: Expr | None

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from attrs import define, field
 
+from toolchain.support.records import record
+
 if TYPE_CHECKING:
     from toolchain.frontend.sema.typed import Expr
     from toolchain.support.tokens import Token
@@ -65,7 +67,7 @@ class InvalidType(Type):
     size = alignment = WORD
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class IntegerType(Type):
     is_arithmetic = is_scalar = True
 
@@ -90,7 +92,7 @@ class IntegerType(Type):
         return (value - self.minimum) % (1 << self.width) + self.minimum
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class EnumType(IntegerType):
     keyword: ClassVar[str] = "enum"
 
@@ -125,7 +127,7 @@ class FloatType(Type):
         self.set_size(self.width // 8, self.width // 8)
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class PointerType(Type):
     is_scalar = True
 
@@ -138,7 +140,7 @@ class PointerType(Type):
         self.is_variably_modified = self.target.is_variably_modified
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class ArrayType(Type):
     element: Type
     length: int | None  # None if it is left out, or not a constant
@@ -150,7 +152,7 @@ class ArrayType(Type):
         self.is_variably_modified = self.element.is_variably_modified or self.runtime_size is not None
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class VectorType(Type):
     element: IntegerType | FloatType
     lanes: int
@@ -172,7 +174,7 @@ class ComplexType(Type):
 complex_of = cache(ComplexType)
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class FunctionType(Type):
     result: Type
     parameters: tuple[Type, ...] | None  # None without a prototype
@@ -182,7 +184,7 @@ class FunctionType(Type):
         self.is_variably_modified = self.result.is_variably_modified
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class Field:
     name: str | None
     declared: Qualified
@@ -212,7 +214,7 @@ class Field:
         return self.name is None and self.bit_width is not None
 
 
-@define(eq=False, repr=False, slots=False)
+@record
 class RecordType(Type):
     """A struct or a union."""
 
