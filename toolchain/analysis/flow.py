@@ -1,6 +1,6 @@
 """A function's dominators, loops and dominance frontiers, shared by passes until an edge changes."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from toolchain.analysis.loops import Loops, find_loops
 from toolchain.ir.code import Block
@@ -12,6 +12,13 @@ class Flow:
     def __init__(self, function: Function) -> None:
         self.function = function
         self.dominators = Dominators(function)
+        self._blocks = function.blocks.copy()
+        self._edges = [block.succs.copy() for block in function.blocks]
+
+    def still_holds(self) -> bool:
+        """Comparing the edges costs a small part of what analysing them does."""
+        blocks = self.function.blocks
+        return blocks == self._blocks and [each.last and each.last.blocks for each in blocks] == self._edges
 
     @cached_property
     def loops(self) -> Loops:
@@ -41,10 +48,7 @@ class Flow:
 
 
 def flow_of(function: Function) -> Flow:
-    """Listing the edges costs a small part of what analysing them does."""
-    return _flow_of(function, tuple([(block, *block.succs) for block in function.blocks]))
-
-
-@lru_cache(maxsize=1)
-def _flow_of(function: Function, edges: object) -> Flow:
-    return Flow(function)
+    flow = function.flow
+    if not (isinstance(flow, Flow) and flow.function is function and flow.still_holds()):
+        function.flow = flow = Flow(function)
+    return flow

@@ -81,5 +81,6 @@ def use_blocks(user: Inst, value: Value) -> list[Block]:
 
 
 def has_vectors(function: Function) -> bool:
-    values = (value for inst in function.instructions() for value in (inst, *inst.args))
-    return any(isinstance(value.type, VectorType) for value in values)
+    insts = function.instructions()
+    types = {inst.type for inst in insts} | {arg.type for inst in insts for arg in inst.args}
+    return any(isinstance(type_, VectorType) for type_ in types)

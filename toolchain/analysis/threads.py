@@ -8,18 +8,17 @@ from toolchain.analysis.patterns import call_effect
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.types import GPTR
-from toolchain.ir.values import Value
 
 
 def is_observable(inst: Inst) -> bool:
     """Whether more than this thread's own results depend on when it runs. No two such change places."""
     op = inst.op
     if op in ops.MEMORY_ACCESSES:
-        return inst.is_volatile or any(address.type is GPTR for address in _addresses(inst))
+        return (
+            inst.is_volatile
+            or inst.args[0].type is GPTR
+            or (op in ops.BLOCK_WRITES and inst.args[1].type is GPTR)
+        )
     if op is ops.CALL:
         return call_effect(inst) != "traps"
     return op is ops.ASM or (op is ops.INTRINSIC and inst.has_side_effects)
-
-
-def _addresses(access: Inst) -> list[Value]:
-    return access.args[: 2 if access.op in ops.BLOCK_WRITES else 1]

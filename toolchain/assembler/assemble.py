@@ -109,6 +109,8 @@ def _add_line(builder: Builder, line: str, seen: dict[str, bytes]) -> None:
         builder.fresh_labels.clear()
     elif (known := instructions.add_plain_instruction(builder, line)) is not None:
         seen[line] = known
+    elif line.endswith(":") and instructions.PLAIN_NAME.fullmatch(line[:-1]):
+        builder.define_label(line[:-1])
     elif line:
         tokens = Tokens(line)
         _add_statement(builder, tokens)

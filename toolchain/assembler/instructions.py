@@ -22,7 +22,7 @@ from toolchain.target import registers
 from toolchain.target.instruction import REGISTER_LETTERS, Instruction
 
 _NUMBER = re.compile(r"0|-?[1-9]\d{0,9}", re.ASCII)
-_NAME = re.compile(r"(?:\.L|[A-Za-z_])[\w.]*", re.ASCII)
+PLAIN_NAME = re.compile(r"(?:\.L|[A-Za-z_])[\w.]*", re.ASCII)
 
 
 def add_plain_instruction(builder: Builder, line: str) -> bytes | None:
@@ -46,7 +46,12 @@ def add_plain_instruction(builder: Builder, line: str) -> bytes | None:
             operands.append(names[text])
         elif _NUMBER.fullmatch(text) and -(1 << 31) <= int(text) < 1 << 32:
             operands.append(int(text))
-        elif not label and _NAME.fullmatch(text) and text not in names and text not in builder.symbols.values:
+        elif (
+            not label
+            and PLAIN_NAME.fullmatch(text)
+            and text not in names
+            and text not in builder.symbols.values
+        ):
             label = Fixup(builder.section, _offset_of(builder, row, place), 4, [text], builder.line)
             operands.append(0)
         else:

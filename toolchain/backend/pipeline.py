@@ -6,6 +6,7 @@ from typing import Protocol
 
 from attrs import evolve, frozen
 
+from toolchain.analysis.costs import takes_long
 from toolchain.analysis.patterns import has_vectors
 from toolchain.backend.convention import Conventions
 from toolchain.backend.emit.module import ModuleWriter
@@ -15,7 +16,6 @@ from toolchain.backend.lower import (
     addresses,
     arguments,
     conditions,
-    pipelining,
     slots,
     steps,
 )
@@ -62,6 +62,11 @@ def _tests_lanes(function: Function) -> bool:
     return _optimising(function.module.options) and _uses_lanes(function)
 
 
+def _may_wait_long(function: Function) -> bool:
+    operations, machine = {inst.op for inst in function.instructions()}, function.machine
+    return function.module.options.may_grow and any(takes_long(op, machine) for op in operations)
+
+
 def _has_fusions(function: MFunction) -> bool:
     return bool(function.machine.fusions)
 
@@ -94,7 +99,11 @@ LOWERING = (
         deferred("backend.lower.signed_loads", has_any([ops.LOAD8, ops.LOAD16])),
         "load a signed byte or half as the top of a word",
     ),
-    Pass("pipeline-loops", pipelining.run, "start a loop's next trip while this one waits for a divide"),
+    Pass(
+        "pipeline-loops",
+        deferred("backend.lower.pipelining", _may_wait_long),
+        "start a loop's next trip while this one waits for a divide",
+    ),
     Pass("hoist-addresses", addresses.run, "add up an address's invariant terms before its loop"),
     Pass("rebase-steps", steps.run, "start the offsets from a stepped variable at its new value"),
     Pass(

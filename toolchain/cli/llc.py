@@ -16,7 +16,7 @@ def _generate(words: list[str]) -> None:
     )
     add_ir_arguments(parser)
     arguments = parser.parse(words)
-    runner = make_runner(arguments.verify_each, vars(arguments), {})
+    runner = make_runner(arguments.verify_each, vars(arguments), {}, is_timed=arguments.ftime_report)
     stop = runner.stop_after
     if stop and stop not in {*pipelines.legalization_passes(), *pipelines.backend_passes()}:
         raise ToolError(f"'{stop}' is a pass of the optimiser; use 'trax-opt --stop-after={stop}'")

@@ -52,7 +52,13 @@ def _optimise(words: list[str]) -> None:
         for name, step in pipelines.backend_passes().items():
             print(f"{name:24} in the backend: {step.summary}")
         return
-    runner = make_runner(arguments.verify_each, vars(arguments), loaded, by_name=arguments.passes is not None)
+    runner = make_runner(
+        arguments.verify_each,
+        vars(arguments),
+        loaded,
+        by_name=arguments.passes is not None,
+        is_timed=arguments.ftime_report,
+    )
     refuse_backend_passes([runner.stop_after])
     names = passes_named(arguments.passes or (), loaded)
     module = load_module("trax-opt", arguments)

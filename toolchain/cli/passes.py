@@ -36,7 +36,11 @@ def load_passes(paths: Sequence[str]) -> dict[str, Pass | ModulePass]:
 
 
 def make_runner(
-    verify_each: bool, controls: Mapping[str, Sequence[str]], loaded: Rows, by_name: bool = False
+    verify_each: bool,
+    controls: Mapping[str, Sequence[str]],
+    loaded: Rows,
+    by_name: bool = False,
+    is_timed: bool = False,
 ) -> Runner:
     """`controls` has the values of each of CONTROLS. With `by_name`, loaded passes run only when named."""
     runner = Runner()
@@ -45,6 +49,8 @@ def make_runner(
 
         runner = ExtendedRunner(loaded=dict(loaded), is_automatic=not by_name)
     runner.verify_each, runner.show = verify_each, sys.stderr.write
+    if is_timed:
+        runner.clock = process_time
     runner.print_before = _names(controls.get("--print-before", ()), [*loaded, "all"])
     runner.print_after = _names(controls.get("--print-after", ()), [*loaded, "all"])
     runner.disabled = _names(controls.get("--disable-pass", ()), loaded)

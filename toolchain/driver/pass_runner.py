@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from time import process_time
 
 from attrs import field
 
@@ -25,7 +24,8 @@ class Runner:
     disabled: Collection[str] = ()
     stop_after: str | None = None  # no pass runs on a function once this one has
     loaded: dict[str, Pass | ModulePass] = field(factory=dict)  # the user's own passes
-    seconds: dict[str, float] = field(init=False, factory=dict)  # processor time by pass, in order
+    clock: Callable[[], float] = lambda: 0.0  # a true one costs as much as a small pass
+    seconds: dict[str, float] = field(init=False, factory=dict)  # by that clock, for each pass that ran
     remarks: list[Remark] = field(init=False, factory=list)  # of every module that has been optimised
     _stopped: set[Function | Module] = field(init=False, factory=set)
 
@@ -53,9 +53,9 @@ class Runner:
     @contextmanager
     def timed(self, step: str) -> Iterator[None]:
         """Count a step that is no pass among the passes' times, less those that run inside it."""
-        start = process_time() - sum(self.seconds.values())
+        start = self.clock() - sum(self.seconds.values())
         yield
-        self._count(step, process_time() - sum(self.seconds.values()) - start)
+        self._count(step, self.clock() - sum(self.seconds.values()) - start)
 
     def _has_stopped(self, subject: Function | Module) -> bool:
         if isinstance(subject, Function):
@@ -67,13 +67,13 @@ class Runner:
         if name in self.print_before or "all" in self.print_before:
             self.show(f"; before {name}\n{text_of(subject)}")
         own_check = row.checker(subject) if self.verify_each and row.checker else None
-        start = process_time()
+        start = self.clock()
         try:
             changed = row.run(subject)
         except Exception as error:
             error.add_note(f"in pass '{name}' on '{getattr(subject, 'name', 'the module')}'")
             raise
-        self._count(name, process_time() - start)
+        self._count(name, self.clock() - start)
         if name in self.print_after or "all" in self.print_after:
             self.show(f"; after {name}{'' if changed else ' (no change)'}\n{text_of(subject)}")
         if self.verify_each:

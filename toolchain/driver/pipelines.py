@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from toolchain.backend.pipeline import MachinePass
 
 _AFTER_LOWERING = (passes.SIMPLIFY, passes.CFG, passes.GVN, passes.UNMASK, passes.DCE)
+_UNROLL_VECTORS = schedule.Step([legalization.VECTORS], when=has_vectors)
 # Where registers hold vectors, those stay as written until inlining has shown how they are used.
 _SETTLE_VECTORS = schedule.Step(
     [schedule.SPLIT_AGGREGATES, legalization.LANE_CHOICE, legalization.VECTORS],
@@ -111,7 +112,7 @@ def _inline_bottom_up(module: Module, runner: Runner, done: Container[Function] 
     inline = Pass(passes.INLINE.name, inliner.run, passes.INLINE.summary, is_required=True)
     steps: list[Pass | schedule.Step] = [
         schedule.BUILD_SSA,
-        *([] if module.machine.keeps_vectors else [legalization.VECTORS]),
+        *([] if module.machine.keeps_vectors else [_UNROLL_VECTORS]),
         schedule.SPLIT_AGGREGATES,
         # A second round takes the calls through pointers that the first has shown to be direct.
         schedule.Step([inline], then=[schedule.AFTER_INLINING], rounds=2),

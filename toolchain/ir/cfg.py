@@ -59,6 +59,7 @@ def split_edge(function: Function, source: Block, target: Block) -> Block:
 
 def forget_history(function: Function) -> None:
     """Order uses and predecessors by the text alone, so that a function behaves alike once read back."""
+    function.flow = None
     insts = function.instructions()
     for value in (*function.args, *insts):
         value.users = {}

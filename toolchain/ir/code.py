@@ -110,9 +110,9 @@ class Inst(Local):
     ) -> None:
         self.op = op
         self.type = type_
-        self.args = list(args)
+        self.args = [*args]
         self.attr = attr
-        self.blocks = list(blocks)
+        self.blocks = [*blocks]
         self.position = position
         self.users = {}
         self.prev: Inst | None = None
@@ -235,7 +235,10 @@ class Inst(Local):
     def erase(self) -> None:
         """Remove it for good. Its users must be replaced or erased too."""
         self.block.unlink(self)
-        self.set_args(())
+        for arg in self.args:
+            if arg.users:
+                arg.users.pop(self, None)
+        self.args = []
 
     def move_before(self, anchor: Inst) -> None:
         self.block.unlink(self)

@@ -32,7 +32,7 @@ class Dominators:
         number = self.number
         # Latest first: the walk up from a long chain of predecessors then never starts over.
         preds = [
-            sorted((number[p] for p in block.preds if p in number), reverse=True) for block in self.order
+            sorted([number[p] for p in block.preds if p in number], reverse=True) for block in self.order
         ]
         parents = [0] + [-1] * (len(preds) - 1)
         changed = True

@@ -77,6 +77,7 @@ class Function(Symbol):
     args: list[Argument] = field(init=False)
     blocks: list[Block] = field(init=False, factory=list)
     module: Module = field(init=False)  # set by Module.add
+    flow: object = field(init=False, default=None)  # what `flow_of` last found
 
     def __attrs_post_init__(self) -> None:
         self.args = [Argument(param.type) for param in self.signature.params]

@@ -76,7 +76,8 @@ def const(type_: Type, value: int) -> Const:
     return _scalar(type_, value & ((1 << type_.bits) - 1))
 
 
-def i32(value: int) -> Const:
+@cache
+def i32(value: int, /) -> Const:
     return _scalar(I32, value & 0xFFFFFFFF)
 
 

@@ -70,7 +70,7 @@ def _fold_terminator(block: Block) -> bool:
         make_jump(block, target_for(terminator, value))
         return True
     possible = [each for each in terminator.blocks if each.first_non_phi.op is not ops.UNREACHABLE]
-    if isinstance(value, Undef) or all(each is possible[0] for each in possible):
+    if isinstance(value, Undef) or len(set(possible)) < 2:
         make_jump(block, (possible or terminator.blocks)[-1])
         return True
     return terminator.op is ops.SWITCH and _trim_switch(terminator)

@@ -105,7 +105,7 @@ class _Filler:
                 target.insts.remove(inst)
                 target.insts.insert(0, inst)
                 return True
-            passed = passed.joined(Footprint.of(inst))
+            passed = passed.after(inst)
         return False
 
     def _enter_late(self, block: MBlock, target: MBlock) -> None:
@@ -144,7 +144,7 @@ def _last_movable(nop: Instruction, insts: list[MInst], read: int, written: int)
         # What comes before a store may be the wait for a load.
         if inst.effect == IMMOVABLE or needs_loads_read(inst.op):
             break
-        passed = passed.joined(Footprint.of(inst))
+        passed = passed.after(inst)
     return None
 
 

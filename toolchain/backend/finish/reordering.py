@@ -37,9 +37,10 @@ class Footprint(NamedTuple):
     written: int = 0
     effects: int = 0
 
-    @classmethod
-    def of(cls, inst: MInst) -> "Footprint":
-        return cls(mask_of(inst.uses), mask_of(inst.defs), 1 << inst.effect)
+    def after(self, inst: MInst) -> "Footprint":
+        """With one more instruction's."""
+        read, written, effects = self
+        return Footprint(read | mask_of(inst.uses), written | mask_of(inst.defs), effects | 1 << inst.effect)
 
     def joined(self, other: "Footprint") -> "Footprint":
         return Footprint(self.read | other.read, self.written | other.written, self.effects | other.effects)

@@ -65,10 +65,10 @@ def _explore(
                 if inst.effect <= WRITES_LOCAL and passed.lets_pass(inst):
                     key = inst.op, inst.imm, inst.effect, *inst.defs, *inst.uses
                     candidates.setdefault(key, {}).setdefault(target, inst)
-                passed = passed.joined(Footprint.of(inst))
+                passed = passed.after(inst)
             if len(target.insts) <= REACH and len(target.targets) <= 2:
                 passed = passed.joined(Footprint(read=mask_of(target.end.uses)))
-                passed = passed.joined(Footprint.of(target.slot)) if target.slot else passed
+                passed = passed.after(target.slot) if target.slot else passed
                 leaving.append((target, chances[target], passed))
     return chances, list(candidates.values())
 

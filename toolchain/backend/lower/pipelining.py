@@ -19,8 +19,6 @@ _MOST_GROWTH = 1000  # for one function
 
 
 def run(function: Function) -> bool:
-    if not function.module.options.may_grow:
-        return False
     count = len(function.blocks)
     budget = _MOST_GROWTH
     for _ in range(_MOST_ROUNDS):

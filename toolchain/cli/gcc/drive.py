@@ -63,7 +63,8 @@ def image_for(arguments: Iterable[object], warn: Callable[[Sequence[Diagnostic]]
 
 def _runner(line: CommandLine) -> Runner:
     controls = {flag: line.values(f"{flag}=") for flag in CONTROLS}
-    return make_runner(line.has("--verify-each"), controls, load_passes(line.values("--load-pass")))
+    loaded = load_passes(line.values("--load-pass"))
+    return make_runner(line.has("--verify-each"), controls, loaded, is_timed=line.has("-ftime-report"))
 
 
 def _linker_has_answered(line: CommandLine, request: Request) -> bool:

@@ -130,6 +130,12 @@ def gathered(frame: Frame, lanes: list[Value]) -> Value:
     return whole
 
 
+def load(frame: Frame, place: Place) -> Value:
+    if isinstance(place, Lanes):
+        return Access(frame, place).load()
+    return memory.load(frame, locate(frame, place, is_accessed=True), place.type)
+
+
 class Access:
     """A place that has been found, and can be read and written any number of times."""
 

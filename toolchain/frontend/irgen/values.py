@@ -9,7 +9,7 @@ from toolchain.frontend.irgen.conditions import branch, truth
 from toolchain.frontend.irgen.conversions import convert
 from toolchain.frontend.irgen.frame import Frame
 from toolchain.frontend.irgen.location import Location
-from toolchain.frontend.irgen.places import Access, gathered, locate
+from toolchain.frontend.irgen.places import Access, gathered, load, locate
 from toolchain.frontend.sema import typed
 from toolchain.frontend.sema.attributes import BARE_ALIGNMENT
 from toolchain.frontend.sema.representation import machine_constant, machine_type
@@ -38,7 +38,7 @@ def store(frame: Frame, target: Location, expr: Expr) -> None:
 
 def _load(frame: Frame, expr: typed.Load) -> Value:
     frame.accesses.read(expr.place)
-    return Access(frame, expr.place).load()
+    return load(frame, expr.place)
 
 
 def _address_of(frame: Frame, expr: typed.AddressOf) -> Value:
@@ -61,7 +61,7 @@ def _test(frame: Frame, expr: Expr) -> Value:
 
 def _convert(frame: Frame, expr: typed.Convert) -> Value:
     if expr.type is VOID and isinstance(expr.operand, typed.Load):
-        Access(frame, expr.operand.place).load()  # `(void)x` is no use of an unset value
+        load(frame, expr.operand.place)  # `(void)x` is no use of an unset value
         return NOTHING
     operand = value(frame, expr.operand)
     return NOTHING if expr.type is VOID else convert(frame.build, operand, expr.operand.type, expr.type)
