@@ -34,15 +34,14 @@ def compile_table(chosen, flags, folder):
         **{f"{shape} 1000": long_source(shape, 1000) for shape in SHAPES},
     }.items():
         (folder / "a.c").write_text(text)
-        repeats = 5 if text is TEN_LINES else 1
-        our_time = cost(ours("cc", "-O2", "-c", "a.c"), folder, max(repeats, 2)).seconds
-        if ppci:
-            their_time = cost(
-                [ppci, "-m", "x86_64", "-O2", "-c", "a.c", "-o", "a.oj"], folder, repeats
-            ).seconds
-        rows.append(
-            [name, our_time, *((their_time, their_time / our_time) if ppci else ("no ppci-cc", None))]
-        )
+        commands = [ours("cc", "-O2", "-c", "a.c")]
+        commands += [[ppci, "-m", "x86_64", "-O2", "-c", "a.c", "-o", "a.oj"]] if ppci else []
+        # In turns, so that a busy spell falls on both.
+        turns = [
+            [cost(each, folder).seconds for each in commands] for _ in range(15 if text is TEN_LINES else 5)
+        ]
+        our_time, *theirs = map(min, zip(*turns, strict=True))
+        rows.append([name, our_time, *((theirs[0], theirs[0] / our_time) if ppci else ("no ppci-cc", None))])
     print_table("trax-cc -O2 -c against ppci", ["source", "seconds", "ppci", "times as fast"], rows)
 
 

@@ -86,9 +86,10 @@ def is_invariant(value: Value, loop: Loop) -> bool:
 def counter_of(phi: Value, loop: Loop) -> Counter | None:
     if not (isinstance(phi, Inst) and phi.op is ops.PHI and phi.block is loop.header):
         return None
-    inputs = list(zip(phi.blocks, phi.args, strict=True))
-    starts = {value for pred, value in inputs if pred not in loop}
-    nexts = {value for pred, value in inputs if pred in loop}
+    starts: set[Value] = set()
+    nexts: set[Value] = set()
+    for pred, value in zip(phi.blocks, phi.args, strict=True):
+        (nexts if pred in loop.blocks else starts).add(value)
     if len(starts) != 1 or len(nexts) != 1:
         return None
     base, step = split_step(nexts.pop())

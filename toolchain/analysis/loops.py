@@ -71,6 +71,8 @@ def find_loops(dominators: Dominators) -> Loops:
     loops = Loops([], {})
     enclosing: dict[Loop, Loop] = {}
     for header in reversed(dominators.order):
+        if len(header.preds) < 2:
+            continue
         start = number[header]
         latches = [p for p in header.preds if number.get(p, -1) >= start and dominators.dominates(header, p)]
         if latches:

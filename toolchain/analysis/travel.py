@@ -158,4 +158,4 @@ def _proved_by(inst: Inst) -> list[Value]:
 
 
 def _is_small(*numbers: int) -> bool:
-    return all(abs(number) < _SMALL for number in numbers)
+    return max(map(abs, numbers), default=0) < _SMALL

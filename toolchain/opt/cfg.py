@@ -40,7 +40,7 @@ def _sweep(function: Function) -> bool:
             changed = True
     # Latest first, so that a predecessor skips a whole chain of empty blocks in one step.
     for block in reversed(function.blocks):
-        if block.preds and block.terminator.op is ops.JUMP and block not in headers:
+        if block.preds and block not in headers and block.first_non_phi.op is ops.JUMP:
             into_loop = block.succs[0] in headers and len(block.preds) > 1
             changed |= not into_loop and _bypass(block)
     return changed
@@ -59,7 +59,7 @@ def _end_before(inst: Inst) -> None:
 def _fold_terminator(block: Block) -> bool:
     terminator = block.terminator
     last = terminator.prev
-    callee = last and callee_of(last)
+    callee = last and last.op is ops.CALL and callee_of(last)
     if callee and "noreturn" in callee.attributes and terminator.op is not ops.UNREACHABLE:
         _end_before(terminator)
         return True
@@ -96,7 +96,7 @@ def _trim_switch(switch: Inst) -> bool:
 
 def _bypass(block: Block) -> bool:
     """Send the predecessors of a block that only joins and jumps straight on to its target."""
-    if block.first_non_phi is not block.terminator or block in block.preds:
+    if block in block.preds:
         return False
     target = block.succs[0]
     own_phis, target_phis = block.phis, target.phis

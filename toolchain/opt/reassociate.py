@@ -89,7 +89,7 @@ class _Sum:
         pending: list[_Term] = [(root, 1)]
         while pending:
             pending += self._take(*pending.pop())
-        self._factors = {value: signed(k) for value, k in self._factors.items() if signed(k)}
+        self._factors = {value: factor for value, k in self._factors.items() if (factor := signed(k))}
 
     @property
     def is_compound(self) -> bool:

@@ -26,7 +26,7 @@ def _fill_call_slots(function: MFunction) -> None:
     """Leaves each call followed by its slot."""
     nop = function.machine.roles.nop
     for block in function.blocks:
-        if not any(inst.op is CALL for inst in block.insts):
+        if CALL not in [inst.op for inst in block.insts]:
             continue
         done: list[MInst] = []
         since_call: list[MInst] = []
