@@ -99,7 +99,7 @@ class SubroutineRunner(dict[int, Callable[[], int]]):
         return self[start]
 
     def _branch(self, op: Op, branch: Branch) -> list[str]:
-        names = source_texts(op.row, "int", _numbers(op), "floats") | {"slot": str(op.pc + 1)}
+        names = source_texts(op.row, "int", _numbers(op)) | {"slot": str(op.pc + 1)}
         condition = exact(branch.condition, names) if branch.condition else "True"
         following = op.pc + 1 + op.has_delay_slot
         lines = [f"target = ({wrapped(branch.target, names)}) if ({condition}) else {following}"]
@@ -129,7 +129,7 @@ def _numbers(op: Op) -> list[str]:
 
 def _statements(op: Op) -> list[str]:
     if isinstance(op.meaning, Formula):
-        return formula_statements(op.row, op.meaning, _numbers(op), "floats")
+        return formula_statements(op.row, op.meaning, _numbers(op))
     offset = op.c if op.row.operands[2:] == "i" else f"words[{op.c}]"
     access = f"words[{op.b}] + {offset} & {WORD}, {op.row.access_bytes}, {op.pc}"
     match op.meaning:

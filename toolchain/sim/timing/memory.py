@@ -15,16 +15,17 @@ class _Cache:
         self.counts = CacheCounts()
         self.tags = Tags(config, lag)
         self._config = config
-        self._taken: dict[int, int] = {}  # the latest cycle, by bank
+        self._banks = config.banks
+        self._taken = [-1] * config.banks  # the latest cycle, by bank
 
     def has_bank(self, address: int, now: int) -> bool:
-        if self._taken.get(address % self._config.banks) == now and not self._config.is_off:
+        if self._taken[address % self._banks] == now and not self._config.is_off:
             self.counts.bank_conflicts += 1
             return False
         return True
 
     def _take_bank(self, address: int, now: int) -> None:
-        self._taken[address % self._config.banks] = now
+        self._taken[address % self._banks] = now
 
     def _count_store(self) -> None:
         self.counts.accesses += 1
@@ -99,10 +100,12 @@ class L1(_Cache):
     def load(self, address: int, now: int) -> int | None:
         """The cycle in which the result is ready, or None if the load is refused."""
         tags, counts = self.tags, self.counts
-        line, bank = address >> tags.shift, address % self._config.banks
-        is_copy = self._config.copies_reads and self._read.get(bank) == (address, now)
-        if not (is_copy or self.has_bank(address, now)):
-            return None
+        line, bank = address >> tags.shift, address % self._banks
+        is_copy = False
+        if self._taken[bank] == now:
+            is_copy = self._config.copies_reads and self._read.get(bank) == (address, now)
+            if not (is_copy or self.has_bank(address, now)):
+                return None
         if is_copy or tags.holds(line, now):
             ready = now + tags.latency
             counts.hits += 1
@@ -117,8 +120,7 @@ class L1(_Cache):
         else:
             return None
         counts.accesses += 1
-        self._take_bank(address, now)
-        self._read[bank] = (address, now)
+        self._taken[bank], self._read[bank] = now, (address, now)
         return ready
 
     def store(self, address: int, now: int) -> bool:

@@ -12,6 +12,7 @@ from toolchain.sim.translate.native.state import (
     NONE,
     Arena,
     ChipRecord,
+    Place,
     ThreadRecord,
     Transfer,
     TransferRecord,
@@ -43,12 +44,12 @@ class Bridge:
         return record
 
     def write_thread(self, thread: Thread, record: ThreadRecord) -> None:
-        record.pc, record.next_pc = thread.pc, thread.next_pc
-        record.branch = thread.branch.pc if thread.branch else NONE
+        record.place = Place(thread.pc, thread.next_pc, thread.branch.pc if thread.branch else NONE)
 
     def read_thread(self, thread: Thread, record: ThreadRecord) -> None:
-        thread.pc, thread.next_pc = record.pc, record.next_pc
-        thread.branch = None if record.branch == NONE else self._chip.program[record.branch]
+        place = record.place
+        thread.pc, thread.next_pc = place.pc, place.next_pc
+        thread.branch = None if place.branch == NONE else self._chip.program[place.branch]
         if record.transfer_count:
             _replay_transfers(thread, record)
         if isinstance(thread.clock, NativeClock):

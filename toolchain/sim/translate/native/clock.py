@@ -33,6 +33,7 @@ class NativeClock(Clock):
         self.cycle = 0  # what `now` gives, which the engine sets back to tell of earlier calls
         self.record = record
         record.unready, record.is_lenient = NONE, timing.strictness.lenient
+        record.of_2016.l1.latency = timing.config.l1.latency  # which tells a miss from a hit
         self.address = addressof(self.record)
         self._config = timing.config
 

@@ -6,12 +6,13 @@ from ctypes import addressof, sizeof
 from itertools import pairwise
 
 from toolchain.sim.core.calls import RETURN_DISTANCE
+from toolchain.sim.core.chip import Chip
 from toolchain.sim.core.meanings import Action
-from toolchain.sim.core.op import NOWHERE, Op
+from toolchain.sim.core.op import CARRY, NOWHERE, Op
 from toolchain.sim.core.program import Program
 from toolchain.sim.core.scoreboard import StepCache
-from toolchain.sim.timing.demands import is_idle, slots
-from toolchain.sim.translate.native.state import Demand, OpRecord, Quirk, Transfer, address_of, zeros
+from toolchain.sim.timing.demands import Demands
+from toolchain.sim.translate.native.state import OpRecord, Quirk, Transfer, address_of, zeros
 from toolchain.sim.translate.native.statements import has_real_registers, runs_in_c
 from toolchain.sim.translate.native.stepper import Stepper
 from toolchain.support.diagnostics import ToolError
@@ -20,21 +21,14 @@ from toolchain.target import registers
 _LONGEST_PIECE = 800
 _SHORTEST_PIECE = 100  # shorter functions share one
 _PAST_THE_END = 2  # a thread may get this far, and must find a record that leaves it to Python
+_ALWAYS_READY = CARRY  # which is no instruction's timed result
 _TRANSFERS = {"call": Transfer.CALL, "return": Transfer.RETURN}
-_DEMANDS: dict[object, Demand] = {
-    Action.END_THREAD: Demand.FOR_HALT,
-    Action.AWAIT_BARRIER: Demand.FOR_BARRIER,
-    Action.ACQUIRE: Demand.FOR_LOCK,
-    Action.LOAD: Demand.FOR_LOAD,
-    Action.STORE: Demand.FOR_STORE,
-    Action.ADD_TO_MEMORY: Demand.FOR_ADDITION,
-    Action.PROBE_CACHE: Demand.FOR_PROBE,
-}
 
 
 class Code:
-    def __init__(self, program: Program, stepper: Stepper, is_timed: bool) -> None:
-        self.program = program
+    def __init__(self, chip: Chip, stepper: Stepper, is_timed: bool) -> None:
+        self.program = program = chip.program
+        self._demands = Demands(chip)
         self.stepper = stepper
         self._is_timed = is_timed
         table = OpRecord * (program.size + _PAST_THE_END)
@@ -85,7 +79,7 @@ class Code:
         record.pc, record.a, record.b, record.c = op.pc, op.a, op.b, op.c
         if len(op.operands) > 3:
             record.operands = self._list("I", *op.operands)
-        record.moves_stack = op.moves_stack
+        record.is_decoded, record.moves_stack = True, op.moves_stack
         record.is_computed = op.is_branch and op.label is None
         record.transfer = (
             Transfer.TAIL_CALL if op.is_tail_call else _TRANSFERS.get(op.row.flow, Transfer.PLAIN)
@@ -95,15 +89,16 @@ class Code:
         if not has_real_registers(op):
             raise ToolError(f"instruction {op.pc} of the image names a register that does not exist")
         record.latency, record.dest, record.quirks = op.latency, op.dest, _quirks(op)
-        record.first_wait, record.second_wait, *_ = (*op.waits, NOWHERE, NOWHERE)
+        record.first_wait, record.second_wait, *_ = (*op.waits, _ALWAYS_READY, _ALWAYS_READY)
         record.waits = self._list("B", *op.waits, NOWHERE)
         record.unawaited = self._list("B", *op.unawaited, NOWHERE)
         record.results = self._list("B", *op.results, NOWHERE)
-        units = [self.stepper.units[name] for name in slots(op.row)]
-        record.first_unit, record.second_unit, *_ = (*units, 0, 0)
-        record.takes_second_unit = len(units) > 1 and not op.row.unclaimed_unit
-        record.demand = (
-            Demand.FOR_IDLING if is_idle(op.meaning) else _DEMANDS.get(op.meaning, Demand.FOR_UNITS)
+        demand = self._demands[op.pc]
+        record.unit, record.second_unit, record.need = demand.unit, demand.second_unit, demand.need
+        record.icache_bank, record.is_idle, record.is_work = (
+            demand.icache_bank,
+            demand.is_idle,
+            demand.is_work,
         )
 
     def _list(self, typecode: str, *values: int) -> int:

@@ -23,7 +23,7 @@ class NativeEngine:
         self._watchers = watchers
         self._is_timed = is_timed = counts_cycles or chip.program.sees_time()
         compiler, arena = Compiler(), Arena()
-        self._code = code = Code(chip.program, Stepper(chip.machine, is_timed, compiler), is_timed)
+        self._code = code = Code(chip, Stepper(chip.machine, is_timed, compiler), is_timed)
         self._bridge = Bridge(chip, code, arena)
         self._planner = None if is_timed else Planner(code, self._bridge.record, compiler)
         for thread in chip.threads:

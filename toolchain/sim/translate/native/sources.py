@@ -20,6 +20,7 @@ from toolchain.target import registers
 _RUNTIME = os.path.join(os.path.dirname(__file__), "runtime")
 _TYPES = """\
 typedef __UINT8_TYPE__ u8;
+typedef __UINT16_TYPE__ u16;
 typedef __UINT32_TYPE__ u32;
 typedef __INT32_TYPE__ i32;
 typedef __UINT64_TYPE__ u64;

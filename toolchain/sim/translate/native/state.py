@@ -2,7 +2,7 @@
 
 import mmap
 from array import array
-from ctypes import Structure, addressof, c_char, c_int64, c_uint32, c_uint64, c_void_p
+from ctypes import Structure, addressof, c_char, c_int64, c_uint8, c_uint16, c_uint32, c_uint64, c_void_p
 from enum import IntEnum
 from typing import Any
 
@@ -10,6 +10,7 @@ from attrs import fields_dict
 
 from toolchain.sim.core.op import FILE_SIZE
 from toolchain.sim.timing.counts import CacheCounts, CoreCounts
+from toolchain.sim.timing.demands import Need
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.integers import align_up
 
@@ -18,7 +19,14 @@ CLAIM_SLOTS = 256
 _CHUNK_BYTES = 1 << 22
 _HOST_LINE_BYTES = 64
 
-_SCALARS: dict[Any, str] = {c_uint32: "u32", c_uint64: "u64", c_int64: "i64", c_void_p: "void *"}
+_SCALARS: dict[Any, str] = {
+    c_uint8: "u8",
+    c_uint16: "u16",
+    c_uint32: "u32",
+    c_uint64: "u64",
+    c_int64: "i64",
+    c_void_p: "void *",
+}
 
 
 class Stop(IntEnum):
@@ -30,20 +38,6 @@ class Stop(IntEnum):
     # Only in the model of contention:
     UNDECODED = 3
     PAST_LIMIT = 4
-
-
-class Demand(IntEnum):
-    """What the model of contention must know of an instruction, besides its units."""
-
-    FOR_UNITS = 0
-    FOR_IDLING = 1
-    FOR_HALT = 2
-    FOR_BARRIER = 3
-    FOR_LOCK = 4
-    FOR_LOAD = 5  # from here on, they go through the L1
-    FOR_STORE = 6
-    FOR_ADDITION = 7
-    FOR_PROBE = 8
 
 
 class Transfer(IntEnum):
@@ -69,34 +63,38 @@ class Quirk(IntEnum):
 
 
 class OpRecord(Structure):
+    """It takes two of the host's cache lines, of which an instruction that issues needs only the first."""
+
     _fields_ = (
-        ("piece", c_void_p),  # the compiled code that can be entered here
         ("runs", c_uint64),  # by the stepper
-        ("stalls", c_uint64),
-        ("pc", c_uint32),
+        ("piece", c_void_p),  # the compiled code that can be entered here
         ("kind", c_uint32),  # its case in the stepper; 0 leaves it to Python
         ("a", c_uint32),
         ("b", c_uint32),
         ("c", c_uint32),
-        ("moves_stack", c_uint32),
-        ("transfer", c_uint32),
-        ("is_computed", c_uint32),  # of a branch
-        ("is_entry", c_uint32),  # a thread may come here from another piece, or by a computed branch
         ("latency", c_uint32),
-        ("first_wait", c_uint32),
-        ("second_wait", c_uint32),
-        ("dest", c_uint32),
         ("quirks", c_uint32),
+        ("unit", c_uint16),
+        ("second_unit", c_uint16),
+        ("icache_bank", c_uint32),
+        ("first_wait", c_uint8),
+        ("second_wait", c_uint8),
+        ("dest", c_uint8),
+        ("moves_stack", c_uint8),
+        ("transfer", c_uint8),
+        ("is_computed", c_uint8),  # of a branch
+        ("is_entry", c_uint8),  # a thread may come here from another piece, or by a computed branch
+        ("is_decoded", c_uint8),
+        ("need", c_uint8),
+        ("is_idle", c_uint8),
+        ("is_work", c_uint8),
+        ("pc", c_uint32),
         ("operands", c_void_p),  # all of them, as words
         # Registers as bytes, each list ended by NOWHERE.
         ("waits", c_void_p),
         ("unawaited", c_void_p),
         ("results", c_void_p),
-        # For the model of contention
-        ("first_unit", c_uint32),  # or 0
-        ("second_unit", c_uint32),
-        ("takes_second_unit", c_uint32),
-        ("demand", c_uint32),
+        ("stalls", c_uint64),
         ("conflicts", c_uint64),
         ("fetch_conflicts", c_uint64),
         ("stalls_caused", c_uint64),
@@ -128,10 +126,10 @@ class Cache(Structure):
 
 class Scoreboard(Structure):
     _fields_ = (
-        ("now", c_int64),
         ("l1", Cache),
         ("l2", Cache),
         ("memory_latency", c_uint32),
+        ("now", c_int64),
         ("ready", c_int64 * FILE_SIZE),
     )
 
@@ -165,17 +163,23 @@ class ClockRecord(Structure):
     )
 
 
-class ThreadRecord(Structure):
+class Place(Structure):
     _fields_ = (
-        ("number", c_uint32),
         ("pc", c_uint32),
         ("next_pc", c_uint32),
         ("branch", c_uint32),  # the one in whose delay slot `pc` is, or NONE
-        ("culprit", c_uint32),  # the instruction that has met a hazard
-        ("left", c_int64),  # the instructions that it may still run
+    )
+
+
+class ThreadRecord(Structure):
+    _fields_ = (
+        ("place", Place),
+        ("number", c_uint32),
         ("registers", c_void_p),
         ("local", c_void_p),
         ("clock", c_void_p),
+        ("culprit", c_uint32),  # the instruction that has met a hazard
+        ("left", c_int64),  # the instructions that it may still run
         # The calls and returns that Python has yet to hear of
         ("transfers", c_void_p),
         ("transfer_count", c_uint32),
@@ -222,12 +226,6 @@ class CacheCountsRecord(Structure):
     _fields_ = tuple((name, c_int64) for name in fields_dict(CacheCounts))
 
 
-class Slots(Structure):
-    """The latest cycle in which a unit or an instruction cache's bank was used, and how often."""
-
-    _fields_ = (("cycle", c_int64), ("taken", c_uint32))
-
-
 class Bank(Structure):
     _fields_ = (("free_from", c_int64), ("read_until", c_int64), ("read_address", c_uint32))
 
@@ -249,59 +247,69 @@ class SharedCache(Structure):
 
 class ContextRecord(Structure):
     _fields_ = (
-        ("thread", ThreadRecord),
-        ("icache", c_void_p),  # its banks
+        ("next", c_void_p),  # in its set, round and round
+        ("icache", c_void_p),  # the number of each bank's next fetch
         ("last_issue", c_int64),
         ("executed", c_int64),  # in C, since Python last asked
-        ("is_holding", c_uint32),
-        ("has_halted", c_uint32),
-        ("is_watched", c_uint32),
-        # The first context of each set has these for the whole set.
+        ("place_in_set", c_uint32),
+        ("keeps_2014", c_uint8),  # as in its clock
+        ("transfer", c_uint8),  # of the branch in whose delay slot it is
+        ("is_holding", c_uint8),
+        ("has_halted", c_uint8),
+        ("is_watched", c_uint8),
+        ("thread", ThreadRecord),
+    )
+
+
+class SetRecord(Structure):
+    """The threads that have their core in the same cycles: one of each processor."""
+
+    _fields_ = (
+        ("contexts", c_void_p),
         ("first", c_uint32),  # the one that goes first in its next turn
         ("sum_of_last_issues", c_int64),
     )
 
 
 class CoreRecord(Structure):
-    _fields_ = (
-        ("counts", CoreCountsRecord),
-        ("l1", SharedCache),
-        ("l2", c_void_p),
-        ("units", c_void_p),
-        ("contexts", c_void_p),
-    )
+    _fields_ = (("counts", CoreCountsRecord), ("l1", SharedCache), ("l2", c_void_p), ("sets", c_void_p))
 
 
 class ModelRecord(Structure):
     _fields_ = (
         ("cores", c_void_p),
-        ("unit_counts", c_void_p),
+        ("slot_counts", c_void_p),
         ("core_count", c_uint32),
         ("processors", c_uint32),
         ("sets", c_uint32),
-        ("icache_banks", c_uint32),
-        ("now", c_int64),
-        ("executed", c_int64),
-        ("limit", c_int64),
         ("halted_cores", c_uint32),
+        ("now", c_int64),
+        ("left", c_int64),  # the instructions that may still run
+        ("current", c_uint32),  # the thread that needs Python
         # How far this cycle has got
         ("first_core", c_uint32),
         ("turns", c_uint32),
         ("is_in_turn", c_uint32),
+        # And this turn
         ("attempts", c_uint32),
+        ("free_slots", c_void_p),
+        ("first_fetch", c_int64),  # its number
         ("halted_before", c_int64),
-        ("current", c_uint32),  # the thread that needs Python
+        ("least_rank", c_int64),  # the least `last_issue` so far, and below it that thread's place
+        ("lag", c_int64),  # the sum of `now - last_issue`
     )
 
 
 _RECORDS = (
-    OpRecord, TransferRecord, Arrival, Cache, Scoreboard, Claim, Miss, ClockRecord, ThreadRecord, ChipRecord,
-    CoreCountsRecord, CacheCountsRecord, Slots, Bank, SharedCache, ContextRecord, CoreRecord, ModelRecord,
+    OpRecord, TransferRecord, Arrival, Cache, Scoreboard, Claim, Miss, ClockRecord, Place, ThreadRecord,
+    ChipRecord, CoreCountsRecord, CacheCountsRecord, Bank, SharedCache, ContextRecord, SetRecord, CoreRecord,
+    ModelRecord,
 )  # fmt: skip
 
 
 def declarations() -> str:
-    lines = [f"enum {{ {member.name} = {member.value} }};" for member in (*Stop, *Demand, *Transfer, *Quirk)]
+    lines = [f"enum {{ {member.name} = {member.value} }};" for member in (*Stop, *Transfer, *Quirk)]
+    lines += [f"enum {{ NEED_{need.name} = {need.value} }};" for need in Need]
     for record in _RECORDS:
         fields = " ".join(_declaration(*field[:2]) for field in record._fields_)
         lines.append(f"typedef struct {{ {fields} }} {_c_name(record)};")

@@ -4,6 +4,7 @@ from ctypes import c_int, c_int64, c_uint32, c_void_p
 
 from toolchain.sim.core.meanings import Branch, Meaning
 from toolchain.sim.core.op import meaning_on
+from toolchain.sim.timing.demands import slot_counts
 from toolchain.sim.translate.native.compiler import Compiler
 from toolchain.sim.translate.native.sources import LOCAL_LIMITS, source
 from toolchain.sim.translate.native.statements import Spelling, decision, has_statement, statement
@@ -16,7 +17,6 @@ _FIELDS = ("op->a", "op->b", "op->c")
 class Stepper:
     def __init__(self, machine: Machine, is_timed: bool, compiler: Compiler, is_shared: bool = False) -> None:
         """With `is_shared`, `run` runs all threads, on the model of contention."""
-        self.units = {name: number for number, name in enumerate(machine.units, 1)}  # 0 never refuses
         cases: dict[str, int] = {}
         self.kinds: dict[Instruction, int] = {}
         meanings = {row: meaning_on(machine, row) for row in machine.by_opcode.values()}
@@ -26,13 +26,14 @@ class Stepper:
         macros = {
             "is_timed": int(is_timed),
             "is_shared": int(is_shared),
+            "units": len(slot_counts(machine)),
             "cases": " \\\n".join(f"case {kind}: {text} break;" for text, kind in cases.items()),
             **{name: f"chip->{name}" for name in LOCAL_LIMITS},
         }
         timing = ("caches.h", "scoreboard.h") if is_timed else ()
-        contention = ("memory.h", "cores.c") if is_shared else ()
+        driver = ("memory.h", "cores.c") if is_shared else ("stepper.c",)
         self.library = compiler.load(
-            source(macros, meanings.values(), *timing, "stepper.c", *contention), "-O2" if is_timed else "-O1"
+            source(macros, meanings.values(), *timing, "execute.h", *driver), "-O2" if is_timed else "-O1"
         )
         self.run = self.library.advance if is_shared else self.library.run
         self.run.argtypes = (c_void_p, c_void_p, c_int64) if is_shared else (c_void_p, c_void_p)
@@ -46,11 +47,11 @@ class Stepper:
 
 def _case(row: Instruction, meaning: Meaning) -> str:
     others = [f"((u32 *)op->operands)[{place}]" for place in range(len(_FIELDS), len(row.operands))]
-    spelling = Spelling(row, [*_FIELDS, *others], "goto unusual;")
+    spelling = Spelling(row, [*_FIELDS, *others], "return 0;")
     if not isinstance(meaning, Branch):
         return statement(meaning, spelling)
     condition, target = decision(meaning, spelling, "next_pc")
     ending = "delayed_branch" if row.has_delay_slot else "branch"
     may_be_call = row.flow == "call" or (row.flow == "jump" and "l" not in row.operands)
-    null_check = " if (!target) goto unusual;" if may_be_call else ""
+    null_check = " if (!target) return 0;" if may_be_call else ""
     return f"taken = {condition}; target = {target};{null_check} goto {ending};"

@@ -4,31 +4,23 @@
    large chip has none of that thread's state in its caches. The usual path avoids such branches, and looks ahead. */
 
 #define THREADS_THAT_FIT 300 /* in the host's caches */
+#define PLACE_BITS 16        /* of a thread in its set */
 
-INLINE u32 slots_taken(const Slots *slots, i64 now) { return slots->taken & -(u32)(slots->cycle == now); }
-
-INLINE int take_slot(Slots *slots, u32 count, i64 now)
+/* A bank numbers its fetches from the start of the run, so it needs no clearing. All cores use the same counters. */
+INLINE int fetch(const Context *context, const Op *op, i64 first_fetch)
 {
-    u32 taken = slots_taken(slots, now);
-    if (taken >= count)
-        return 0;
-    *slots = (Slots){ now, taken + 1 };
-    return 1;
-}
-
-INLINE int fetch(const Model *model, const Context *context, i64 now)
-{
-    u32 pc = context->thread.pc, banks = model->icache_banks;
-    u32 bank = banks & (banks - 1) ? pc % banks : pc & (banks - 1);
-    return take_slot((Slots *)context->icache + bank, FETCHES_A_CYCLE, now);
+    i64 *bank = (i64 *)context->icache + op->icache_bank;
+    i64 number = later(*bank, first_fetch);
+    *bank = number + 1;
+    return number < first_fetch + FETCHES_A_CYCLE;
 }
 
 /* The first source that is not ready, or NOWHERE. */
 INLINE u32 unready_source(const i64 *ready, const Op *op, i64 now)
 {
-    if (ready[op->first_wait] > now)
+    if (RARELY(ready[op->first_wait] > now))
         return op->first_wait;
-    if (ready[op->second_wait] > now)
+    if (RARELY(ready[op->second_wait] > now))
         return op->second_wait;
     if (RARELY(op->quirks & HAS_LISTS))
         FOR_EACH(source, op->waits)
@@ -37,120 +29,146 @@ INLINE u32 unready_source(const i64 *ready, const Op *op, i64 now)
     return NOWHERE;
 }
 
-INLINE int access_memory(Core *core, const Thread *thread, const Op *op, i64 now)
+static int is_taken(const Chip *chip, u32 global) { return global < GLOBALS && GLOBAL(global); }
+
+static __attribute__((noinline)) int meet_rare_need(const Chip *chip, Model *model, Core *core, const Word *r, const Op *op)
 {
-    const Word *r = thread->registers;
-    SharedCache *l1 = &core->l1, *l2 = core->l2;
-    Clock *clock = thread->clock;
-    switch (op->demand) {
-    case FOR_LOAD:
-        clock->load_ready = load_shared(l1, l2, r[op->b].u + op->c, now);
-        return clock->load_ready != REFUSED;
-    case FOR_STORE:
-        return store_shared(l1, l2, r[op->a].u + op->c, now);
-    case FOR_ADDITION:
-        return add_shared(l1, l2, r[op->a].u + op->c, now);
+    SharedCache *l1 = &core->l1;
+    u32 *second_slots = (u32 *)model->free_slots + op->second_unit;
+    switch (op->need) {
+    case NEED_STORE:
+        return store_shared(l1, core->l2, r[op->a].u + op->c, model->now);
+    case NEED_ADDITION:
+        return add_shared(l1, core->l2, r[op->a].u + op->c, model->now);
+    case NEED_PROBE:
+        return has_bank(l1, bank_of(l1, r[op->b].u + op->c), model->now);
+    case NEED_BARRIER:
+        return !is_taken(chip, op->a == BY_HOLDER ? r[op->b].u : op->a);
+    case NEED_LOCK:
+        return !is_taken(chip, r[op->a].u);
+    case NEED_SECOND_SLOT:
+        return *second_slots && (*second_slots)--;
     default:
-        return has_bank(l1, bank_of(l1, r[op->b].u + op->c), now);
+        return *second_slots != 0;
     }
 }
 
-INLINE int take_resources(const Chip *chip, const Model *model, Core *core, const Thread *thread, const Op *op, i64 now)
+/* Returns the cycle in which the result will be ready, or REFUSED. */
+INLINE i64 take_resources(const Chip *chip, Model *model, Core *core, const Word *r, const Op *op, i64 now)
 {
-    if (op->demand >= FOR_LOAD)
-        return access_memory(core, thread, op, now);
-    if (RARELY(op->demand == FOR_BARRIER || op->demand == FOR_LOCK)) {
-        const Word *r = thread->registers;
-        u32 number = op->demand == FOR_LOCK ? r[op->a].u : op->a == BY_HOLDER ? r[op->b].u : op->a;
-        if (number < GLOBALS && GLOBAL(number))
-            return 0;
-    }
-    Slots *units = core->units;
-    const u32 *counts = model->unit_counts;
-    if (RARELY(op->second_unit) && slots_taken(&units[op->second_unit], now) >= counts[op->second_unit])
-        return 0;
-    if (!take_slot(&units[op->first_unit], counts[op->first_unit], now))
-        return 0;
-    return !RARELY(op->takes_second_unit) || take_slot(&units[op->second_unit], counts[op->second_unit], now);
+    if (op->need == NEED_LOAD)
+        return load_shared(&core->l1, core->l2, r[op->b].u + op->c, now);
+    u32 *slots = (u32 *)model->free_slots + op->unit;
+    if (RARELY(!*slots) || (RARELY(op->need) && !meet_rare_need(chip, model, core, r, op)))
+        return REFUSED;
+    --*slots;
+    return now + op->latency;
 }
 
-INLINE int issue_held(Chip *chip, Model *model, Core *core, Context *context, Op *op, i64 now)
+/* Of a thread that has not issued in this turn, and so may go first in the next. */
+INLINE int fall_behind(Model *model, const Context *context)
+{
+    i64 rank = context->last_issue << PLACE_BITS | context->place_in_set;
+    model->least_rank = rank < model->least_rank ? rank : model->least_rank;
+    model->lag += model->now - context->last_issue;
+    return SPENT;
+}
+
+static int leave_to_python(Model *model, Context *context, const Op *op, i64 result_cycle)
+{
+    ((Clock *)context->thread.clock)->load_ready = result_cycle;
+    if (op->is_work || op->is_idle)
+        context->last_issue = model->now;
+    else
+        fall_behind(model, context); /* a HALT never issues */
+    return UNUSUAL;
+}
+
+INLINE int issue_held(Chip *chip, Model *model, Core *core, Context *context, Op *op, i64 now, i64 result_cycle)
 {
     Thread *thread = &context->thread;
-    if (RARELY(model->executed == model->limit))
+    Clock *clock = thread->clock;
+    const Place place = thread->place;
+    Place next = place;
+    u32 note = 0;
+    int stop = SPENT;
+
+    if (RARELY(!model->left))
         return PAST_LIMIT;
-    if (RARELY(op->demand == FOR_HALT)) {
-        core->counts.halted++;
-    } else {
-        context->last_issue = now;
-        core->counts.idle_issues += op->demand == FOR_IDLING;
-        core->counts.issues += op->demand != FOR_IDLING;
-    }
+    core->counts.issues += op->is_work;
+    core->counts.idle_issues += op->is_idle;
     context->is_holding = 0;
-    ((Clock *)thread->clock)->of_2016.now = now;
-    if (RARELY(context->is_watched))
-        return UNUSUAL;
-    int stop = run(chip, thread);
-    model->executed += 1 - thread->left;
-    context->executed += 1 - thread->left;
+    clock->of_2016.now = now;
+    if (RARELY(context->is_watched) || !execute(chip, thread, thread->registers, op, &next, &note))
+        return leave_to_python(model, context, op, result_cycle);
+    context->last_issue = now;
+
+    int is_miss = result_cycle > now + op->latency; /* which the scoreboard remembers */
+    if (RARELY(op->quirks & (READS_INDIRECTLY | WRITES_INDIRECTLY | HAS_LISTS) || is_miss || context->keeps_2014)) {
+        clock->load_ready = result_cycle;
+        if (time_op(clock, op, note)) {
+            thread->culprit = place.pc;
+            stop = HAZARD;
+            if (is_fatal(clock))
+                return stop;
+        }
+    } else {
+        clock->of_2016.ready[op->dest] = result_cycle;
+        clock->writers[op->dest] = place.pc;
+        clock->of_2016.now = now + 1;
+        op->runs++;
+    }
+    if (RARELY(context->transfer))
+        log_transfer(chip, thread, context->transfer, place.branch, next.pc, now + 1);
+    context->transfer = op->transfer;
+    thread->place = next;
+    context->executed++;
+    model->left--;
     return stop;
 }
 
-INLINE int attempt(Chip *chip, Model *model, Core *core, Context *context, i64 now)
+INLINE int attempt(Chip *chip, Model *model, Core *core, Context *context, Op *ops, i64 now, i64 first_fetch)
 {
-    Op *ops = chip->ops, *op = &ops[context->thread.pc];
-    if (context->has_halted) {
+    Op *op = &ops[context->thread.place.pc];
+    if (RARELY(context->has_halted)) {
         core->counts.halted++;
-        return SPENT;
+        return fall_behind(model, context);
     }
-    if (!context->is_holding && !(context->is_holding = fetch(model, context, now))) {
+    if (RARELY(!op->is_decoded))
+        return UNDECODED;
+    if (!context->is_holding && RARELY(!fetch(context, op, first_fetch))) {
         core->counts.fetch_conflicts++;
         op->fetch_conflicts++;
-        return SPENT;
+        return fall_behind(model, context);
     }
-    if (RARELY(!op->waits))
-        return UNDECODED;
+    context->is_holding = 1;
     const Clock *clock = context->thread.clock;
     u32 source = unready_source(clock->of_2016.ready, op, now);
     if (source != NOWHERE) {
         core->counts.data_stalls++;
         op->stalls++;
         ops[clock->writers[source]].stalls_caused++;
-        return SPENT;
+        return fall_behind(model, context);
     }
-    if (take_resources(chip, model, core, &context->thread, op, now))
-        return issue_held(chip, model, core, context, op, now);
-    core->counts.resource_conflicts++;
-    op->conflicts++;
-    return SPENT;
-}
-
-/* A core's contexts lie set by set. */
-INLINE Context *threads_in(const Model *model, const Core *core, i64 cycle)
-{
-    u32 set = model->sets == 1 ? 0 : (cycle + 1) % model->sets;
-    return (Context *)core->contexts + set * model->processors;
-}
-
-static u32 first_core(const Model *model)
-{
-    u32 first = 0;
-    i64 least = __INT64_MAX__;
-    for (u32 number = 0; model->core_count > 1 && number < model->core_count; number++) {
-        const Core *core = (Core *)model->cores + number;
-        i64 sum = threads_in(model, core, model->now - 1)->sum_of_last_issues;
-        if (sum < least)
-            first = number, least = sum;
+    i64 result_cycle = take_resources(chip, model, core, context->thread.registers, op, now);
+    if (RARELY(result_cycle == REFUSED)) {
+        core->counts.resource_conflicts++;
+        op->conflicts++;
+        return fall_behind(model, context);
     }
-    return first;
+    return issue_held(chip, model, core, context, op, now, result_cycle);
 }
 
-INLINE void look_ahead(const Chip *chip, const Context *context)
+INLINE Set *set_in(const Model *model, const Core *core, i64 cycle)
 {
-    const Op *op = (Op *)chip->ops + context->thread.pc;
+    return (Set *)core->sets + (model->sets == 1 ? 0 : (cycle + 1) % model->sets);
+}
+
+INLINE void look_ahead(const Op *ops, const Context *context)
+{
+    const Op *op = &ops[context->thread.place.pc];
     const Clock *clock = context->thread.clock;
     const Word *r = context->thread.registers;
-    __builtin_prefetch(clock);
     __builtin_prefetch(&clock->of_2016.now);
     __builtin_prefetch(&clock->of_2016.ready[op->first_wait]);
     __builtin_prefetch(&clock->of_2016.ready[op->second_wait]);
@@ -162,44 +180,64 @@ INLINE void look_ahead(const Chip *chip, const Context *context)
     __builtin_prefetch(&r[op->dest]);
 }
 
-INLINE int take_turn(Chip *chip, Model *model, Core *core, const Context *next_core)
+static void start_turn(Model *model, const Core *core)
 {
-    const i64 now = model->now;
-    const u32 count = model->processors;
-    Context *contexts = threads_in(model, core, now);
-    if (!model->is_in_turn) {
-        model->is_in_turn = 1;
-        model->attempts = 0;
-        model->halted_before = core->counts.halted;
+    model->is_in_turn = 1;
+    model->attempts = 0;
+    model->halted_before = core->counts.halted;
+    model->least_rank = model->now << PLACE_BITS;
+    model->lag = 0;
+    model->first_fetch += FETCHES_A_CYCLE + model->processors;
+    __builtin_memcpy(model->free_slots, model->slot_counts, UNITS * sizeof(u32));
+}
+
+static void end_turn(Model *model, Core *core, Set *set)
+{
+    model->is_in_turn = 0;
+    set->first = model->least_rank & ((1 << PLACE_BITS) - 1);
+    set->sum_of_last_issues = model->now * model->processors - model->lag;
+    if (core->counts.halted - model->halted_before == model->processors) {
+        core->counts.end = model->now + 1;
+        model->halted_cores++;
     }
-    for (u32 attempts = model->attempts; attempts < count; attempts++) {
-        u32 place = contexts->first + attempts;
-        Context *context = &contexts[place < count ? place : place - count];
+}
+
+/* `next_core` has the contexts that are worth fetching into the host's caches, if any are. */
+static __attribute__((noinline)) int take_turn(Chip *restrict chip, Model *restrict model, Core *core, const Context *next_core)
+{
+    Set *set = set_in(model, core, model->now);
+    if (!model->is_in_turn)
+        start_turn(model, core);
+    Op *const ops = chip->ops;
+    Context *const contexts = set->contexts;
+    const i64 now = model->now, first_fetch = model->first_fetch;
+    const u32 count = model->processors;
+    u32 attempts = model->attempts;
+    for (Context *context = &contexts[(set->first + attempts) % count]; attempts < count; attempts++) {
         if (next_core)
-            look_ahead(chip, &next_core[attempts]);
-        int stop = attempt(chip, model, core, context, now);
+            look_ahead(ops, &next_core[attempts]);
+        int stop = attempt(chip, model, core, context, ops, now, first_fetch);
         if (RARELY(stop)) {
             model->current = context->thread.number;
             model->attempts = attempts + (stop != UNDECODED);
             return stop;
         }
+        context = context->next;
     }
-    model->is_in_turn = 0;
-    if (core->counts.halted - model->halted_before == count) {
-        core->counts.end = now + 1;
-        model->halted_cores++;
-    }
-
-    i64 sum = 0, least = __INT64_MAX__;
-    u32 first = 0;
-    for (u32 place = 0; place < count; place++) {
-        i64 last = contexts[place].last_issue;
-        sum += last;
-        first = last < least ? place : first;
-        least = last < least ? last : least;
-    }
-    contexts->first = first, contexts->sum_of_last_issues = sum;
+    end_turn(model, core, set);
     return SPENT;
+}
+
+static u32 first_core(const Model *model)
+{
+    u32 first = 0;
+    i64 least = __INT64_MAX__;
+    for (u32 number = 0; model->core_count > 1 && number < model->core_count; number++) {
+        i64 sum = set_in(model, (Core *)model->cores + number, model->now - 1)->sum_of_last_issues;
+        if (sum < least)
+            first = number, least = sum;
+    }
+    return first;
 }
 
 INLINE Core *core_in_turn(const Model *model, u32 turn)
@@ -208,15 +246,15 @@ INLINE Core *core_in_turn(const Model *model, u32 turn)
     return (Core *)model->cores + (number < model->core_count ? number : number - model->core_count);
 }
 
-int advance(Chip *restrict chip, Model *restrict model, i64 end)
+int advance(Chip *chip, Model *model, i64 end)
 {
     const u32 count = model->core_count;
-    const int is_large = chip->thread_count > THREADS_THAT_FIT;
+    const int is_large = chip->thread_count > THREADS_THAT_FIT && count > 1;
     while (model->now < end && model->halted_cores < count) {
         for (; model->turns < count; model->turns++) {
-            Core *core = core_in_turn(model, model->turns);
-            const Context *next_core = is_large ? threads_in(model, core_in_turn(model, model->turns + 1), model->now) : 0;
-            int stop = core->counts.end ? SPENT : take_turn(chip, model, core, next_core);
+            Core *core = core_in_turn(model, model->turns), *next = core_in_turn(model, model->turns + 1);
+            const Context *ahead = is_large ? set_in(model, next, model->now)->contexts : 0;
+            int stop = core->counts.end ? SPENT : take_turn(chip, model, core, ahead);
             if (stop)
                 return stop;
         }

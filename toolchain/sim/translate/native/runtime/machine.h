@@ -49,7 +49,7 @@ static float nan_from(float a, float b)
 /* The local store */
 
 typedef u8 Local1;
-typedef __UINT16_TYPE__ __attribute__((aligned(1))) Local2;
+typedef u16 __attribute__((aligned(1))) Local2;
 typedef u32 __attribute__((aligned(1))) Local4;
 
 #define LOCAL(address, size) (*(Local##size *)(local + (address)))

@@ -1,7 +1,7 @@
 /* When each instruction of one thread issues, on both generations of simtrax, as in core/scoreboard.py. */
 
 #define FOR_EACH(name, list) for (const u8 *name = list; *name != NOWHERE; name++)
-#define KEEPS_2014(clock) (!IS_SHARED || RARELY(clock->keeps_2014))
+#define KEEPS_2014(clock) (!IS_SHARED || clock->keeps_2014)
 
 INLINE i64 later(i64 a, i64 b) { return a > b ? a : b; }
 
@@ -147,18 +147,9 @@ void add_atomically(Clock *clock, u32 address)
         lose_line(&clock->of_2014, address);
 }
 
-/* The same, compiled once more for each common case. */
+/* As `time_op`, compiled once more for each common case. */
 INLINE int time_op_quickly(Clock *clock, Op *op, u32 at)
 {
-    if (!KEEPS_2014(clock) && !RARELY(op->quirks & (READS_INDIRECTLY | WRITES_INDIRECTLY | HAS_LISTS))) {
-        if (op->quirks & LOADS)
-            return issue(clock, 0, op, LOADS, at);
-        issue(clock, 0, op, 0, at);
-        clock->of_2016.ready[NOWHERE] = 0;
-        return 0;
-    }
-    if (IS_SHARED)
-        return time_op(clock, op, at);
     if (!op->quirks)
         return issue_on_both(clock, op, 0, at);
     if (op->quirks == HAS_NO_RESULT)
