@@ -8,11 +8,11 @@ from pathlib import Path
 
 from tests.bench import (
     code_tables,
-    contention_table,
     debugging_tables,
     library_tables,
     machine_table,
     native_table,
+    simulator_tables,
     speed_tables,
 )
 from tests.bench.suite import RECORDED_CYCLES, benchmarks, corpus
@@ -35,9 +35,9 @@ TABLES = {
     "scaling": speed_tables.scaling_table,
     "large": speed_tables.large_table,
     "link": speed_tables.link_table,
-    "simulator": speed_tables.simulator_table,
+    "simulator": simulator_tables.simulator_table,
     "native": native_table.native_table,
-    "contention": contention_table.contention_table,
+    "contention": simulator_tables.contention_table,
     "checks": debugging_tables.checks_table,
     "debugger": debugging_tables.debugger_table,
     "machines": machine_table.machine_table,

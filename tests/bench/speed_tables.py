@@ -7,9 +7,7 @@ from pathlib import Path
 
 from tests.bench.long_source import big_table, live_values, long_source
 from tests.bench.measure import cost, ours, print_table
-from tests.bench.suite import ROOM_FLAGS
 from tests.harness.commands import trax
-from tests.harness.simtrax import find_simtrax, simtrax_command
 
 SHAPES = ("many", "one")
 TEN_LINES = """\
@@ -108,26 +106,6 @@ def link_table(chosen, flags, folder):
         ["", "100 objects", "1,000 objects", "ratio"],
         [["trax-ld", *seconds, seconds[1] / seconds[0]]],
     )
-
-
-def simulator_table(chosen, flags, folder):
-    rows = []
-    for benchmark in chosen:
-        program = benchmark.build(folder / "program", *flags)
-        trax("objcopy", "-O", "simtrax-2016", program, folder / "program.s").check()
-        scene = ROOM_FLAGS if benchmark.reference["scene"] else ()
-        our_time = cost(ours("sim", program, "--width", 128, "--height", 128, *scene), folder).seconds
-        if binary := find_simtrax("2016"):
-            their_time = cost(simtrax_command(binary, scene, width=128, height=128), folder).seconds
-        rows.append(
-            [
-                benchmark.name,
-                our_time,
-                *((their_time, their_time / our_time) if binary else ("no SIMTRAX_2016", None)),
-            ]
-        )
-    heading = ["program", "trax-sim", "simtrax 2016", "times as fast"]
-    print_table("Seconds to simulate one thread at 128 by 128", heading, rows)
 
 
 def scene_table(chosen, flags, folder):

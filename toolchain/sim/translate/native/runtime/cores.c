@@ -89,6 +89,7 @@ INLINE int issue_held(Chip *chip, Model *model, Core *core, Context *context, Op
     Thread *thread = &context->thread;
     Clock *clock = thread->clock;
     const Place place = thread->place;
+    const u32 dest = op->dest;
     Place next = place;
     u32 note = 0;
     int stop = SPENT;
@@ -113,8 +114,8 @@ INLINE int issue_held(Chip *chip, Model *model, Core *core, Context *context, Op
                 return stop;
         }
     } else {
-        clock->of_2016.ready[op->dest] = result_cycle;
-        clock->writers[op->dest] = place.pc;
+        clock->of_2016.ready[dest] = result_cycle;
+        clock->writers[dest] = place.pc;
         clock->of_2016.now = now + 1;
         op->runs++;
     }
@@ -127,9 +128,8 @@ INLINE int issue_held(Chip *chip, Model *model, Core *core, Context *context, Op
     return stop;
 }
 
-INLINE int attempt(Chip *chip, Model *model, Core *core, Context *context, Op *ops, i64 now, i64 first_fetch)
+INLINE int attempt(Chip *chip, Model *model, Core *core, Context *context, Op *op, i64 now, i64 first_fetch)
 {
-    Op *op = &ops[context->thread.place.pc];
     if (RARELY(context->has_halted)) {
         core->counts.halted++;
         return fall_behind(model, context);
@@ -147,7 +147,7 @@ INLINE int attempt(Chip *chip, Model *model, Core *core, Context *context, Op *o
     if (source != NOWHERE) {
         core->counts.data_stalls++;
         op->stalls++;
-        ops[clock->writers[source]].stalls_caused++;
+        ((Op *)chip->ops)[clock->writers[source]].stalls_caused++;
         return fall_behind(model, context);
     }
     i64 result_cycle = take_resources(chip, model, core, context->thread.registers, op, now);
@@ -213,16 +213,19 @@ static __attribute__((noinline)) int take_turn(Chip *restrict chip, Model *restr
     const i64 now = model->now, first_fetch = model->first_fetch;
     const u32 count = model->processors;
     u32 attempts = model->attempts;
-    for (Context *context = &contexts[(set->first + attempts) % count]; attempts < count; attempts++) {
+    Context *context = &contexts[(set->first + attempts) % count];
+    for (Op *op = &ops[context->thread.place.pc]; attempts < count; attempts++) {
         if (next_core)
             look_ahead(ops, &next_core[attempts]);
-        int stop = attempt(chip, model, core, context, ops, now, first_fetch);
+        Context *next = context->next;
+        Op *next_op = &ops[next->thread.place.pc];
+        int stop = attempt(chip, model, core, context, op, now, first_fetch);
         if (RARELY(stop)) {
             model->current = context->thread.number;
             model->attempts = attempts + (stop != UNDECODED);
             return stop;
         }
-        context = context->next;
+        context = next, op = next_op;
     }
     end_turn(model, core, set);
     return SPENT;
