@@ -44,7 +44,7 @@ def never_translate(monkeypatch):
     monkeypatch.setattr(engine, "_FIRST_REVIEW", 10**12)
 
 
-def translate_eagerly(monkeypatch):
+def record_regions(monkeypatch):
     """Returns a list that gets each region."""
     regions = []
 
@@ -53,9 +53,14 @@ def translate_eagerly(monkeypatch):
             super().__init__(*arguments)
             regions.append(self)
 
+    monkeypatch.setattr(planner, "Region", Recorded)
+    return regions
+
+
+def translate_eagerly(monkeypatch):
+    """Returns a list that gets each region."""
     monkeypatch.setattr(engine, "_FIRST_REVIEW", 300)
     monkeypatch.setattr(planner, "_TRANSLATION_COST", 5)
     monkeypatch.setattr(planner, "_FIRST_CREDIT", 10**12)
     monkeypatch.setattr(planner, "_FIXED_COST", 0)
-    monkeypatch.setattr(planner, "Region", Recorded)
-    return regions
+    return record_regions(monkeypatch)

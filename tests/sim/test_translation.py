@@ -2,11 +2,17 @@
 
 import pytest
 
-from tests.harness.machine_code import never_translate, program, repeated, run, translate_eagerly, values
+from tests.harness.machine_code import (
+    never_translate,
+    program,
+    record_regions,
+    repeated,
+    run,
+    translate_eagerly,
+    values,
+)
 from tests.harness.random_code import random_image
 from tests.harness.simtrax import GENERATIONS, run_simtrax
-from toolchain.sim.translate.python import planner
-from toolchain.sim.translate.python.region import Region
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -111,16 +117,23 @@ def test_with_cycles_a_trap_is_found_across_the_edge_of_a_region(monkeypatch):
 
 
 def test_code_that_soon_goes_cold_is_not_worth_translating(monkeypatch):
-    sizes = []
-
-    def region(chip, addresses, context):
-        sizes.append(len(addresses))
-        return Region(chip, addresses, context)
-
-    monkeypatch.setattr(planner, "Region", region)
+    regions = record_regions(monkeypatch)
     loops = [repeated("ADDI r3, r3, 1; " * 30 + "NOP", 14).replace("again", f"again{n}") for n in range(100)]
     instructions = run(program("; ".join(loops))).instructions
-    assert 25 * sum(sizes) < 10_000 + instructions / 2
-    sizes.clear()
-    run(program(repeated("ADDI r3, r3, 1; " * 30 + "NOP", 1400)))
-    assert sizes
+    assert 25 * sum(len(region.addresses) for region in regions) < 10_000 + instructions / 2
+
+
+def test_the_hottest_code_is_translated_when_all_would_cost_too_much(monkeypatch):
+    regions = record_regions(monkeypatch)
+    warm = repeated("ADDI r3, r3, 1; " * 2000 + "NOP", 4).replace("again", "warm")
+    outcome = run(program(f"{warm}; {repeated('ADDI r4, r4, 1; ' * 30 + 'NOP', 1000)}"))
+    assert sum(region.executed for region in regions) > outcome.instructions / 2
+
+
+def test_the_middle_of_a_large_local_store_is_reached_by_translated_code(monkeypatch):
+    regions = translate_eagerly(monkeypatch)
+    loop = """bslli r3, r30, 2; SWI r30, r3, 500000; LWI r4, r3, 500000; lbui r5, r3, 500001
+        ADD r20, r20, r4; ADD r20, r20, r5"""
+    image = program(f"MOV r20, r0; {repeated(loop, 2000)}; PRINT r20")._replace(local_size=1 << 20)
+    assert values(run(image).stdout) == [sum(n + (n >> 8) for n in range(1, 2001))]
+    assert regions and not any(region.irregular for region in regions)

@@ -1,6 +1,7 @@
 """The instructions that reach a thread's local store, and the rules for where they may."""
 
 from functools import lru_cache
+from itertools import chain
 
 from toolchain.objects.image import Image
 from toolchain.sim.core.formulas import WORD
@@ -40,7 +41,7 @@ class LocalStore:
         thread.local[address : address + len(data)] = data
 
     def indices(self, size: int, is_store: bool) -> dict[int, int]:
-        """For the usual addresses that are aligned and allowed, the index in a view of that size."""
+        """For each address that is aligned and allowed, the index in a view of that size."""
         first = self.first_writable if is_store else self.first_readable
         return _indices(first, self.size, size)
 
@@ -87,12 +88,23 @@ def address_of(thread: Thread, op: Op) -> int:
     ) & WORD
 
 
+class _PartialIndices(dict[int, int]):
+    """It works out what it lacks. That slows each look-up, so a store that can do without it does."""
+
+    def __init__(self, table: dict[int, int], allowed: range) -> None:
+        super().__init__(table)
+        self._allowed = allowed
+
+    def __missing__(self, address: int) -> int:
+        if address not in self._allowed:
+            raise KeyError(address)
+        return address // self._allowed.step
+
+
 @lru_cache(maxsize=12)
 def _indices(start: int, end: int, size: int) -> dict[int, int]:
-    """A very large store is covered at its two ends, where the data and the stack are."""
-    table: dict[int, int] = {}
-    for first in (start, max(start, end - _INDEXED_BYTES)):
-        aligned = align_up(first, size)
-        addresses = range(aligned, min(end, aligned + _INDEXED_BYTES) - size + 1, size)
-        table.update(zip(addresses, range(aligned // size, end), strict=False))
-    return table
+    """A large store has entries only for its two ends, where the data and the stack are."""
+    allowed = range(align_up(start, size), end - size + 1, size)
+    count = _INDEXED_BYTES // size
+    table = {address: address // size for address in chain(allowed[:count], allowed[count:][-count:])}
+    return table if len(table) == len(allowed) else _PartialIndices(table, allowed)

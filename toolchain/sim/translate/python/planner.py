@@ -5,7 +5,7 @@ would. Leaving a region costs time too, so one that is often left is translated 
 
 Code may go cold as soon as it is translated, so all of that is paid for from an account. It gets a small
 share of the time spent interpreting, and most of what the regions have saved. So translating can make no
-program much slower.
+program much slower. When the account is short, the hottest code goes first, and earns for the rest.
 """
 
 from collections import deque
@@ -20,7 +20,8 @@ from toolchain.target.registers import ZERO, mask_of
 # Costs, in the time that it takes to interpret one instruction.
 _TRANSLATION_COST = 25
 _FIXED_COST = 500
-_EXIT_COST = 6
+_VISIT_COST = 3
+_COPY_COST = 0.1  # of a register, into a region or out of it
 
 # What goes into the account.
 _FIRST_CREDIT = 8000  # a share of the simulator's own start
@@ -31,6 +32,9 @@ _EAGERNESS = 2.5  # code that has been hot usually stays so
 _WARM_RUNS = 3
 _FREQUENT_EXITS = 4
 _UNSEEN_ALLOWANCE = 300
+# Of a plan that cannot afford all the warm code:
+_LEAST_GROWTH = 250
+_LEAST_COVERAGE = 0.3  # of that code's runs
 
 
 class Planner:
@@ -46,39 +50,41 @@ class Planner:
         self._irregular: set[int] = set()
         self._last_plan: object = None
         self._credit: float = _FIRST_CREDIT  # but for what the present regions have saved
-        self._wanted = 0  # what the latest plan would have cost, if the account was short of it
 
     def review(self, thread: Thread) -> int:
         """Translate if that pays. Return how many instructions to interpret before the next review."""
-        interval = 200 + len(self._program) // 2
+        interval = 200 + len(self._program)
         self._credit += _SHARE_OF_INTERPRETED * interval
+        self._retire([region for region in self._regions if _savings(region) < -_FIXED_COST])
         balance = self._credit + sum(map(_savings, self._regions))
-        if balance < 0:
-            self._retire([region for region in self._regions if _savings(region) < -_FIXED_COST])
-        if balance >= self._wanted:
-            self._plan(thread, balance)
+        self._plan(thread, int(balance - _FIXED_COST) // _TRANSLATION_COST)
         return interval
 
-    def _plan(self, thread: Thread, balance: float) -> None:
+    def _plan(self, thread: Thread, affordable: int) -> None:
+        """For the hottest code and the regions that are often left, up to so many instructions."""
         # The ends of turns are interpreted even where there is a region.
         warm = [op for op in self._program.values() if op.runs >= _WARM_RUNS and op.pc not in self._covered]
         leaky = [region for region in self._regions if region.exits >= _FREQUENT_EXITS]
-        addresses = {op.pc for op in warm if can_translate(self._program, op.pc)}
-        addresses.update(*(region.addresses for region in leaky))
-        spent = sum(op.runs for op in warm) + _EXIT_COST * sum(region.exits for region in leaky)
-        cost = _cost(addresses)
-        if not addresses or _EAGERNESS * spent < cost:
+        addresses = {pc for region in leaky for pc in region.addresses}
+        room = affordable - len(addresses)
+        if room < min(
+            len(warm), max(len(addresses) // 2, _LEAST_GROWTH)
+        ):  # small steps would eat the account
             return
-        if cost > balance:
-            self._wanted = cost
+        hot = sorted(warm, key=lambda op: -op.runs)[:room]
+        runs = sum(op.runs for op in hot)
+        if runs < _LEAST_COVERAGE * sum(op.runs for op in warm):
             return
-        self._wanted = 0
+        spent = runs + sum(region.exits * _visit_cost(region) for region in leaky)
+        if _EAGERNESS * spent < _cost(len(addresses) + len(hot)):
+            return
+
+        addresses.update(op.pc for op in hot if can_translate(self._program, op.pc))
         self._irregular.update(*(region.irregular for region in leaky))
         if self._is_settled(addresses, leaky):
             leaky[0].exits = 0
-        else:
-            affordable = int(balance - cost) // _TRANSLATION_COST
-            self._add_unseen(addresses, min(affordable, _UNSEEN_ALLOWANCE + len(addresses)))
+        elif addresses:
+            self._add_unseen(addresses, min(affordable - len(addresses), _UNSEEN_ALLOWANCE + len(addresses)))
             self._retire(leaky)
             self._translate(addresses, thread)
         for op in warm:
@@ -89,12 +95,13 @@ class Planner:
             return
         self._credit += sum(map(_savings, regions))
         self._regions = [each for each in self._regions if each not in regions]
+        self._covered = {pc for each in self._regions for pc in each.addresses}
         self._entries.clear()
         for each in self._regions:
             self._entries.update(dict.fromkeys(each.labels, each))
 
     def _translate(self, addresses: set[int], thread: Thread) -> None:
-        self._credit -= _cost(addresses)
+        self._credit -= _cost(len(addresses))
         ops = [self._program[pc] for pc in sorted(addresses)]
         slots = [self._program[op.pc + 1] for op in ops if op.has_delay_slot]
         keeps_zero = ZERO not in self._selected and all(ZERO not in op.writes for op in ops + slots)
@@ -133,9 +140,13 @@ class Planner:
             waiting.extend(successors(op))
 
 
-def _cost(addresses: set[int]) -> int:
-    return _FIXED_COST + _TRANSLATION_COST * len(addresses)
+def _cost(instructions: int) -> int:
+    return _FIXED_COST + _TRANSLATION_COST * instructions
+
+
+def _visit_cost(region: Region) -> float:
+    return _VISIT_COST + _COPY_COST * region.copies
 
 
 def _savings(region: Region) -> float:
-    return _SHARE_OF_TRANSLATED * region.executed - _EXIT_COST * region.visits
+    return _SHARE_OF_TRANSLATED * region.executed - region.visits * _visit_cost(region)

@@ -34,6 +34,7 @@ class Region:
         self.labels = translation.floats_at
         self._reaches = {label: graph[label].reach for label in self.labels}
         self._variables, self._results = translation.variables, translation.results
+        self.copies = len(self._variables) + len(self._results)  # of registers, in each visit
         self._sites, self._site_lines = translation.sites, list(translation.sites)
         namespace: dict[str, Any] = {
             **formulas.namespace(),
@@ -93,6 +94,7 @@ class Region:
     def _site(self, failure: Exception) -> Site:
         assert failure.__traceback__ is not None
         index = bisect_right(self._site_lines, failure.__traceback__.tb_lineno) - 1
+        failure.__traceback__ = None  # whose frame refers to it
         return self._sites[self._site_lines[index]]
 
 
