@@ -14,6 +14,7 @@ from tests.bench import (
     native_table,
     simulator_tables,
     speed_tables,
+    vector_tables,
 )
 from tests.bench.suite import RECORDED_CYCLES, benchmarks, corpus
 from tests.harness.simtrax import find_simtrax
@@ -25,6 +26,7 @@ TABLES = {
     "corpus": code_tables.corpus_table,
     "held-out": partial(code_tables.corpus_table, held_out=True),
     "tuning": code_tables.tuning_table,
+    "trax2016": vector_tables.trax2016_tables,
     "registers": code_tables.registers_table,
     "fast-math": code_tables.fast_math_table,
     "size": code_tables.size_table,

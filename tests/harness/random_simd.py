@@ -9,12 +9,14 @@ _SHARED = """
 static const int table[8] = { 3, -1, 0, 7, 12, -20, 5, 1 };
 static int in[32], out[64];
 static float real[32];
+int step = 2;
 static int clipped(int a, int b) { if (a < b) return b - a; if (a > 40) return 40; return a; }
 static APART int mixed(int a, int b) { return a * 3 ^ b; }
 """
 _LOOPS = (
     "int i = 0; i < n; i++", "int i = 1; i <= n; i++", "int i = n; i > 0; i--", "unsigned i = 0; i != n; i++",
-    "int i = 0; i < 2 * n; i += 2",
+    "int i = 0; i < 2 * n; i += 2", "int i = 1; i < 2 * n; i += k - 1", "int i = 2 * n; i >= 0; i -= step",
+    "unsigned i = 0; i <= 2 * n; i = (k & 1) + i",
 )  # fmt: skip
 
 
@@ -60,7 +62,7 @@ class _Loop:
 
     def statement(self, depth):
         choice = self.random.choice
-        match self.random.randrange(13):
+        match self.random.randrange(14):
             case 0 | 1 if depth:
                 otherwise = choice(("", f"else {{ {self.block(depth - 1)} }}"))
                 return f"if ({self.test()}) {{ {self.block(depth - 1)} }} {otherwise}"
@@ -82,9 +84,20 @@ class _Loop:
                 return choice(
                     (f"own[{self.integer(0)} & 3] = a;", f"sum += {self.integer(1)};", "out[32 + i] ^= b;")
                 )
-            case 7 | 8:
+            case 7:
+                return self.reduction()
+            case 8 | 9:
                 return f"{choice('xy')} = {self.real()};"
         return f"{choice('abc')} = {self.integer()};"
+
+    def reduction(self):
+        choice, value = self.random.choice, self.integer(1)
+        return choice((
+            f"if ({value} {choice(('>', '>='))} most) most = {value};",
+            f"{{ unsigned u = {value}; least = least {choice(('<', '<='))} u ? least : u; }}",
+            f"{{ float f = {self.integer(0)} + 0.5f; if (f {choice(('<', '<='))} nearest) nearest = f; }}",
+            f"if ({self.test(0)}) found = k;",
+        ))  # fmt: skip
 
     def block(self, depth):
         return "\n".join(self.statement(depth) for _ in range(self.random.randint(1, 3)))
@@ -92,11 +105,14 @@ class _Loop:
     def text(self):
         return f"""
 APART unsigned {self.name}(int k) {{
-    int n = k + {self.random.randrange(12)}, sum = k;
+    int n = k + {self.random.randrange(12)}, sum = k, most = -2, found = 1, walker = k;
+    unsigned least = 9;
+    float nearest = 6;
     for (int i = 0; i < 32; i++) in[i] = i * i * k % 23 - 4, out[i] = out[32 + i] = real[i] = 0;
-#pragma omp simd reduction(+: sum)
+#pragma omp simd reduction(+: sum) reduction(max: most, found) reduction(min: least, nearest)
     for ({self.random.choice(_LOOPS)}) {{
-        int a = i, b = in[i], c = k, own[4] = {{ 1, a, b, 2 }};
+        walker += k;
+        int a = i, b = in[i], c = {self.random.choice(("k", "walker"))}, own[4] = {{ 1, a, b, 2 }};
         float x = b * 0.5f, y = k;
         {self.block(3)}
         {self.block(2)}
@@ -104,7 +120,7 @@ APART unsigned {self.name}(int k) {{
         out[i] = a + 3 * b + 5 * c;
         real[i] = x + y;
     }}
-    unsigned h = sum;
+    unsigned h = sum + 3 * most + 5 * least + 7 * found + 11 * walker + float_bits(nearest);
     for (int i = 0; i < 32; i++) h = h * 31 + out[i] + 7 * out[32 + i] + float_bits(real[i]);
     return h;
 }}

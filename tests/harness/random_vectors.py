@@ -138,13 +138,14 @@ class _Program:
         starts = " ".join(f"{v} {each} = {self.literal()} + ({self.lane})k;" for each in self.variables)
         hashes = " ".join(f"h = {name}_hash(h, {each});" for each in (*self.variables, "pair.a"))
         step = self.random.choice(("static", "static APART"))
+        linkage = self.random.choice(("extern", "__attribute__((weak))"))  # a weak one must take words
         return f"""
 typedef {self.lane} {v} VECTOR({self.lane}, {count});
 typedef {LANES[self.lane]} {self.mask} VECTOR({LANES[self.lane]}, {count});
 typedef {other} {name}_o VECTOR({other}, {count});
 typedef struct {{ {v} a; int n; {v} b; }} {name}_pair;
 static APART {v} {name}_near(int k, {v} a, {v} b) {{ return {self.value(["a", "b"], 2)}; }}
-APART {v} {name}_far(int k, {v} a, {v} b) {{ return {self.value(["a", "b"], 2)}; }}
+{linkage} APART {v} {name}_far(int k, {v} a, {v} b) {{ return {self.value(["a", "b"], 2)}; }}
 {step} {name}_pair {name}_step({name}_pair p, {v} c, int k) {{
     if (p.n++ & 1) p.a = {self.value(["p.a", "p.b", "c"], 1)}; else p.b = {self.value(["p.a", "c"], 2)};
     return p;

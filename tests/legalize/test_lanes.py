@@ -43,13 +43,13 @@ def test_lanes_that_are_used_singly_stay_scalar(tmp_path):
     assert found.count("FPMUL") == 1 and not [each for each in found if each.endswith(("_w", "_v"))]
 
 
-def test_a_private_function_takes_and_gives_whole_vectors(tmp_path):
+@pytest.mark.parametrize("linkage", ["static", "extern"])
+def test_a_function_of_this_file_takes_and_gives_whole_vectors(linkage, tmp_path):
     source = """
         typedef struct { v4f32 x, y; } pair;
-        static __attribute__((noinline)) pair turn(pair p, v4f32 s) { return (pair){p.y * s, p.x / s}; }
+        LINKAGE __attribute__((noinline)) pair turn(pair p, v4f32 s) { return (pair){p.y * s, p.x / s}; }
         void f(pair *p, v4f32 *s) { p[1] = turn(turn(p[0], s[0]), s[1]); }"""
-    found = mnemonics(source, tmp_path)
-    assert found[: found.index("rtsd")] == ["fdiv_w", "fmul_w"]
+    assert "fdiv_w fmul_w rtsd" in " ".join(mnemonics(source.replace("LINKAGE", linkage), tmp_path))
 
 
 @pytest.mark.parametrize("machine", ["trax", "trax2016"])

@@ -48,6 +48,9 @@ def test_a_scalar_program_gets_packets_and_keeps_every_bit(name, tmp_path):
         ("for (int i = 1; i < n; i *= 2) a[i] = 1;", "does not count"),
         ("for (int i = 0; i < a[i]; i++) b[i] = 1;", "fixed bound"),
         ("for (int i = 0; i < n; i++) a[i] = t = t * 3 + b[i];", "a value from the one before"),
+        ("for (int i = 0; i < n; i++) if (a[i] > t) t = a[i], b[i] = 1;", "a value from the one before"),
+        ("for (int i = 0; i < n; i++) if (a[i]) t = i;", "a value from the one before"),
+        ("for (int i = 0; i < n; i += a[i]) b[i] = 1;", "does not count"),
         ("for (int i = 0; i < n; i++) s += x[i];", "a 'reduction' clause"),
         ("for (int i = 0; i < n; i++) g = a[i];", "one place"),
         ("for (int i = 0; i < n; i++) a[b[i]]++;", "that the trips share"),
@@ -70,6 +73,37 @@ def test_the_warning_follows_the_flags(tmp_path):
 def test_a_clause_lets_floats_be_summed_in_lanes(tmp_path):
     done = compiled("for (int i = 0; i < n; i++) s += x[i];", tmp_path, clauses="reduction(+: s)").check()
     assert done.stderr == "" and "fadd_w" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "for (int i = 0; i < n; i++) if (a[i] * b[i] > t) t = a[i] * b[i];",
+        "for (int i = 0; i < n; i++) s = x[i] * x[i] <= s ? x[i] * x[i] : s;",
+        "for (int i = 0; i < n; i++) if (x[i] * x[i] > 2) t = 1;",
+        "for (int i = 0; i < n; i += g) t += i * i * i * i * i * i;",
+    ],
+)
+def test_extremes_flags_and_steps_known_at_run_time_are_widened(body, tmp_path):
+    done = compiled(body, tmp_path, "-Werror", "-fopt-info-vec", clauses="reduction(min: s)").check()
+    assert "four trips at once" in done.stderr
+
+
+def test_the_default_machine_says_which_flag_the_pragma_needs(tmp_path):
+    done = compiled("for (int i = 0; i < n; i++) a[i] = 1;", tmp_path, "-march=trax").check()
+    assert "needs -march=trax2016 [-Wopenmp-simd]" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("clause", "is_widened"), [("\\\n reduction(+: s)", True), ("// reduction(+: s)", False), ("", False)]
+)
+def test_cxx_reorders_floats_only_with_a_clause(clause, is_widened, tmp_path):
+    require("clang")
+    loop = f"#pragma omp simd {clause}\nfor (int i = 0; i < n; i++) s += x[i];"
+    (tmp_path / "test.cpp").write_text(f"float f(int n, float *x) {{ float s = 0;\n{loop} return s; }}")
+    assert (
+        "fadd_w" in trax("c++", *FLAGS, "-S", "-o-", "test.cpp", cwd=tmp_path).check().stdout
+    ) == is_widened
 
 
 def test_in_cxx(tmp_path):

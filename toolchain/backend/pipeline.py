@@ -129,7 +129,7 @@ LOWERING = (
     Pass(
         "test-lanes",
         deferred("backend.lower.lane_tests", _tests_lanes),
-        "go round a loop on the first lane that is set",
+        "branch on the first lane that is set",
     ),
     Pass(
         "place-vectors",

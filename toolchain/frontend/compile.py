@@ -11,7 +11,6 @@ from toolchain.support.diagnostics import ToolError
 from toolchain.support.recursion import deep_recursion
 from toolchain.support.reporter import Reporter
 from toolchain.support.tokens import Token
-from toolchain.target.machine import machine_for
 
 # No tree is deeper than it has tokens, and each level takes a few calls.
 _FRAMES_PER_TOKEN = 12
@@ -41,12 +40,10 @@ def compile_tokens(tokens: list[Token], name: str, options: Options, reporter: R
 
 def _loop_hints(tokens: list[Token], options: Options, reporter: Reporter) -> dict[Token, BranchHints]:
     """What pragmas ask for, by the keyword that starts each loop."""
+    from toolchain.frontend.simd_pragmas import simd_loops
     from toolchain.frontend.unroll_pragmas import unroll_counts
 
     hints = {keyword: BranchHints(unroll=count) for keyword, count in unroll_counts(tokens, reporter).items()}
-    if machine_for(options.features).lanes:
-        from toolchain.frontend.simd_pragmas import simd_loops
-
-        for keyword, simd in simd_loops(tokens, options.level != "0", reporter).items():
-            hints[keyword] = hints.get(keyword, BranchHints())._replace(simd=simd)
+    for keyword, simd in simd_loops(tokens, options, reporter).items():
+        hints[keyword] = hints.get(keyword, BranchHints())._replace(simd=simd)
     return hints

@@ -2,9 +2,11 @@
 
 import re
 
+from toolchain.frontend.options import Options
 from toolchain.ir.code import Simd
 from toolchain.support.reporter import Reporter
 from toolchain.support.tokens import Token
+from toolchain.target.machine import machine_for
 from toolchain.target.registers import LANES
 
 _CLAUSE = r"[\s,]*(\w+)\s*\(((?:[^()]|\([^()]*\))*)\)\s*"
@@ -12,7 +14,7 @@ _CLAUSE = r"[\s,]*(\w+)\s*\(((?:[^()]|\([^()]*\))*)\)\s*"
 _IDLE_CLAUSES = ("aligned", "collapse", "lastprivate", "linear", "nontemporal", "order", "private", "simdlen")
 
 
-def simd_loops(tokens: list[Token], is_optimising: bool, reporter: Reporter) -> dict[Token, Simd]:
+def simd_loops(tokens: list[Token], options: Options, reporter: Reporter) -> dict[Token, Simd]:
     """By the keyword that starts each loop."""
     loops: dict[Token, Simd] = {}
     for index, pragma in enumerate(tokens):
@@ -25,7 +27,9 @@ def simd_loops(tokens: list[Token], is_optimising: bool, reporter: Reporter) -> 
         clauses = re.findall(_CLAUSE, found[1])
         if keyword.text != "for":
             objection = "no 'for' follows it"
-        elif not is_optimising:
+        elif not machine_for(options.features).lanes:
+            objection = "it needs -march=trax2016"
+        elif options.level == "0":
             objection = "it needs -O1 or above"
         elif re.sub(_CLAUSE, "", found[1]).strip():
             objection = "its clauses cannot be read"

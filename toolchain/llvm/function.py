@@ -162,7 +162,9 @@ class BodyReader:
                 and header.is_terminated
                 and header.terminator.op is ops.BRANCH
             ):
-                header.terminator.hints = header.terminator.hints._replace(simd="exact")
+                header.terminator.hints = header.terminator.hints._replace(
+                    simd=self._metadata.simd_kind(loop)
+                )
             return
         likely = self._metadata.likely_way(self._metadata.attached("!prof", scanner.index))
         condition = self._operands.typed_scalar()

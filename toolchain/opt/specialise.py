@@ -1,7 +1,8 @@
 """Gives calls a copy of their callee in which the constant arguments that matter are built in.
 
 Those are callbacks, which can then be inlined, divisors, and what a loop's branches test. A recursive
-function is specialised only on what it hands on to itself unchanged.
+function is specialised only on what it hands on to itself unchanged. An exported function of vectors is
+copied even for no constants, since only a private one can take them whole.
 """
 
 from collections import Counter
@@ -11,7 +12,7 @@ from functools import cache
 from toolchain.analysis.calls import CallGraph, calls_in, calls_returns_twice, has_must_tail, matches
 from toolchain.analysis.costs import code_size
 from toolchain.analysis.flow import flow_of
-from toolchain.analysis.patterns import callee_of
+from toolchain.analysis.patterns import callee_of, has_vectors
 from toolchain.edit.cloning import copy_function
 from toolchain.edit.splicing import bind_argument
 from toolchain.ir import ops
@@ -19,6 +20,7 @@ from toolchain.ir.code import Argument, Inst
 from toolchain.ir.module import Function, Module
 from toolchain.ir.remarks import Remark
 from toolchain.ir.values import Const, Value
+from toolchain.target.registers import LANES
 
 _LARGEST = 1000
 _GROWTH = 3000  # for the module
@@ -59,17 +61,24 @@ class _Specialiser:
             if isinstance(given, (Const, Function))
             and self._gains(callee, index, isinstance(given, Function))
         )
-        if not bindings:
+        if not bindings and not self._wants_whole_vectors(callee):
             return None
         is_new = (callee, bindings) not in self.copies
         if is_new:
             if not self._can_afford(callee):
                 return None
             self.copies[callee, bindings] = _copy(callee, bindings)
-            text = f"specialised '{callee.name}' on constant arguments"
+            text = f"specialised '{callee.name}' on {'constant' if bindings else 'vector'} arguments"
             callee.module.remarks.append(Remark("inline", call.position, True, text))
         call.set_arg(0, copy := self.copies[callee, bindings])
         return copy if is_new else None
+
+    def _wants_whole_vectors(self, callee: Function) -> bool:
+        signature = callee.signature
+        is_wide = signature.words >= LANES or any(param.sret for param in signature.params)
+        if not (is_wide and callee.linkage != "internal" and callee.machine.keeps_vectors):
+            return False
+        return has_vectors(callee) and callee not in self._graph().recursive
 
     def _can_afford(self, callee: Function) -> bool:
         size, calls = code_size(callee.blocks), calls_in(callee)

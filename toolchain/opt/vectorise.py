@@ -13,7 +13,7 @@ from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.remarks import Remark
-from toolchain.opt import cfg, if_convert, promote, simplify, sroa
+from toolchain.opt import cfg, forward_loads, gvn, if_convert, promote, simplify, sroa
 from toolchain.opt.simd import costs, preparation
 from toolchain.opt.simd.divergence import Divergence
 from toolchain.opt.simd.legality import MOST_INSTRUCTIONS, Obstacle, analyse
@@ -70,7 +70,7 @@ def _inline_calls(function: Function) -> None:
             if room > 0:
                 reachable_flow(callee)
                 Splicer(function).splice(call, callee)
-        for tidy in (cfg, sroa, simplify, cfg, if_convert, cfg):
+        for tidy in (cfg, sroa, simplify, gvn, forward_loads, gvn, cfg, if_convert, cfg):
             tidy.run(function)
         if not sites:
             break
@@ -94,8 +94,10 @@ def _vectorise(function: Function, test: Inst, may_reorder: bool) -> None:
         raise Obstacle("this machine keeps no vectors in registers")
     if _owns_frame(function):
         raise Obstacle("a function that has 'setjmp' or 'musttail' is not optimised")
+    preparation.select_extremes(reachable_flow(function).loops.innermost[test.block])
     loop = preparation.with_plain_latches(function, test.block)
-    shape = analyse(loop, test, may_reorder or function.module.options.fast_math)
+    preparation.repeat_escaping_tests(reachable_flow(function).loops, loop)
+    shape = analyse(function, loop, test, may_reorder or function.module.options.fast_math)
     leftovers = [block.terminator for block in loop.blocks if block.terminator.op is ops.BRANCH]
     copies = preparation.copy_escaping_values(reachable_flow(function).loops, loop)
     try:

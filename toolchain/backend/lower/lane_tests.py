@@ -1,22 +1,21 @@
-"""Where a loop goes on while any lane is set, tests one lane at a time: the first mostly decides."""
+"""Tests whether any lane is set one lane at a time. That is no longer, and the first mostly decides."""
 
-from toolchain.analysis.flow import flow_of
 from toolchain.analysis.patterns import is_single_use, made_by
 from toolchain.edit.rewiring import erase_with_operands, funnel
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
-from toolchain.ir.code import Block, Inst
+from toolchain.ir.code import Block, BranchHints, Inst
 from toolchain.ir.module import Function
 from toolchain.ir.values import Const, Value, const, i32
 
 
 def run(function: Function) -> bool:
     tests = []
-    for block, loop in flow_of(function).loops.innermost.items():
+    for block in function.blocks:
         match branch := block.terminator:
             case Inst(op=ops.BRANCH, args=[Inst(op=ops.EQ | ops.NE, args=[word, Const(bits=0)]) as test]):
                 some, none = branch.blocks if test.op is ops.NE else branch.blocks[::-1]
-                if some in loop and none not in loop and is_single_use(test) and len(_lanes_in(word)) > 1:
+                if some is not none and is_single_use(test) and len(_lanes_in(word)) > 1:
                     tests.append((branch, some, none, _lanes_in(word)))
     for each in tests:
         _split(function, *each)
@@ -45,6 +44,8 @@ def _split(function: Function, branch: Inst, some: Block, none: Block, lanes: li
     for number, (vector, index) in enumerate(operands, 1):
         following = none if number == len(operands) else function.add_block()
         lane = build.emit(ops.GET_LANE, lanes[0].type, (vector, index))
-        build.branch(build.compare(ops.NE, lane, const(lane.type, 0)), some, following)
+        test = build.branch(build.compare(ops.NE, lane, const(lane.type, 0)), some, following)
+        if number > 1:  # lanes mostly agree, and this one is asked only as the first is clear
+            test.hints = BranchHints(likely=False)
         build.block, build.anchor = following, None
     erase_with_operands(branch)

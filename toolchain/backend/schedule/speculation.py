@@ -96,6 +96,9 @@ class Speculation:
         return way if all(len(self._runs[each]) == 1 for each in way[1:]) else None
 
     def _is_affordable(self, node: Node, chance: float) -> bool:
-        """A divide that may be wasted must not take a unit that other threads are waiting for."""
-        row = node.inst.op
-        return chance >= CERTAIN or not row.is_divide or self._scarce.isdisjoint(row.units)
+        """A divide that may be wasted must gain something, and take no unit that other threads wait for."""
+        inst, vectors = node.inst, self._function.vectors
+        if chance >= CERTAIN or not inst.op.is_divide:
+            return True
+        is_one_lane_of_four = inst.uses[0] in vectors and vectors.isdisjoint(inst.defs)
+        return not is_one_lane_of_four and self._scarce.isdisjoint(inst.op.units)

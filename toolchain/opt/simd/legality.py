@@ -4,26 +4,27 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from toolchain.analysis.addresses import sources_of
+from toolchain.analysis.addresses import is_dereferenceable, sources_of
 from toolchain.analysis.counters import Counter, counter_of
 from toolchain.analysis.loops import Loop
-from toolchain.analysis.patterns import call_effect, callee_of
+from toolchain.analysis.patterns import call_effect, callee_of, is_speculatable
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
+from toolchain.ir.module import Function
 from toolchain.ir.ops import Op
-from toolchain.ir.types import PTR, TupleType, VectorType
-from toolchain.ir.values import Value
+from toolchain.ir.types import PTR, FloatType, TupleType, VectorType
+from toolchain.ir.values import Constant, Value
+from toolchain.opt.simd.reductions import ORDERINGS, Reduction, dependants, reduction_of
 
 MOST_INSTRUCTIONS = 4000
 _MOST_BLOCKS = 400
+_DEEPEST_STEP = 4  # operations that work out a counter's step
 _MOST_PRIVATE_BYTES = 1024  # for one trip
 _UPWARD, _DOWNWARD = (
     (ops.SLT, ops.SLE, ops.ULT, ops.ULE, ops.NE),
     (ops.SGT, ops.SGE, ops.UGT, ops.UGE, ops.NE),
 )
-_EXACT_REDUCTIONS = (ops.ADD, ops.MUL, ops.AND, ops.OR, ops.XOR)
-_FLOAT_REDUCTIONS = (ops.FADD, ops.FMUL, ops.FMIN, ops.FMAX, ops.FMINNUM, ops.FMAXNUM)
-_SUBTRACTIONS = {ops.SUB: ops.ADD, ops.FSUB: ops.FADD}
+LONGEST_STEP = 1 << 28  # so that four of them cannot wrap
 
 
 class Obstacle(Exception):
@@ -33,9 +34,10 @@ class Obstacle(Exception):
 class Test(NamedTuple):
     """The loop goes on while `op(counter, bound)`."""
 
-    counter: Counter
+    counter: Inst
     op: Op
     bound: Value
+    is_upward: bool
 
 
 @frozen
@@ -43,12 +45,14 @@ class Shape:
     loop: Loop
     test: Test
     counters: dict[Inst, Counter]
-    # The header's other phis, each with the operation that joins its lanes, or None if the last trip decides.
-    carried: dict[Inst, Op | None]
+    # The phis that are stepped by an amount known only at run time, each with its `add`, `sub` or `ptradd`.
+    stepped: dict[Inst, Inst]
+    # The header's other phis, each with what joins its lanes, or None if the last trip decides.
+    carried: dict[Inst, Reduction | None]
     private: list[Inst]  # the stack slots of which each trip needs its own
 
 
-def analyse(loop: Loop, branch: Inst, may_reorder: bool) -> Shape:
+def analyse(function: Function, loop: Loop, branch: Inst, may_reorder: bool) -> Shape:
     insts = [inst for block in loop.blocks for inst in block.insts]
     if len(insts) > MOST_INSTRUCTIONS or len(loop.blocks) > _MOST_BLOCKS:
         raise Obstacle(f"it is past the limit of {MOST_INSTRUCTIONS} instructions or {_MOST_BLOCKS} blocks")
@@ -57,9 +61,11 @@ def analyse(loop: Loop, branch: Inst, may_reorder: bool) -> Shape:
     if [source for source, _ in loop.exits] != [loop.header] or branch.block is not loop.header:
         raise Obstacle("it has another way out than its test")
     counters = {phi: counter for phi in loop.header.phis if (counter := counter_of(phi, loop))}
-    test = _test(loop, branch, counters)
-    carried = {phi: _carried(phi, loop, may_reorder) for phi in loop.header.phis if phi not in counters}
-    return Shape(loop, test, counters, carried, _private_slots(insts, loop))
+    others = [phi for phi in loop.header.phis if phi not in counters]
+    stepped = {phi: step for phi in others if (step := _fixed_step(function, phi, loop))}
+    test = _test(loop, branch, counters, stepped)
+    carried = {phi: _carried(phi, loop, may_reorder) for phi in others if phi not in stepped}
+    return Shape(loop, test, counters, stepped, carried, _private_slots(insts, loop))
 
 
 def _check(inst: Inst) -> None:
@@ -79,48 +85,57 @@ def _check(inst: Inst) -> None:
         raise Obstacle("it has inline assembly or an array of variable length")
 
 
-def _test(loop: Loop, branch: Inst, counters: dict[Inst, Counter]) -> Test:
+def amount_of(step: Inst, phi: Inst) -> Value:
+    return step.args[step.args[0] is phi]
+
+
+def _fixed_step(function: Function, phi: Inst, loop: Loop) -> Inst | None:
+    step = phi.incoming(loop.latches[0])
+    if not isinstance(step, Inst) or step.type.bits != 32 or step.op not in (ops.ADD, ops.SUB, ops.PTRADD):
+        return None
+    is_step = step.args[0] is phi or (step.op is ops.ADD and step.args[1] is phi)
+    return step if is_step and _is_fixed(function, amount_of(step, phi), loop) else None
+
+
+def _is_fixed(function: Function, value: Value, loop: Loop, depth: int = _DEEPEST_STEP) -> bool:
+    """Whether it can be worked out before the loop. By the pragma, no trip changes what it loads."""
+    if not isinstance(value, Inst) or value.block not in loop:
+        return True
+    if value.op is ops.LOAD:
+        address = value.args[0]
+        return isinstance(address, Constant) and is_dereferenceable(address, value.type.size, function)
+    may_move = depth > 0 and is_speculatable(value)
+    return may_move and all(_is_fixed(function, arg, loop, depth - 1) for arg in value.args)
+
+
+def _test(loop: Loop, branch: Inst, counters: dict[Inst, Counter], stepped: dict[Inst, Inst]) -> Test:
     condition = branch.args[0]
     if isinstance(condition, Inst) and condition.op.shape == "int-compare":
         op = condition.op if branch.blocks[0] in loop else ops.NEGATED[condition.op]
         left, right = condition.args
         for tested, relation, bound in ((left, op, right), (right, ops.SWAPPED[op], left)):
-            counter = counters.get(tested) if isinstance(tested, Inst) and tested.type.bits == 32 else None
-            if (
-                counter
-                and relation in (_UPWARD if counter.step > 0 else _DOWNWARD)
-                and abs(counter.step) < 1 << 28
-            ):
-                return Test(counter, relation, bound)
-    raise Obstacle("it does not count a 32-bit variable towards a bound by a constant step")
+            if not isinstance(tested, Inst) or tested.type.bits != 32:
+                continue
+            if tested in stepped and relation in ORDERINGS:
+                return Test(tested, relation, bound, relation in _UPWARD)
+            step = counters[tested].step if tested in counters else 0
+            if 0 < abs(step) < LONGEST_STEP and relation in (_UPWARD if step > 0 else _DOWNWARD):
+                return Test(tested, relation, bound, step > 0)
+    raise Obstacle("it does not count a 32-bit variable towards a bound by a fixed step")
 
 
-def _carried(phi: Inst, loop: Loop, may_reorder: bool) -> Op | None:
-    """A reduction's value goes only into more of one operation, and through choices, back to the phi."""
-    chain, joining = [phi], set()
-    for member in chain:
-        for user in member.users:
-            if user.block in loop and user not in chain:
-                chain.append(user)
-    if len(chain) == 1:
+def _carried(phi: Inst, loop: Loop, may_reorder: bool) -> Reduction | None:
+    chain = dependants(phi, loop)
+    if chain == [phi]:
         return None
-    for inst in chain[1:]:
-        inside = [arg in chain for arg in inst.args]
-        if inst.op is ops.PHI or inst.op is ops.SELECT:
-            is_right = all(inside) if inst.op is ops.PHI else inside == [False, True, True]
-        else:
-            joining.add(_SUBTRACTIONS.get(inst.op, inst.op))
-            is_right = inside == [True, False] or (inside == [False, True] and inst.op not in _SUBTRACTIONS)
-        if not is_right or inst.block is loop.header:
-            joining.add(ops.PHI)
-    op = joining.pop() if len(joining) == 1 and phi.incoming(loop.latches[0]) in chain else None
-    if op not in (*_EXACT_REDUCTIONS, *_FLOAT_REDUCTIONS):
+    reduction = reduction_of(chain, loop)
+    if not reduction:
         raise Obstacle("a trip needs a value from the one before")
-    if op in _FLOAT_REDUCTIONS and not may_reorder:
+    if isinstance(phi.type, FloatType) and not may_reorder:
         raise Obstacle(
             "joining floats in another order could change the result; a 'reduction' clause allows that"
         )
-    return op
+    return reduction
 
 
 def _private_slots(insts: list[Inst], loop: Loop) -> list[Inst]:

@@ -12,12 +12,12 @@ from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
-from toolchain.ir.ops import Op
-from toolchain.ir.types import I32, PointerType, Type
-from toolchain.ir.values import Value, const, float_const, i32, splat
+from toolchain.ir.types import I32, PointerType
+from toolchain.ir.values import Value, const, i32, splat
 from toolchain.opt.simd.costs import ANY_LANE, cost_of
 from toolchain.opt.simd.divergence import Divergence
 from toolchain.opt.simd.lane_values import ALL_LANES, MASK, LaneValues, Variable
+from toolchain.opt.simd.legality import LONGEST_STEP, amount_of
 from toolchain.target.registers import LANES
 
 _NO_LANES = splat(MASK, 0)
@@ -26,13 +26,6 @@ _WORTH_SKIPPING = 3 * ANY_LANE  # instructions
 
 def widen(function: Function, divergence: Divergence) -> None:
     _Widener(function, divergence).run()
-
-
-def _identity(op: Op, type_: Type) -> Value | None:
-    """None where joining a value twice does no harm."""
-    if op in (ops.FADD, ops.FMUL):
-        return float_const(type_, -0.0 if op is ops.FADD else 1.0)
-    return const(type_, op is ops.MUL) if op in (ops.ADD, ops.XOR, ops.MUL) else None
 
 
 class _Widener:
@@ -53,6 +46,7 @@ class _Widener:
         self._arrived = {block: Variable(function, MASK) for block in order}
         self._inhabited = {self._loop.header}  # the blocks that have some lane, once past any guard
         self._leftovers = function.add_block()
+        self._steps: dict[Inst, Value] = {}  # of each counter
 
     def run(self) -> None:
         (preheader,), header = self._loop.entries, self._loop.header
@@ -68,23 +62,42 @@ class _Widener:
         build, values = self._build, self._values
         for phi in self._loop.header.phis:
             first = phi.incoming(preheader)
-            op = self._shape.carried.get(phi)
-            if op and (identity := _identity(op, phi.type)):
+            reduction = self._shape.carried.get(phi)
+            if counter := self._shape.counters.get(phi):
+                self._steps[phi] = const(I32 if isinstance(phi.type, PointerType) else phi.type, counter.step)
+            elif step := self._shape.stepped.get(phi):
+                amount = self._before_loop(amount_of(step, phi))
+                self._steps[phi] = amount = (
+                    build.binary(ops.SUB, i32(0), amount) if step.op is ops.SUB else amount
+                )
+                offsets = gather(build, [build.binary(ops.MUL, amount, i32(lane)) for lane in range(LANES)])
+                first = build.binary(ops.ADD, values.vector(first), offsets)
+            elif reduction and (identity := reduction.identity(phi.type)):
                 first = gather(build, [first, *[identity] * (LANES - 1)])
             elif values.is_wide(phi):
                 first = values.vector(first)
             self._arriving[phi].write(build, first)
         build.jump(self._copies[self._loop.header])
 
+    def _before_loop(self, value: Value) -> Value:
+        """A value that is the same on every trip, worked out here."""
+        if not isinstance(value, Inst) or value.block not in self._loop:
+            return value
+        return self._build.emit(
+            value.op, value.type, [self._before_loop(arg) for arg in value.args], value.attr
+        )
+
     def _finish(self, preheader: Block) -> None:
         """Hands the original loop what the trips so far have left."""
         build, header = self._build, self._loop.header
         build.block = self._leftovers
         for phi in header.phis:
-            if op := self._shape.carried.get(phi):
-                value = reduce(partial(build.binary, op), (self._values.lane(phi, n) for n in range(LANES)))
+            if reduction := self._shape.carried.get(phi):
+                value = reduce(
+                    partial(reduction.join, build), (self._values.lane(phi, n) for n in range(LANES))
+                )
             else:
-                value = self._values.lane(phi, 0 if phi in self._shape.counters else LANES - 1)
+                value = self._values.lane(phi, 0 if phi in self._steps else LANES - 1)
             phi.set_arg(phi.blocks.index(preheader), value)
         build.jump(header)
 
@@ -175,14 +188,16 @@ class _Widener:
 
     def _test_four_trips(self) -> None:
         """The first must pass the test, and be far enough from the bound for the last to."""
-        build, (counter, op, bound) = self._build, self._shape.test
-        now, limit = self._values.held(counter.phi), self._values.held(bound)
+        build, (counter, op, bound, is_upward) = self._build, self._shape.test
+        now, limit, step = self._values.lane(counter, 0), self._values.held(bound), self._steps[counter]
         near, far = (build.cast(ops.PTRTOINT, each, I32) for each in (now, limit))
-        distance = build.binary(ops.SUB, far, near) if counter.step > 0 else build.binary(ops.SUB, near, far)
+        distance = build.binary(ops.SUB, far, near) if is_upward else build.binary(ops.SUB, near, far)
+        length = step if is_upward else build.binary(ops.SUB, i32(0), step)
         reaches = ops.UGE if op in (ops.SLE, ops.ULE, ops.SGE, ops.UGE) else ops.UGT
         for holds in (
             build.compare(op, now, limit),
-            build.compare(reaches, distance, i32((LANES - 1) * abs(counter.step))),
+            build.compare(ops.ULT, length, i32(LONGEST_STEP)),
+            build.compare(reaches, distance, build.binary(ops.MUL, length, i32(LANES - 1))),
         ):
             passed = self._function.add_block()
             build.branch(holds, passed, self._leftovers)
@@ -191,10 +206,11 @@ class _Widener:
     def _go_round(self, latch: Block) -> None:
         build, values = self._build, self._values
         for phi in self._loop.header.phis:
-            if counter := self._shape.counters.get(phi):
-                is_pointer = isinstance(phi.type, PointerType)
-                step = const(I32 if is_pointer else phi.type, LANES * counter.step)
-                value = build.binary(ops.PTRADD if is_pointer else ops.ADD, values.held(phi), step)
+            if step := self._steps.get(phi):
+                leap = build.binary(ops.MUL, step, const(step.type, LANES))
+                now = values.held(phi)
+                op = ops.PTRADD if isinstance(now.type, PointerType) else ops.ADD
+                value = build.binary(op, now, values.vector(leap) if values.is_wide(phi) else leap)
             else:
                 value = values.vector(phi.incoming(latch))
             self._arriving[phi].write(build, value)
