@@ -124,6 +124,21 @@ def test_a_latency_counts_as_a_built_in_unit_s(latency, tmp_path):
     assert cycles(tmp_path, "FPMUL r5, r5, r5", "-march=refigured.toml") == expected
 
 
+def test_a_config_may_name_a_new_unit(tmp_path):
+    march = write_machine(tmp_path, MAD, "mad", latency=3)
+    (tmp_path / "slow.config").write_text("NEW 9 2\n")
+    (tmp_path / "slow.toml").write_text('config = "slow.config"\n' + (tmp_path / "machine.toml").read_text())
+    for flags in (["-mtune=slow.config", march], ["-march=slow.toml"]):
+        assert "| NEW | 9 | 2 |" in trax("cc", *flags, "--print-machine", cwd=tmp_path).check().stdout
+    assert "unknown unit 'NEW'" in trax("cc", "-mtune=slow.config", "--print-machine", cwd=tmp_path).refusal()
+
+    def run(*flags):
+        image = built(tmp_path, CALLS_MAD, "-O2", *flags)
+        return Settings().for_image(image).machine(image).units["NEW"].latency, simulate(image).status
+
+    assert (run(march, "-mtune=slow.config"), run("-march=slow.toml")) == ((3, 43), (9, 43))
+
+
 def test_flags_override_the_machine_s_config(tmp_path):
     (tmp_path / "slow.config").write_text("FPMUL 9 1\n")
     (tmp_path / "usual.config").write_text("")

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterable
-from functools import reduce
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from toolchain.support.diagnostics import ToolError
-from toolchain.target.features import ARCHITECTURES, UNTUNED, Features
-from toolchain.target.units import Unit
+from toolchain.target.features import ARCHITECTURES, UNTUNED, Features, tuning_word
+from toolchain.target.units import Tuning, Unit
+
+if TYPE_CHECKING:
+    from toolchain.target.config import Config
 
 FEATURE_HELP = "as trax-cc's -msoft-float, -mno-barrel-shift, -mnum-regs, -march, -mtune and -mtune-threads"
 
@@ -28,24 +30,27 @@ def machine_flags(flags: Iterable[str], warn: Warn) -> MachineFlags:
         if flag.startswith(("arch=", "tune=")):
             chosen[key] = name
         else:
-            words.append(_checked(flag))
-    parts = [read(chosen[key], warn) for key, read in _READERS.items() if key in chosen]
-    return MachineFlags(
-        (*(word for part in parts for word in part.words), *words),
-        tuple(file for part in parts for file in part.files),
-    )
+            words.append(flag)
+    machine = _architecture(chosen["arch"], warn) if "arch" in chosen else MachineFlags((), ())
+    # -mtune comes second, so that it overrides a machine's own.
+    tuning = _tuning(chosen["tune"], machine, warn) if "tune" in chosen else MachineFlags((), ())
+    words[:0] = [*machine.words, *tuning.words]
+    _features(words)
+    return MachineFlags(tuple(words), machine.files + tuning.files)
 
 
 def features_of(flags: Iterable[str], warn: Warn) -> Features:
-    return reduce(Features.with_word, machine_flags(flags, warn).words, Features())
+    return _features(machine_flags(flags, warn).words)
 
 
-def _checked(word: str) -> str:
-    try:
-        Features().with_word(word)
-    except ValueError as error:
-        raise ToolError(f"-m{word[:80]}: {error}") from None
-    return word
+def _features(words: Iterable[str]) -> Features:
+    features = Features()
+    for word in words:
+        try:
+            features = features.with_word(word)
+        except ValueError as error:
+            raise ToolError(f"-m{word[:80]}: {error}") from None
+    return features
 
 
 def _architecture(name: str, warn: Warn) -> MachineFlags:
@@ -55,7 +60,7 @@ def _architecture(name: str, warn: Warn) -> MachineFlags:
         machine = load_machine(name)
         config = machine.extension.default_config()
         words = (f"arch={machine.base}", f"extension={machine.extension.text()}")
-        return MachineFlags(words + (_tuned_for(config.units.values()) if config else ()), machine.files)
+        return MachineFlags(words + (_tuned_for(config) if config else ()), machine.files)
     if name in ARCHITECTURES:
         return MachineFlags((f"arch={name}",), ())
     if name.startswith("trax"):
@@ -64,18 +69,18 @@ def _architecture(name: str, warn: Warn) -> MachineFlags:
     return MachineFlags((), ())
 
 
-def _tuning(name: str, warn: Warn) -> MachineFlags:
+def _tuning(name: str, machine: MachineFlags, warn: Warn) -> MachineFlags:
     if name.endswith(".config") or os.sep in name or os.path.isfile(name):
         from toolchain.target.config import read_config
 
-        return MachineFlags(_tuned_for(read_config(name).units.values()), (name,))
+        units = _features(machine.words).unit_names()
+        return MachineFlags(_tuned_for(read_config(name, units)), (name,))
     if name not in ("generic", *ARCHITECTURES):
         warn(f"-mtune={name} names no simtrax configuration file; tuning for the usual one")
     return MachineFlags((UNTUNED,), ())
 
 
-def _tuned_for(units: Iterable[Unit]) -> tuple[str, ...]:
-    return UNTUNED, *Features(tuning=Features().tuning.with_units(units)).words()
-
-
-_READERS = {"arch": _architecture, "tune": _tuning}  # in this order, so that -mtune overrides a machine's own
+def _tuned_for(config: "Config") -> tuple[str, ...]:
+    new_units = [Unit(name, each["latency"], each["count"]) for name, each in config.overrides.items()]
+    tuning = Tuning().with_units([*config.units.values(), *new_units])
+    return UNTUNED, *map(tuning_word, tuning.units)

@@ -60,7 +60,7 @@ def load_machine(path: str) -> CustomMachine:
     source, headers = _translate(file.source) if file.source else ("", [])
     instructions = tuple(_instruction(file, entry, source) for entry in file.instructions)
     name = printable(os.path.splitext(os.path.basename(path))[0])
-    extension = Extension(name, file.units, instructions, _config_lines(file.config) if file.config else "")
+    extension = Extension(name, file.units, instructions, _config_lines(file))
     return CustomMachine(file.base, extension, (path, *filter(None, (file.source, file.config)), *headers))
 
 
@@ -74,10 +74,12 @@ def _refuse_taken_mnemonics(file: MachineFile) -> None:
             raise ToolError(f"in [instructions.{entry.name}]: that mnemonic is taken", Position(file.path))
 
 
-def _config_lines(path: str) -> str:
+def _config_lines(file: MachineFile) -> str:
     """Without the comments."""
-    text = read_text(path)
-    parse_config(text, path)
+    if not file.config:
+        return ""
+    text = read_text(file.config)
+    parse_config(text, file.config, [unit.name for unit in file.units])
     lines = (line.partition("#")[0].split() for line in text.split("\n"))
     return "".join(f"{' '.join(fields)}\n" for fields in lines if fields)
 

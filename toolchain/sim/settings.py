@@ -13,6 +13,7 @@ from toolchain.target.cache_prices import CachePrices
 from toolchain.target.config import Config
 from toolchain.target.machine import Machine, machine_for
 from toolchain.target.registers import GLOBAL_REGISTERS, MAX_GLOBAL_REGISTERS
+from toolchain.target.units import Tuning
 
 MAX_THREADS = 8192
 NO_CONFIG = Config()
@@ -115,7 +116,7 @@ class Settings(NamedTuple):
 
     def machine(self, image: Image) -> Machine:
         """The image's instructions, on the units of this run."""
-        config, features = self.chip_config, image.features
+        config, features = self.chip_config, image.features._replace(tuning=Tuning())
         if features.extension and config.overrides:
             from toolchain.target.extension import UnitFigures
 

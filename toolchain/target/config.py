@@ -22,6 +22,7 @@ _UNIT_LINES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("FPINV", "FPINVSQRT"), ("FPINV", "FPSQRT")),
 }
 _UNMODELLED = ("SPHERE", "TRITEST", "BOXTEST", "STREAM")
+_UNKNOWN_UNIT = "; is this a simtrax configuration file, and for this machine?"
 
 # The names of each line's figures; a unit's with their limits.
 _UNIT_COLUMNS = {"latency": MAX_LATENCY, "count": MAX_COUNT, "area": MAX_PRICE, "energy": MAX_PRICE}
@@ -188,7 +189,8 @@ def _with_line(config: Config, name: str, fields: list[str]) -> Config:
         return _with_units(evolve(config, l1=cache), (name,), cache.latency, cache.banks)
     if name == "L2":
         return evolve(config, l2=_cache(name, fields))
-    raise ValueError(f"unknown unit {name[:40]!r}; is this a simtrax configuration file?")
+    advice = did_you_mean(name, [*_UNIT_LINES, *_COLUMNS]) or _UNKNOWN_UNIT
+    raise ValueError(f"unknown unit {name[:40]!r}{advice}")
 
 
 def _with_units(config: Config, names: tuple[str, ...], latency: int, count: int) -> Config:

@@ -115,7 +115,9 @@ class Extension:
         return next((each for each in self.instructions if each.name == name), None)
 
     def default_config(self) -> Config | None:
-        return parse_config(self.config, self.name) if self.config else None
+        return (
+            parse_config(self.config, self.name, [unit.name for unit in self.units]) if self.config else None
+        )
 
     def require_kept_by(self, other: "Extension | None") -> None:
         """Code that may have these instructions can move only to a machine that has them too."""

@@ -34,8 +34,8 @@ class Features(NamedTuple):
             *([] if self.hard_float else ["soft-float"]),
             *([] if self.registers == registers.COUNT else [f"num-regs={self.registers}"]),
             *([] if self.tuning.threads == 1 else [f"tune-threads={self.tuning.threads}"]),
-            *(f"tune-unit={unit.name}-{unit.latency}-{unit.count}" for unit in self.tuning.units),
             *([f"extension={self.extension.text()}"] if self.extension else []),
+            *(tuning_word(unit) for unit in self.tuning.units if unit.name in self.unit_names()),
             *([f"operands={'-'.join(map(bytes.hex, self.operand_lists))}"] if self.operand_lists else []),
         ]
 
@@ -54,7 +54,7 @@ class Features(NamedTuple):
             case "tune", "=", "generic":
                 return self._replace(tuning=Tuning(threads=self.tuning.threads))
             case "tune-unit", "=", figures:
-                return self._replace(tuning=self.tuning.with_units([_unit(figures)]))
+                return self._replace(tuning=self.tuning.with_units([_unit(figures, self.unit_names())]))
             case "arch", "=", name if name in ARCHITECTURES:
                 return self._replace(architecture=name, extension=None)
             case "extension", "=", text:
@@ -65,14 +65,21 @@ class Features(NamedTuple):
                 return self.with_operand_lists(map(bytes.fromhex, lists.split("-")))
         raise ValueError(f"unknown target feature '{word}'")
 
+    def unit_names(self) -> list[str]:
+        return list(self.extension.units_over(USUAL_UNITS) if self.extension else USUAL_UNITS)
+
     def with_operand_lists(self, lists: Iterable[bytes]) -> "Features":
         return self._replace(operand_lists=tuple(sorted({*self.operand_lists, *lists})))
 
 
-def _unit(figures: str) -> Unit:
+def tuning_word(unit: Unit) -> str:
+    return f"tune-unit={unit.name}-{unit.latency}-{unit.count}"
+
+
+def _unit(figures: str, names: list[str]) -> Unit:
     parts = figures.split("-")
-    if len(parts) != 3 or parts[0] not in USUAL_UNITS:
-        raise ValueError(f"expected UNIT-LATENCY-COUNT, for one of {', '.join(USUAL_UNITS)}")
+    if len(parts) != 3 or parts[0] not in names:
+        raise ValueError(f"expected UNIT-LATENCY-COUNT, for one of {', '.join(names)}")
     name, latency, count = parts
     return Unit(name, _number("a latency", latency, 0, MAX_LATENCY), _number("a count", count, 0, MAX_COUNT))
 

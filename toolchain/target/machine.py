@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from toolchain.target.features import Features
 from toolchain.target.instruction import Fusion, Instruction, InstructionSet, LaneRoles, Roles
@@ -28,9 +28,12 @@ class Machine:
     @classmethod
     def build(cls, instruction_set: InstructionSet, features: Features) -> "Machine":
         name, rows = instruction_set.name, instruction_set.rows
-        units = USUAL_UNITS | {unit.name: unit for unit in features.tuning.units}
+        tuned = {unit.name: unit for unit in features.tuning.units}
+        units = {name: tuned.get(name, usual) for name, usual in USUAL_UNITS.items()}
         if extension := features.extension:
             name, rows, units = extension.name, extension.rows_after(rows), extension.units_over(units)
+            for new in (tuned[each] for each in units if each in tuned and each not in USUAL_UNITS):
+                units[new.name] = evolve(units[new.name], latency=new.latency, count=new.count)
         return cls(
             name,
             features,
