@@ -10,6 +10,7 @@ from tests.harness.commands import ROOT
 FRONT_END = ["frontend.preprocess", "frontend.parse", "frontend.sema", "frontend.irgen"]
 STAGES = {
     "backend.isel.inline_assembly": ["backend", "ir", "assembler"],  # which reads the text for it
+    "backend.variables.listing": ["backend", "ir", "assembler"],  # which counts its instructions
     "opt.simd.costs": ["opt", "ir", "analysis", "legalize.lane_table"],  # which says what goes lane by lane
     "support": [],
     "target": [],
@@ -42,7 +43,8 @@ MAY_IMPORT = {**STAGES, "driver": [*STAGES], "cli": [*STAGES, "driver"]}
 RECURSIVE_TYPES = [
     # A type may hold its size's expression, which names symbols, which have types and bodies.
     ["frontend.sema.symbols", "frontend.sema.typed", "frontend.sema.types"],
-    ["ir.code", "ir.values"],  # a value knows the instructions that use it
+    ["ir.code", "ir.marks", "ir.values"],  # a value knows its users, and their blocks have marks of values
+    ["backend.mir.code", "backend.mir.notes"],  # an instruction has a note of the stack objects that it finds
 ]
 FILES = sorted((ROOT / "toolchain").rglob("*.py"))
 

@@ -15,7 +15,9 @@ def test_case(path):
 
 def test_every_pass_has_a_case():
     tested = {pass_of(path.read_text()) for path in CASES.glob("*.tir")}
-    assert tested | {"find-instructions"} == backend_passes().keys()  # that one needs a machine file
+    tested.add("find-instructions")  # which needs a machine file
+    tested |= {"find-marks", "name-values", "track-values"}  # which change no code; see tests/debug
+    assert tested == backend_passes().keys()
 
 
 def test_the_order_keeps_its_rules():

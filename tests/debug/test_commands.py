@@ -140,7 +140,7 @@ def test_an_argument_is_not_shown_from_an_earlier_call(built):
             return f(a + 2, limit + 1); }
         int main(void) { return f(0, n); }"""
     shown = values(debug(built(source, "-g", "-O2"), "watch seen", "r", "c", "p a", "c", "p a"))
-    assert shown[0] in ("2", "<optimized out>") and shown[1] in ("4", "<optimized out>")
+    assert shown == ["2", "4"]
 
 
 def test_inlined_calls_are_frames(built):
@@ -154,7 +154,7 @@ def test_inlined_calls_are_frames(built):
         ("outer", "3"),
         ("main", "4"),
     ]
-    assert values(done) == ["<optimized out>", "5"] and "division by zero" in done.stderr
+    assert values(done) == ["0", "5"] and "division by zero" in done.stderr
 
 
 def test_a_store_that_waits_in_a_delay_slot_counts_as_done(built):

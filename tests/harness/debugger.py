@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -16,6 +17,7 @@ from toolchain.sim.core.chip import Channels
 from toolchain.sim.run import Simulation
 from toolchain.sim.settings import Settings
 from toolchain.support.diagnostics import ToolError
+from toolchain.target.spelling import DEBUG_SECTION
 
 
 def debug(program, *commands, flags=()):
@@ -24,20 +26,44 @@ def debug(program, *commands, flags=()):
     return trax("dbg", program.name, "--no-png", "-batch", *flags, *script, cwd=program.parent)
 
 
-def ask_gdb(program, places, **variables):
-    """For each place that is reached: each scalar's expression, with its kind of variable and its value."""
+def differences_made_by_g(source, flags, folder):
+    """What is wrong with the assembly that -g gives, from the driver and from the stages."""
+    for name, *words in (
+        ("cc", *flags, "-S", source, "-o", "plain.s"),
+        ("cc", *flags, "-g", "-S", source, "-o", "described.s"),
+        ("cc", *flags, "-g", "--emit-ir", source, "-o", "first.tir"),
+        ("opt", "first.tir", "-o", "optimised.tir"),
+        ("llc", "optimised.tir", "-o", "staged.s"),
+    ):
+        trax(name, *words, cwd=folder).check()
+    plain, described, staged = (
+        (folder / f"{name}.s").read_text() for name in ("plain", "described", "staged")
+    )
+    code = described.partition(f"\n\t.section\t{DEBUG_SECTION}")[0]
+    if re.sub(r"(?m)^\t\.(loc\t|file\t\d).*\n", "", code) != plain:
+        yield "the code differs"
+    if staged != described:
+        yield "the stages differ from the driver"
+
+
+def ask_gdb(program, places, visits=1, **variables):
+    """For each place, its first visits: each scalar's expression, kind of variable and value."""
     script = Path(__file__).with_name("gdb_script.py")
-    environment = os.environ | variables | {"PLACES": json.dumps(places)}
+    environment = os.environ | variables | {"PLACES": json.dumps(places), "VISITS": str(visits)}
     command = [require("gdb"), "-nx", "-batch", "-x", script, program]
     done = subprocess.run(command, cwd=program.parent, env=environment, capture_output=True, timeout=120)
     assert (program.parent / "stops.json").exists(), done.stderr.decode()
     return json.loads((program.parent / "stops.json").read_text())
 
 
-def compare(image, expected, memory=None):
-    """Counts of `(kind, "equal")` and `(kind, "missing")`, and a line for each value that differs."""
+def compare(image, expected, memory=None, visits=1):
+    """Counts of `(kind, "equal")` and `(kind, "missing")`, and for each place the values that differ.
+
+    Optimised code may have no stop for some visit to a line, as when a trip of a loop has been folded away.
+    So each of our first `visits` is held to gdb's next one that it agrees with in every value.
+    """
     memory = memory or lay_out(Settings().parameters)
-    counts, differences = Counter(), []
+    counts, differences = Counter(), {}
 
     def ignore(output):
         pass
@@ -49,28 +75,45 @@ def compare(image, expected, memory=None):
     session = Session(image, Settings(), Host(simulate, memory, ignore, ignore, ignore))
     waiting = {}
     for place in filter(lambda place: _has_code(session, place), expected):
-        execute(session, f"tbreak {place}")
-        waiting[session.breakpoints_made] = place
+        execute(session, f"break {place}")
+        waiting[session.breakpoints_made] = place, list(expected[place])
+    counts["lines"], counts["lines with no stop"] = len(expected), len(expected) - len(waiting)
     session.control.start()
     while waiting and not session.control.running.has_ended:
         for hit in session.control.forward().hits:
-            place = waiting.pop(hit.breakpoint.number)
-            del session.control.breakpoints[hit.breakpoint.number]
+            place, theirs = waiting[hit.breakpoint.number]
             session.hidden = {0: hit.hidden}
-            counts["stops"] += 1
-            for expression, (kind, number) in expected[place].items():
-                try:
-                    ours = session.storage().number(session.evaluate(expression))
-                except OptimisedOut:
-                    counts[kind, "missing"] += 1
-                    continue
-                if ours == number or (ours != ours and number != number):
-                    counts[kind, "equal"] += 1
-                else:
-                    differences.append(f"{place}: {expression} is {ours}, and in gdb {number}")
-    counts["never reached"] += len(expected) - counts["stops"]
+            ours = {expression: _value(session, expression) for expression in theirs[0]}
+            agreeing = next((n for n, visit in enumerate(theirs) if not _differing(ours, visit)), None)
+            if agreeing is None:
+                differences[place] = _differing(ours, theirs[0])
+            else:
+                counts.update({"stops": 1, "visits skipped": agreeing})
+                kinds = {expression: kind for expression, (kind, _) in theirs[0].items()}
+                counts.update((kinds[each], "missing" if ours[each] is None else "equal") for each in ours)
+                del theirs[: agreeing + 1]
+            if agreeing is None or not theirs or hit.breakpoint.hits == visits:
+                del waiting[hit.breakpoint.number], session.control.breakpoints[hit.breakpoint.number]
+    counts["lines never reached"] = sum(not each.hits for each in session.control.breakpoints.values())
     session.control.kill()
-    return counts, differences
+    return +counts, differences
+
+
+def _value(session, expression):
+    try:
+        return session.storage().number(session.evaluate(expression))
+    except OptimisedOut:
+        return None
+
+
+def _differing(ours, visit):
+    return [
+        f"{expression} is {value}, and in gdb {number}"
+        for expression, (_, number) in visit.items()
+        if (value := ours.get(expression)) is not None
+        and value != number
+        and (value == value or number == number)
+    ]
 
 
 def _has_code(session, place):

@@ -1,4 +1,4 @@
-"""Runs inside gdb: stops once at each of some places, and writes every scalar in scope as JSON.
+"""Runs inside gdb: stops at the first visits to some places, and writes every scalar in scope as JSON.
 
 A variable counts only if its declaration has been passed and gives it a value. Pointers differ on the host.
 """
@@ -56,14 +56,17 @@ def in_scope(frame):
 
 def main():
     stops = {}
+    visits = int(os.environ["VISITS"])
     breakpoints = {place: gdb.Breakpoint(place) for place in json.loads(os.environ["PLACES"])}
     gdb.execute("run")
     while gdb.selected_inferior().pid:
         frame = gdb.selected_frame()
         for place in [place for place, each in breakpoints.items() if each.hit_count]:
-            breakpoints.pop(place).delete()
+            breakpoints[place].hit_count = 0
             if not place[-1].isdigit() or place.endswith(f":{frame.find_sal().line}") or ":" not in place:
-                stops[place] = in_scope(frame)
+                stops.setdefault(place, []).append(in_scope(frame))
+            if len(stops.get(place, ())) in (0, visits):
+                breakpoints.pop(place).delete()
         gdb.execute("continue" if breakpoints else "kill")
     with open("stops.json", "w") as file:
         json.dump(stops, file)

@@ -7,8 +7,11 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from tests.bench.suite import ROOM_FLAGS
 from tests.harness.commands import ROOT, trax
@@ -19,10 +22,18 @@ from toolchain.scene.layout import load_dump
 from toolchain.sim.settings import Settings
 
 EXAMPLES = {"raytracer": "clang", "pathtracer": "gcc", "machine": "gcc"}  # with the host's compiler
-LEVELS = ("-O0", "-O2")
+VISITS, MOST_VISITS = 2, 200  # to a line
+CSMITH_FLAGS = ("-w", "-I/usr/include/csmith")
 NATIVE_SECONDS = 0.2
 # A line with one whole statement, so that both compilers agree on when it starts.
 STATEMENT = re.compile(r"\s+(?![-+?:&| ]|for|while|else|static|goto|continue|break)[^{}]*(;|if \(.*\))\s*")
+
+
+class Trial(NamedTuple):
+    arguments: list
+    places: list
+    ask: Callable
+    memory: object = None
 
 
 def places_in(sources, seed, count):
@@ -34,10 +45,15 @@ def places_in(sources, seed, count):
     return random.Random(seed).sample(places, min(count, len(places)))
 
 
-def csmith_trial(seed, folder, count):
+def write_csmith_program(seed, folder):
     generate = ["csmith", "--seed", str(seed), "--no-argc", "--no-checksum", *SMALL_PROGRAMS.split()]
-    source, flags = folder / "program.c", ["-w", "-I/usr/include/csmith"]
+    source = folder / "program.c"
     source.write_bytes(subprocess.run(generate, cwd=folder, capture_output=True, check=True).stdout)
+    return source
+
+
+def csmith_trial(seed, folder, count):
+    source, flags = write_csmith_program(seed, folder), CSMITH_FLAGS
     # gcc evaluates arguments from the right, and so is in another state halfway through a statement.
     clang = ["clang", "-gdwarf-4", "-m32", "-malign-double", "-fwrapv", *flags, source.name, "-o", "native"]
     subprocess.run(clang, cwd=folder, check=True)
@@ -45,7 +61,7 @@ def csmith_trial(seed, folder, count):
         subprocess.run([folder / "native"], capture_output=True, timeout=NATIVE_SECONDS)
     except subprocess.TimeoutExpired:
         return None
-    return [source.name, *flags], ask_gdb(folder / "native", places_in([source], seed, count)), None
+    return Trial([source.name, *flags], places_in([source], seed, count), partial(ask_gdb, folder / "native"))
 
 
 def example_trial(name, folder, count):
@@ -56,8 +72,20 @@ def example_trial(name, folder, count):
     subprocess.run(
         [EXAMPLES[name], "-gdwarf-4", *sources, *host, "-O0", "-o", "native"], cwd=folder, check=True
     )
-    expected = ask_gdb(folder / "native", places_in(sources, 0, 4 * count), TRAX_MEMORY="room.mem")
-    return sources, expected, load_dump(str(folder / "room.mem"), Settings().parameters)
+    ask = partial(ask_gdb, folder / "native", TRAX_MEMORY="room.mem")
+    memory = load_dump(str(folder / "room.mem"), Settings().parameters)
+    return Trial(sources, places_in(sources, 0, 4 * count), ask, memory)
+
+
+def try_level(trial, expected, level, folder):
+    """Where optimised code differs, gdb is asked about more visits, since ours may be a later one."""
+    trax("cc", "-g", level, *trial.arguments, "-o", "program", cwd=folder).check()
+    image = load_image(folder / "program")
+    counts, differences = compare(image, expected, trial.memory, VISITS)
+    if differences and level != "-O0":
+        expected = expected | trial.ask(list(differences), MOST_VISITS)
+        counts, differences = compare(image, expected, trial.memory, VISITS)
+    return counts, differences
 
 
 def main():
@@ -65,21 +93,21 @@ def main():
     parser.add_argument("--count", type=int, default=100, help="of Csmith's programs")
     parser.add_argument("--first", type=int, default=1, help="the first seed; the examples come with 1")
     parser.add_argument("--lines", type=int, default=40, help="to try in each program")
+    parser.add_argument("--levels", nargs="+", default=["0", "2"], help="of optimisation")
     settings = parser.parse_args()
     trials = [(example_trial, name) for name in EXAMPLES if settings.first == 1]
     trials += [(csmith_trial, seed) for seed in range(settings.first, settings.first + settings.count)]
-    totals = {(make.__name__, level): Counter() for make, _ in trials for level in LEVELS}
+    totals = defaultdict(Counter)
     for make, name in trials:
         with tempfile.TemporaryDirectory() as scratch:
             if not (trial := make(name, Path(scratch), settings.lines)):
                 continue
-            arguments, expected, memory = trial
-            for level in LEVELS:
-                trax("cc", "-g", level, *arguments, "-o", "program", cwd=scratch).check()
-                counts, differences = compare(load_image(Path(scratch, "program")), expected, memory)
+            expected = trial.ask(trial.places, VISITS)
+            for level in (f"-O{each}" for each in settings.levels):
+                counts, differences = try_level(trial, expected, level, Path(scratch))
                 totals[make.__name__, level] += counts + Counter(programs=1, differ=len(differences))
-                for line in differences[:5]:
-                    print(name, level, line, flush=True)
+                for place, lines in differences.items():
+                    print(name, level, place, *lines[:3], sep="; ", flush=True)
     for (kind, level), counts in totals.items():
         print(kind, level, *(f"{key}: {counts[key]};" for key in sorted(counts, key=str)))
     return any(counts["differ"] for counts in totals.values())

@@ -45,6 +45,10 @@ class DemandedBits:
     def of(self, inst: Inst) -> int:
         return self._demanded[inst]
 
+    def has_all(self, inst: Inst) -> bool:
+        """Whether every bit of it is needed. That is assumed of one that is not covered."""
+        return inst not in self._demanded or self._demanded[inst] == mask(inst.type.bits)
+
     def by(self, user: Inst, value: Value) -> int:
         """The bits of an operand that one user needs."""
         op, width = user.op, value.type.bits

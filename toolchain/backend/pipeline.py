@@ -41,6 +41,10 @@ def _optimising(options: Options) -> bool:
     return options.opt_level != "0"
 
 
+def _describing(options: Options) -> bool:
+    return options.debug
+
+
 def _may_grow(options: Options) -> bool:
     return options.may_grow
 
@@ -79,6 +83,10 @@ def _can_stall(function: MFunction) -> bool:
     latencies = function.machine.latencies
     insts = (inst for block in function.blocks for inst in block.insts)
     return any(latencies.get(inst.op, 1) > 1 or inst.effect == READS_MAIN for inst in insts)
+
+
+def _is_marked(function: MFunction) -> bool:
+    return function.source.is_marked
 
 
 def _checker_of_allocation(function: MFunction) -> Callable[[], None]:
@@ -152,6 +160,14 @@ LOWERING = (
     ),
 )
 
+FIND_MARKS = MachinePass(
+    "find-marks",
+    deferred("backend.variables.origins", _is_marked),
+    "with -g, tie each instruction to the start of its line",
+    is_required=True,
+    when=_describing,
+)
+
 # Selection needs to know of the other functions, so `compile_functions` binds its `run` for each module.
 SELECT = MachinePass(
     "select", select.run, "choose instructions, in SSA form", ("lower-switches",), is_required=True
@@ -195,6 +211,14 @@ ON_MACHINE_CODE = (
         is_required=True,
     ),
     MachinePass(
+        "name-values",
+        deferred("backend.variables.naming", _is_marked),
+        "with -g, note which value each result is",
+        ("find-marks", "allocate"),
+        is_required=True,
+        when=_describing,
+    ),
+    MachinePass(
         "rewrite",
         rewrite.run,
         "leave SSA form: put in the places, with spill code and moves",
@@ -208,6 +232,14 @@ ON_MACHINE_CODE = (
         "lay out the frame, and add the prologue and epilogues",
         ("rewrite",),
         is_required=True,
+    ),
+    MachinePass(
+        "track-values",
+        deferred("backend.variables.tracking", _is_marked),
+        "with -g, find what each register and spill slot holds",
+        ("name-values", "frame"),
+        is_required=True,
+        when=_describing,
     ),
     MachinePass("fold-branches", branches.fold, "bypass empty blocks, and merge straight lines", ("frame",)),
     MachinePass("duplicate-returns", branches.duplicate_returns, "copy bare returns", when=_may_grow),
@@ -245,8 +277,8 @@ def compile_functions(module: Module, run: Run) -> Iterator[MFunction]:
         from toolchain.backend.lower import vector_signatures
 
         vector_signatures.run(module, conventions)
-    rows = [evolve(SELECT, run=partial(select.run, conventions=conventions))]
-    rows += [row for row in ON_MACHINE_CODE if row.when(module.options)]
+    selection = evolve(SELECT, run=partial(select.run, conventions=conventions))
+    rows = [row for row in (FIND_MARKS, selection, *ON_MACHINE_CODE) if row.when(module.options)]
     for function in conventions.order:
         _lower(function, run)
         code = MFunction(function, module.machine)

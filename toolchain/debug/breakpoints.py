@@ -7,7 +7,7 @@ from attrs import Factory, define
 
 from toolchain.debug.executable import Sites
 from toolchain.debug.values import Storage, Value, constant
-from toolchain.objects.image import Image
+from toolchain.objects.image import VARIABLES_SYMBOL, Image
 from toolchain.sim.core.calls import RETURN_DISTANCE
 from toolchain.sim.core.chip import Chip
 from toolchain.sim.core.thread import Thread
@@ -91,8 +91,13 @@ class Goal(NamedTuple):
 
 
 def stores_to(image: Image, memory: Memory) -> Sites:
+    """But for those that give variables their first values."""
     opcodes = {row.opcode for row in image.machine.instructions.values() if row.writes == memory}
-    return {address: 0 for address, encoded in enumerate(image.code) if encoded[0] in opcodes}
+    stores = {address: 0 for address, encoded in enumerate(image.code) if encoded[0] in opcodes}
+    for each in image.functions():
+        for address in range(each.address, each.address + each.size) if each.name == VARIABLES_SYMBOL else ():
+            stores.pop(address, None)
+    return stores
 
 
 class Watch:

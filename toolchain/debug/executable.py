@@ -2,11 +2,13 @@
 
 import struct
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
+from toolchain.debug.marks import Marks
 from toolchain.objects.dwarf_info import read_entries
-from toolchain.objects.image import CHECKSUMS_SECTION, VENEER_SUFFIX, Image, ImageSymbol
+from toolchain.objects.image import CHECKSUMS_SECTION, MARKS_SECTION, VENEER_SUFFIX, Image, ImageSymbol
+from toolchain.objects.marks import Row, read_marks
 from toolchain.objects.unwinding import Unwinder
 from toolchain.sim.core.places import Places
 from toolchain.support.debug_entries import Entry
@@ -25,14 +27,17 @@ class Executable:
         self.unwinder = Unwinder(image)
         self.unit = Entry("compile_unit")
         self.checksums: dict[str, int] = {}
+        marks: list[Row] = []
         if image.debugging:
             try:
                 self.unit = read_entries(image.debugging)
                 rows = image.debugging.sections[CHECKSUMS_SECTION].decode(errors="surrogateescape")
                 pairs = (row.split(" ", 1) for row in rows.split("\0")[:-1])
+                marks = read_marks(image.debugging.sections.get(MARKS_SECTION, b""))
                 self.checksums = {file: int(checksum) for checksum, file in pairs}
             except (ValueError, LookupError, struct.error):
                 warn("the debugging information is damaged, so there are lines but no variables")
+        self.marks = Marks(marks, self.places)
         self.functions = [each for each in image.functions() if not each.name.endswith(VENEER_SUFFIX)]
         subprograms = self.unit.tagged("subprogram")
         self._with_code = {each.number("low_pc"): each for each in subprograms if "low_pc" in each.attributes}
@@ -93,7 +98,9 @@ class Executable:
                 if is_called(frame.function, name):
                     calls[function, position.inlined[depth:]] = None
         for function, call in calls:
-            sites |= self._first(function, call, lambda position: True)
+            sites |= self._first(function, call, lambda position: True, self.marks.stops) or self._first(
+                function, call, lambda position: True
+            )
         if not sites:
             raise ToolError(f'Function "{name}" not defined.')
         return sites
@@ -109,27 +116,32 @@ class Executable:
         return {address: len(chain(self.places.position(address))[1:]) for address in entries}
 
     def line_sites(self, file: str, line: int) -> Sites:
-        """Of that line, or of the next that has code."""
+        """Of that line, or of the next that has code. Optimised code says where its lines start."""
         copies: defaultdict[int, dict[tuple[ImageSymbol, tuple[InlinedCall, ...]], None]] = defaultdict(dict)
         for function, _, position in self._rows():
             for depth, at in enumerate(chain(position)):
-                if at.file == file and at.line >= line:
+                is_heading = not position.inlined[depth:] and self._is_heading(function, at)
+                if at.file == file and at.line >= line and (is_heading or not self.marks.covers(function)):
                     copies[at.line][function, position.inlined[depth:]] = None
-        if not copies:
+        marked = {number: sites for number, sites in self.marks.lines_in(file).items() if number >= line}
+        if not (copies or marked):
             raise ToolError(f'No line {line} in file "{file}".')
-        line = min(copies)
-        sites: Sites = {}
-        for function, calls in copies[line]:
-            start, described = self.places.position(function.address), self.subprogram(function)
-            is_heading = described and (described.text("decl_file"), described.number("decl_line")) == (
-                file,
-                line,
-            )
-            if is_heading and start and not calls:
+        found = Position(file, min([*copies, *marked]))
+        sites = {
+            address: hidden
+            for address, hidden in marked.get(found.line, {}).items()
+            if (self.places.function(address), ()) not in copies[found.line]
+        }
+        for function, calls in copies[found.line]:
+            if not calls and self._is_heading(function, found):
                 sites |= self.body_of(function)
             else:
-                sites |= self._first(function, calls, lambda at: (at.file, at.line) == (file, line))
+                sites |= self._first(function, calls, lambda at: at[:2] == found[:2])
         return sites
+
+    def _is_heading(self, function: ImageSymbol, at: Position) -> bool:
+        described = self.subprogram(function)
+        return bool(described and (described.text("decl_file"), described.number("decl_line")) == at[:2])
 
     def _rows(self) -> Iterator[tuple[ImageSymbol, int, Position]]:
         for address, position in self.image.lines:
@@ -137,12 +149,16 @@ class Executable:
                 yield function, address, position
 
     def _first(
-        self, function: ImageSymbol, calls: tuple[InlinedCall, ...], is_wanted: Callable[[Position], bool]
+        self,
+        function: ImageSymbol,
+        calls: tuple[InlinedCall, ...],
+        is_wanted: Callable[[Position], bool],
+        among: Collection[int] | None = None,
     ) -> Sites:
         """The ways into some code in one inlined call. A delay slot counts only if there is no other."""
         flow = self.unwinder.flow(function)
         matching: Sites = {}
-        for address in flow.successors:
+        for address in flow.successors if among is None else flow.successors.keys() & among:
             position = self.places.position(address)
             depth = len(position.inlined) - len(calls) if position else -1
             is_in_call = position and depth >= 0 and position.inlined[depth:] == calls

@@ -1,19 +1,18 @@
 """A stopped thread's calls, and the variables of each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import define
 
 from toolchain.debug.executable import Executable
-from toolchain.debug.values import Piece
-from toolchain.objects import dwarf_codes as dwarf
-from toolchain.objects.dwarf import Cursor
+from toolchain.debug.values import UNKNOWN, Piece
 from toolchain.objects.image import ImageSymbol
+from toolchain.objects.unwinding import State
 from toolchain.sim.core.calls import RETURN_DISTANCE
 from toolchain.sim.core.thread import Thread
 from toolchain.support.debug_entries import Entry, Ranges, walk
 from toolchain.support.demangle import plain_name
-from toolchain.support.diagnostics import ToolError
+from toolchain.support.integers import wrap
 from toolchain.support.source import Position
 from toolchain.target.registers import CALLEE_SAVED, COUNT, STACK_POINTER
 
@@ -27,7 +26,18 @@ class Activation:
     depth: int  # how many calls are open below it
     function: ImageSymbol | None
     registers: dict[int, Piece]  # where its values of the known ones are now
+    thread: Thread | None = None
+    points: Sequence[int] = ()  # of each of the thread's calls by depth: its call's delay slot, or the pc
     base: int | None = None  # the stack pointer that it was entered with
+
+    def word(self, piece: Piece) -> int | None:
+        """None if it is not known."""
+        if not self.thread or piece.space == "nowhere":
+            return None
+        if piece.space == "register":
+            return self.thread.words[piece.address // 4]
+        data = piece.data or self.thread.local[max(piece.address, 0) : max(piece.address + 4, 0)]
+        return int.from_bytes(data, "little") if len(data) == 4 else None
 
 
 @define(eq=False)
@@ -40,21 +50,14 @@ class Frame:
     inlined: int  # how many inlined calls lie between it and its activation
 
     def scopes(self) -> list[Entry]:
-        """Innermost first. An inlined call has no addresses, so all its blocks count."""
+        """Innermost first. In an older image an inlined call has no addresses, so all its blocks count."""
         if not self.subprogram:
             return []
-        if self.inlined:
+        if self.inlined and self.subprogram.tag == "subprogram":
             return [
                 each for _, each in walk([self.subprogram]) if each.tag in ("subprogram", "lexical_block")
             ]
-        scopes = [self.subprogram]
-        for scope in scopes:
-            scopes += [each for each in scope.tagged("lexical_block") if self._is_in(each)][:1]
-        return scopes[::-1]
-
-    def _is_in(self, block: Entry) -> bool:
-        ranges = block.get("ranges", Ranges)
-        return bool(ranges and any(self.activation.site in addresses for addresses, _ in ranges.rows))
+        return _scopes_at(self.subprogram, self.activation.site)
 
 
 def frames_of(executable: Executable, thread: Thread, pc: int, hidden: int) -> Iterator[Frame]:
@@ -71,86 +74,75 @@ def frames_in(executable: Executable, activation: Activation, hidden: int, level
     calls = places[0].position.inlined if places[0].position else ()
     for index in range(min(hidden, len(calls)), len(places)):
         name, position = places[index]
-        if index < len(calls):
+        subprogram = _inlined_call(
+            executable.subprogram(activation.function), activation.site, len(calls) - index
+        )
+        if index < len(calls) and not subprogram:
             subprogram = executable.inlined_subprogram(calls[index].function)
-        else:
-            subprogram = executable.subprogram(activation.function)
         yield Frame(level, plain_name(name) or "??", position, activation, subprogram, len(calls) - index)
         level += 1
 
 
+def _inlined_call(subprogram: Entry | None, address: int, depth: int) -> Entry | None:
+    """The one that has this address, so many calls deep."""
+    for _ in range(depth):
+        scopes = _scopes_at(subprogram, address) if subprogram else [Entry("")]
+        subprogram = next(
+            (each for each in scopes[0].tagged("inlined_subroutine") if _has(each, address)), None
+        )
+    return subprogram
+
+
+def _scopes_at(subprogram: Entry, address: int) -> list[Entry]:
+    scopes = [subprogram]
+    for scope in scopes:
+        scopes += [each for each in scope.tagged("lexical_block") if _has(each, address)][:1]
+    return scopes[::-1]
+
+
+def _has(scope: Entry, address: int) -> bool:
+    ranges = scope.get("ranges", Ranges)
+    return bool(ranges and any(address in addresses for addresses, _ in ranges.rows))
+
+
 def _activations(executable: Executable, thread: Thread, pc: int) -> Iterator[Activation]:
-    sites = thread.calls.sites
+    sites, unwinder = thread.calls.sites, executable.unwinder
+    points = [*(site + 1 for site in sites), pc]
     registers = {register: Piece("register", 4 * register, 4) for register in range(COUNT)}
     site = pc
     for depth in range(len(sites), -1, -1):
         function = executable.places.function(site)
-        if function and pc in executable.unwinder.flow(function).entries:
+        if function and pc in unwinder.flow(function).entries:
             pc = site = function.address  # a veneer's start stands for it
-        current = Activation(pc, site, depth, function, registers)
+        current = Activation(pc, site, depth, function, registers, thread, points)
         # A call that never returns may be the last instruction.
-        states = executable.unwinder.states(function) if function else {}
+        states = unwinder.states(function) if function else {}
         state = states.get(pc) or states.get(site + 1)
         registers = {}
-        if state and (frame := state.frame()) and frame[0] in current.registers:
-            current.base = base = _word(thread, current.registers[frame[0]]) + frame[1]
-            registers[STACK_POINTER] = Piece("constant", 0, 4, (base & 0xFFFFFFFF).to_bytes(4, "little"))
-            for register in CALLEE_SAVED:
-                if register in state.saved and 0 <= base + state.saved[register] <= len(thread.local) - 4:
-                    registers[register] = Piece("local", base + state.saved[register], 4)
-                elif (holder := state.holder_of(register)) is not None and holder in current.registers:
-                    registers[register] = current.registers[holder]
+        if state and (frame := state.frame()):
+            base = current.word(current.registers.get(frame[0], UNKNOWN))
+            if base is not None:
+                current.base = base + frame[1]
+                registers = _callers_registers(current, state, current.base)
         yield current
         if depth:
             site = sites[depth - 1]
             pc = site + RETURN_DISTANCE
+            untouched = current.registers.keys() - unwinder.destroyed_by_call(site)
+            lost = unwinder.lost_to_call(site, function)
+            registers = {each: current.registers[each] for each in untouched} | registers
+            registers = {each: place for each, place in registers.items() if each not in lost}
 
 
-def _word(thread: Thread, piece: Piece) -> int:
-    if piece.space == "register":
-        return thread.words[piece.address // 4]
-    data = piece.data or thread.local[piece.address : piece.address + 4]
-    return int.from_bytes(data, "little")
-
-
-def locate(variable: Entry, size: int, activation: Activation | None) -> list[Piece]:
-    location = variable.attributes.get("location")
-    if isinstance(location, Ranges) and activation:
-        location = next((each for addresses, each in location.rows if activation.pc in addresses), None)
-    try:
-        return _evaluate(location if isinstance(location, bytes) else b"", size, activation)
-    except (ValueError, LookupError):
-        raise ToolError(f"The debugging information for '{variable.name}' is damaged.") from None
-
-
-def _evaluate(expression: bytes, size: int, activation: Activation | None) -> list[Piece]:
-    cursor, pieces = Cursor(expression, 0), []
-    place = nowhere = Piece("nowhere", 0, 0)
-    operand = 0
-    while cursor.offset < len(expression):
-        match cursor.take(1)[0]:
-            case dwarf.OP_ADDR:
-                place = Piece("local", cursor.word(), 0)
-            case dwarf.OP_FBREG:
-                offset = cursor.number(signed=True)
-                if activation and activation.base is not None:
-                    place = Piece("local", activation.base + offset, 0)
-            case dwarf.OP_REGX:
-                place = (activation.registers if activation else {}).get(cursor.number(), nowhere)
-            case dwarf.OP_IMPLICIT_VALUE:
-                place = Piece("constant", 0, 0, cursor.take(cursor.number()))
-            case dwarf.OP_PLUS_UCONST:
-                place = place._replace(address=place.address + cursor.number())
-            case dwarf.OP_CONSTS:
-                operand = cursor.number(signed=True)
-            case dwarf.OP_AND:
-                place = place._replace(address=place.address & operand)
-            case dwarf.OP_PIECE:
-                pieces.append(place._replace(size=cursor.number()))
-                place = nowhere
-            case _:
-                raise ValueError
-    return pieces or [place._replace(size=size)]
+def _callers_registers(callee: Activation, state: State, base: int) -> dict[int, Piece]:
+    """The stack pointer, and those that a callee must keep."""
+    registers = {STACK_POINTER: Piece("constant", 0, 4, wrap(base).to_bytes(4, "little"))}
+    for register in CALLEE_SAVED:
+        if register in state.saved:
+            registers[register] = Piece("local", base + state.saved[register], 4)
+        elif (holder := state.holder_of(register)) is not None and holder in callee.registers:
+            registers[register] = callee.registers[holder]
+    return registers
 
 
 def delayed_store(executable: Executable, thread: Thread) -> Piece | None:

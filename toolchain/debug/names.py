@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from toolchain.debug.executable import Executable
-from toolchain.debug.frames import Frame, locate
+from toolchain.debug.frames import Frame
+from toolchain.debug.locations import locate
 from toolchain.debug.types import NOWHERE, RECORD_KEYWORDS, ReferenceType, Types
 from toolchain.debug.values import Piece, Storage, Value, pointed_at
 from toolchain.frontend.sema import types as c
@@ -60,7 +61,9 @@ class Names:
 
     def variable(self, entry: Entry, frame: Frame | None) -> Value:
         ctype = self.types.of(entry.type).type
-        return Value(ctype, locate(entry, ctype.size, frame.activation if frame else None))
+        return Value(
+            ctype, locate(entry, ctype.size, frame.activation if frame else None, self._executable.marks)
+        )
 
     def _nearest(self, name: str, frame: Frame | None, tags: tuple[str, ...]) -> Entry | None:
         """Several files may each have one. The frame's own file comes first, and then what is exported."""

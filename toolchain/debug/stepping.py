@@ -46,6 +46,10 @@ class Stepper:
 
         def is_at_new_line() -> bool:
             lines = self._lines() if enters_calls else self._lines()[: len(start)]
+            if (hidden := self._hidden_at_stop()) is not None:
+                lines = self._lines()[: -hidden or None]
+                if len(lines) > len(start) and not enters_calls:
+                    return False
             is_earlier = only_forwards and len(lines) == len(start) and lines < start
             return bool(lines) and lines != start and not is_earlier
 
@@ -98,15 +102,22 @@ class Stepper:
         return [(at.file, at.line) for at in reversed(chain(self._places.position(self._thread.pc)))]
 
     def _may_stop(self) -> bool:
-        """A delay slot may belong to any line."""
+        """A delay slot may belong to any line, and so may optimised code but where a line starts."""
+        if self._executable.marks.covers(self._places.function(self._thread.pc)):
+            return self._hidden_at_stop() is not None
         return not (self._thread.branch or self._executable.is_veneer(self._thread.pc))
+
+    def _hidden_at_stop(self) -> int | None:
+        """For the outermost line of optimised code that starts here."""
+        return max(self._executable.marks.stops.get(self._thread.pc, ()), default=None)
 
     def _hide_past(self, start: Lines) -> None:
         lines = self._lines()
         same = next(
             (n for n, (old, new) in enumerate(zip(start, lines, strict=False)) if old != new), len(start)
         )
-        self.hidden = max(len(lines) - same - 1, 0)
+        marked = self._hidden_at_stop()
+        self.hidden = max(len(lines) - same - 1, 0) if marked is None else marked
 
     def _enter(self, body: Sites) -> Stop:
         thread = self._thread

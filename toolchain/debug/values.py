@@ -32,6 +32,9 @@ class Piece(NamedTuple):
         return self.space == other.space and -other.size < other.address - self.address < self.size
 
 
+UNKNOWN = Piece("nowhere", 0, 0)
+
+
 class Value(NamedTuple):
     type: Type
     pieces: Sequence[Piece]

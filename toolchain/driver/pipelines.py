@@ -40,7 +40,12 @@ def backend_passes() -> dict[str, "Pass | MachinePass"]:
     """These can be watched, but not run by themselves."""
     from toolchain.backend import pipeline
 
-    rows: list[Pass | MachinePass] = [*pipeline.LOWERING, pipeline.SELECT, *pipeline.ON_MACHINE_CODE]
+    rows: list[Pass | MachinePass] = [
+        *pipeline.LOWERING,
+        pipeline.FIND_MARKS,
+        pipeline.SELECT,
+        *pipeline.ON_MACHINE_CODE,
+    ]
     return {row.name: row for row in rows}
 
 
@@ -50,6 +55,7 @@ def run_passes(module: Module, names: Iterable[str], runner: Runner | None = Non
     for name in names:
         runner.run(rows[name], module)
     runner.finish_optimising(module)
+    _settle_marks(module)
 
 
 def optimise(module: Module, runner: Runner | None = None) -> None:
@@ -57,6 +63,7 @@ def optimise(module: Module, runner: Runner | None = None) -> None:
     runner = _start(module, runner)
     _optimise(module, runner)
     runner.finish_optimising(module)
+    _settle_marks(module)
 
 
 def _optimise(module: Module, runner: Runner) -> None:
@@ -102,6 +109,15 @@ def legalize(module: Module, runner: Runner | None = None) -> None:
             if not count:
                 forget_history(function)
             runner.run_on(row, function)
+    _settle_marks(module)
+
+
+def _settle_marks(module: Module) -> None:
+    if marked := [function for function in module.functions if function.is_marked]:
+        from toolchain.edit.marks import settle
+
+        for function in marked:
+            settle(function)
 
 
 def _inline_bottom_up(module: Module, runner: Runner, done: Container[Function] = ()) -> None:

@@ -19,3 +19,5 @@ def remap_paths(module: Module, prefixes: PrefixMap) -> None:
     for function in module.functions:
         for inst in function.instructions():
             inst.position = inst.position and moved(inst.position)
+            for mark in (inst.block.marks or {}).get(inst, ()):
+                mark.position = moved(mark.position)

@@ -52,6 +52,10 @@ def copy_blocks(
         for pred, arg in zip(phi.blocks, phi.args, strict=True):
             if pred in copies:
                 twin.add_incoming(copies[pred], values.get(arg, arg))
+    if marked := [(block, copy.terminator) for block, copy in copies.items() if block.marks]:
+        from toolchain.edit.marks import copy_marks
+
+        copy_marks(marked, values)
     return copies
 
 
@@ -97,10 +101,12 @@ class Duplicator:
         self._may_fold = may_fold  # which can make constant expressions, and legal code has none
         self._definitions: dict[Inst, dict[Block, Value]] = {}
         self._region_of: dict[Block, Collection[Block]] = {}
+        self._copies: list[tuple[dict[Block, Block], ValueMap]] = []
 
     def copy(self, region: Collection[Block], values: ValueMap) -> dict[Block, Block]:
         """As `copy_blocks`."""
         copies = copy_blocks(self.function, region, values, self._may_fold)
+        self._copies.append((copies, values))
         for block, copy in copies.items():
             self._region_of[block] = region
             for inst in block.insts:
@@ -139,14 +145,19 @@ class Duplicator:
             return False
         flow = flow_of(self.function)
         reachable = flow.dominators.number
+        variables = {}
         for inst, definitions in self._definitions.items():
             uses = self._outside_uses(inst, reachable)
             if uses:
                 live = {block: value for block, value in definitions.items() if block in reachable}
-                variable = SsaVariable(flow, inst.type, live)
+                variables[inst] = variable = SsaVariable(flow, inst.type, live)
                 for user, index, block in uses:
                     is_phi = user.op is ops.PHI
                     user.set_arg(index, variable.at_exit(block) if is_phi else variable.at_entry(block))
+        if self.function.is_marked:
+            from toolchain.edit.marks import redirect_marks
+
+            redirect_marks(flow, self._region_of, self._copies, variables)
         remove_unreachable(self.function)
         return True
 

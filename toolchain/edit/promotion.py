@@ -10,16 +10,27 @@ from toolchain.ir.module import Function
 from toolchain.ir.values import Value
 
 
-def promote_accesses(function: Function, variables: Sequence[Sequence[Inst]]) -> None:
-    """Remove these loads and stores. Each list is every access to one variable, and has one type."""
+def promote_accesses(
+    function: Function, variables: Sequence[Sequence[Inst]], homes: Sequence[tuple[Inst, int]] = ()
+) -> None:
+    """Remove these loads and stores. Each list is every access to one variable, and has one type.
+
+    If the variables are all that some slots hold, `homes` has the slot and the offset of each.
+    """
     if not variables:
         return
     flow = reachable_flow(function)
+    promotion = None
+    if homes and function.is_marked:
+        from toolchain.edit.promoted_marks import Promotion
+
+        promotion = Promotion(flow, variables, homes)
     assigned, exposed = _forward_within_blocks(function, variables)
     reaching: dict[Value, Value] = {}
-    for stored, loads in zip(assigned, exposed, strict=True):
+    built = {}
+    for index, loads in enumerate(exposed):
         if loads:
-            variable = SsaVariable(flow, loads[0].type, stored)
+            built[index] = variable = SsaVariable(flow, loads[0].type, assigned[index])
             for load in loads:
                 reaching[load] = variable.at_entry(load.block)
     # What reaches one load may be another. That one dominates it, so is settled first in this order.
@@ -29,6 +40,8 @@ def promote_accesses(function: Function, variables: Sequence[Sequence[Inst]]) ->
         value = reaching[load]
         reaching[load] = value = reaching.get(value, value)
         load.replace_with(value)
+    if promotion:
+        promotion.finish(assigned, built)
 
 
 def _forward_within_blocks(

@@ -118,12 +118,9 @@ def absorb_successor(block: Block) -> bool:
     if len(succ.preds) > 1 or succ is block:
         return False
     jump.erase()
-    for inst in succ.insts:
-        if inst.op is ops.PHI:
-            inst.replace_with(undef(inst.type) if inst.args[0] is inst else inst.args[0])
-        else:
-            succ.unlink(inst)
-            block.insert(inst)
+    for phi in succ.phis:
+        phi.replace_with(undef(phi.type) if phi.args[0] is phi else phi.args[0])
+    block.take_rest(succ.first_non_phi)
     for following in dict.fromkeys(block.succs):
         following.rename_incoming(succ, block)
     return True

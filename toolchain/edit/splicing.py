@@ -12,11 +12,10 @@ from toolchain.ir.module import Function
 from toolchain.ir.slots import LARGE_SLOT
 from toolchain.ir.types import PTR, VOID, TupleType, results_of
 from toolchain.ir.values import Value, i32, undef
-from toolchain.support.source import InlinedCall
+from toolchain.support.source import MOST_INLINED_CALLS, InlinedCall
 
 # A smaller slot will probably become registers, unless it is shared with a body that lets its address escape.
 _SMALLEST_SHARED = 64
-_MOST_INLINED_CALLS = 32  # that a position records
 
 
 class Splicer:
@@ -31,10 +30,16 @@ class Splicer:
 
     def splice(self, call: Inst, callee: Function) -> None:
         self.has_spliced = True
+        nesting = None
+        if self._caller.module.options.debug:
+            from toolchain.edit.marks import Nesting
+
+            nesting = Nesting(call, callee)
         values = self._bind(call, callee)
         build = Builder.before(call)
         insts = callee.instructions()
         saved = build.emit(ops.STACK_SAVE, PTR) if any(i.op is ops.STACK_ALLOC for i in insts) else None
+        old_blocks = len(self._caller.blocks)
         if len(callee.blocks) == 1 and insts[-1].op is ops.RETURN:
             body = [inst for inst in insts[:-1] if inst not in values]
             copy_instructions(body, call.block, call, values)
@@ -42,6 +47,10 @@ class Splicer:
             results = [values.get(arg, arg) for arg in insts[-1].args]
         else:
             results = self._splice_blocks(call, callee, values)
+        if nesting:
+            nesting.finish(
+                values, [each for each in self._caller.blocks[old_blocks:] if each is not call.block]
+            )
         if saved:
             Builder.before(call).emit(ops.STACK_RESTORE, VOID, (saved,))
         replace_results(call, results)
@@ -109,9 +118,9 @@ class Splicer:
 
 def _abridged(calls: tuple[InlinedCall, ...]) -> tuple[InlinedCall, ...]:
     """Past the limit, one call of "..." at the outermost site stands for the rest."""
-    if len(calls) <= _MOST_INLINED_CALLS:
+    if len(calls) <= MOST_INLINED_CALLS:
         return calls
-    return (*calls[: _MOST_INLINED_CALLS - 1], InlinedCall("...", calls[-1].site))
+    return (*calls[: MOST_INLINED_CALLS - 1], InlinedCall("...", calls[-1].site))
 
 
 def bind_argument(function: Function, argument: Argument, value: Value) -> None:

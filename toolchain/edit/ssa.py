@@ -21,17 +21,24 @@ class SsaVariable:
         self._assigned = assigned
         self._spans = flow.dominators.spans
         self._parent = flow.dominators.parent
-        self._joins = self._find_joins(flow.frontiers)
+        self.joins = self._find_joins(flow.frontiers)
         self._unfilled: list[Inst] = []
         self._index_sources()
 
     def at_entry(self, block: Block) -> Value:
-        if block in self._joins:
+        if block in self.joins:
             return self._filled(self._phi(block))
         return self.at_exit(self._parent[block]) if block in self._parent else undef(self._type)
 
     def at_exit(self, block: Block) -> Value:
         return self._filled(self._reaching(block))
+
+    def known_at_entry(self, block: Block) -> Value:
+        """As `at_entry`, but `undef` where that would make a phi."""
+        source = block if block in self.joins else self._source(self._parent.get(block))
+        if source is not block and source in self._assigned:
+            return self._assigned[source]
+        return (source and self.joins[source]) or undef(self._type)
 
     def _find_joins(self, frontiers: dict[Block, list[Block]]) -> dict[Block, Inst | None]:
         joins: dict[Block, Inst | None] = {}
@@ -50,7 +57,7 @@ class SsaVariable:
         self._sources: list[Block | None] = [None]
         sources = self._sources
         enclosing: list[Block] = []
-        for block in [*sorted(self._assigned | self._joins, key=spans.__getitem__), None]:
+        for block in [*sorted(self._assigned | self.joins, key=spans.__getitem__), None]:
             start = spans[block][0] if block else len(spans)
             while enclosing and spans[enclosing[-1]][1] <= start:
                 starts.append(spans[enclosing.pop()][1])
@@ -63,16 +70,20 @@ class SsaVariable:
     def _reaching(self, block: Block) -> Value:
         if block in self._assigned:
             return self._assigned[block]
-        span = self._spans.get(block)
-        source = self._sources[bisect_right(self._starts, span[0]) - 1] if span else None
+        source = self._source(block)
         if source is None:
             return undef(self._type)
         return self._assigned.get(source) or self._phi(source)
 
+    def _source(self, block: Block | None) -> Block | None:
+        """The nearest dominator that has an assignment or a phi."""
+        span = block and self._spans.get(block)
+        return self._sources[bisect_right(self._starts, span[0]) - 1] if span else None
+
     def _phi(self, join: Block) -> Inst:
-        phi = self._joins[join]
+        phi = self.joins[join]
         if phi is None:
-            self._joins[join] = phi = join.insert(Inst(ops.PHI, self._type), join.first)
+            self.joins[join] = phi = join.insert(Inst(ops.PHI, self._type), join.first)
             self._unfilled.append(phi)
         return phi
 

@@ -35,7 +35,7 @@ def add_version(
 ) -> None:
     head, last = insts[0].block, insts[-1]
     assert last.next
-    tail = split_before(function, last.next)
+    tail = split_before(function, last.next, takes_marks=True)
     usual = split_before(function, insts[0])
     quick = function.add_block()
     build = Builder(head, position=last.position)
@@ -47,7 +47,11 @@ def add_version(
         build.position = inst.position
         args = [copies.get(arg, arg) for arg in inst.args]
         copies[inst] = rewrite(build, inst, args) or build.emit(inst.op, inst.type, args, inst.attr)
-    build.jump(tail)
+    end = build.jump(tail)
+    if usual.marks:
+        from toolchain.edit.marks import copy_marks
+
+        copy_marks([(usual, end)], copies)
     for inst in insts:
         if later := [user for user in inst.users if user.block is not usual]:
             phi = Builder(tail, position=inst.position).phi(inst.type, [(quick, copies[inst]), (usual, inst)])

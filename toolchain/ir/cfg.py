@@ -34,15 +34,12 @@ def _empty(block: Block) -> None:
         inst.replace_with(undef(inst.type))
 
 
-def split_before(function: Function, inst: Inst) -> Block:
+def split_before(function: Function, inst: Inst, takes_marks: bool = False) -> Block:
     """Move `inst` and all after it to a new block. The old block is left without a terminator."""
     head, tail = inst.block, function.add_block()
-    moving: Inst | None = inst
-    while moving is not None:
-        following = moving.next
-        head.unlink(moving)
-        tail.insert(moving)
-        moving = following
+    if not takes_marks:  # what goes in its place is the start of its line
+        head.move_marks(inst, None)
+    tail.take_rest(inst)
     for succ in dict.fromkeys(tail.succs):
         succ.rename_incoming(head, tail)
     return tail

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, cast
+from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
 from attrs import define, field
 
@@ -11,9 +11,12 @@ from toolchain.ir import ops
 from toolchain.ir.ops import Op
 from toolchain.ir.signature import Signature
 from toolchain.ir.types import Type
-from toolchain.ir.values import Value
+from toolchain.ir.values import Value, undef
 from toolchain.support.source import Position
 from toolchain.target.intrinsics import Intrinsic
+
+if TYPE_CHECKING:
+    from toolchain.ir.marks import Mark
 
 
 class Slot(NamedTuple):
@@ -57,16 +60,27 @@ Attr = Slot | Assembly | BranchHints | Signature | Intrinsic | tuple[int, ...] |
 
 
 class Local(Value):
-    """A value that one function defines. `users` counts how often each instruction has it as an operand."""
+    """A value that one function defines. `users` counts how often each instruction has it as an operand.
 
-    __slots__ = ("users",)
+    `heir` tells the marks of -g what became of it: the value that replaced it, a tuple of the parts that it
+    was split into, or the list of operands that it had when it was erased. The first of these stands.
+    """
+
+    __slots__ = ("heir", "users")
     users: dict[Inst, int]
+    heir: Value | tuple[Value, ...] | list[Value] | None
 
     def __init__(self, type_: Type) -> None:
         self.type = type_
         self.users = {}
+        self.heir = None
+
+    def note_change(self, heir: Value | None = None) -> None:
+        """It will no longer give what it gave, which is now in `heir` or nowhere."""
+        self.heir = self.heir or heir or undef(self.type)
 
     def replace_uses(self, new: Value) -> None:
+        self.heir = self.heir or new
         users, self.users = self.users, {}
         new_users = new.users
         for user, count in users.items():
@@ -115,6 +129,7 @@ class Inst(Local):
         self.blocks = [*blocks]
         self.position = position
         self.users = {}
+        self.heir = None
         self.prev: Inst | None = None
         self.next: Inst | None = None
         for arg in self.args:
@@ -234,6 +249,7 @@ class Inst(Local):
 
     def erase(self) -> None:
         """Remove it for good. Its users must be replaced or erased too."""
+        self.heir = self.heir or self.args
         self.block.unlink(self)
         for arg in self.args:
             if arg.users:
@@ -289,6 +305,7 @@ class Block:
     first: Inst | None = None
     last: Inst | None = None
     preds: dict[Block, int] = field(factory=dict)
+    marks: dict[Inst | None, list[Mark]] | None = None  # by the instruction that follows them, if one does
     _snapshot: list[Inst] | None = None
 
     @property
@@ -349,6 +366,8 @@ class Block:
         self._snapshot = None
         if inst.op.is_terminator:
             self.count_edges(inst.blocks, 1)
+        if self.marks:
+            self.move_marks(before, inst)
         return inst
 
     def unlink(self, inst: Inst) -> None:
@@ -365,6 +384,31 @@ class Block:
         inst.prev = inst.next = self._snapshot = None
         if inst.op.is_terminator:
             self.count_edges(inst.blocks, -1)
+        if self.marks:
+            self.move_marks(inst, following)
+
+    def take_rest(self, first: Inst) -> None:
+        """Move here an instruction of another block and all that follow it, with their marks."""
+        source = first.block
+        moving: Inst | None = first
+        while moving is not None:
+            following = moving.next
+            marks = source.marks and source.marks.pop(moving, None)
+            source.unlink(moving)
+            self.insert(moving)
+            if marks:
+                self.add_marks(moving, marks)
+            moving = following
+
+    def add_marks(self, before: Inst | None, marks: list[Mark]) -> None:
+        """After any that are there."""
+        self.marks = self.marks or {}
+        self.marks.setdefault(before, []).extend(marks)
+
+    def move_marks(self, old: Inst | None, new: Inst | None) -> None:
+        """Ahead of any that are there."""
+        if self.marks and old in self.marks:
+            self.marks[new] = self.marks.pop(old) + self.marks.get(new, [])
 
     def count_edges(self, targets: list[Block], change: int) -> None:
         for target in targets:

@@ -4,14 +4,21 @@ A symbol goes by its name and position, a stack slot by its position, and an arg
 that replaces one of these makes something that has no such name, and the variable is then optimised out.
 """
 
+from collections.abc import Sequence
+from functools import cache
+
 from toolchain.ir import ops
 from toolchain.ir.code import Argument, Inst
+from toolchain.ir.marking import place_marks
+from toolchain.ir.marks import AT, Formula, Term, VariableKey
 from toolchain.ir.module import Alias, Function, Module, Symbol, Variable, symbols_in
 from toolchain.ir.values import Const, Value
-from toolchain.support.debug_entries import Attribute, Entry, entry, ordinal, to_lines
+from toolchain.support.debug_entries import COLUMNS, Attribute, Entry, entry, ordinal, to_lines, walk
 from toolchain.support.source import Position
 
 _MOST_INITIAL_BYTES = 4096
+_MOST_MARKED_VALUES = 200_000  # in one function: its lines times its variables
+_PAST_ANY_LINE = 1 << 32
 
 
 def symbol_key(symbol: Symbol) -> dict[str, Attribute]:
@@ -52,6 +59,25 @@ def slot_number(function: Function, slot: Inst) -> int | None:
     own, named = function.position, slot.position
     is_own = own and named and (own.file, own.line) == (named.file, named.line)
     return named.column if named and is_own else None
+
+
+def mark_variables(function: Function, subprogram: Entry, addresses: Sequence[Value | None]) -> None:
+    """Start each line with a mark that has the variables in scope, at their addresses by their numbers."""
+    variables: list[tuple[range, VariableKey, Term]] = []  # with the lines on which each is in scope
+    for _, scope in walk([subprogram]):
+        end = scope.number("last") // COLUMNS + 1 if scope is not subprogram else _PAST_ANY_LINE
+        for each in scope.tagged("variable", "formal_parameter"):
+            if (number := each.get("number", int)) is not None and (address := addresses[number]):
+                lines = range(each.number("decl_line"), end)
+                variables.append((lines, (0, number), Formula(AT, address.type, (address,))))
+    lines_of_code = len({inst.position.line for inst in function.instructions() if inst.position})
+    del variables[_MOST_MARKED_VALUES // (lines_of_code + 1) :]
+
+    @cache
+    def values_at(line: int) -> dict[VariableKey, Term]:
+        return {key: term for lines, key, term in variables if line in lines}
+
+    place_marks(function, lambda inst: values_at(inst.position.line if inst.position else 0))
 
 
 def sole_values(slot: Inst) -> list[Value] | None:
@@ -102,6 +128,11 @@ def initial_value(variable: Symbol) -> str | None:
 def note_loop(function: Function) -> None:
     """Its calls of itself have become jumps, so its entry values may be an earlier call's."""
     function.module.debug += to_lines([Entry("looped", symbol_key(function))])
+
+
+def note_dropped_stores(module: Module, variable: Variable) -> None:
+    """Nothing reads it, so it will no longer be written."""
+    module.debug += to_lines([Entry("unwritten", symbol_key(variable))])
 
 
 def note_constant(function: Function, argument: Argument, value: Value) -> None:

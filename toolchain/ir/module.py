@@ -87,6 +87,11 @@ class Function(Symbol):
         return bool(self.blocks)
 
     @property
+    def is_marked(self) -> bool:
+        """Whether it has the marks of -g, which `marks.py` describes."""
+        return self.module.options.debug and any(block.marks for block in self.blocks)
+
+    @property
     def machine(self) -> Machine:
         return self.module.machine
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from toolchain.ir import ops
 from toolchain.ir.code import Argument, Block, Inst
@@ -12,6 +13,9 @@ from toolchain.ir.types import I1, VOID, FloatType, Type
 from toolchain.ir.values import Const, ConstExpr, Undef, Value, VectorConst
 from toolchain.support import floats
 from toolchain.support.source import Position
+
+if TYPE_CHECKING:
+    from toolchain.ir.mark_printer import MarkPrinter
 
 FORMAT_VERSION = 2
 PLAIN_NAME = r"[A-Za-z_.$][A-Za-z0-9_.$]*"
@@ -85,10 +89,21 @@ class Printer:
         if not function.blocks:
             return head
         lines = [head + " {"]
+        marks = self._mark_printer(function)
         for block in function.blocks:
             lines.append(f"{self._names[block]}:")
-            lines += [f"  {self.instruction(inst)}{self._position(inst.position)}" for inst in block.insts]
+            for inst in block.insts:
+                if marks and block.marks:
+                    lines += map(marks.line, block.marks.get(inst, ()))
+                lines.append(f"  {self.instruction(inst)}{self._position(inst.position)}")
         return "\n".join([*lines, "}"])
+
+    def _mark_printer(self, function: Function) -> "MarkPrinter | None":
+        if not (self._positions and function.is_marked):
+            return None
+        from toolchain.ir.mark_printer import MarkPrinter
+
+        return MarkPrinter(self._operand, self._position)
 
     def _params(self, params: Sequence[Param], values: Sequence[Value], variadic: bool) -> str:
         texts = [_param(param) for param in params]

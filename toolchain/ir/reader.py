@@ -1,7 +1,8 @@
 """Text to IR. The symbols' first lines are read before any body, so a name may be used before its place."""
 
 import re
-from typing import cast, get_args
+from functools import cached_property
+from typing import TYPE_CHECKING, cast, get_args
 
 from toolchain.ir import ops
 from toolchain.ir.cfg import forget_history
@@ -29,6 +30,9 @@ from toolchain.ir.values import Constant, Value, const_expr, undef, vector_const
 from toolchain.ir.verifier import verify
 from toolchain.support.diagnostics import ToolError
 from toolchain.support.source import InlinedCall, Position
+
+if TYPE_CHECKING:
+    from toolchain.ir.mark_reader import MarkReader
 
 
 def read_module(text: str, name: str) -> Module:
@@ -260,12 +264,20 @@ class _BodyReader:
                 block = self._block(line)
                 self._outer.lines[block] = line
                 line.take()
+            elif block and line.next == "mark":
+                block.add_marks(None, [self._marks.read(line)])
             else:
                 (block or line.expected("a block's label")).insert(self._instruction(line))
             line.finish()
         for name, (_, line) in self._awaited.items():
             line.fail(f"{name} is never defined")
         forget_history(self._function)
+
+    @cached_property
+    def _marks(self) -> "MarkReader":
+        from toolchain.ir.mark_reader import MarkReader
+
+        return MarkReader(lambda line: self._operand(line, VOID), self._outer.position)
 
     def _instruction(self, line: Scanner) -> Inst:
         name = line.take() if line.next[0] == "%" else None

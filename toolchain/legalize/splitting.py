@@ -56,6 +56,7 @@ class Splitter(ABC):
             value.replace_uses(parts[0])
         elif parts:
             self._parts[value] = parts
+            value.heir = value.heir or tuple(parts)
 
     def split(self, owner: str) -> None:
         """Rewrite every instruction for which the table has a rule of this pass."""

@@ -10,7 +10,7 @@ from toolchain.linker.stack import Check
 from toolchain.linker.stack_checks import Surroundings, add_checks
 from toolchain.linker.symbols import image_lines, image_symbols
 from toolchain.objects.code import encode, unpack_code, unpack_words
-from toolchain.objects.image import Encoded, Image, ImageSymbol, Line, position_in
+from toolchain.objects.image import VARIABLES_SYMBOL, Encoded, Image, ImageSymbol, Line, position_in
 from toolchain.target.entries import VOID_ENTRIES
 from toolchain.target.machine import Machine
 from toolchain.target.registers import span
@@ -59,7 +59,7 @@ def build_image(program: Program, layout: Layout, machine: Machine, checks: Sequ
     if layout.zeros_end > layout.constants_end:
         zeros = layout.zeros_end - layout.variables_end
         routine = startup.set_variables(machine, len(code), layout.constants_end, variables, zeros)
-        symbols.append(ImageSymbol(startup.VARIABLES_SYMBOL, len(code), len(routine), ".text", "local"))
+        symbols.append(ImageSymbol(VARIABLES_SYMBOL, len(code), len(routine), ".text", "local"))
         code += routine
     lines = image_lines(layout.code)
     if checks and program.entry:  # a whole program puts its stack where it likes

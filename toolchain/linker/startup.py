@@ -23,8 +23,6 @@ from toolchain.target.registers import (
 )
 from toolchain.target.trax import HALT_EXIT
 
-VARIABLES_SYMBOL = "__set_variables"
-
 _VALUE, _OFFSET = ARGUMENTS[:2]
 _SET_UP = 2  # the instructions that set the zero register and the stack pointer
 _UNROLLING = 32  # a run of equal words becomes a loop if it is at least twice as long as this

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from attrs import define
 
 from toolchain.objects.elf import PROGBITS, ElfSection, require, string_at
-from toolchain.objects.image import CHECKSUMS_SECTION, Debugging, Image, Line
+from toolchain.objects.image import CHECKSUMS_SECTION, MARKS_SECTION, Debugging, Image, Line
 from toolchain.support.files import encode_text
 from toolchain.support.leb128 import signed_leb128, unsigned_leb128
 from toolchain.support.source import Position
@@ -43,7 +43,9 @@ def debug_sections(image: Image) -> list[ElfSection]:
 def read_debugging(sections: Sequence[ElfSection]) -> Debugging | None:
     """None if there are lines at most."""
     found = {
-        each.name: each.data for each in sections if each.name.startswith((".debug_", CHECKSUMS_SECTION))
+        each.name: each.data
+        for each in sections
+        if each.name.startswith((".debug_", CHECKSUMS_SECTION, MARKS_SECTION))
     }
     if CHECKSUMS_SECTION not in found:
         return None

@@ -12,8 +12,10 @@ from toolchain.support.files import encode_text
 from toolchain.support.leb128 import signed_leb128, unsigned_leb128
 
 _HEADER = struct.Struct("<IHIB")  # length, version, where its abbreviations are, and an address's size
+_LONGEST_LISTED = 0xFFFF  # bytes of an expression
 _RANGE = struct.Struct("<2I")
 _LISTS = {"location": ".debug_loc", "ranges": ".debug_ranges"}
+_OPERATIONS = {code: (name, kinds) for name, (code, kinds) in codes.OPERATIONS.items()}
 
 
 def write_entries(unit: Entry, files: list[str]) -> dict[str, bytes]:
@@ -67,7 +69,7 @@ class _Writer:
                 return codes.SECTION_OFFSET, struct.pack("<I", self._add_list(name, value))
             case bytes():
                 return codes.EXPRESSION, unsigned_leb128(len(value)) + value
-            case str() if name == "decl_file":
+            case str() if name.endswith("_file"):
                 if value not in self._files:
                     self._files.append(value)
                 return codes.UNSIGNED, unsigned_leb128(self._files.index(value) + 1)
@@ -83,6 +85,8 @@ class _Writer:
         section = self._lists[_LISTS[name]]
         start = len(section)
         for addresses, expression in ranges.rows:
+            if len(expression) > _LONGEST_LISTED:
+                continue
             section += _RANGE.pack(addresses.start, addresses.stop)
             if name == "location":
                 section += struct.pack("<H", len(expression)) + expression
@@ -118,6 +122,15 @@ def read_entries(debugging: Debugging) -> Entry:
     return unit
 
 
+def operations_in(expression: bytes) -> Iterator[tuple[str, list[int], bytes]]:
+    """Each one's name, its numbers and its block. Raises ValueError or LookupError if it is damaged."""
+    cursor = Cursor(expression, 0)
+    while cursor.offset < len(expression):
+        name, kinds = _OPERATIONS[cursor.take(1)[0]]
+        numbers = [cursor.word() if kind == "a" else cursor.number(signed=kind == "s") for kind in kinds]
+        yield name, numbers, cursor.take(numbers[0]) if kinds == "b" else b""
+
+
 def _abbreviations(cursor: Cursor) -> Iterator[tuple[int, tuple[str, bool, list[tuple[str, int]]]]]:
     tags = {code: name for name, code in codes.TAGS.items()}
     names = {code: name for name, code in codes.ATTRIBUTES.items()}
@@ -142,7 +155,7 @@ def _read_value(cursor: Cursor, name: str, form: int, debugging: Debugging) -> A
             return cursor.word()
     require(form in (codes.SIGNED, codes.UNSIGNED))
     number = cursor.number(signed=form == codes.SIGNED)
-    return debugging.files[number - 1] if name == "decl_file" else number
+    return debugging.files[number - 1] if name.endswith("_file") else number
 
 
 def _read_list(cursor: Cursor, has_expressions: bool) -> Ranges:

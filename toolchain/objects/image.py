@@ -12,7 +12,9 @@ from toolchain.target.machine import Machine, machine_for
 DEFAULT_LOCAL_SIZE = 16384
 MAX_LOCAL_SIZE = 1 << 28
 VENEER_SUFFIX = ".stack_check"  # after a function's name, for the code that checks its stack
+VARIABLES_SYMBOL = "__set_variables"  # the start-up code that gives variables their first values
 CHECKSUMS_SECTION = ".trax.sources"
+MARKS_SECTION = ".trax.marks"
 
 # An opcode and three operands, each an unsigned word. A register is its raw index; an unused operand is 0.
 Encoded = tuple[int, int, int, int]

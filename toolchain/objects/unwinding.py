@@ -15,6 +15,7 @@ from toolchain.target.instruction import Instruction
 from toolchain.target.registers import CALLEE_SAVED, COUNT, LINK, STACK_POINTER, ZERO
 
 FRAME_POINTER = CALLEE_SAVED[0]
+_ALL = frozenset(range(COUNT))
 _KEPT_FOR_CALLER = frozenset({*CALLEE_SAVED, LINK})
 
 
@@ -61,7 +62,7 @@ class Unwinder:
         self._functions = image.functions()
         self._flows: dict[ImageSymbol, Flow] = {}
         self._states: dict[ImageSymbol, dict[int, State]] = {}
-        self._destroyed: dict[ImageSymbol, frozenset[int]] = {}
+        self._destroyed: dict[tuple[ImageSymbol, bool], frozenset[int]] = {}
 
     def instruction(self, address: int) -> tuple[Instruction, tuple[int, ...]]:
         return decode(self._machine, self._image.code[address])
@@ -188,31 +189,58 @@ class Unwinder:
             return [register for register in range(COUNT) if register != STACK_POINTER]
         return [*(operands[place] for place in row.results), *row.implicit_results]
 
+    def destroyed_by_call(self, call: int) -> frozenset[int]:
+        """The registers that may be written under a call, even if they are restored."""
+        callee = self._callee(call)
+        return self._written_under(callee) if callee else _ALL
+
+    def lost_to_call(self, call: int, running: ImageSymbol | None) -> set[int]:
+        """Those that a callee's entry values do not give as they were before the call.
+
+        The call and its slot write some. So may a static function that has jumped on to the one now running.
+        """
+        lost = {each for address in (call, call + 1) for each in self._written(*self.instruction(address))}
+        callee = self._private_callee(call)
+        if callee and callee != running:
+            lost |= self._destroyed_by(callee)
+        return lost - {STACK_POINTER, FRAME_POINTER}
+
     def _after_call(self, call: int, state: State) -> State:
         callee = self._private_callee(call)
         lost = self._destroyed_by(callee) if callee else frozenset()
         kept = (STACK_POINTER, FRAME_POINTER, *(each for each in CALLEE_SAVED if each not in lost))
         return State({each: state.holds[each] for each in kept if each in state.holds}, state.saved)
 
+    def _callee(self, address: int) -> ImageSymbol | None:
+        label = self._label(address)
+        return None if label is None else symbol_in(self._functions, label)
+
     def _private_callee(self, address: int) -> ImageSymbol | None:
         """A static function may save nothing."""
-        label = self._label(address)
-        callee = None if label is None else symbol_in(self._functions, label)
+        callee = self._callee(address)
         return callee if callee and callee.binding == "local" else None
 
     def _destroyed_by(self, function: ImageSymbol) -> frozenset[int]:
-        if function not in self._destroyed:
+        """What it and the static functions under it write."""
+        return self._written_under(function, only_private=True)
+
+    def _written_under(self, function: ImageSymbol, only_private: bool = False) -> frozenset[int]:
+        if (function, only_private) not in self._destroyed:
             written: set[int] = set()
             reached = [function]
             seen = {function}
             for each in reached:
                 for address in range(each.address, each.address + each.size):
-                    written.update(self._written(*self.instruction(address)))
-                    if (callee := self._private_callee(address)) and callee not in seen:
+                    row, operands = self.instruction(address)
+                    written.update(self._written(row, operands))
+                    callee = self._private_callee(address) if only_private else self._callee(address)
+                    if callee and callee not in seen:
                         seen.add(callee)
                         reached.append(callee)
-            self._destroyed[function] = frozenset(written)
-        return self._destroyed[function]
+                    elif not (callee or only_private) and row.flow in ("call", "jump"):
+                        written |= _ALL
+            self._destroyed[function, only_private] = frozenset(written)
+        return self._destroyed[function, only_private]
 
 
 def _after_store(saved: dict[int, int], offset: int, value: tuple[int, int] | None) -> dict[int, int]:

@@ -13,6 +13,8 @@ def run(function: Function) -> bool:
     flow = reachable_flow(function)
     dead = [loop for loop in flow.loops.inner_first if loop.height == 1 and _is_dead(loop, flow)]
     for loop in dead:
+        for inst in (inst for block in loop.blocks for inst in block.insts):
+            inst.note_change()
         make_jump(*loop.exits[0])
     return bool(dead)
 

@@ -34,9 +34,10 @@ def _unread_writes(slot: Inst) -> list[Inst]:
 
 def _covered_writes(block: Block, aliases: Aliases, slots: list[Inst]) -> list[Inst]:
     """Walks backward, with the places whose contents nothing can see from here on."""
-    unseen: list[Location] = []
-    if block.terminator.op is ops.RETURN:
-        unseen = [Location(slot, 0, slot.allocation.size, slot) for slot in slots[:_TABLE_SIZE]]
+    end = block.terminator
+    unseen: list[tuple[Location, Inst]] = []  # each with what covers it
+    if end.op is ops.RETURN:
+        unseen = [(Location(slot, 0, slot.allocation.size, slot), end) for slot in slots[:_TABLE_SIZE]]
     dead = []
     for inst in reversed(block.insts):
         op = inst.op
@@ -44,13 +45,17 @@ def _covered_writes(block: Block, aliases: Aliases, slots: list[Inst]) -> list[I
             continue
         if op.effect == "writes" and not is_observable(inst):
             place = location_of(inst)
-            if any(_covers(each, place) for each in unseen):
+            if cover := next((write for each, write in unseen if _covers(each, place)), None):
                 dead.append(inst)
+                if block.marks:
+                    from toolchain.edit.marks import note_late_store
+
+                    note_late_store(inst, cover)
                 continue
             if op in ops.STORES or isinstance(inst.args[2], Const):
-                unseen = [*unseen[-_TABLE_SIZE:], place]
+                unseen = [*unseen[-_TABLE_SIZE:], (place, inst)]
         if unseen:
-            unseen = [place for place in unseen if not aliases.may_read(inst, place)]
+            unseen = [each for each in unseen if not aliases.may_read(inst, each[0])]
     return dead
 
 

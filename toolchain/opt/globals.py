@@ -13,6 +13,10 @@ def run(module: Module) -> bool:
         if not uses.writes:
             variable.readonly = changed = True
         elif not uses.is_read and not uses.is_mixed:
+            if module.debug:
+                from toolchain.ir.debugging import note_dropped_stores
+
+                note_dropped_stores(module, variable)
             for write in uses.writes:
                 erase_with_operands(write)
             changed = True

@@ -81,6 +81,10 @@ def _merge_last(pending: dict[Location, Inst], aliases: Aliases) -> bool:
             if len(places) > 1 and last in places and (whole := _joined(parts, build, aliases)):
                 merged = build.store(build.ptradd(last.base, start), whole)
                 for place in places:
+                    if anchor.block.marks:
+                        from toolchain.edit.marks import note_late_store
+
+                        note_late_store(pending[place], anchor)
                     erase_with_operands(pending.pop(place))
                 if size == 2:
                     pending[location_of(merged)] = merged

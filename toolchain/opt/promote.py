@@ -10,7 +10,7 @@ from toolchain.ir.module import Function
 def run(function: Function) -> bool:
     reachable_flow(function)
     slots = [inst for inst in function.entry.insts if inst.op is ops.ALLOCA and _is_scalar(inst)]
-    promote_accesses(function, [list(slot.users) for slot in slots])
+    promote_accesses(function, [list(slot.users) for slot in slots], [(slot, 0) for slot in slots])
     for slot in slots:
         slot.erase()
     return bool(slots)

@@ -45,12 +45,22 @@ def run(function: Function) -> bool:
         found = _plan(loop, flow, aliases, taken, room[loop.parent]) if loop.height <= _TALLEST_NEST else []
         room[loop] = room[loop.parent] - len(found)
         plans += found
+        if function.module.options.debug:
+            _note_stale(loop, found)
     edges = dict.fromkeys(edge for plan in plans for edge in plan.exits or ())
     landings = {edge: split_edge(function, *edge) for edge in edges}
     addresses = [access.args[0] for plan in plans for access in plan.accesses]
     promote_accesses(function, [_as_variable(plan, landings) for plan in plans])
     erase_unused(addresses)
     return bool(plans) or len(function.blocks) != block_count
+
+
+def _note_stale(loop: Loop, plans: list[_Plan]) -> None:
+    from toolchain.edit.marks import note_stale
+
+    for plan in plans:
+        if plan.exits is not None:
+            note_stale((inst for block in loop.blocks for inst in block.marks or () if inst), plan.place.base)
 
 
 def _plan(loop: Loop, flow: Flow, aliases: Aliases, taken: set[Inst], room: int) -> list[_Plan]:

@@ -54,6 +54,10 @@ def _add_invariant_first(address: Inst, loop: Loop) -> bool:
     ):
         for row, column in (step.args, step.args[::-1]):
             if _is_invariant(row, loop) and not isinstance(row, Const):
+                changed = step
+                while changed is not address:
+                    changed.note_change()
+                    (changed,) = changed.users
                 step.replace_with(column)
                 address.set_arg(0, Builder.before(address).ptradd(pointer, row))
                 address.attr = None

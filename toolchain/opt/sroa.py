@@ -56,13 +56,15 @@ def run(function: Function) -> bool:
     found = {slot: accesses for slot in slots if (accesses := _accesses(slot)) is not None}
     stale = _expand_block_writes(found)
     variables: list[list[Inst]] = []
+    homes: list[tuple[Inst, int]] = []
     addresses: list[Value] = []
     for slot, accesses in found.items():
         pieces = _pieces((_accesses(slot) or []) if slot in stale else accesses)
         if all(map(_is_promotable, pieces)):
             addresses += [slot, *(each.inst.args[0] for piece in pieces for each in piece.accesses)]
             variables += [_whole_accesses(piece) for piece in pieces]
-    promote_accesses(function, variables)
+            homes += [(slot, piece.start) for piece in pieces]
+    promote_accesses(function, variables, homes)
     erase_unused(addresses)
     return bool(stale or addresses)
 

@@ -28,7 +28,7 @@ def run(function: Function) -> bool:
         note_loop(function)
     entry = function.entry
     slots = [inst for inst in entry.insts if inst.op is ops.ALLOCA]
-    top = split_before(function, entry.first_non_phi)
+    top = split_before(function, entry.first_non_phi, takes_marks=True)
     jump = Builder(entry, position=top.first_non_phi.position).jump(top)
     for slot in slots:
         slot.move_before(jump)
@@ -37,6 +37,10 @@ def run(function: Function) -> bool:
         arg.replace_uses(phi := Builder(top).phi(arg.type))
         phi.add_incoming(entry, arg)
         phis.append(phi)
+    if function.is_marked:
+        from toolchain.edit.marks import settle
+
+        settle(function)  # from now on an argument is the first trip's, and its phi no heir
     total = _keep_total(function, top, calls, operation) if operation else None
     for call in calls:
         block = call.block
@@ -67,6 +71,8 @@ def _keep_total(function: Function, top: Block, calls: list[Inst], operation: op
     total = Builder(top).phi(type_, [(function.entry, const(type_, _IDENTITIES[operation]))])
     for call in calls:
         total.add_incoming(call.block, _step_after(call) or total)
+        for each in (call, _step_after(call) or call):
+            each.note_change()
         call.replace_uses(total)
     return total
 

@@ -17,15 +17,28 @@ def run(function: Function) -> bool:
     order = reachable_flow(function).dominators.order
     masks = [inst for block in order for inst in block.insts if inst.op in _MASKING and _unmasked(inst)]
     demanded = DemandedBits(masks)
-    changed = False
+    changed: list[Inst] = []
     for inst in reversed(masks):
         source, kept = _unmasked(inst) or (inst, 0)
         for user in list(inst.users) if kept else ():
             if not demanded.by(user, inst) & ~kept:
                 user.set_args(source if arg is inst else arg for arg in user.args)
-                changed = True
+                changed.append(user)
+    if function.module.options.debug:
+        _note_changes(changed, demanded)
     erase_unused(masks)
-    return changed
+    return bool(changed)
+
+
+def _note_changes(users: list[Inst], demanded: DemandedBits) -> None:
+    """The bits that nothing needs may now differ, in these and in what is made from them."""
+    pending, seen = list(users), set()
+    while pending:
+        inst = pending.pop()
+        if inst not in seen and not demanded.has_all(inst):
+            seen.add(inst)
+            inst.note_change()
+            pending += inst.users
 
 
 def _unmasked(inst: Inst) -> tuple[Value, int] | None:

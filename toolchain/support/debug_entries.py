@@ -22,7 +22,7 @@ BOOLEAN, COMPLEX, FLOAT, SIGNED, SIGNED_CHAR, UNSIGNED, UNSIGNED_CHAR = range(2,
 LANGUAGE_CXX, LANGUAGE_C = 0x04, 0x0C
 MAIN_MEMORY = 1
 
-_COLUMNS = 1 << 16
+COLUMNS = 1 << 16  # to a line, in an `ordinal`
 
 
 @define
@@ -71,7 +71,23 @@ def entry(tag: str, **attributes: Attribute | None) -> Entry:
 
 def ordinal(position: Position) -> int:
     """A number that orders the positions in one file. It also names a symbol or a slot."""
-    return position.line * _COLUMNS + min(position.column, _COLUMNS - 1)
+    return position.line * COLUMNS + min(position.column, COLUMNS - 1)
+
+
+def spans_text(numbers: Iterable[int]) -> str:
+    """Rising numbers, as `3:6,9:10` for 3, 4, 5 and 9."""
+    spans: list[list[int]] = []
+    for number in numbers:
+        if spans and spans[-1][1] == number:
+            spans[-1][1] += 1
+        else:
+            spans.append([number, number + 1])
+    return ",".join(f"{start}:{stop}" for start, stop in spans)
+
+
+def spans_in(text: str) -> list[range]:
+    pairs = (span.split(":") for span in text.split(","))
+    return [range(int(start), int(stop)) for start, stop in pairs]
 
 
 def walk(roots: Iterable[Entry]) -> Iterator[tuple[int, Entry]]:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 PrefixMap = tuple[tuple[str, str], ...]  # the starts of paths, and what to record in their place
+MOST_INLINED_CALLS = 32  # that a position records
 
 
 class InlinedCall(NamedTuple):

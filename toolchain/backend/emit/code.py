@@ -19,9 +19,15 @@ from toolchain.target.registers import LINK, NAMES, RETURN_OFFSET, STACK_POINTER
 from toolchain.target.spelling import location, spell, with_offset
 
 
-def emit_code(function: MFunction, prefix: str, files: dict[str, int] | None) -> list[str]:
-    """Labels start with `prefix`. With `files`, which it adds to, it also writes source positions."""
-    return _Emitter(function, prefix, files).run()
+def emit_code(
+    function: MFunction, prefix: str, files: dict[str, int] | None
+) -> tuple[list[str], list[MInst]]:
+    """Labels start with `prefix`. With `files`, which it adds to, it also writes source positions.
+
+    It then also returns what each line of code was written for.
+    """
+    emitter = _Emitter(function, prefix, files)
+    return emitter.run(), emitter.written
 
 
 class _Emitter:
@@ -38,6 +44,7 @@ class _Emitter:
         self._position: Position | None = None
         self._lines: list[str] = []
         self._entered: set[str] = set()
+        self.written: list[MInst] = []
 
     def run(self) -> list[str]:
         lines = self._lines
@@ -49,7 +56,7 @@ class _Emitter:
         if lines[-1].startswith(
             f"\t{self._quick_branch.name}\t"
         ):  # simtrax 2014 crashes on a branch at the very end
-            lines.append(f"\t{self._roles.nop.name}")
+            self._instruction(MInst(self._roles.nop))
         return [line for line in lines if line[0] == "\t" or line[:-1] in self._entered]
 
     def _instruction(self, inst: MInst) -> None:
@@ -134,8 +141,10 @@ class _Emitter:
         return label
 
     def _locate(self, inst: MInst) -> None:
-        position = inst.position
-        if self._files is not None and position and position != self._position:
+        if self._files is None:
+            return
+        self.written.append(inst)
+        if (position := inst.position) and position != self._position:
             self._position = position
             self._lines.append(location(position, self._files))
 

@@ -1,6 +1,6 @@
 """Under -g, writes the front end's description, and where the things that it names have ended up."""
 
-from toolchain.backend.mir.code import MFunction
+from toolchain.backend.mir.code import MFunction, MInst
 from toolchain.ir import ops
 from toolchain.ir.code import Argument, Inst
 from toolchain.ir.debugging import slot_number, symbol_key
@@ -10,7 +10,7 @@ from toolchain.target.registers import ARGUMENT_AREA
 from toolchain.target.spelling import DEBUG_SECTION, quote
 
 
-def placement(code: MFunction) -> Entry:
+def placement(code: MFunction, written: list[MInst]) -> Entry:
     """Offsets are from the stack pointer as the function is entered."""
     function = code.source
     made = Entry("code", symbol_key(function))
@@ -30,6 +30,10 @@ def placement(code: MFunction) -> Entry:
                 place.attributes["offset"] = ARGUMENT_AREA + 4 * (word + index)
             made.children.append(place)
         word += param.words
+    if code.tracking:
+        from toolchain.backend.variables.listing import list_variables
+
+        list_variables(code, written, made)
     return made
 
 

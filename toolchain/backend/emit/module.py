@@ -26,7 +26,7 @@ class ModuleWriter:
 
     def add_function(self, code: MFunction) -> None:
         function = code.source
-        lines = emit_code(
+        lines, written = emit_code(
             code, f".L{len(self._functions)}", self._files if self._module.options.debug else None
         )
         usage = [spell(function.name), str(code.frame_size + code.below_frame)]
@@ -41,7 +41,7 @@ class ModuleWriter:
         if self._is_described:
             from toolchain.backend.emit.debug import placement
 
-            self._placements.append(placement(code))
+            self._placements.append(placement(code, written))
 
     def finish(self) -> str:
         module = self._module

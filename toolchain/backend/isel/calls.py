@@ -41,7 +41,7 @@ def enter(context: Context, link: int) -> None:
     code = context.function
     function = code.source
     places = context.conventions.of(function).argument_registers(function.signature)
-    code.homes, code.argument_registers = context.objects, places
+    code.homes, code.selected, code.argument_registers = context.objects, context.wanted, places
     received = {LINK: link}
     word = 0
     for param, arg in zip(function.signature.params, function.args, strict=True):

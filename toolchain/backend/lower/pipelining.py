@@ -77,8 +77,11 @@ def _start_first_trip(stage: Stage, preheader: Block, latch: Block) -> ValueMap:
         carried = phi.incoming(latch)
         phi.set_arg(phi.blocks.index(preheader), first.get(carried, carried))
     for value, users in readers.items():
-        if users:
+        if not users:
+            value.note_change()
+        else:
             late = Builder(header).phi(value.type, [(preheader, first[value]), (latch, value)])
+            value.note_change(late)
             for user in users:
                 user.set_args(late if arg is value else arg for arg in user.args)
     _move_to_top(stage.insts, header)

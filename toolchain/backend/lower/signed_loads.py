@@ -37,6 +37,8 @@ def _widen(load: Inst) -> bool:
     for shift in shifts:
         if shift.args[1] is count:
             shift.replace_with(extended)
+    raised.note_change()
+    load.note_change()
     raised.replace_with(word)
     load.replace_uses(extended)
     erase_unused((load, extended))

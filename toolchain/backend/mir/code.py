@@ -7,7 +7,7 @@ physical one is its raw index, and virtual ones start at FIRST_VIRTUAL.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import Factory, define, evolve, field
 
@@ -21,6 +21,9 @@ from toolchain.support.source import Position
 from toolchain.target import registers
 from toolchain.target.instruction import Instruction
 from toolchain.target.machine import Machine
+
+if TYPE_CHECKING:
+    from toolchain.backend.mir.notes import Note, Tracking
 
 FIRST_VIRTUAL = registers.COUNT
 VECTOR_BYTES = 4 * registers.LANES
@@ -81,6 +84,7 @@ class MInst:
     fixed_defs: tuple[int, ...] = ()
     callee: Symbol | None = None
     text: str = ""  # of inline assembly, with its operands filled in
+    note: Note | None = None  # under -g, what was where before it when the frame was laid out
 
     def copy(self) -> MInst:
         return evolve(self)
@@ -168,6 +172,8 @@ class MFunction:
     objects: list[StackObject] = Factory(list)
     incoming: dict[int, StackObject] = Factory(dict)  # by word of the caller's argument area
     homes: dict[Value, StackObject] = Factory(dict)  # of the IR's slots, and of arguments in memory
+    selected: dict[Value, int] = Factory(dict)  # the registers of the IR's values
+    tracking: Tracking | None = None  # under -g
     argument_registers: list[int] = Factory(list)  # by word
     allocated: StackObject = Factory(lambda: StackObject(0))  # the last one made at run time
     outgoing_size: int = 0

@@ -7,12 +7,13 @@ from toolchain.frontend.irgen.debug_types import TypeEntries
 from toolchain.frontend.irgen.symbols import Symbols
 from toolchain.frontend.sema import typed
 from toolchain.frontend.sema.symbols import Enumerator, Function, Scope, Symbol, Typedef, Unit, Variable
-from toolchain.frontend.sema.types import CONST, VOLATILE, FunctionType, Type
+from toolchain.frontend.sema.types import CONST, FunctionType, Type
 from toolchain.ir import module as ir
 from toolchain.ir.code import Inst
 from toolchain.ir.debugging import (
     Homes,
     initial_value,
+    mark_variables,
     number_arguments,
     sole_values,
     symbol_key,
@@ -71,8 +72,10 @@ class Describer:
         made.attributes |= symbol_key(symbol)
         if (value := initial_value(symbol)) and not self._symbols.unfinished:
             made.attributes["initial"] = value
-        if variable.quals & (CONST | VOLATILE) or symbol in self._unchanging:
+        if variable.quals & CONST or symbol in self._unchanging:
             made.attributes["is_faithful"] = True
+        else:
+            made.attributes["is_marked"] = True
         return made
 
     def _function(self, symbol: Function) -> Entry:
@@ -85,14 +88,19 @@ class Describer:
         self._parameters = dict(zip(symbol.parameters, convention.of_definition(symbol).spans, strict=True))
         self._current = function
         self._is_promoted = symbol.old_style_parameters is not None
+        self._homes_by_number: list[Value | None] = []
         self._describe_names(symbol.body.scope, made)
         self._describe_blocks(symbol.body, made)
+        if function.module.options.opt_level != "0" or "always_inline" in function.attributes:
+            mark_variables(function, made, self._homes_by_number)
         return made
 
     def _automatic(self, variable: Variable) -> Entry:
         span, address = self._parameters.get(variable), self._addresses.get(variable)
         made = self._declared("formal_parameter" if span else "variable", variable, variable.type)
         made.attributes |= self._homes.of(self._current, address)
+        made.attributes["number"] = len(self._homes_by_number)
+        self._homes_by_number.append(address)
         stored = sole_values(address) if isinstance(address, Inst) else None
         arguments = self._current.args[span] if span else []
         if arguments and not self._is_promoted and not variable.type.runtime_size:

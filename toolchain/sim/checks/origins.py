@@ -4,9 +4,7 @@ import struct
 from functools import cached_property
 from typing import NamedTuple
 
-from toolchain.objects import dwarf_codes
-from toolchain.objects.dwarf import Cursor
-from toolchain.objects.dwarf_info import read_entries
+from toolchain.objects.dwarf_info import operations_in, read_entries
 from toolchain.sim.checks.wording import place_of
 from toolchain.sim.core.places import Places
 from toolchain.support.debug_entries import Entry, Ranges, walk
@@ -61,9 +59,8 @@ class Origins:
             ranges = scope.get("ranges", Ranges)
             is_open = bool(ranges and any(reader in addresses for addresses, _ in ranges.rows))
             for variable in scope.tagged("variable", "formal_parameter"):
-                location = variable.get("location", bytes)
-                if location and location[0] == dwarf_codes.OP_FBREG:
-                    offset = address - area.base - Cursor(location, 1).number(signed=True)
+                if (start := _offset_in_frame(variable)) is not None:
+                    offset = address - area.base - start
                     if 0 <= offset < _size(variable.type) and (is_open or not found):
                         found = variable, offset
         return found
@@ -76,6 +73,14 @@ class Origins:
         except (ValueError, LookupError, struct.error):
             return {}
         return {each.number("low_pc"): each for each in described if "low_pc" in each.attributes}
+
+
+def _offset_in_frame(variable: Entry) -> int | None:
+    try:
+        ((name, numbers, _),) = operations_in(variable.get("location", bytes) or b"")
+    except (ValueError, LookupError):
+        return None
+    return numbers[0] if name == "fbreg" else None
 
 
 def _bare(ctype: Entry | None) -> Entry:
