@@ -52,6 +52,22 @@ def test_a_function_of_this_file_takes_and_gives_whole_vectors(linkage, tmp_path
     assert "fdiv_w fmul_w rtsd" in " ".join(mnemonics(source.replace("LINKAGE", linkage), tmp_path))
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "pair q = *p; while (n--) q = turn(q, *s); *p = q;",
+        "for (int i = 0; i < n; i++) p[i + 1] = turn(p[i], s[i]);",
+        "p[1] = turn(turn(p[0], (v4f32){1, 2, 3, 5}), (v4f32){1, 2, 3, 5});",
+    ],
+)
+def test_vectors_that_only_pass_through_calls_are_never_taken_apart(body, tmp_path):
+    source = """
+        typedef struct { v4f32 x, y; } pair;
+        static __attribute__((noinline)) pair turn(pair p, v4f32 s) { return (pair){p.y * s, p.x / s}; }
+        void f(pair *p, v4f32 *s, int n) { BODY }"""
+    assert {"insert_w", "copy_s_w"}.isdisjoint(mnemonics(source.replace("BODY", body), tmp_path))
+
+
 @pytest.mark.parametrize("machine", ["trax", "trax2016"])
 def test_the_functions_of_mips(machine):
     source = """

@@ -86,9 +86,8 @@ def whole_vector(sources: list[Source]) -> Value | None:
 
 def splat_constant(value: Value) -> Const | None:
     """The constant that is in each lane that is defined."""
-    lanes = (
-        {lane for lane in value.lanes if not isinstance(lane, Undef)}
-        if isinstance(value, VectorConst)
-        else ()
-    )
-    return only if len(lanes) == 1 and isinstance(only := next(iter(lanes)), Const) else None
+    if not isinstance(value, VectorConst):
+        return None
+    lanes = {lane for lane in value.lanes if not isinstance(lane, Undef)}
+    only = lanes.pop() if len(lanes) == 1 else None
+    return only if isinstance(only, Const) else None

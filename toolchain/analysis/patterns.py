@@ -80,6 +80,12 @@ def use_blocks(user: Inst, value: Value) -> list[Block]:
     return [user.block]
 
 
+def past_empty_arm(head: Block, arm: Block) -> tuple[Block, Block]:
+    """The last edge of the way from `head` through its successor `arm`, which may do nothing but jump."""
+    is_empty = len(arm.preds) == 1 and arm.first is arm.last and arm.terminator.op is ops.JUMP
+    return (arm, arm.succs[0]) if is_empty else (head, arm)
+
+
 def has_vectors(function: Function) -> bool:
     insts = function.instructions()
     types = {inst.type for inst in insts} | {arg.type for inst in insts for arg in inst.args}

@@ -142,7 +142,7 @@ LOWERING = (
     Pass(
         "place-vectors",
         deferred("backend.lower.vector_constants", _uses_lanes),
-        "build constant vectors outside loops",
+        "load constant vectors outside loops",
         is_required=True,
     ),
     Pass(

@@ -28,7 +28,9 @@ def run(function: Function) -> bool:
         needed = _needed_lanes(web)
         gain = 0
         for inst in web:
-            saved = scalar_cost(inst, needed.get(inst, 0).bit_count()) - vector_cost(inst, function)
+            saved = _scalar_cost(inst, needed.get(inst, 0).bit_count()) - _vector_cost(inst)
+            if _crosses_a_call_whole(inst, function):  # only scalars would need this move
+                saved = 1
             gain += saved * _TRIPS ** min(loops.depth(inst.block), _DEEPEST)
         if gain <= 0:
             unrolled.update(web)
@@ -49,11 +51,8 @@ def _webs(function: Function) -> list[list[Inst]]:
         webs.append(web := [first])
         for inst in web:
             makers = [arg for arg in inst.args if isinstance(arg, Inst) and is_vector(arg)]
-            neighbours = [
-                each
-                for each in dict.fromkeys([*makers, *(inst.users if is_vector(inst) else ())])
-                if each not in seen
-            ]
+            users = inst.users if is_vector(inst) else ()
+            neighbours = [each for each in dict.fromkeys([*makers, *users]) if each not in seen]
             seen.update(neighbours)
             web += neighbours
     return webs
@@ -66,9 +65,8 @@ def _needed_lanes(web: list[Inst]) -> dict[Value, int]:
     while waiting:
         inst = waiting.popitem()[0]
         for arg in filter(is_vector, inst.args):
-            lanes = (
-                needed.get(arg, 0) | _lanes_read(inst, needed.get(inst, 0)) & (1 << count_of(arg.type)) - 1
-            )
+            every_lane = (1 << count_of(arg.type)) - 1
+            lanes = needed.get(arg, 0) | (_lanes_read(inst, needed.get(inst, 0)) & every_lane)
             if isinstance(arg, Inst) and lanes != needed.get(arg):
                 needed[arg], waiting[arg] = lanes, None
     return needed
@@ -83,7 +81,7 @@ def _lanes_read(inst: Inst, needed: int) -> int:
     return needed if is_lanewise else -1
 
 
-def scalar_cost(inst: Inst, lanes: int) -> int:
+def _scalar_cost(inst: Inst, lanes: int) -> int:
     """In instructions, if so many lanes of its result are read."""
     if inst.op is ops.STORE:
         return len(scalar_types(inst.args[1].type))
@@ -94,26 +92,34 @@ def scalar_cost(inst: Inst, lanes: int) -> int:
     return 2 * lanes if inst.op is ops.SELECT else lanes
 
 
-def vector_cost(inst: Inst, function: Function) -> int:
+def _vector_cost(inst: Inst) -> int:
     row, types = lane_table.row_for(inst), lane_table.vector_types(inst)
     count = max(type_.count for type_ in types)
     registers = -(-count // LANES)
     if row is lane_table.UNROLL:
         moves = sum(type_.count - 1 for type_ in types if lane_table.fits_registers(type_))
-        return scalar_cost(inst, count) + (1 if inst.op in (ops.GET_LANE, ops.SET_LANE) and moves else moves)
+        return _scalar_cost(inst, count) + (1 if inst.op in (ops.GET_LANE, ops.SET_LANE) and moves else moves)
     if inst.op is ops.GET_LANE:
-        is_passed = all(_passes_lanes(user, function) for user in inst.users)
-        return 0 if is_passed or constant_index(inst) == 0 else 1
+        return 0 if constant_index(inst) == 0 else 1
     if inst.op is ops.SET_LANE:
         source, index = source_of(inst.args[2]), constant_index(inst) or 0
         is_spread = index > 0 and source == source_of(Lane(inst.args[0], index - 1))
-        return 0 if is_spread or _arrives_in_lanes(source, function) else 1
+        return 0 if is_spread else 1
     if inst.op is ops.SHUFFLE:
         return 1 if len(set(inst.lane_indices)) == 1 else LANES
     if inst.op in _ONLY_MOVE or inst.op in (ops.SEXT, ops.TRUNC):
         return 0
     is_one = row.action == "legal" and not any(type_.lane in lane_table.NARROW_LANES for type_ in types)
     return registers if is_one else registers * _EXPANDED
+
+
+def _crosses_a_call_whole(inst: Inst, function: Function) -> bool:
+    """Whether it only takes a vector apart to pass it, or puts one together that has arrived."""
+    if lane_table.row_for(inst) is lane_table.UNROLL:
+        return False
+    if inst.op is ops.GET_LANE:
+        return all(_passes_lanes(user, function) for user in inst.users)
+    return inst.op is ops.SET_LANE and _arrives_in_lanes(source_of(inst.args[2]), function)
 
 
 def _passes_lanes(inst: Inst, function: Function) -> bool:

@@ -42,9 +42,8 @@ def split_signatures(function: Function) -> None:
 
 def _is_transfer(inst: Inst) -> bool:
     if inst.op is ops.CALL:
-        return any(isinstance(type_, VectorType) for type_ in inst.signature.results) or any(
-            map(is_vector, inst.args)
-        )
+        gives_vectors = any(isinstance(type_, VectorType) for type_ in inst.signature.results)
+        return gives_vectors or any(map(is_vector, inst.args))
     return inst.op is ops.RETURN and any(map(is_vector, inst.args))
 
 
@@ -111,9 +110,9 @@ class _LaneSplitter(VectorSplitter):
         words = [undef(word) if each is undef(lane) else build.cast(ops.SEXT, each, word) for each in lanes]
         words += [undef(word)] * (-len(words) % LANES)
         registers = [gather(build, words[start : start + LANES]) for start in range(0, len(words), LANES)]
-        return (
-            [build.compare(ops.SLT, each, splat(WORDS, 0)) for each in registers] if lane is I1 else registers
-        )
+        if lane is I1:
+            return [build.compare(ops.SLT, each, splat(WORDS, 0)) for each in registers]
+        return registers
 
     def rewrite(self, inst: Inst, rule: table.Rule) -> Parts:
         step = lane_table.step_for(inst)
@@ -153,9 +152,8 @@ class _LaneSplitter(VectorSplitter):
     def _computed(self, inst: Inst, types: Sequence[Type]) -> Parts:
         build, op = self.builder, inst.op
         operands = [list(self.parts(arg)) for arg in inst.args]
-        if (lane := lane_of(inst.args[0].type)) in NARROW_LANES and (
-            op in _READ_UNSIGNED or op in _READ_SIGNED
-        ):
+        lane = lane_of(inst.args[0].type)
+        if lane in NARROW_LANES and (op in _READ_UNSIGNED or op in _READ_SIGNED):
             operands = [
                 [self._extended(each, lane.bits, op in _READ_SIGNED) for each in parts] for parts in operands
             ]

@@ -1,5 +1,6 @@
 """Turns a branch that only chooses between values into selects, for a machine that has a conditional move."""
 
+from toolchain.analysis.patterns import past_empty_arm
 from toolchain.edit.rewiring import absorb_successor, make_jump, reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -25,7 +26,7 @@ def run(function: Function) -> bool:
 
 def _convert(head: Block) -> bool:
     branch = head.terminator
-    (true_end, join), (false_end, other_join) = (_follow(head, succ) for succ in branch.blocks)
+    (true_end, join), (false_end, other_join) = (past_empty_arm(head, succ) for succ in branch.blocks)
     if join is not other_join or true_end is false_end or branch.likely is not None:
         return False
     differing = [phi for phi in join.phis if phi.incoming(true_end) is not phi.incoming(false_end)]
@@ -50,9 +51,3 @@ def _moves_that_pay(branch: Inst) -> int:
         case Inst(op=op) if op.shape == "int-compare":
             return 1
     return 2
-
-
-def _follow(head: Block, succ: Block) -> tuple[Block, Block]:
-    """The last edge of the way from `head` through `succ`, which may be an empty arm."""
-    is_arm = len(succ.preds) == 1 and succ.first is succ.last and succ.terminator.op is ops.JUMP
-    return (succ, succ.succs[0]) if is_arm else (head, succ)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from toolchain.analysis.calls import CallGraph
 from toolchain.analysis.lanes import Lane, is_vector, source_of, sources_of, whole_vector
+from toolchain.analysis.patterns import has_vectors
 from toolchain.backend.convention import Convention, Conventions
+from toolchain.backend.lower.vector_words import rejoin_vectors
 from toolchain.edit.lanes import gather, scalar_from
-from toolchain.edit.rewiring import erase_dead_code
 from toolchain.edit.splicing import replace_results
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -25,8 +26,8 @@ def run(module: Module, conventions: Conventions) -> None:
     for function in conventions.order:
         if (convention := conventions.of(function)).vectors:
             _join(function, [call for _, call in graph.sites[function]], convention)
-    for function in conventions.order:
-        erase_dead_code(function)
+    for function in filter(has_vectors, conventions.order):
+        rejoin_vectors(function)
 
 
 class _Grouping:
@@ -47,8 +48,7 @@ class _Grouping:
 
     def joined(self, build: Builder, words: Sequence[Value]) -> list[Value]:
         runs = [words[start : start + LANES] for start in self.starts]
-        vectors = [gather(build, [build.cast(ops.BITCAST, word, I32) for word in run]) for run in runs]
-        return [*(words[index] for index in self.singles), *vectors]
+        return [*(words[index] for index in self.singles), *(_vector_of(build, run) for run in runs)]
 
     def split(self, build: Builder, values: Sequence[Value]) -> list[Value]:
         words = dict(zip(self.singles, values, strict=False))
@@ -56,6 +56,10 @@ class _Grouping:
             for lane in range(LANES):
                 words[start + lane] = scalar_from(build, Lane(whole, lane), self._types[start + lane])
         return [words[index] for index in range(len(words))]
+
+
+def _vector_of(build: Builder, words: Sequence[Value]) -> Value:
+    return gather(build, [build.cast(ops.BITCAST, word, I32) for word in words])
 
 
 def _join(function: Function, calls: list[Inst], convention: Convention) -> None:

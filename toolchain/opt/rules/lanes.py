@@ -3,7 +3,7 @@
 Calls and copies of structs pass vectors as words, so most of these put a vector together again.
 """
 
-from toolchain.analysis.addresses import read_constant, split_offset
+from toolchain.analysis.addresses import read_constant
 from toolchain.analysis.lanes import (
     Lane,
     Source,
@@ -17,16 +17,15 @@ from toolchain.analysis.lanes import (
     whole_vector,
 )
 from toolchain.analysis.patterns import made_by
-from toolchain.edit.lanes import gather, scalar_from
+from toolchain.edit.lanes import gather, join_loads, join_phis, scalar_from
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.fold import fold
-from toolchain.ir.types import I1, PTR, Type, VectorType, lane_of
+from toolchain.ir.types import I1, Type, VectorType, lane_of
 from toolchain.ir.values import Const, Constant, Undef, Value, VectorConst, splat, vector_const
 
 _MOST_LANES = 16  # in a vector that is looked at as a whole
-_FARTHEST_LOAD = 48  # instructions back
 # For each operation, the constant on its right that leaves the left as it is, and the one that is the result.
 _NEUTRAL = {ops.ADD: 0, ops.SUB: 0, ops.MUL: 1, ops.AND: -1, ops.OR: 0, ops.XOR: 0, ops.SHL: 0}
 _ABSORBING = {ops.MUL: 0, ops.AND: 0, ops.OR: -1}
@@ -70,47 +69,20 @@ def _gathered(inst: Inst) -> Value | None:
         join = _JOINS.get(makers[0].op)
         is_alike = all((each.op, each.block) == (makers[0].op, makers[0].block) for each in makers)
         whole = join(makers, inst.type) if join and is_alike and len(set(makers)) == len(makers) else None
-    return whole and build.cast(ops.BITCAST, whole, inst.type)
+    return build.cast(ops.BITCAST, whole, inst.type) if whole else _without_base(inst)
 
 
-def _joined_phis(phis: list[Inst], type_: Type) -> Value | None:
-    """One phi of vectors, if some way in has the lanes together already."""
-    ways = {pred: [source_of(phi.incoming(pred)) for phi in phis] for pred in phis[0].blocks}
-    if not any(map(whole_vector, ways.values())):
-        return None
-    joined = Builder.before(phis[0]).phi(type_)
-    for pred, sources in ways.items():
-        build = Builder.before(pred.terminator)
-        joined.add_incoming(
-            pred, gather(build, [scalar_from(build, each, lane_of(type_)) for each in sources])
-        )
-    _replace_by_lanes(phis, joined, Builder.before(joined.block.first_non_phi))
-    return joined
-
-
-def _joined_loads(loads: list[Inst], type_: Type) -> Value | None:
-    """One load of neighbouring words of the local store, if nothing is written between theirs."""
-    base, start = split_offset(loads[0].args[0])
-    is_run = all(split_offset(load.args[0]) == (base, start + 4 * n) for n, load in enumerate(loads))
-    if not is_run or base.type is not PTR or any(load.is_volatile or load.type.bits != 32 for load in loads):
-        return None
-    first = next((load for load in loads if _leads(load, loads)), None)
-    if not first:
-        return None
-    build = Builder.before(first)
-    joined = build.load(type_, build.ptradd(base, start))
-    _replace_by_lanes(loads, joined, build)
-    return joined
-
-
-def _leads(first: Inst, loads: list[Inst]) -> bool:
-    waiting, inst = set(loads), first
-    for _ in range(_FARTHEST_LOAD):
-        waiting.discard(inst)
-        if not waiting or inst.has_side_effects or not inst.next:
-            break
-        inst = inst.next
-    return not waiting
+def _without_base(last: Inst) -> Value | None:
+    """A run of `setlane`s that sets every lane does not need the vector that it starts from."""
+    lanes: dict[int, Value] = {}
+    base: Value = last
+    while (step := made_by(base, ops.SET_LANE)) and (index := constant_index(step)) is not None:
+        lanes.setdefault(index, step.args[2])
+        base = step.args[0]
+        if len(lanes) == count_of(last.type):
+            in_order = [lanes[number] for number in sorted(lanes)]
+            return None if isinstance(base, Constant) else gather(Builder.before(last), in_order)
+    return None
 
 
 def _joined_counts(counts: list[Inst], type_: Type) -> Value | None:
@@ -123,14 +95,7 @@ def _joined_counts(counts: list[Inst], type_: Type) -> Value | None:
     )
 
 
-_JOINS = {ops.PHI: _joined_phis, ops.LOAD: _joined_loads, ops.POPCOUNT: _joined_counts}
-
-
-def _replace_by_lanes(scalars: list[Inst], joined: Value, build: Builder) -> None:
-    for number, scalar in enumerate(scalars):
-        scalar.replace_uses(scalar_from(build, Lane(joined, number), scalar.type))
-    for scalar in scalars:
-        scalar.erase()
+_JOINS = {ops.PHI: join_phis, ops.LOAD: join_loads, ops.POPCOUNT: _joined_counts}
 
 
 def _bitcast(inst: Inst) -> Value | None:
