@@ -8,6 +8,7 @@ from tests.bench.suite import Benchmark
 from tests.harness.commands import require, trax
 from tests.harness.machine_code import values
 from tests.harness.programs import load_image, run_image
+from tests.harness.random_vectors import PRELUDE, printed_with_gcc
 from tests.tools.vectors import disagreements
 from toolchain.opt.simd import costs
 
@@ -50,6 +51,7 @@ def test_a_scalar_program_gets_packets_and_keeps_every_bit(name, tmp_path):
         ("for (int i = 0; i < n; i++) a[i] = t = t * 3 + b[i];", "a value from the one before"),
         ("for (int i = 0; i < n; i++) if (a[i] > t) t = a[i], b[i] = 1;", "a value from the one before"),
         ("for (int i = 0; i < n; i++) if (a[i]) t = i;", "a value from the one before"),
+        ("for (int i = 0; i < n; i++) a[i + 2] = a[i] * a[i];", "a value from the one before"),
         ("for (int i = 0; i < n; i += a[i]) b[i] = 1;", "does not count"),
         ("for (int i = 0; i < n; i++) s += x[i];", "a 'reduction' clause"),
         ("for (int i = 0; i < n; i++) g = a[i];", "one place"),
@@ -125,3 +127,61 @@ def test_in_cxx(tmp_path):
     done = trax("c++", *FLAGS, "-fopt-info-vec", "test.cpp", "-o", "program", cwd=tmp_path).check()
     assert "four trips at once" in done.stderr
     assert values(run_image(load_image(tmp_path / "program")).stdout) == [4, 3, 3, 2, 2, 2, 2, 2, 2, 1, 1]
+
+
+LIFETIMES = {
+    # Only the loop names the array, yet it must last from one run of the loop to the next.
+    "outlives-the-loop": """
+        int sums[16];
+        for (int pass = 0; pass < 3; pass++) {
+            #pragma omp simd
+            for (int i = pass; i < n; i++) out[i] = sums[i] = (pass ? sums[i] * 3 : 0) + i * i;
+        }""",
+    # Both large arrays may be given one slot.
+    "shares-a-slot": """
+        { int before[40]; fill(before); out[15] = before[n]; }
+        #pragma omp simd
+        for (int i = 0; i < n; i++) {
+            int own[40];
+            own[i] = i * i, own[i + 1] = -i, own[i + 2] = 7;
+            out[i] = own[i + (out[i] + i) % 3];
+        }""",
+    "private-clause": """
+        int pair[2];
+        #pragma omp simd private(pair)
+        for (int i = 0; i < n; i++) { pair[0] = i * i, pair[1] = -i; out[i] = pair[(out[i] + i) & 1]; }""",
+    "impossible-default": """
+        #pragma omp simd
+        for (int i = 0; i < n; i++)
+            switch (i % 3) {
+            case 0: out[i] = i * i; break;
+            case 1: out[i] = -i; break;
+            case 2: out[i] = 7 * i; break;
+            default: __builtin_unreachable();
+            }""",
+}
+
+
+@pytest.mark.parametrize("suffix", ["c", "cpp"])
+def test_trips_share_an_array_only_if_it_is_declared_outside(suffix, tmp_path, monkeypatch):
+    require("g++"), require("clang")
+    monkeypatch.setattr(costs, "check", lambda divergence: None)
+    source = f"{PRELUDE} int out[16]; APART void fill(int *to) {{ for (int i = 0; i < 40; i++) to[i] = i; }}"
+    for number, body in enumerate(LIFETIMES.values()):
+        source += (
+            f"APART void f{number}(int n) {{ {body} for (int i = 0; i < 16; i++) trax_printi(out[i]); }}"
+        )
+    source += f"int main(void) {{ {''.join(f'f{n}(14);' for n in range(len(LIFETIMES)))} }}"
+    (tmp_path / f"test.{suffix}").write_text(source)
+    done = trax("cc", *FLAGS, "-Werror", "-fopt-info-vec", f"test.{suffix}", "-o", "program", cwd=tmp_path)
+    assert done.check().stderr.count("four trips at once") == len(LIFETIMES)
+    assert values(run_image(load_image(tmp_path / "program")).stdout) == printed_with_gcc(source)
+
+
+@pytest.mark.parametrize("suffix", ["c", "cpp"])
+def test_a_loop_whose_trips_may_meet_stays_scalar(suffix, tmp_path):
+    require("clang")
+    loop = "#pragma omp simd\nfor (int i = 0; i < n; i++) {\n#pragma omp atomic\ncounts[i * i & 7] += i; }"
+    (tmp_path / f"test.{suffix}").write_text(f"void f(int n, int *counts) {{\n{loop} }}")
+    done = trax("cc", *FLAGS, "-S", "-o-", f"test.{suffix}", cwd=tmp_path).check()
+    assert "'omp atomic' are not supported [-Wopenmp-simd]" in done.stderr

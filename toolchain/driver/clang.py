@@ -14,8 +14,8 @@ from toolchain.frontend.options import Options
 from toolchain.frontend.preprocess.predefined import double_limits, machine_macros
 from toolchain.ir.module import Module
 from toolchain.llvm.hidden_maths import hide_maths, observes_errno, reveal_maths
-from toolchain.llvm.metadata import SIMD_LOOP
 from toolchain.llvm.reader import read_llvm
+from toolchain.llvm.simd_loops import SIMD_LOOP
 from toolchain.llvm.target import TRIPLE
 from toolchain.support.diagnostics import Diagnostic, Severity, ToolError
 from toolchain.support.files import STANDARD_STREAM, decode_text, encode_text, source_line, source_lines

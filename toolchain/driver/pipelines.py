@@ -139,8 +139,13 @@ def _inline_bottom_up(module: Module, runner: Runner, done: Container[Function] 
 
 
 def _vectorise(module: Module, runner: Runner) -> None:
-    marked = [each for each in module.functions if any(block.terminator.hints.simd for block in each.blocks)]
-    if marked:
+    from toolchain.ir.simd import starts_life
+
+    def has_marks(function: Function) -> bool:
+        has_loop = any(block.terminator.hints.simd for block in function.blocks)
+        return has_loop or any(map(starts_life, function.instructions()))
+
+    if marked := list(filter(has_marks, module.functions)):
         runner.run(passes.PURITY, module)
         for function in marked:
             runner.run_on(passes.VECTORISE, function)

@@ -31,19 +31,23 @@ def preprocess_c(text: str, name: str, options: Options, reporter: Reporter) -> 
 def compile_tokens(tokens: list[Token], name: str, options: Options, reporter: Reporter) -> Module:
     with deep_recursion(_FRAMES_PER_TOKEN * len(tokens)):
         pragmas = [token for token in tokens if token.kind == "pragma"]
-        hints = _loop_hints(tokens, options, reporter) if pragmas else {}
-        unit = check(parse(tokens, options, reporter), pragmas, hints, options, reporter)
+        hints, private = _loop_pragmas(tokens, options, reporter) if pragmas else ({}, {})
+        unit = check(parse(tokens, options, reporter), pragmas, hints, private, options, reporter)
         module = generate(unit, name, options, reporter)
     reporter.stop_if_errors()
     return module
 
 
-def _loop_hints(tokens: list[Token], options: Options, reporter: Reporter) -> dict[Token, BranchHints]:
-    """What pragmas ask for, by the keyword that starts each loop."""
+def _loop_pragmas(
+    tokens: list[Token], options: Options, reporter: Reporter
+) -> tuple[dict[Token, BranchHints], dict[Token, list[str]]]:
+    """By the keyword that starts each loop: what pragmas ask for, and the names that they make private."""
     from toolchain.frontend.simd_pragmas import simd_loops
     from toolchain.frontend.unroll_pragmas import unroll_counts
 
     hints = {keyword: BranchHints(unroll=count) for keyword, count in unroll_counts(tokens, reporter).items()}
-    for keyword, simd in simd_loops(tokens, options, reporter).items():
+    private = {}
+    for keyword, (simd, names) in simd_loops(tokens, options, reporter).items():
         hints[keyword] = hints.get(keyword, BranchHints())._replace(simd=simd)
-    return hints
+        private[keyword] = names
+    return hints, private

@@ -4,6 +4,7 @@ import re
 
 from toolchain.frontend.options import Options
 from toolchain.ir.code import Simd
+from toolchain.ir.simd import ORDERING_PRAGMA, UNORDERED_ONLY
 from toolchain.support.reporter import Reporter
 from toolchain.support.tokens import Token
 from toolchain.target.machine import machine_for
@@ -11,12 +12,13 @@ from toolchain.target.registers import LANES
 
 _CLAUSE = r"[\s,]*(\w+)\s*\(((?:[^()]|\([^()]*\))*)\)\s*"
 # The optimiser finds out for itself what these say, or has no use for it.
-_IDLE_CLAUSES = ("aligned", "collapse", "lastprivate", "linear", "nontemporal", "order", "private", "simdlen")
+_IDLE_CLAUSES = ("aligned", "collapse", "lastprivate", "linear", "nontemporal", "order", "simdlen")
+SimdLoop = tuple[Simd, list[str]]  # with the names in its `private` clauses
 
 
-def simd_loops(tokens: list[Token], options: Options, reporter: Reporter) -> dict[Token, Simd]:
+def simd_loops(tokens: list[Token], options: Options, reporter: Reporter) -> dict[Token, SimdLoop]:
     """By the keyword that starts each loop."""
-    loops: dict[Token, Simd] = {}
+    loops: dict[Token, SimdLoop] = {}
     for index, pragma in enumerate(tokens):
         found = re.match(r"#\s*pragma\s+omp\s+simd\b(.*)", pragma.text) if pragma.kind == "pragma" else None
         if not found:
@@ -31,6 +33,8 @@ def simd_loops(tokens: list[Token], options: Options, reporter: Reporter) -> dic
             objection = "it needs -march=trax2016"
         elif options.level == "0":
             objection = "it needs -O1 or above"
+        elif any(re.match(ORDERING_PRAGMA, each.text) for each in tokens if each.kind == "pragma"):
+            objection = UNORDERED_ONLY
         elif re.sub(_CLAUSE, "", found[1]).strip():
             objection = "its clauses cannot be read"
         else:
@@ -38,7 +42,9 @@ def simd_loops(tokens: list[Token], options: Options, reporter: Reporter) -> dic
         if objection:
             reporter.warning(pragma, "openmp-simd", f"ignoring '#pragma omp simd': {objection}")
         else:
-            loops[keyword] = "reduction" if any(name == "reduction" for name, _ in clauses) else "exact"
+            kind: Simd = "reduction" if "reduction" in dict(clauses) else "exact"
+            private = " ".join(argument for name, argument in clauses if name == "private")
+            loops[keyword] = kind, re.findall(r"[^\s,]+", private)
     return loops
 
 
@@ -48,4 +54,4 @@ def _objection(name: str, argument: str) -> str:
         return "" if is_enough else f"'safelen' must be a number, and at least {LANES}"
     if name == "reduction" and "inscan" not in argument:
         return ""
-    return "" if name in _IDLE_CLAUSES else f"the clause '{name}' is not supported"
+    return "" if name == "private" or name in _IDLE_CLAUSES else f"the clause '{name}' is not supported"

@@ -19,6 +19,7 @@ from toolchain.llvm.names import Names
 from toolchain.llvm.operands import Operand, OperandReader
 from toolchain.llvm.operations import OPERATIONS, CheckingBuilder
 from toolchain.llvm.scanner import ReadError, symbol_name, text_of, unsupported
+from toolchain.llvm.simd_loops import SimdLoops
 from toolchain.support.integers import align_up
 from toolchain.target.registers import STACK_ALIGNMENT
 
@@ -31,6 +32,7 @@ class BodyReader:
         self._scanner = operands.scanner
         self._types = operands.types
         self._metadata = metadata
+        self._simd_loops = SimdLoops(operands.scanner, metadata)
         self._intrinsics = Intrinsics()
         self.build = CheckingBuilder(Block())
         # Kept only where variables are to be described: each function's tokens, and its values by name.
@@ -157,14 +159,8 @@ class BodyReader:
         if scanner.token == "label":
             loop = self._metadata.attached("!llvm.loop", scanner.index)
             (header,) = self.build.jump(self._target()).blocks
-            if (
-                self._metadata.is_simd_loop(loop)
-                and header.is_terminated
-                and header.terminator.op is ops.BRANCH
-            ):
-                header.terminator.hints = header.terminator.hints._replace(
-                    simd=self._metadata.simd_kind(loop)
-                )
+            if loop and header.is_terminated and header.terminator.op is ops.BRANCH:
+                self._simd_loops.mark(self._function.module, header.terminator, loop)
             return
         likely = self._metadata.likely_way(self._metadata.attached("!prof", scanner.index))
         condition = self._operands.typed_scalar()
@@ -250,6 +246,8 @@ class BodyReader:
             if name.startswith("llvm.lifetime.") and flat:
                 marker = Marker(flat[-1], is_start=name.startswith("llvm.lifetime.start"))
                 self._markers.setdefault(self.build.block, []).append(marker)
+                if marker.is_start:
+                    self._simd_loops.start_life(self.build, marker.pointer)
             leaves = self._intrinsics.lower(self.build, name, flat, [leaf for _, leaf in result.type.leaves])
         else:
             prototype = Prototype(result, formals, isinstance(type_, llvm.FunctionType) and type_.variadic)

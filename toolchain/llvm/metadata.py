@@ -4,14 +4,10 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from toolchain.ir.code import Simd
 from toolchain.llvm.scanner import Scanner, text_of
-from toolchain.support.files import source_lines
 from toolchain.support.source import Position
 
-SIMD_LOOP = '!"llvm.loop.parallel_accesses"'  # what `#pragma omp simd` leaves
 _LIKELY_RATIO = 20
-_LONGEST_PRAGMA = 20  # continued lines
 
 
 class Node(NamedTuple):
@@ -89,16 +85,6 @@ class Metadata:
         ):
             return None
         return weights[0] > weights[1]
-
-    def is_simd_loop(self, node: str) -> bool:
-        return any(SIMD_LOOP in self._words(part) for part in self._words(node))
-
-    def simd_kind(self, node: str) -> Simd:
-        """clang keeps nothing of a `reduction` clause, but the loop's place is the line of its pragma."""
-        start = next(filter(None, map(self.position, self.items(node)[1:])), None)
-        lines = source_lines(start.file)[start.line - 1 :] if start else ()
-        pragma = re.sub(r"/\*.*?\*/|//.*", " ", "\n".join(lines[:_LONGEST_PRAGMA]).replace("\\\n", ""))
-        return "reduction" if re.match(r"[ \t]*#[ \t]*pragma\b.*\breduction[ \t]*\(", pragma) else "exact"
 
     def _file(self, scope: str) -> str:
         if scope not in self._files:

@@ -17,8 +17,8 @@ from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
-from toolchain.ir.types import GPTR, I32, IntType, Type, VectorType, integer, lane_of
-from toolchain.ir.values import Const, Value, const, undef, vector_const
+from toolchain.ir.types import GPTR, IntType, Type, VectorType, integer, lane_of
+from toolchain.ir.values import Const, Undef, Value, const, undef, vector_const
 
 _LONGEST_COPY = 320  # bytes
 _WIDEST_PIECE = 64
@@ -88,7 +88,7 @@ def _expandable_size(inst: Inst) -> int | None:
     if not isinstance(size, Const) or size.bits > _LONGEST_COPY:
         return None
     if inst.op is ops.MEMSET:
-        return size.bits if isinstance(source, Const) else None
+        return size.bits if isinstance(source, Const | Undef) else None
     return None if GPTR in (to.type, source.type) and size.bits % 4 else size.bits
 
 
@@ -163,10 +163,13 @@ def _expand(inst: Inst, chunks: list[tuple[int, Type]]) -> None:
     def at(pointer: Value, offset: int) -> Value:
         return build.ptradd(pointer, offset // 4 if pointer.type is GPTR else offset)
 
-    if isinstance(source, Const) and source.type is I32:
+    values: list[Value]
+    if inst.op is not ops.MEMSET:
+        values = [build.load(type_, at(source, offset)) for offset, type_ in chunks]
+    elif isinstance(source, Const):
         values = [_filled(type_, source.bits & 0xFF) for _, type_ in chunks]
     else:
-        values = [build.load(type_, at(source, offset)) for offset, type_ in chunks]
+        values = [undef(type_) for _, type_ in chunks]
     for (offset, _), value in zip(chunks, values, strict=True):
         build.store(at(to, offset), value)
     inst.erase()

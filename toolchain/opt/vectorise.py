@@ -7,12 +7,13 @@ differ between lanes, `costs` whether it pays, and `widening` writes the new loo
 from toolchain.analysis.calls import CallGraph, calls_in, calls_returns_twice, has_must_tail, matches
 from toolchain.analysis.loops import Loop
 from toolchain.analysis.patterns import callee_of
-from toolchain.edit.rewiring import erase_dead_code, reachable_flow
+from toolchain.edit.rewiring import erase_dead_code, erase_with_operands, reachable_flow
 from toolchain.edit.splicing import Splicer
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.remarks import Remark
+from toolchain.ir.simd import starts_life, stays_scalar
 from toolchain.opt import cfg, forward_loads, gvn, if_convert, promote, simplify, sroa
 from toolchain.opt.simd import costs, preparation
 from toolchain.opt.simd.divergence import Divergence
@@ -35,7 +36,7 @@ def run(function: Function) -> bool:
             _vectorise(function, test, may_reorder)
             remark = Remark("vec", position, True, f"a loop in '{function.name}' runs four trips at once")
         except Obstacle as obstacle:
-            remark = Remark("vec", position, False, f"this 'omp simd' loop stays scalar: {obstacle}")
+            remark = stays_scalar(position, str(obstacle))
         function.module.remarks.append(remark)
     _forget_marks(function)
     return True
@@ -51,11 +52,14 @@ def _marked_loops(function: Function) -> list[tuple[Loop, Inst]]:
 
 
 def _forget_marks(function: Function) -> bool:
-    """Those of loops that have proved to be none."""
+    """Those of lifetimes, and those of loops that have proved to be none."""
     marked = [block.terminator for block in function.blocks if block.terminator.hints.simd]
     for end in marked:
         end.hints = end.hints._replace(simd=None)
-    return bool(marked)
+    starts = list(filter(starts_life, function.instructions()))
+    for start in starts:
+        erase_with_operands(start)
+    return bool(marked or starts)
 
 
 def _inline_calls(function: Function) -> None:
@@ -94,6 +98,7 @@ def _vectorise(function: Function, test: Inst, may_reorder: bool) -> None:
         raise Obstacle("this machine keeps no vectors in registers")
     if _owns_frame(function):
         raise Obstacle("a function that has 'setjmp' or 'musttail' is not optimised")
+    preparation.drop_impossible_cases(reachable_flow(function).loops.innermost[test.block])
     preparation.select_extremes(reachable_flow(function).loops.innermost[test.block])
     loop = preparation.with_plain_latches(function, test.block)
     preparation.repeat_escaping_tests(reachable_flow(function).loops, loop)

@@ -61,6 +61,10 @@ def _define(frame: Frame, statement: typed.Define) -> None:
         location = Location(frame.address_of(variable), variable.is_volatile)
         initialise(frame, location, variable, statement.contents)
         frame.accesses.write(variable)
+    elif statement.is_marked and not variable.type.is_scalar:
+        from toolchain.ir.simd import start_life
+
+        start_life(frame.build, frame.address_of(variable), variable.type.size)
 
 
 def _if(frame: Frame, statement: typed.If) -> None:

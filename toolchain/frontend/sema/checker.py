@@ -43,12 +43,13 @@ def check(
     unit: Sequence[syntax.ExternalDeclaration],
     pragma_lines: list[Token],
     loop_hints: dict[Token, BranchHints],
+    simd_loops: dict[Token, list[str]],
     options: Options,
     reporter: Reporter,
 ) -> Unit:
     """Raises the reporter's refusal if there are errors."""
     cx = Checker(options, reporter)
-    cx.loop_hints = loop_hints
+    cx.loop_hints, cx.simd_loops = loop_hints, simd_loops
     is_whole = not reporter.errors  # after a syntax error, parts are missing
     for line in pragma_lines:
         with cx.recovering:

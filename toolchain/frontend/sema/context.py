@@ -73,6 +73,7 @@ class Context(ABC):
         self.statics: list[Symbol] = []  # those, and all other static objects, in the source's order
         self.external_names: dict[str, str] = {}  # from `#pragma redefine_extname`
         self.loop_hints: dict[Token, BranchHints] = {}  # from pragmas, by the keyword of each loop
+        self.simd_loops: dict[Token, list[str]] = {}  # likewise, with the names in `private` clauses
         self.weak_pragmas: list[
             tuple[Token, str | None]
         ] = []  # each one's name, and what that is an alias of

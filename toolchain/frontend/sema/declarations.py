@@ -314,7 +314,7 @@ def _leave_uninitialised(cx: Context, variable: Variable, storage: str | None) -
         return []
     check_storage(variable)
     variable.is_defined = True
-    return [] if variable.storage == "static" else [Define(variable, None)]
+    return [] if variable.storage == "static" else [Define(variable, None, bool(cx.simd_loops))]
 
 
 def check_storage(variable: Variable) -> None:

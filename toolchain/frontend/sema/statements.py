@@ -23,6 +23,7 @@ from toolchain.frontend.sema.typed import (
     Call,
     Case,
     Convert,
+    Define,
     Evaluate,
     Expr,
     If,
@@ -192,17 +193,43 @@ def _loop(cx: Context, node: syntax.While | syntax.DoWhile | syntax.For) -> Stat
         if isinstance(node, syntax.For):
             block.statements = items(cx, [node.start])
             _check_loop_variables(cx, node)
+        mentions = _private_variables(cx, node) if node.token in cx.simd_loops else {}
         if loop.tests_first:
             loop.test = _test(cx, node.condition) if node.condition else folding.integer(1, node.token)
         if isinstance(node, syntax.For) and node.step:
             loop.step = _discarded(cx, node.step)
         jumps.breaks.append(Target(loop.end, jumps.innermost))
         jumps.continues.append(Target(loop.next, jumps.innermost))
-        loop.body = _substatement(cx, node.body)
+        # The counter, which the test and the step have mentioned, stays the loop's own.
+        private = [variable for variable, count in mentions.items() if variable.mentions == count]
+        loop.body = _with_own_copies(cx, node.body, private) if private else _substatement(cx, node.body)
         del jumps.breaks[-1], jumps.continues[-1]
         if isinstance(node, syntax.DoWhile):
             loop.test = _test(cx, node.condition)
         block.statements.append(loop)
+    return block
+
+
+def _private_variables(cx: Context, node: syntax.Statement) -> dict[Variable, int]:
+    """Those in the loop's `private` clauses, with how often each has been mentioned so far."""
+    mentions = {}
+    for name in cx.simd_loops[node.token]:
+        if isinstance(variable := cx.scope.find(name), Variable):
+            mentions[variable] = variable.mentions
+        else:
+            cx.warning(node.token, "openmp-simd", f"'{name}' in the 'private' clause is no variable")
+    return mentions
+
+
+def _with_own_copies(cx: Context, body: syntax.Statement, variables: list[Variable]) -> Statement:
+    with _Scoped(cx, body) as block:
+        for variable in variables:
+            variable.mentions += 1
+            copy = Variable(variable.name, variable.at, variable.declared, attributes=frozenset({"unused"}))
+            copy.type = variable.type
+            cx.scope.names[variable.name] = copy
+            block.statements.append(Define(copy, None, is_marked=True))
+        block.statements.append(_substatement(cx, body))
     return block
 
 

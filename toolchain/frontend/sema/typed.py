@@ -397,6 +397,7 @@ class Define(Statement):
 
     variable: Variable
     contents: list[InitialValue] | None
+    is_marked: bool = False  # the start of its life must show, for the file's `omp simd` loops
 
     def __attrs_post_init__(self) -> None:
         self.at = self.variable.at

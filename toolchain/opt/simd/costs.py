@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from toolchain.analysis.costs import becomes_a_call, size_of, takes_long
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
+from toolchain.ir.simd import starts_life
 from toolchain.ir.types import PTR, PointerType, Type, integer, vector
 from toolchain.ir.values import Const, Value, undef, vector_const
 from toolchain.legalize import lane_table
@@ -50,13 +51,15 @@ def cost_of(blocks: Iterable[Block], divergence: Divergence) -> int:
 
 
 def _scalar_cost(inst: Inst, machine: Machine) -> int:
+    if starts_life(inst):
+        return 0
     if inst.op is ops.CALL or becomes_a_call(inst, machine):
         return _CALL
     return _WAIT if takes_long(inst.op, machine) else size_of(inst)
 
 
 def _vector_cost(inst: Inst, own: int, divergence: Divergence, is_masked: bool) -> int:
-    if inst not in divergence.varying or inst in divergence.strides:
+    if inst not in divergence.varying or inst in divergence.strides or starts_life(inst):
         return own
     if inst.op in (ops.PHI, ops.FREEZE):
         return len(inst.args) - 1 if inst.op is ops.PHI else 1
@@ -76,12 +79,9 @@ def _vector_cost(inst: Inst, own: int, divergence: Divergence, is_masked: bool) 
 
 
 def _spread(value: Value) -> Value:
-    is_number = isinstance(value, Const) and not isinstance(value.type, PointerType)
-    return (
-        vector_const((value,) * LANES)
-        if is_number and isinstance(value, Const)
-        else undef(lanes_of(value.type))
-    )
+    if isinstance(value, Const) and not isinstance(value.type, PointerType):
+        return vector_const((value,) * LANES)
+    return undef(lanes_of(value.type))
 
 
 def goes_lane_by_lane(inst: Inst) -> bool:

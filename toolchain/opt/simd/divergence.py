@@ -82,12 +82,10 @@ class Divergence:
             if self.is_latch(block):
                 self.deferred[targets[0]] |= waiting
                 ways = []
+            elif self.diverges(block):
+                ways = [waiting | set(targets)]
             else:
-                ways = (
-                    [waiting | set(targets)]
-                    if self.diverges(block)
-                    else [waiting | {each} for each in targets]
-                )
+                ways = [waiting | {each} for each in targets]
             for way in filter(None, [*ways, waiting]):  # the last is taken where no lane is left
                 first = self.first_of(way)
                 self.deferred[first] |= way - {first}
@@ -121,11 +119,9 @@ class Divergence:
         strides |= {slot: private_size(slot) for slot in self.shape.private}
         for inst in (inst for block in self.order for inst in block.insts if inst.type.bits == 32):
             is_regular = all(arg in strides or arg not in self.varying for arg in inst.args)
-            if (
-                inst in self.varying
-                and is_regular
-                and (stride := _stride_of(inst, [strides.get(arg, 0) for arg in inst.args]))
-            ):
+            if not (inst in self.varying and is_regular):
+                continue
+            if stride := _stride_of(inst, [strides.get(arg, 0) for arg in inst.args]):
                 strides[inst] = signed(stride)
         return strides
 

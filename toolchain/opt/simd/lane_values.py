@@ -83,11 +83,8 @@ class LaneValues:
         build, is_pointer = self._build, isinstance(value.type, PointerType)
         if not self.is_wide(value):
             step = const(I32 if is_pointer else value.type, number * self._strides.get(value, 0))
-            return (
-                build.binary(ops.PTRADD if is_pointer else ops.ADD, self.held(value), step)
-                if step.bits
-                else self.held(value)
-            )
+            first = self.held(value)
+            return build.binary(ops.PTRADD if is_pointer else ops.ADD, first, step) if step.bits else first
         if isinstance(value, Inst) and value.op is ops.PTRADD:  # which keeps in sight what it points into
             return build.binary(ops.PTRADD, *(self.lane(arg, number) for arg in value.args))
         whole = self.held(value)
@@ -105,18 +102,19 @@ class LaneValues:
             self.variables[inst].blend(build, mask, self.vector(inst.args[0]))
             return
         elif mask is ALL_LANES and is_contiguous(inst, self._divergence):
-            address, *stored = inst.args
-            result = (
-                build.store(self.held(address), self.vector(stored[0]))
-                if stored
-                else build.load(lanes_of(inst.type), self.held(address))
-            )
+            result = self._access_neighbours(inst)
         elif mask is not ALL_LANES and inst.op is ops.LOAD and inst.args[0].type is PTR:
             result = self._load_under_mask(inst, mask)
         else:
             result = self._lane_by_lane(inst, mask) if goes_lane_by_lane(inst) else self._at_once(inst, mask)
         if inst.type is not VOID:
             self.variables[inst].write(build, result)
+
+    def _access_neighbours(self, access: Inst) -> Value:
+        address = self.held(access.args[0])
+        if access.op is ops.LOAD:
+            return self._build.load(lanes_of(access.type), address)
+        return self._build.store(address, self.vector(access.args[1]))
 
     def _at_once(self, inst: Inst, mask: Value) -> Value:
         build, op, type_ = self._build, inst.op, lanes_of(inst.type)
@@ -130,11 +128,8 @@ class LaneValues:
         if op is ops.SELECT and inst.args[0] not in self._divergence.varying:
             args[0] = self.held(inst.args[0])
         divisor = inst.args[-1]
-        if (
-            op in _DIVISIONS
-            and mask is not ALL_LANES
-            and not (isinstance(divisor, Const) and divisor.signed > 0)
-        ):
+        may_trap = op in _DIVISIONS and not (isinstance(divisor, Const) and divisor.signed > 0)
+        if may_trap and mask is not ALL_LANES:
             args[1] = build.select(mask, args[1], splat(type_, 1))
         return build.emit(op, type_, args, inst.attr)
 
@@ -156,12 +151,12 @@ class LaneValues:
         word = inst.type if inst.type is VOID else lane_of(lanes_of(inst.type))
         results = [Variable(function, word) for _ in range(LANES) if word is not VOID]
         for number in range(LANES):
-            for result in results[number : number + 1]:
-                result.forget(build)
+            if results:
+                results[number].forget(build)
             after = None if mask is ALL_LANES else self._branch_on_lane(mask, number)
             made = build.emit(inst.op, inst.type, [self.lane(arg, number) for arg in inst.args], inst.attr)
-            for result in results[number : number + 1]:
-                result.write(build, build.cast(ops.PTRTOINT, made, word))
+            if results:
+                results[number].write(build, build.cast(ops.PTRTOINT, made, word))
             if after:
                 build.jump(after)
                 build.block = after

@@ -4,17 +4,19 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from toolchain.analysis.addresses import is_dereferenceable, sources_of
+from toolchain.analysis.addresses import is_dereferenceable, sources_of, split_offset
 from toolchain.analysis.counters import Counter, counter_of
 from toolchain.analysis.loops import Loop
-from toolchain.analysis.patterns import call_effect, callee_of, is_speculatable
+from toolchain.analysis.patterns import call_effect, callee_of, is_speculatable, made_by
 from toolchain.ir import ops
 from toolchain.ir.code import Inst
 from toolchain.ir.module import Function
 from toolchain.ir.ops import Op
+from toolchain.ir.simd import starts_life
 from toolchain.ir.types import PTR, FloatType, TupleType, VectorType
 from toolchain.ir.values import Constant, Value
 from toolchain.opt.simd.reductions import ORDERINGS, Reduction, dependants, reduction_of
+from toolchain.target.registers import LANES
 
 MOST_INSTRUCTIONS = 4000
 _MOST_BLOCKS = 400
@@ -139,17 +141,27 @@ def _carried(phi: Inst, loop: Loop, may_reorder: bool) -> Reduction | None:
 
 
 def _private_slots(insts: list[Inst], loop: Loop) -> list[Inst]:
-    slots = dict.fromkeys(
-        arg for inst in insts for arg in inst.args if isinstance(arg, Inst) and arg.op is ops.ALLOCA
-    )
-    private = [
-        slot
-        for slot in slots
-        if all(user.block in loop and user.block is not loop.header for user in slot.users)
-    ]
+    slots = dict.fromkeys(slot for inst in insts for arg in inst.args if (slot := made_by(arg, ops.ALLOCA)))
+    private = [slot for slot in slots if _is_private(slot, loop)]
     if sum(slot.allocation.size for slot in private) > _MOST_PRIVATE_BYTES:
         raise Obstacle(f"a trip's own arrays are past the limit of {_MOST_PRIVATE_BYTES} bytes")
     return private
+
+
+def _is_private(slot: Inst, loop: Loop) -> bool:
+    """A variable that is declared outside the loop has a use there: the start of its life, if no other."""
+    inside = [user for user in slot.users if user.block in loop and user.block is not loop.header]
+    if len(inside) == len(slot.users):
+        return True
+    # A slot that is also used outside may serve several variables.
+    if not any(map(starts_life, inside)):
+        return False
+    addresses = [user for user in slot.users if user.op.is_pure and user not in inside]
+    for address in addresses:
+        if any(user.block in loop for user in address.users):
+            raise Obstacle("a trip's own array lies where one outside the loop does")
+        addresses += [user for user in address.users if user.op.is_pure and user not in addresses]
+    return True
 
 
 def check_sharing(shape: Shape, varying: set[Value], strides: dict[Value, int]) -> None:
@@ -165,10 +177,25 @@ def check_sharing(shape: Shape, varying: set[Value], strides: dict[Value, int]) 
             raise Obstacle(
                 "it reads and writes an array that the trips share, at places that do not follow the counter"
             )
+    _check_neighbours([inst for inst in insts if inst.op in (ops.LOAD, ops.STORE)], strides, shape)
     if shape.test.bound in varying or any(
         inst in varying and not inst.op.is_pure for inst in shape.loop.header.insts[:-1]
     ):
         raise Obstacle("its test does more than compare the counter with a fixed bound")
+
+
+def _check_neighbours(accesses: list[Inst], strides: dict[Value, int], shape: Shape) -> None:
+    """As in `a[i + 1] = a[i]`. A trip may read what a later one stores, if the read comes first."""
+    earlier: dict[Value, list[tuple[int, Inst]]] = {}
+    for access in accesses:
+        base, offset = split_offset(access.args[0])
+        if base not in strides or not set(sources_of(base) or ()).isdisjoint(shape.private):
+            continue
+        for other_offset, other in earlier.setdefault(base, []):
+            trips, rest = divmod(offset - other_offset, strides[base])
+            if ops.STORE in (access.op, other.op) and not rest and 0 < trips < LANES:
+                raise Obstacle("a trip needs a value from the one before")
+        earlier[base].append((offset, access))
 
 
 def _read_through(inst: Inst) -> list[Value]:

@@ -2,6 +2,7 @@
 
 from toolchain.analysis.counters import is_invariant
 from toolchain.analysis.loops import Loop, Loops
+from toolchain.analysis.patterns import past_empty_arm
 from toolchain.edit.rewiring import flow_with_preheaders, funnel, make_jump, reachable_flow
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
@@ -19,6 +20,15 @@ def with_plain_latches(function: Function, member: Block) -> Loop:
     return reachable_flow(function).loops.innermost[member]
 
 
+def drop_impossible_cases(loop: Loop) -> None:
+    """A `switch` whose default or case is `unreachable` would seem to be a way out."""
+    for end in [block.terminator for block in loop.blocks if block.terminator.op is ops.SWITCH]:
+        staying = next(target for target in end.blocks if target in loop)
+        for target in dict.fromkeys(end.blocks):
+            if target.insts[0].op is ops.UNREACHABLE:
+                end.replace_target(target, staying)
+
+
 def select_extremes(loop: Loop) -> None:
     """Turns `if (a < b) b = a` into a select, in which a minimum or a maximum can be recognised."""
     for head in loop.blocks:
@@ -26,7 +36,7 @@ def select_extremes(loop: Loop) -> None:
         test = branch.args[0] if branch.op is ops.BRANCH and head is not loop.header else None
         if not isinstance(test, Inst) or test.op not in ORDERINGS:
             continue
-        (true_end, join), (false_end, other_join) = (_past_empty(head, arm) for arm in branch.blocks)
+        (true_end, join), (false_end, other_join) = (past_empty_arm(head, arm) for arm in branch.blocks)
         if join is not other_join or true_end is false_end:
             continue
         choices = {phi: (phi.incoming(true_end), phi.incoming(false_end)) for phi in join.phis}
@@ -34,12 +44,6 @@ def select_extremes(loop: Loop) -> None:
         if len(differing) == 1 and set(choices[phi := differing[0]]) == set(test.args):
             phi.set_arg(phi.blocks.index(true_end), Builder.before(branch).select(test, *choices[phi]))
             make_jump(head, branch.blocks[0])
-
-
-def _past_empty(head: Block, arm: Block) -> tuple[Block, Block]:
-    """The last edge of the way from `head` through `arm`, which may do nothing but jump."""
-    is_empty = len(arm.preds) == 1 and arm.insts[0].op is ops.JUMP
-    return (arm, arm.succs[0]) if is_empty else (head, arm)
 
 
 def repeat_escaping_tests(loops: Loops, outer: Loop) -> None:

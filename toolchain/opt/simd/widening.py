@@ -12,6 +12,7 @@ from toolchain.ir import ops
 from toolchain.ir.builder import Builder
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.module import Function
+from toolchain.ir.simd import starts_life
 from toolchain.ir.types import I32, PointerType
 from toolchain.ir.values import Value, const, i32, splat
 from toolchain.opt.simd.costs import ANY_LANE, cost_of
@@ -67,9 +68,9 @@ class _Widener:
                 self._steps[phi] = const(I32 if isinstance(phi.type, PointerType) else phi.type, counter.step)
             elif step := self._shape.stepped.get(phi):
                 amount = self._before_loop(amount_of(step, phi))
-                self._steps[phi] = amount = (
-                    build.binary(ops.SUB, i32(0), amount) if step.op is ops.SUB else amount
-                )
+                if step.op is ops.SUB:
+                    amount = build.binary(ops.SUB, i32(0), amount)
+                self._steps[phi] = amount
                 offsets = gather(build, [build.binary(ops.MUL, amount, i32(lane)) for lane in range(LANES)])
                 first = build.binary(ops.ADD, values.vector(first), offsets)
             elif reduction and (identity := reduction.identity(phi.type)):
@@ -93,9 +94,8 @@ class _Widener:
         build.block = self._leftovers
         for phi in header.phis:
             if reduction := self._shape.carried.get(phi):
-                value = reduce(
-                    partial(reduction.join, build), (self._values.lane(phi, n) for n in range(LANES))
-                )
+                lanes = (self._values.lane(phi, number) for number in range(LANES))
+                value = reduce(partial(reduction.join, build), lanes)
             else:
                 value = self._values.lane(phi, 0 if phi in self._steps else LANES - 1)
             phi.set_arg(phi.blocks.index(preheader), value)
@@ -112,7 +112,8 @@ class _Widener:
         if self._may_be_empty(block) and self._needs_guard(block):
             self._skip_unless_any(block, mask)
         for inst in block.insts[len(block.phis) : -1]:
-            values.compute(inst, mask)
+            if not starts_life(inst):
+                values.compute(inst, mask)
         build.position = block.terminator.position
         if block is self._loop.header:
             self._test_four_trips()
@@ -221,25 +222,20 @@ class _Widener:
         waiting, targets = divergence.deferred[block], divergence.targets(block)
         if divergence.diverges(block):
             for target in targets:
-                self._take_edge(
-                    block, target, build.binary(ops.AND, mask, self._lanes_for(block.terminator, target))
-                )
+                lanes = build.binary(ops.AND, mask, self._lanes_for(block.terminator, target))
+                self._take_edge(block, target, lanes)
             build.jump(self._copies[divergence.first_of(waiting | set(targets))])
             return
         arms = [build.block]
         if len(targets) > 1:
             arms = [self._function.add_block(), self._function.add_block()]
-            build.branch(
-                self._values.held(block.terminator.args[0]), arms[0], arms[1]
-            ).hints = block.terminator.hints
+            branch = build.branch(self._values.held(block.terminator.args[0]), arms[0], arms[1])
+            branch.hints = block.terminator.hints
         for arm, target in zip(arms, targets, strict=True):
             build.block = arm
             self._take_edge(block, target, mask)
-            build.jump(
-                self._copies[
-                    target if divergence.is_latch(block) else divergence.first_of(waiting | {target})
-                ]
-            )
+            following = target if divergence.is_latch(block) else divergence.first_of(waiting | {target})
+            build.jump(self._copies[following])
 
     def _lanes_for(self, end: Inst, target: Block) -> Value:
         build, value = self._build, self._values.vector(end.args[0])
