@@ -250,7 +250,13 @@ ON_MACHINE_CODE = (
         ("frame", "duplicate-returns"),
         is_required=True,
     ),
-    MachinePass("absorb-arms", branches.absorb_arms, "put a short arm in its delay slot", ("add-waits",)),
+    MachinePass(
+        "absorb-arms",
+        branches.absorb_arms,
+        "put a short arm in its delay slot",
+        ("add-waits",),
+        when=_optimising,
+    ),
     MachinePass("layout", layout.run, "order the blocks so that hot edges fall through", ("absorb-arms",)),
     MachinePass("duplicate-tails", layout.duplicate_tails, "copy small targets", ("layout",), when=_may_grow),
     MachinePass(

@@ -79,8 +79,9 @@ class _Filler:
             block.slot = insts.pop(index)
 
     def _fill_from_after(self, block: MBlock) -> bool:
+        """Not at -O0, where a line must start at one place, and only if it runs."""
         taken, not_taken = block.targets
-        if taken is not_taken:
+        if taken is not_taken or self._function.source.module.options.opt_level == "0":
             return False
         pending = mask_of(dest for inst in block.insts[-REACH:] if inst.op.is_divide for dest in inst.defs)
         hoist = best_hoist(self._function, block, pending, self._entries, self._live)
