@@ -8,7 +8,7 @@ import pytest
 
 from tests.bench.measure import ours
 from tests.harness.commands import heed_interrupts, trax
-from tests.harness.debugger import debug
+from tests.harness.debugger import debug, values
 
 PIXELS = """#include <trax.h>
 float shade(int x, int y) {
@@ -24,10 +24,6 @@ int main(void) {
 }
 """
 PICTURE = ("--width", 4, "--height", 3)
-
-
-def values(done):
-    return re.findall(r"\$\d+ = (.*)", done.stdout)
 
 
 def lines_shown(done):
@@ -200,6 +196,13 @@ def test_stops_do_not_change_the_order_of_threads(built):
     assert done.stdout.count("exited normally") == 1
     printed = re.findall(r"(?m)^\d+$", done.stdout)
     assert list(dict.fromkeys(printed)) == plain.split()
+
+
+def test_a_command_in_each_thread_and_clear(built):
+    script = ("b shade", "b 3", "r", "thread apply all p $_thread", "p $_thread", "clear shade", "c")
+    done = debug(built(PIXELS, "-g"), *script, flags=(*PICTURE, "--num-thread-procs", 3)).check()
+    assert values(done) == ["0", "1", "2", "0"]
+    assert "Deleted breakpoints 1 2" in done.stdout and "exited normally" in done.stdout
 
 
 def test_either_memory_can_be_examined(built):

@@ -11,29 +11,14 @@ from pathlib import Path
 import pytest
 
 from tests.harness.commands import ROOT, require, trax
-from tests.harness.debugger import ask_gdb, compare, debug
+from tests.harness.debugger import KINDS, ask_gdb, compare, debug, differences_made_by_g, values
 from tests.harness.programs import build, load_image
 from tests.harness.simtrax import find_simtrax, simtrax_command
 from toolchain.objects.image_file import write_image
 
 SAMPLE = Path(__file__).with_name("sample.c")
-CXX = """namespace geo {
-struct Vec { float x, y; };
-struct Shape { virtual float area() const = 0; int id = 7; };
-struct Box : Shape {
-    Vec size; bool solid = true; unsigned bits : 3;
-    Box(const Vec &s) : size(s), bits(5) {}
-    float area() const override { return size.x * size.y; }
-};
-}
-int total = 4;
-__attribute__((noinline)) float use(const geo::Shape &shape, int &count, geo::Vec v) {
-    for (int i = 0; i < 2; i++)
-        count += i;
-    return shape.area() + v.x;
-}
-int main() { geo::Vec v{2, 3}; geo::Box box(v); return use(box, total, v) != 8; }
-"""
+SHAPES = Path(__file__).with_name("shapes.c")
+CXX_SHAPES = SHAPES.with_suffix(".cc")
 
 
 @pytest.mark.parametrize("level", "02")
@@ -42,13 +27,15 @@ def test_the_code_is_the_same_without_it(samples, level):
     assert (plain.code, plain.data) == (described.code, described.data)
 
 
+def assert_is_standard(program):
+    subprocess.run([require("llvm-dwarfdump"), "--verify", program], capture_output=True, check=True)
+    done = subprocess.run([require("readelf"), "--debug-dump", program], capture_output=True, text=True)
+    assert not done.stderr and "DW_TAG_formal_parameter" in done.stdout and "DW_CFA_def_cfa" in done.stdout
+
+
 @pytest.mark.parametrize("level", "02")
 def test_other_tools_accept_it(samples, level):
-    subprocess.run([require("llvm-dwarfdump"), "--verify", samples[level]], capture_output=True, check=True)
-    done = subprocess.run(
-        [require("readelf"), "--debug-dump", samples[level]], capture_output=True, text=True
-    )
-    assert not done.stderr and "DW_TAG_formal_parameter" in done.stdout and "DW_CFA_def_cfa" in done.stdout
+    assert_is_standard(samples[level])
 
 
 @pytest.mark.parametrize("level", "02")
@@ -84,18 +71,43 @@ def test_values_are_those_that_gdb_shows(samples, tmp_path):
     assert not compare(load_image(samples["2"]), expected)[1]
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_cxx(built, level):
+@pytest.mark.parametrize(("source", "compiler"), [(SHAPES, "gcc"), (CXX_SHAPES, "clang++")], ids=["C", "C++"])
+def test_no_value_is_wrong_and_many_outlast_the_optimiser(source, compiler, built, tmp_path):
+    subprocess.run([require(compiler), "-gdwarf-4", source, "-o", tmp_path / "native"], check=True)
+    lines = enumerate(source.read_text().splitlines(), 1)
+    places = [f"{source.name}:{number}" for number, line in lines if line.endswith("// stop")]
+    expected = ask_gdb(tmp_path / "native", places, visits=5)
+    for level, least_share in (("-O0", 1), ("-O2", 0.5 if source is SHAPES else 0.2)):
+        program = built(source.read_text(), "-g", level, name=source.name)
+        assert_is_standard(program)
+        counts, differences = compare(load_image(program), expected, visits=5)
+        shown, missing = (sum(counts[kind, each] for kind in KINDS) for each in ("equal", "missing"))
+        assert not differences and shown >= least_share * (shown + missing) > 0
+        assert level == "-O2" or counts["stops"] == sum(map(len, expected.values()))
+
+
+@pytest.mark.parametrize("source", [SHAPES, CXX_SHAPES], ids=["C", "C++"])
+@pytest.mark.parametrize("flags", ["-O0", "-O2", "-O3 -march=trax2016"])
+def test_it_changes_no_code_and_no_stage_loses_it(source, flags, tmp_path):
+    require("clang" if source is CXX_SHAPES else "gcc")
+    assert not list(differences_made_by_g(source, flags.split(), tmp_path))
+
+
+def test_variable_length_arrays(built):
+    program = built(SHAPES.read_text(), "-g")
+    done = debug(program, "b 25", "r", "p grid", "p sizeof grid", "p grid[2][1]").check()
+    assert values(done) == ["{{0, 0, 0}, {3, 3, 3}, {6, 6, 6}}", "36", "6"]
+
+
+def test_cxx_members_references_and_names(built):
     require("clang")
-    program = built(CXX, "-g", level, name="test.cc")
-    assert load_image(program).code == build({"test.cc": CXX}, level).code
-    done = debug(
-        program, "b use", "b Box::area", "r", "p count + v.x", "c", "p *this", "p size.y + id"
-    ).check()
-    assert (
-        "$1 = 6\n" in done.stdout and "geo::Box::area (this=0x" in done.stdout and "$3 = 10\n" in done.stdout
-    )
-    assert "id = 7}, size = {x = 2, y = 3}, solid = true, bits = 5}" in done.stdout
+    program = built(CXX_SHAPES.read_text(), "-g", name="test.cc")
+    script = ("b use", "b Box::area", "r", "p count + v.x", "c", "p *this", "p size.y + id")
+    done = debug(program, *script, "p geo::Shape::made", "p ::total", "p geo::margin").check()
+    assert "geo::Box::area (this=0x" in done.stdout
+    first, box, *others = values(done)
+    assert box.endswith("id = 7}, size = {x = 2, y = 3}, solid = true, bits = 5}")
+    assert (first, *others) == ("6", "10", "7", "24", "0.25")
 
 
 def test_damage_gets_no_traceback(samples, tmp_path):

@@ -19,11 +19,17 @@ from toolchain.sim.settings import Settings
 from toolchain.support.diagnostics import ToolError
 from toolchain.target.spelling import DEBUG_SECTION
 
+KINDS = ("argument", "local", "global")
+
 
 def debug(program, *commands, flags=()):
     """A batch session in the program's folder."""
     script = [word for command in commands for word in ("-ex", command)]
     return trax("dbg", program.name, "--no-png", "-batch", *flags, *script, cwd=program.parent)
+
+
+def values(done):
+    return re.findall(r"\$\d+ = (.*)", done.stdout)
 
 
 def differences_made_by_g(source, flags, folder):
@@ -104,6 +110,8 @@ def _value(session, expression):
         return session.storage().number(session.evaluate(expression))
     except OptimisedOut:
         return None
+    except ToolError as error:
+        return f"refused: {error}"
 
 
 def _differing(ours, visit):

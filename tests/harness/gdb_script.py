@@ -26,7 +26,9 @@ def scalars(expression, value):
         for index in range(min(kind.range()[1] + 1, ELEMENTS)):
             yield from scalars(f"{expression}[{index}]", value[index])
     elif kind.code in (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION):
-        fields = [field for field in kind.fields() if field.name]
+        # The host's C++ library is another, with other private members.
+        fields = [field for field in kind.fields() if field.name and not field.name.startswith("_")]
+        fields = [field for field in fields if hasattr(field, "bitpos") and not field.is_base_class]
         for field in fields[: 1 if kind.code == gdb.TYPE_CODE_UNION else None]:
             yield from scalars(f"{expression}.{field.name}", value[field])
 
@@ -35,7 +37,7 @@ def is_set(symbol, frame):
     if symbol.is_argument or not symbol.needs_frame:
         return True
     text = linecache.getline(symbol.symtab.fullname(), symbol.line)
-    return symbol.line < frame.find_sal().line and re.search(rf"\b{symbol.name}(\[\w*\])* = ", text)
+    return symbol.line < frame.find_sal().line and re.search(rf"\b{symbol.name}((\[\w*\])* = |[({{])", text)
 
 
 def in_scope(frame):

@@ -1,5 +1,6 @@
 """Checks a C expression with the compiler's own front end, in which the names are the stopped program's."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
@@ -23,6 +24,9 @@ from toolchain.support.tokens import Source, Token
 from toolchain.support.warnings import WarningPolicy
 
 _OPTIONS = Options(standard=Standard(2023))
+# C has no `::`, so a qualified name is checked as one identifier. Literals are matched to be left alone.
+_SCOPES = r"""("(?:\\.|[^"])*"|'(?:\\.|[^'])*')|(\(anonymous namespace\)::)|::"""
+_SCOPE_SPELLING = "$_$"
 
 
 class Expression(NamedTuple):
@@ -40,10 +44,12 @@ def check(
     """`convenience` gives the meaning of a name that starts with `$`."""
     reporter = Reporter(WarningPolicy(["-w"]))
     cx = Checker(_OPTIONS, reporter)
+    text = re.sub(_SCOPES, lambda found: found[1] or ("" if found[2] else _SCOPE_SPELLING), text)
     words = _tokens(text)
     bindings: dict[Symbol, Binding] = {}
     for name in dict.fromkeys(word.text for word in words if word.kind == "identifier"):
-        meaning: Meaning | None = convenience(name) if name.startswith("$") else names.meaning(name, frame)
+        spelt = name.replace(_SCOPE_SPELLING, "::")
+        meaning: Meaning | None = convenience(name) if spelt.startswith("$") else names.meaning(spelt, frame)
         if isinstance(meaning, Binding):
             cx.scope.names[name] = variable = Variable(name, NOWHERE, Qualified(meaning.type))
             bindings[variable] = meaning
@@ -57,7 +63,7 @@ def check(
         reporter.stop_if_errors()
         return Expression(condition(cx, tree) if is_condition else tree, bindings)
     except ToolError as error:
-        raise ToolError(_reworded(error, words, cx)) from None
+        raise ToolError(_reworded(error, words, cx).replace(_SCOPE_SPELLING, "::")) from None
     except Cascade:
         raise ToolError("Invalid expression.") from None
 

@@ -36,6 +36,15 @@ def locate(variable: Entry, size: int, activation: Activation | None, marks: Mar
     return pieces
 
 
+def bound(expression: bytes, activation: Activation) -> int | None:
+    """Of a variable-length array. Before the program runs, any will do to check an expression."""
+    try:
+        found = _evaluate(expression, 0, activation)[0]
+    except (ValueError, LookupError):
+        return None
+    return found.address if found.space == "local" else None if activation.thread else 1
+
+
 def _evaluate(expression: bytes, size: int, activation: Activation | None) -> list[Piece]:
     pieces: list[Piece] = []
     stack: list[int | None] = []  # None is not known

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from toolchain.debug.executable import Executable
 from toolchain.debug.frames import Frame
-from toolchain.debug.locations import locate
+from toolchain.debug.locations import bound, locate
 from toolchain.debug.types import NOWHERE, RECORD_KEYWORDS, ReferenceType, Types
 from toolchain.debug.values import Piece, Storage, Value, pointed_at
 from toolchain.frontend.sema import types as c
@@ -21,6 +21,7 @@ class Binding(NamedTuple):
 
     type: c.Type
     find: Callable[[Frame | None, Storage], Value]
+    has_varying_type: bool = False  # so that it serves for one stop only
 
 
 Meaning = Binding | Typedef | Enumerator
@@ -38,15 +39,17 @@ class Names:
             self._enumerators |= {each.name: (entry, each) for each in entry.tagged("enumerator")}
 
     def meaning(self, name: str, frame: Frame | None) -> Meaning | None:
+        if "::" in name:
+            return self._qualified(name, frame)
         scopes = frame.scopes() if frame else []
         if found := _named(name, (each for scope in scopes for each in scope.children)):
-            return self._meaning_of(found)
+            return self._meaning_of(found, frame)
         if (this := _named("this", scopes[-1].children if scopes else ())) and (
             member := self._member(this, name)
         ):
             return member
         if found := self._nearest(name, frame, ("variable", "typedef", *_TAGS * self._is_cxx)):
-            return self._meaning_of(found)
+            return self._meaning_of(found, frame)
         if name in self._enumerators:
             enum, enumerator = self._enumerators[name]
             ctype = self.types.of(enum).type
@@ -54,34 +57,40 @@ class Names:
             return Enumerator(NOWHERE, ctype, enumerator.number("const_value"), ctype)
         return self._symbol(name)
 
+    def _qualified(self, name: str, frame: Frame | None) -> Meaning | None:
+        """C++'s. Only variables are described with their scopes."""
+        last = name.rpartition("::")[2]
+        variables = [each for each in self._globals.get(last, ()) if each.tag == "variable"]
+        paths = {each: f"::{each.text('description') or last}" for each in variables}
+        exact = [each for each, path in paths.items() if path in (name, f"::{name}")]
+        if found := exact or [each for each, path in paths.items() if path.endswith(f"::{name}")]:
+            return self._meaning_of(_nearest_of(found, frame), frame)
+        return None if variables else self._symbol(name) or self.meaning(last, None)
+
     def tagged(self, tag: str, frame: Frame | None) -> c.RecordType | c.EnumType | None:
         found = self._nearest(tag, frame, _TAGS)
         ctype = self.types.of(found).type
         return ctype if isinstance(ctype, c.RecordType | c.EnumType) else None
 
+    def _measured(self, entry: Entry, frame: Frame | None) -> c.Type | None:
+        return self.types.measured(entry.type, lambda each: bound(each, frame.activation)) if frame else None
+
     def variable(self, entry: Entry, frame: Frame | None) -> Value:
-        ctype = self.types.of(entry.type).type
+        ctype = self._measured(entry, frame) or self.types.of(entry.type).type
         return Value(
             ctype, locate(entry, ctype.size, frame.activation if frame else None, self._executable.marks)
         )
 
     def _nearest(self, name: str, frame: Frame | None, tags: tuple[str, ...]) -> Entry | None:
-        """Several files may each have one. The frame's own file comes first, and then what is exported."""
-        file = frame.position.file if frame and frame.position else ""
+        found = [each for each in self._globals.get(name, ()) if each.tag in tags]
+        return _nearest_of(found, frame) if found else None
 
-        def nearness(entry: Entry) -> tuple[bool, ...]:
-            facts = entry.attributes
-            return facts.get("decl_file") == file, "external" in facts, "declaration" not in facts
-
-        return max(
-            (each for each in self._globals.get(name, ()) if each.tag in tags), key=nearness, default=None
-        )
-
-    def _meaning_of(self, entry: Entry) -> Meaning:
+    def _meaning_of(self, entry: Entry, frame: Frame | None) -> Meaning:
         if entry.tag not in ("variable", "formal_parameter"):
             return Typedef(NOWHERE, self.types.of(entry))
-        ctype = self.types.of(entry.type).type
-        return _followed(Binding(ctype, lambda frame, storage: self.variable(entry, frame)))
+        measured = self._measured(entry, frame)
+        ctype = measured or self.types.of(entry.type).type
+        return _followed(Binding(ctype, lambda frame, storage: self.variable(entry, frame), bool(measured)))
 
     def _member(self, this: Entry, name: str) -> Binding | None:
         pointer = self.types.of(this.type).type
@@ -120,6 +129,18 @@ class Names:
         else:
             return None
         return Binding(ctype, lambda frame, storage: Value(ctype, [piece]))
+
+
+def _nearest_of(entries: list[Entry], frame: Frame | None) -> Entry:
+    """Several files may each have one. The frame's own file comes first, and then what is exported."""
+    file = frame.position.file if frame and frame.position else ""
+
+    def nearness(entry: Entry) -> tuple[bool, ...]:
+        facts = entry.attributes
+        is_unqualified = "::" not in entry.text("description")
+        return facts.get("decl_file") == file, is_unqualified, "external" in facts, "declaration" not in facts
+
+    return max(entries, key=nearness)
 
 
 def _named(name: str, entries: Iterable[Entry]) -> Entry | None:

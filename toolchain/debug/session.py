@@ -98,6 +98,8 @@ class Session:
         if not at or "'" in count or '"' in count:
             return evaluate(self.check(text, self.frame), self.frame, self.storage())
         start, length = self.evaluate(first), self.integer(count)
+        if not start.type.is_complete:
+            raise ToolError("Only values of a known size can be extended with '@'.")
         if length < 1:
             raise ToolError("Invalid number of repetitions.")
         return start.part(c.ArrayType(start.type, length), 0)
@@ -113,10 +115,11 @@ class Session:
     def _holds(self, breakpoint: Breakpoint, thread: Thread) -> bool:
         frame = next(frames_of(self.executable, thread, thread.pc, breakpoint.sites.get(thread.pc, 0)))
         key = breakpoint.condition, thread.pc
-        if key not in self._conditions:
-            self._conditions[key] = self.check(breakpoint.condition, frame, is_condition=True)
+        test = self._conditions.get(key) or self.check(breakpoint.condition, frame, is_condition=True)
+        if not any(each.has_varying_type for each in test.bindings.values()):
+            self._conditions[key] = test
         storage = self.storage(thread)
-        return bool(storage.bits(evaluate(self._conditions[key], frame, storage)))
+        return bool(storage.bits(evaluate(test, frame, storage)))
 
     def _convenience(self, name: str) -> Binding | None:
         word = name[1:]

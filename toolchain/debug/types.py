@@ -1,5 +1,7 @@
 """Debugging entries as the front end's types, so that expressions follow its rules."""
 
+from collections.abc import Callable
+
 from toolchain.frontend.sema import types as c
 from toolchain.frontend.sema.spelling import quoted
 from toolchain.frontend.sema.types import Field, Qualified, RecordType, Type
@@ -10,6 +12,7 @@ from toolchain.support.tokens import Source, Token
 NOWHERE = Token("identifier", "", Source("", ""), 0)
 RECORD_KEYWORDS = {"structure_type": "struct", "class_type": "struct", "union_type": "union"}
 _QUALIFIERS = {"const_type": c.CONST, "volatile_type": c.VOLATILE}
+_DERIVED = ("array_type", "pointer_type", "typedef", *_QUALIFIERS)
 _BY_NAME = {each.name: each for each in (c.BOOL, c.CHAR, c.LONG, c.ULONG, c.LONG_DOUBLE)} | {"bool": c.BOOL}
 
 
@@ -33,6 +36,20 @@ class Types:
         self._unfilled.clear()
         return made
 
+    def measured(self, entry: Entry | None, bound: Callable[[bytes], int | None]) -> Type | None:
+        """A type with the lengths that `bound` finds for its variable-length arrays; None if it has none."""
+        chain: list[Entry] = []
+        while entry and entry.tag in _DERIVED and entry not in chain:
+            chain.append(entry)
+            entry = entry.type
+        if not any(_bound_of(part) for each in chain for part in (each, *each.children)):
+            return None
+        made = self.of(entry)
+        for each in reversed(chain):
+            is_array = each.tag == "array_type"
+            made = made._replace(type=_array(each, made.type, bound)) if is_array else self._make(each, made)
+        return made.type
+
     def of_function(self, subprogram: Entry) -> c.FunctionType:
         self.of(subprogram.type)
         parameters = (self.of(each.type).type for each in subprogram.tagged("formal_parameter"))
@@ -41,11 +58,10 @@ class Types:
     def _shallow(self, entry: Entry | None) -> Qualified:
         if entry and entry not in self._made:
             self._made[entry] = Qualified(c.VOID)  # a damaged one may refer to itself
-            self._made[entry] = self._make(entry)
+            self._made[entry] = self._make(entry, self._shallow(entry.type))
         return self._made[entry]
 
-    def _make(self, entry: Entry) -> Qualified:
-        inner = self._shallow(entry.type)
+    def _make(self, entry: Entry, inner: Qualified) -> Qualified:
         if entry.tag in RECORD_KEYWORDS:
             return Qualified(self._record(entry))
         match entry.tag:
@@ -108,9 +124,17 @@ def _base(entry: Entry) -> Type:
     return c.integer_of_size(size, signed=encoding in (dwarf.SIGNED, dwarf.SIGNED_CHAR))
 
 
-def _array(entry: Entry, element: Type) -> Type:
+def _bound_of(entry: Entry) -> bytes | None:
+    return entry.get("byte_size", bytes) or entry.get("count", bytes)
+
+
+def _array(entry: Entry, element: Type, bound: Callable[[bytes], int | None] = lambda _: None) -> Type:
     for bounds in reversed(entry.children):
         count = bounds.get("count", int)
+        if expression := _bound_of(bounds):
+            count = bound(expression)
+        elif (expression := _bound_of(entry)) and (size := bound(expression)) is not None:
+            count = size // max(element.size, 1)
         if "GNU_vector" in entry.attributes and count and isinstance(element, c.IntegerType | c.FloatType):
             element = c.VectorType(element, count, has_swizzles=True)
         else:

@@ -14,7 +14,7 @@ from toolchain.frontend.options import Options
 from toolchain.frontend.preprocess.predefined import double_limits, machine_macros
 from toolchain.ir.module import Module
 from toolchain.llvm.hidden_maths import hide_maths, observes_errno, reveal_maths
-from toolchain.llvm.reader import read_llvm
+from toolchain.llvm.reader import Plan, read_llvm
 from toolchain.llvm.simd_loops import SIMD_LOOP
 from toolchain.llvm.target import TRIPLE
 from toolchain.support.diagnostics import Diagnostic, Severity, ToolError
@@ -67,50 +67,60 @@ _NO_LIBCXX = (
 
 def compile_cxx(path: str, options: Options, reporter: Reporter) -> tuple[Module, dict[str, bool]]:
     """The module, and each header that it included, with whether that is a system header."""
-    # LLVM's optimiser never sees variables described, so that they cannot change the code.
     task = _DESCRIBED if options.debug and options.level == "0" else _UNOPTIMISED
-    with_errno = (*task, "-fmath-errno")
+    errno: tuple[str, ...] = ("-fmath-errno",)
     can_reread = path != STANDARD_STREAM and os.path.isfile(path)
     if can_reread:
         text, headers = _run_allowing_throw(path, options, reporter, task)
         _refuse_what_is_ignored(path, headers, options, reporter)
         if observes_errno(text) and not options.fast_math:
-            text, _ = _run(path, options, Reporter(), (*with_errno, *_WITH_THROW))
+            text, _ = _run(path, options, Reporter(), (*task, *errno, *_WITH_THROW))
+        else:
+            errno = ()
     else:
-        text, headers = _run(path, options, reporter, with_errno)
-    text = _without_heading(text)
-    has_simd_loops = machine_for(options.features).lanes and SIMD_LOOP in text  # which clang would reshape
-    if options.level != "0" and not has_simd_loops:
-        text = _optimised(text, path, options, reporter)
+        text, headers = _run(path, options, reporter, (*task, *errno))
+    text, plan = _prepared(text, path, options, reporter)
     try:
-        module = read_llvm(text, path)
+        module = read_llvm(text, path, plan)
     except ToolError as error:
         # A line of text that the user never sees is no help.
         fault = error.diagnostics[0]
         position = fault.notes[0].position if fault.notes else Position(path)
         raise reporter.refusal(ToolError(fault.message, position, source_line(position))) from None
-    module.options = module.options._replace(debug=options.debug)
     if options.debug and options.level != "0" and can_reread:
-        _describe_optimised(module, path, options)
+        with suppress(ToolError):  # it has something that we can compile only because LLVM removes it
+            text, _ = _run(path, options, Reporter(), (*_DESCRIBED, *errno, *_WITH_THROW))
+            module = _described(module, text, path, options)
+    module.options = module.options._replace(debug=options.debug)
     return module, headers
 
 
-def _describe_optimised(module: Module, path: str, options: Options) -> None:
-    """From a second run of clang. LLVM may have changed the parameters of a function that is not exported."""
+def _prepared(text: str, path: str, options: Options, reporter: Reporter) -> tuple[str, Plan]:
+    text = _without_heading(text)
+    if options.level == "0":
+        return text, "plain"
+    if machine_for(options.features).lanes and SIMD_LOOP in text:  # which LLVM would reshape
+        return text, "to optimise"
+    return _optimised(text, path, options, reporter), "optimised"
+
+
+def _described(module: Module, text: str, path: str, options: Options) -> Module:
+    """The same code from clang's text with variables, or if they make LLVM change it, only the arguments."""
     from toolchain.analysis.calls import CallGraph
     from toolchain.ir.debugging import note_loop, number_arguments
+    from toolchain.ir.printer import is_same_code
 
-    try:
-        text, _ = _run(path, options, Reporter(), (*_DESCRIBED, *_WITH_THROW))
-        plain = read_llvm(_without_heading(text), path)
-    except ToolError:  # it has something that we can compile only because LLVM removes it
-        return
+    prepared, plan = _prepared(text, path, options, Reporter())
+    if is_same_code(described := read_llvm(prepared, path, plan), module):
+        return described
+    plain = read_llvm(_without_heading(text), path, "plain")
     for function in filter(CallGraph(plain).recursive.__contains__, plain.functions):
         note_loop(function)
     module.debug = plain.debug
     for function in module.functions:
-        if function.linkage != "internal":
+        if function.linkage != "internal":  # LLVM may have changed the parameters of the others
             number_arguments(function)
+    return module
 
 
 def _run_allowing_throw(

@@ -22,10 +22,11 @@ from toolchain.ir.marks import (
     Formula,
     Mark,
     Term,
+    formula,
     is_within,
 )
 from toolchain.ir.module import Function, symbols_in
-from toolchain.ir.types import VOID, Type, VectorType
+from toolchain.ir.types import VOID, VectorType
 from toolchain.ir.values import Constant, Undef, Value, undef
 from toolchain.support.source import MOST_INLINED_CALLS, InlinedCall, Position
 
@@ -84,14 +85,6 @@ class Rewriter:
             return unknown
         made = formula(erased.op.name, erased.type, args)
         return unknown if isinstance(made, Formula) and made.weight > _HEAVIEST_FORMULA else made
-
-
-def formula(op: str, type_: Type, args: tuple[Term, ...]) -> Term:
-    """Or `undef`, if too little is known."""
-    unknown = [type(arg) is Undef for arg in args]
-    if all(unknown) if op == JOIN else any(unknown):
-        return undef(type_)
-    return args[0] if op == JOIN and args[0].type is type_ else Formula(op, type_, args)
 
 
 def _worth_keeping(marks: list[Mark]) -> list[Mark]:

@@ -4,15 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from toolchain.analysis.flow import Flow
-from toolchain.edit.marks import Rewriter, formula
+from toolchain.edit.marks import Rewriter
 from toolchain.edit.ssa import SsaVariable
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
-from toolchain.ir.marks import AT, JOIN, Formula, Mark, Term
-from toolchain.ir.types import MAX_INTEGER_BITS, Type, integer
-from toolchain.ir.values import Value, undef
-
-_LARGEST = MAX_INTEGER_BITS // 8
+from toolchain.ir.marks import AT, Formula, Mark, Term, joined
+from toolchain.ir.values import Value
 
 
 class Promotion:
@@ -45,8 +42,7 @@ class Promotion:
         self._homes = {index: homes[index] for index in sorted(self._types) if homes[index][0] in wanted}
         self._pieces: defaultdict[Term, list[tuple[int, int]]] = defaultdict(list)  # offsets and variables
         for index, (slot, offset) in self._homes.items():
-            if offset + self._types[index].size <= _LARGEST:
-                self._pieces[slot].append((offset, index))
+            self._pieces[slot].append((offset, index))
 
     def finish(self, assigned: Sequence[dict[Block, Value]], built: Mapping[int, SsaVariable]) -> None:
         """`assigned` has what each block leaves in each variable, and `built` those that have phis."""
@@ -73,21 +69,8 @@ class Promotion:
         for key, term in mark.values.items():
             if (slot := self._slots.get(term)) and slot in self._pieces:
                 if slot not in contents:
-                    contents[slot] = _joined([(offset, current.get(n)) for offset, n in self._pieces[slot]])
+                    contents[slot] = joined(
+                        [(offset, current[n]) for offset, n in self._pieces[slot] if n in current]
+                    )
                 values[key] = contents[slot]
         mark.values = values
-
-
-def _joined(pieces: Sequence[tuple[int, Value | None]]) -> Term:
-    """They come in the order of their offsets."""
-    parts: list[Term] = []
-    end = 0
-    for offset, value in pieces:
-        if value:
-            parts += [undef(_bytes(offset - end)), value] if offset > end else [value]
-            end = offset + value.type.size
-    return parts[0] if len(parts) == 1 else formula(JOIN, _bytes(end or 1), tuple(parts))
-
-
-def _bytes(count: int) -> Type:
-    return integer(8 * count)

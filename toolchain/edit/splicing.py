@@ -12,7 +12,7 @@ from toolchain.ir.module import Function
 from toolchain.ir.slots import LARGE_SLOT
 from toolchain.ir.types import PTR, VOID, TupleType, results_of
 from toolchain.ir.values import Value, i32, undef
-from toolchain.support.source import MOST_INLINED_CALLS, InlinedCall
+from toolchain.support.source import InlinedCall, abridged
 
 # A smaller slot will probably become registers, unless it is shared with a body that lets its address escape.
 _SMALLEST_SHARED = 64
@@ -113,14 +113,7 @@ class Splicer:
             outer = (InlinedCall(callee.name, site._replace(inlined=())), *site.inlined)
             for inst in insts:
                 if own := inst.position:
-                    inst.position = own._replace(inlined=_abridged(own.inlined + outer))
-
-
-def _abridged(calls: tuple[InlinedCall, ...]) -> tuple[InlinedCall, ...]:
-    """Past the limit, one call of "..." at the outermost site stands for the rest."""
-    if len(calls) <= MOST_INLINED_CALLS:
-        return calls
-    return (*calls[: MOST_INLINED_CALLS - 1], InlinedCall("...", calls[-1].site))
+                    inst.position = own._replace(inlined=abridged(own.inlined + outer))
 
 
 def bind_argument(function: Function, argument: Argument, value: Value) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from toolchain.ir import ops
-from toolchain.ir.code import Argument, Inst
+from toolchain.ir.code import Argument, Inst, Local
 from toolchain.ir.marking import place_marks
 from toolchain.ir.marks import AT, Formula, Term, VariableKey
 from toolchain.ir.module import Alias, Function, Module, Symbol, Variable, symbols_in
@@ -45,13 +45,28 @@ class Homes:
             return {}
         if isinstance(address, Argument):
             return {"home": address.origin}
-        if not (isinstance(address, Inst) and address.op is ops.ALLOCA):
+        if not isinstance(address, Inst):
             return {}
+        if address.op is not ops.ALLOCA:  # a variable-length array, whose address is stored at once
+            store = address.next
+            is_kept = store and store.op is ops.STORE and store.args[1] is address
+            return self.of(function, store.args[0]) | {"is_indirect": True} if store and is_kept else {}
         if address not in self._slots:
             # A slot makes no code, so its position is free to hold a number.
             self._slots[address] = number = len(self._slots) + 1
             address.position = (function.position or Position(""))._replace(column=number)
         return {"slot": self._slots[address], "slot_alignment": address.allocation.align}
+
+
+def successor(value: Value | None) -> Value | None:
+    """The value itself, or what has replaced it, as when slots are shared."""
+    return value.heir if isinstance(value, Local) and isinstance(value.heir, Value) else value
+
+
+def if_unused(address: Value | None, size: int) -> dict[str, Attribute]:
+    """A variable that no code mentions has no room. It was never set, so it may be shown as zeros."""
+    is_unused = address is None or (isinstance(address, Inst) and not address.users)
+    return {"unused_size": size} if is_unused and size else {}
 
 
 def slot_number(function: Function, slot: Inst) -> int | None:

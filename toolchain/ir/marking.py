@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from toolchain.ir import ops
 from toolchain.ir.code import Block, Inst
 from toolchain.ir.dominance import Dominators
-from toolchain.ir.marks import Kind, Mark, Term, VariableKey, is_same_line, is_within
+from toolchain.ir.marks import Mark, Term, VariableKey, frames_in_common, is_same_line
 from toolchain.ir.module import Function
 from toolchain.support.source import Position
 
@@ -26,23 +26,27 @@ def mark_before(inst: Inst) -> Mark | None:
 
 
 def place_marks(function: Function, values_before: Callable[[Inst], Mapping[VariableKey, Term]]) -> None:
-    """Mark each run of instructions from one line."""
+    """Mark each run of instructions from one line. In an inlined call, it may start a caller's too."""
     dominators = Dominators(function)
     marked: defaultdict[Position, list[Block]] = defaultdict(list)  # by line
     for block in dominators.order:
-        for inst, position, is_new in _runs(function, block):
-            earlier = marked[position._replace(column=0)]
-            if is_new and earlier and inst.op is ops.JUMP:
-                continue  # it only joins two ways, and has the position of what was generated before it
-            is_repeated = any(dominators.dominates(each, block) for each in reversed(earlier))
-            kind: Kind = "within" if not is_new else "again" if is_repeated else "line"
-            block.add_marks(inst, [Mark(kind, position, values_before(inst))])
-            if not is_repeated:
-                earlier.append(block)
+        for inst, position, unchanged in _runs(function, block):
+            values = values_before(inst)
+            if unchanged > len(position.inlined):
+                block.add_marks(inst, [Mark("within", position, values)])
+            for depth in range(unchanged, len(position.inlined) + 1):
+                start = position.at_depth(depth)
+                earlier = marked[start._replace(column=0)]
+                if earlier and inst.op is ops.JUMP:
+                    break  # it only joins two ways, and has the position of what was generated before it
+                is_repeated = any(dominators.dominates(each, block) for each in reversed(earlier))
+                block.add_marks(inst, [Mark("again" if is_repeated else "line", start, values)])
+                if not is_repeated:
+                    earlier.append(block)
 
 
-def _runs(function: Function, block: Block) -> Iterator[tuple[Inst, Position, bool]]:
-    """The first instruction of each, and whether it comes after another line.
+def _runs(function: Function, block: Block) -> Iterator[tuple[Inst, Position, int]]:
+    """The first instruction of each, and how many nested functions are still at the line that they were at.
 
     A call ends a run, and starts one if it could see a store of the run before.
     """
@@ -52,9 +56,12 @@ def _runs(function: Function, block: Block) -> Iterator[tuple[Inst, Position, bo
         position = inst.position
         if inst.op is ops.PHI or not position or position == function.position:
             continue
-        is_new = not all(each and each != function.position and is_within(each, position) for each in before)
-        if is_new or not is_open or (has_stored and inst.op is ops.CALL):
-            yield inst, position, is_new
+        goes_on = is_open and before[0] and is_same_line(before[0], position)
+        if not goes_on or (has_stored and inst.op is ops.CALL):
+            common = (
+                frames_in_common(at, position) if at and at != function.position else 0 for at in before
+            )
+            yield inst, position, min(common, default=0)
             has_stored = False
         before = [position]
         is_open, has_stored = inst.op is not ops.CALL, has_stored or inst.op.effect == "writes"

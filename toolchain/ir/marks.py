@@ -7,14 +7,14 @@ loses a place to stop at, and cannot make another wrong. `edit/marks.py` keeps t
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias
 
 from attrs import define, field
 
 from toolchain.ir import ops
-from toolchain.ir.types import PTR, Type
-from toolchain.ir.values import Value, undef
+from toolchain.ir.types import MAX_INTEGER_BITS, PTR, Type, integer
+from toolchain.ir.values import Undef, Value, undef
 from toolchain.support.source import Position
 
 # The two formulas that are no operation of the IR.
@@ -62,6 +62,25 @@ class Mark:
     stale: tuple[Value, ...] = ()  # the objects whose memory lags behind the source here
 
 
+def formula(op: str, type_: Type, args: tuple[Term, ...]) -> Term:
+    """Or `undef`, if too little is known."""
+    unknown = [type(arg) is Undef for arg in args]
+    if all(unknown) if op == JOIN else any(unknown):
+        return undef(type_)
+    return args[0] if op == JOIN and args[0].type is type_ else Formula(op, type_, args)
+
+
+def joined(pieces: Iterable[tuple[int, Term]]) -> Term:
+    """Each comes with its offset, in order. What the widest integer cannot hold is left out."""
+    parts: list[Term] = []
+    end = 0
+    for offset, term in pieces:
+        if 8 * (offset + term.type.size) <= MAX_INTEGER_BITS:
+            parts += [undef(integer(8 * (offset - end))), term] if offset > end else [term]
+            end = offset + term.type.size
+    return parts[0] if len(parts) == 1 else formula(JOIN, integer(8 * end or 8), tuple(parts))
+
+
 def is_equal(one: Term | None, other: Term) -> bool:
     if one is other or not (isinstance(one, Formula) and isinstance(other, Formula)):
         return one is other
@@ -76,12 +95,7 @@ def frames_in_common(one: Position, other: Position) -> int:
         if own != others:
             break
         count += 1
-    return count + (_line_at(one, count) == _line_at(other, count))
-
-
-def _line_at(position: Position, depth: int) -> tuple[str, int]:
-    inner = position.inlined[~depth].site if depth < len(position.inlined) else position
-    return inner.file, inner.line
+    return count + (one.at_depth(count)[:2] == other.at_depth(count)[:2])
 
 
 def is_same_line(one: Position, other: Position) -> bool:

@@ -44,6 +44,12 @@ def print_function(function: Function, positions: bool = False) -> str:
     return Printer(positions).symbol(function) + "\n"
 
 
+def is_same_code(one: Module, other: Module) -> bool:
+    """Whether they differ only in what -g adds."""
+    texts = ([*map(Printer(positions=False).symbol, each.symbols.values())] for each in (one, other))
+    return next(texts) == next(texts)
+
+
 class Printer:
     def __init__(self, positions: bool = True) -> None:
         self.files: dict[str, int] = {}
@@ -109,7 +115,7 @@ class Printer:
         texts = [_param(param) for param in params]
         for index, value in enumerate(values[: len(params)]):
             texts[index] += f" {self._operand(value, params[index].type)}"
-            if isinstance(value, Argument) and value.origin and values is self._arguments:
+            if isinstance(value, Argument) and value.origin and values is self._arguments and self._positions:
                 texts[index] += f" origin {value.origin}"
         return ", ".join([*texts, "..."] if variadic else texts)
 

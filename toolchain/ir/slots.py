@@ -6,20 +6,18 @@ Afterwards they are one object to every pass, so no motion of code can make them
 from collections.abc import Mapping
 
 from toolchain.ir import ops
-from toolchain.ir.code import Inst
+from toolchain.ir.builder import Builder
+from toolchain.ir.code import Inst, Slot
 from toolchain.ir.module import Function
+from toolchain.ir.types import PTR
 from toolchain.ir.values import Value
 
 # A small slot will probably become registers, which sharing with one that stays in memory would prevent.
 LARGE_SLOT = 128
 
 
-def share_slots(lifetimes: Mapping[Inst, int]) -> dict[Value, Value]:
-    """An `alloca`'s lifetime has a bit for each moment at which it is alive. The largest are placed first.
-
-    Returns the slot that took the place of each that has gone.
-    """
-    hosts: dict[Value, Value] = {}
+def share_slots(lifetimes: Mapping[Inst, int]) -> None:
+    """An `alloca`'s lifetime has a bit for each moment at which it is alive. The largest are placed first."""
     shareable = [slot for slot in lifetimes if slot.is_placed and _stays_in_memory(slot)]
     busy: dict[Inst, int] = {}
     for slot in sorted(shareable, key=lambda slot: -slot.allocation.size):
@@ -29,8 +27,11 @@ def share_slots(lifetimes: Mapping[Inst, int]) -> dict[Value, Value]:
         if host is not slot:
             host.attr = host.allocation.with_room_for(slot.allocation)
             slot.replace_with(host)
-            hosts[slot] = host
-    return hosts
+
+
+def keep_address(function: Function, build: Builder, array: Value) -> None:
+    """Store that of a variable-length array where a debugger can find it. The optimiser drops the store."""
+    build.store(Builder.before(function.entry.terminator).emit(ops.ALLOCA, PTR, attr=Slot(PTR.size)), array)
 
 
 def _stays_in_memory(slot: Inst) -> bool:

@@ -62,7 +62,7 @@ class _Joiner:
     def add(self, file: int, section: Section) -> None:
         roots = Entry("", children=from_lines(section.data.decode("ascii").split("\0")[:-1]))
         (placements,) = roots.tagged("placements")
-        self._is_optimised = bool(placements.number("is_optimised"))
+        self._is_optimised = any(each.number("is_optimised") for each in roots.children)  # by us or by LLVM
         self._addresses = dict(self._live_symbols(file))
         self._placed: defaultdict[_Key, list[Entry]] = defaultdict(list)
         for placement in placements.children:
@@ -93,6 +93,7 @@ class _Joiner:
         for each in described:
             if each.tag == "subprogram" and (name := _key(each)[0]) in self._inlined:
                 self._origins[name].append(origin := copied(each))
+                origin.children = [child for child in origin.children if child.tag != "bound"]
                 origin.attributes |= {"linkage_name": each.text("symbol"), "inline": True}
         kept = [made for each in described for made in self._instances(each)]
         kept += [origin for origins in self._origins.values() for origin in origins]

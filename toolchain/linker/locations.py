@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from toolchain.objects.dwarf_codes import encode_expression, operation
 from toolchain.objects.image import ImageSymbol
 from toolchain.objects.unwinding import State, Unwinder
 from toolchain.support.debug_entries import Entry, Ranges, spans_in
 from toolchain.target.registers import STACK_ALIGNMENT
+
+_MOST_ZEROS = 1 << 16
 
 
 class Locator:
@@ -29,11 +31,13 @@ class Locator:
         self._constants = constants
         self._tracked: defaultdict[tuple[int, int], dict[int, bytes]] = defaultdict(dict)
         self._in_memory: set[bytes] = set()
+        self._in_frame: set[bytes] = set()  # those of them that need no register
         for each, span in tracked_in(placement, "value", function):
             if expression := encode_expression(each.text("location"), addresses):
                 self._tracked[each.number("depth"), each.number("number")] |= dict.fromkeys(span, expression)
                 if "piece" not in each.text("location"):
                     self._in_memory.add(expression)
+                    self._in_frame.update([] if "bregx" in each.text("location") else [expression])
 
     def locate(self, variable: Entry, function: Entry, depth: int, addresses: Collection[int]) -> None:
         """It is in a function with these addresses, and that in so many inlined calls."""
@@ -43,20 +47,30 @@ class Locator:
             else {}
         )
         tracked = {address: known[address] for address in addresses if address in known} if known else {}
-        location: bytes | Ranges | None
-        if not function.number("APPLE_optimized"):
-            location = (not depth and self._home(variable)) or next(iter(tracked.values()), None)
-        elif (value := variable.get("only_value", int)) is not None:
-            location = operation("implicit_value", value.to_bytes(variable.number("size"), "little"))
-        else:
-            received = {} if depth else self._as_argument(variable, function)
-            start = self._function.address
-            rows = received | tracked | ({start: received[start]} if start in received else {})
-            location = Ranges(runs_of(dict(sorted(rows.items())))) if rows else None
-            if not self._in_memory.isdisjoint(tracked.values()):
-                variable.attributes["APPLE_optimized"] = True
-        if location:
+        fixed = self._fixed(variable, function, depth, tracked.values())
+        received = {} if depth or fixed else self._as_argument(variable, function)
+        start = self._function.address
+        rows = {} if fixed else received | tracked | ({start: received[start]} if start in received else {})
+        if location := fixed or (rows and Ranges(runs_of(dict(sorted(rows.items()))))):
             variable.attributes["location"] = location
+        if function.number("APPLE_optimized") and not self._in_memory.isdisjoint(rows.values()):
+            variable.attributes["APPLE_optimized"] = True
+
+    def _fixed(self, variable: Entry, function: Entry, depth: int, tracked: Iterable[bytes]) -> bytes | None:
+        """A location that holds throughout."""
+        if function.number("APPLE_optimized"):
+            value, size = variable.get("only_value", int), variable.number("size")
+            return None if value is None else operation("implicit_value", value.to_bytes(size, "little"))
+        if 0 < (size := variable.number("unused_size")) <= _MOST_ZEROS:
+            return operation("implicit_value", bytes(size))
+        return next(filter(self._in_frame.__contains__, tracked), None) if depth else self._home(variable)
+
+    def measure(self, bound: Entry) -> None:
+        """Tell a variable-length array's type which slot has its size, or a range which has its count."""
+        if (described := bound.get("of", Entry)) and (home := self._home(bound)):
+            described.attributes["byte_size" if described.tag == "array_type" else "count"] = (
+                home + operation("deref")
+            )
 
     def _home(self, variable: Entry) -> bytes | None:
         """Without optimisation, each is in the frame throughout."""
@@ -65,7 +79,8 @@ class Locator:
             return None
         alignment = variable.number("slot_alignment")
         rounding = f",plus_uconst:{alignment - 1},consts:{-alignment},and" * (alignment > STACK_ALIGNMENT)
-        return encode_expression(f"fbreg:{place.number('offset')}{rounding}", {})
+        loading = ",deref" * variable.number("is_indirect")
+        return encode_expression(f"fbreg:{place.number('offset')}{rounding}{loading}", {})
 
     def _as_argument(self, variable: Entry, function: Entry) -> dict[int, bytes]:
         """On entry, before any line has started; and throughout if it is never set."""

@@ -19,14 +19,17 @@ def fill_in(
     for _, each in walk(function.children):
         if each.tag in ("variable", "formal_parameter") and "symbol" not in each.attributes:
             locator.locate(each, function, depth, positions)
-    scopes = _bound_blocks(function, {address: _at_depth(at, depth) for address, at in positions.items()})
+    for bound in function.tagged("bound") if not (depth or function.number("APPLE_optimized")) else ():
+        locator.measure(bound)
+    function.children = [each for each in function.children if each.tag != "bound"]
+    scopes = _bound_blocks(function, {address: at.at_depth(depth) for address, at in positions.items()})
     calls: defaultdict[InlinedCall, dict[int, Position]] = defaultdict(dict)
     for address, position in positions.items():
         if len(position.inlined) > depth:
             calls[position.inlined[~depth]][address] = position
     for (name, site), own in calls.items():
         address, position = next(iter(own.items()))
-        if origin := lookup(name, _at_depth(position, depth + 1).file):
+        if origin := lookup(name, position.at_depth(depth + 1).file):
             call = _call_of(origin, site, own)
             call.attributes |= {"APPLE_optimized": True} if function.number("APPLE_optimized") else {}
             fill_in(call, own, locator, lookup, depth + 1)
@@ -47,10 +50,6 @@ def _call_of(origin: Entry, site: Position, addresses: Iterable[int]) -> Entry:
     call.attributes |= {"call_file": site.file, "call_line": site.line, "call_column": site.column}
     call.attributes["ranges"] = _ranges(addresses)
     return call
-
-
-def _at_depth(position: Position, depth: int) -> Position:
-    return position.inlined[~depth].site if depth < len(position.inlined) else position
 
 
 def _bound_blocks(function: Entry, positions: Mapping[int, Position]) -> dict[int, Entry]:

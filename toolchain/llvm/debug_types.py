@@ -21,6 +21,7 @@ class TypeEntries:
         self._unit = unit
         self._made: dict[str, Entry] = {}
         self._unfilled: list[tuple[Entry, Node]] = []
+        self.counted: list[tuple[Entry, str]] = []  # each range of an array, with the word for its count
 
     def of(self, reference: str) -> Entry | None:
         """None is `void`."""
@@ -28,6 +29,13 @@ class TypeEntries:
             self._made[reference] = self._add(Entry("typedef"))
             self._unfilled.append((self._made[reference], node))
         return self._made.get(reference)
+
+    def size_of(self, reference: str) -> int:
+        passed = set()
+        while reference not in passed and not (node := self._metadata.node(reference)).number("size"):
+            passed.add(reference)
+            reference = node.word("baseType")
+        return node.number("size") // 8
 
     def reference_to(self, target: Entry | None) -> Entry:
         return self._add(entry("reference_type", byte_size=_POINTER_SIZE, type=target))
@@ -64,6 +72,9 @@ class TypeEntries:
         if tag == "array_type":
             made = entry(tag, type=base, GNU_vector=node.has("DIFlagVector"))
             made.children = [entry("subrange_type", count=each.number("count") or None) for each in parts]
+            self.counted += [
+                (each, part.word("count")) for each, part in zip(made.children, parts, strict=True)
+            ]
         elif tag == "enumeration_type":
             made = entry(tag, name=name, byte_size=size, type=base)
             made.children = [

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from string import digits
 
 from toolchain.ir import ops
-from toolchain.ir.code import Block, Slot
+from toolchain.ir.code import Block, Inst, Slot
 from toolchain.ir.module import Function
-from toolchain.ir.slots import share_slots
+from toolchain.ir.slots import keep_address, share_slots
 from toolchain.ir.types import I32, PTR, VectorType, lane_of, vector
 from toolchain.ir.values import Const, Undef, Value, VectorConst, i32, undef
 from toolchain.llvm import atomics
@@ -26,6 +27,11 @@ from toolchain.target.registers import STACK_ALIGNMENT
 _EXCEPTIONS = ("invoke", "landingpad", "resume", "catchswitch", "catchpad", "cleanuppad")
 
 
+# A line of a body: its block, the instruction that came before it there, and the index of its first token.
+Line = tuple[Block, Inst | None, int]
+Body = tuple[Function, list[Line], Names]
+
+
 class BodyReader:
     def __init__(self, operands: OperandReader, metadata: Metadata) -> None:
         self._operands = operands
@@ -35,8 +41,7 @@ class BodyReader:
         self._simd_loops = SimdLoops(operands.scanner, metadata)
         self._intrinsics = Intrinsics()
         self.build = CheckingBuilder(Block())
-        # Kept only where variables are to be described: each function's tokens, and its values by name.
-        self.bodies: list[tuple[Function, list[str], dict[str, Value]]] | None = None
+        self.bodies: list[Body] | None = None  # kept only where variables are to be described
         # Each gives the leaves of its result, or None if it has none.
         self._readers: dict[str, Callable[[], list[Value] | None]] = {
             **{name: partial(self._operation, name) for name in OPERATIONS},
@@ -54,7 +59,7 @@ class BodyReader:
     def read(self, function: Function, prototype: Prototype, parameter_names: list[str | None]) -> None:
         """Read from `{` to `}`."""
         scanner = self._scanner
-        start = scanner.index
+        self._lines: list[Line] = []
         self._function = self._intrinsics.function = function
         self._result = prototype.result
         self._markers: dict[Block, list[Marker]] = {}
@@ -80,10 +85,10 @@ class BodyReader:
                 break
             block = self._label()
         names.resolve()
-        hosts = share_slots(lifetimes(function, self._markers)) if self._markers else {}
+        if self._markers:
+            share_slots(lifetimes(function, self._markers))
         if self.bodies is not None:
-            values = {token: hosts.get(value, value) for token, value in names.single_values().items()}
-            self.bodies.append((function, scanner.tokens[start : scanner.index], values))
+            self.bodies.append((function, self._lines, names))
         self.build.position = None
 
     def _label(self) -> Block:
@@ -92,13 +97,19 @@ class BodyReader:
 
     def _instruction(self) -> None:
         scanner = self._scanner
+        if self.bodies is not None:
+            self._lines.append((self.build.block, self.build.block.last, scanner.index))
         if scanner.token.startswith("#dbg"):
             scanner.take()
             scanner.skip_group()
             return
         location = self._metadata.attached("!dbg", scanner.index)
-        if self.bodies is None or scanner.tokens[scanner.index + 2] != "@llvm.dbg.declare":
+        if self.bodies is None:
             self.build.position = self._metadata.position(location) or self.build.position
+        elif not any(
+            word.startswith("@llvm.dbg.") for word in scanner.tokens[scanner.index : scanner.index + 4]
+        ):
+            self.build.position = self._metadata.nested_position(location) or self.build.position
         self._result_name = name = scanner.take() if scanner.following == "=" else None
         scanner.accept("=")
         word = scanner.take()
@@ -319,7 +330,10 @@ class BodyReader:
             name = text_of(self._result_name or "%").partition(".")[0]
             slot = Slot(llvm.Array(type_, count.bits).size, align, "" if name.isdecimal() else name)
             return [CheckingBuilder.before(self._function.entry.terminator).emit(ops.ALLOCA, PTR, attr=slot)]
-        return [build.stack_alloc(build.resize(count, I32), align, type_.size)]
+        address = build.stack_alloc(build.resize(count, I32), align, type_.size)
+        if (self._result_name or "").rstrip(digits) == "%vla":  # clang's name for a variable-length array
+            keep_address(self._function, build, address)
+        return [address]
 
     def _load(self) -> list[Value]:
         words = self._operands.attributes.read().words

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from toolchain.llvm.scanner import Scanner, text_of
-from toolchain.support.source import Position
+from toolchain.support.source import InlinedCall, Position, abridged
 
 _LIKELY_RATIO = 20
 
@@ -23,6 +23,10 @@ class Node(NamedTuple):
     @property
     def tag(self) -> str:
         return self.word("tag").removeprefix("DW_TAG_")
+
+    @property
+    def symbol(self) -> str:
+        return self.text("linkageName") or self.text("name") or "??"
 
     def word(self, name: str) -> str:
         return self.fields.get(f"{name}:", "")
@@ -47,6 +51,7 @@ class Metadata:
         self._scanner = scanner
         self._starts: dict[str, int] = {}
         self._positions: dict[str, Position | None] = {}
+        self._nested: dict[str, Position | None] = {}
         self._files: dict[str, str] = {}
 
     def define(self) -> None:
@@ -74,6 +79,36 @@ class Metadata:
             file = line and self._file(node if "file:" in fields else fields.get("scope:", ""))
             self._positions[node] = Position(file, line, column) if file else None
         return self._positions[node]
+
+    def inlined_at(self, location: str) -> list[str]:
+        """A DILocation, and those of the calls that it was inlined through."""
+        chain: dict[str, None] = {}
+        while location and location not in chain:
+            chain[location] = None
+            location = self._fields(location).get("inlinedAt:", "")
+        return list(chain)
+
+    def subprogram(self, scope: str) -> str:
+        """The one that a location, a variable or a block is in; empty if none."""
+        passed = set()
+        while scope and scope not in passed and (node := self.node(scope)).kind != "DISubprogram":
+            passed.add(scope)
+            scope = node.word("scope")
+        return "" if scope in passed else scope
+
+    def nested_position(self, location: str) -> Position | None:
+        """As `position`, with the calls that LLVM has inlined."""
+        if location not in self._nested:
+            calls = []
+            for inner, site in pairwise(self.inlined_at(location)):
+                name = self.node(self.subprogram(inner)).symbol
+                calls.append(InlinedCall(name, self.position(site) or Position(self._file_of(site))))
+            own = self.position(location)
+            self._nested[location] = own and own._replace(inlined=abridged(tuple(calls)))
+        return self._nested[location]
+
+    def _file_of(self, location: str) -> str:
+        return self._file(self._fields(location).get("scope:", ""))
 
     def likely_way(self, node: str) -> bool | None:
         words = self._words(node)

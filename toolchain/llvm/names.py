@@ -33,10 +33,6 @@ class Names:
             raise ReadError(f"'%{name}' was used earlier with another type")
         self._values[name] = leaves
 
-    def single_values(self) -> dict[str, Value]:
-        """By their tokens."""
-        return {f"%{name}": leaves[0] for name, leaves in self._values.items() if len(leaves) == 1}
-
     def block(self, token: str) -> Block:
         if token[0] != "%":
             raise ReadError(f"expected a label, found '{token}'")

@@ -6,6 +6,7 @@ read in an order of our own: types and attribute groups, every global's heading,
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Literal
 
 from toolchain.ir.cfg import remove_unreachable
 from toolchain.ir.module import (
@@ -40,7 +41,9 @@ MAX_FRAMES = 20_000  # a level of nesting takes up to seven
 
 _HEADINGS = ("define", "declare", "attributes", "target", "source_filename", "module")
 # Where LLVM has optimised, a slot may no longer hold its variable, so none is described.
-_OPTIMISED_VARIABLES = frozenset({"@llvm.dbg.value", "#dbg_value", "@llvm.dbg.assign", "#dbg_assign"})
+_SIGNS_OF_OPTIMISING = frozenset({"DISPFlagOptimized", "@llvm.dbg.value", "#dbg_value"})
+# For describing variables: the text is as clang wrote it and stays so, or we will optimise it, or LLVM has.
+Plan = Literal["plain", "to optimise", "optimised"]
 _LINKAGES: dict[str, Linkage] = {
     "private": "internal", "internal": "internal", "linkonce_odr": "linkonce", "weak_odr": "linkonce",
     "linkonce": "weak", "weak": "weak", "extern_weak": "weak", "common": "common",
@@ -53,7 +56,7 @@ _ATTRIBUTES: dict[str, Attribute] = {
 }  # fmt: skip
 
 
-def read_llvm(text: str, name: str) -> Module:
+def read_llvm(text: str, name: str, plan: Plan | None = None) -> Module:
     """A refusal names the line of the text, and has a note at the source's position where that is known."""
     if text.startswith("BC\udcc0"):
         raise ToolError(f"{name}: this is LLVM bitcode; ask clang for text, with -S -emit-llvm")
@@ -68,6 +71,7 @@ def read_llvm(text: str, name: str) -> Module:
     verify(module, name)
     for function in module.functions:
         remove_unreachable(function)
+    reader.describe(plan)
     return module
 
 
@@ -90,18 +94,23 @@ class _ModuleReader:
         for start in list(self._entities()):
             if step := self._read_early(start):
                 headings.append((start, step))
-        is_described = "FullDebug" in scanner.tokens and _OPTIMISED_VARIABLES.isdisjoint(scanner.tokens)
+        is_described = "FullDebug" in scanner.tokens
         self._bodies.bodies = [] if is_described else None
         for steps in (headings, self._data, self._code):
             for start, step in steps:
                 scanner.index = start
                 step()
-        if self._bodies.bodies is not None:
-            from toolchain.llvm.debug import Body, Describer
-
-            bodies = [Body(*each) for each in self._bodies.bodies]
-            self._module.debug = Describer(self._metadata).describe(self._nodes, bodies)
         return self._module
+
+    def describe(self, plan: Plan | None) -> None:
+        """Under -g, once the module is known to be sound."""
+        if self._bodies.bodies is not None:
+            from toolchain.llvm.debug import Describer
+
+            looks_optimised = not (plan or _SIGNS_OF_OPTIMISING.isdisjoint(self._scanner.tokens))
+            is_optimised = plan == "optimised" or looks_optimised
+            describer = Describer(self._operands, self._metadata, is_optimised, plan != "plain")
+            self._module.debug = describer.describe(self._nodes, self._bodies.bodies)
 
     def refusal(self, message: str) -> ToolError:
         origin = self._bodies.build.position

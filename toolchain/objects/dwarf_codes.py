@@ -20,7 +20,7 @@ ATTRIBUTES = {
     "decl_line": 0x3B, "declaration": 0x3C, "encoding": 0x3E, "external": 0x3F, "frame_base": 0x40,
     "type": 0x49, "ranges": 0x55, "data_bit_offset": 0x6B, "linkage_name": 0x6E, "GNU_vector": 0x2107,
     "APPLE_optimized": 0x3FE1, "inline": 0x20, "abstract_origin": 0x31, "call_column": 0x57,
-    "call_file": 0x58, "call_line": 0x59,
+    "call_file": 0x58, "call_line": 0x59, "description": 0x5A,
 }  # fmt: skip
 FLAGS = ("prototyped", "artificial", "declaration", "external", "GNU_vector", "APPLE_optimized")
 

@@ -19,8 +19,21 @@ class Position(NamedTuple):
     column: int = 0
     inlined: tuple[InlinedCall, ...] = ()  # the calls that brought this code here, innermost first
 
+    def at_depth(self, depth: int) -> "Position":
+        """Where the function is that lies so many inlined calls inside the real one."""
+        if depth >= len(self.inlined):
+            return self
+        return self.inlined[~depth].site._replace(inlined=self.inlined[len(self.inlined) - depth :])
+
     def __str__(self) -> str:
         return ":".join([self.file, *(str(n) for n in (self.line, self.column) if n)])
+
+
+def abridged(calls: tuple[InlinedCall, ...]) -> tuple[InlinedCall, ...]:
+    """Past the limit, one call of "..." at the outermost site stands for the rest."""
+    if len(calls) <= MOST_INLINED_CALLS:
+        return calls
+    return (*calls[: MOST_INLINED_CALLS - 1], InlinedCall("...", calls[-1].site))
 
 
 def remapped(path: str, prefixes: PrefixMap) -> str:

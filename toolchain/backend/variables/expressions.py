@@ -16,6 +16,7 @@ _Slice = tuple[int, Term | None]  # so many bytes, of at most a word unless they
 
 _WORD = 4
 _DEEPEST = 3  # instructions to do again
+_DEEPEST_ADDRESS = 5
 _OPERATORS = {"add": "plus", "ptradd": "plus", "sub": "minus", "lshr": "shr", "ashr": "shra"}
 
 
@@ -39,7 +40,7 @@ class Expressions:
         slices, names = self._plans[term]
         key = term, *map(holders.get, names)
         if key not in self._texts:
-            words = self._computed(slices[0][1], holders) if is_in_memory else self._pieces(slices, holders)
+            words = self._address(slices[0][1], holders) if is_in_memory else self._pieces(slices, holders)
             self._texts[key] = ",".join(words or ())
         return self._texts[key]
 
@@ -59,6 +60,10 @@ class Expressions:
         if depth or not isinstance(term, Inst):
             for arg in _operation(term)[1]:
                 yield from self._names_in(arg, depth - isinstance(term, Inst))
+
+    def _address(self, term: Term | None, holders: Holders) -> list[str] | None:
+        """Best without registers, even for a slot that is aligned at run time."""
+        return self._computed(term, {}, _DEEPEST_ADDRESS) or self._computed(term, holders)
 
     def _pieces(self, slices: list[_Slice], holders: Holders) -> list[str]:
         places = [(size, self._place(part, size, holders)) for size, part in slices]

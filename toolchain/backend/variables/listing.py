@@ -42,7 +42,6 @@ _Fact = tuple[str, dict[str, int | str]]
 
 class _Lister:
     def __init__(self, code: MFunction) -> None:
-        self._is_optimised = code.source.module.options.opt_level != "0"
         self._trusts_registers = not code.returns_twice
         self._upsets = Upsets(code)
         self._expressions = Expressions(code)
@@ -74,18 +73,17 @@ class _Lister:
         upset = self._upsets.places.get(inst, set())
         starts = self._starts.get(inst, []) if note else []
         stale = self._stale(inst, note) | upset
-        if self._is_optimised:
-            for line in starts:
-                hidden = len(inst.position.inlined if inst.position else ()) - len(line.position.inlined)
-                yield "stop", {"kind": line.kind, "hidden": hidden}
-            # A debugger asks at a call's slot what was stale as the callee began.
-            at_call = self._stale(call, self._note(call)) | (stale if note else set()) if call else stale
-            for name in sorted(_names(at_call)):
-                yield "stale", {"symbol": name}
+        for line in starts:
+            hidden = len(inst.position.inlined if inst.position else ()) - len(line.position.inlined)
+            yield "stop", {"kind": line.kind, "hidden": hidden}
+        # A debugger asks at a call's slot what was stale as the callee began.
+        at_call = self._stale(call, self._note(call)) | (stale if note else set()) if call else stale
+        for name in sorted(_names(at_call)):
+            yield "stale", {"symbol": name}
         if note:
             holders = self._holders(inst, note, upset)
             for (depth, number), term in sorted(_values(inst, note, starts).items()):
-                if text := self._expressions.of(term, holders, stale if self._is_optimised else ()):
+                if text := self._expressions.of(term, holders, stale):
                     yield "value", {"depth": depth, "number": number, "location": text}
 
     def _stale(self, inst: MInst, note: Note | None) -> set[Storage]:

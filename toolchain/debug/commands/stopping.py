@@ -84,6 +84,17 @@ def delete(session: Session, text: str) -> None:
         session.control.breakpoints.pop(each.number, None)
 
 
+def clear(session: Session, text: str) -> None:
+    """Delete the breakpoints at a place, or here."""
+    sites, breakpoints = sites_of(session, text), session.control.breakpoints
+    plain = [each for each in breakpoints.values() if type(each) is Breakpoint]
+    if not (numbers := [each.number for each in plain if not sites.keys().isdisjoint(each.sites)]):
+        raise ToolError(f"No breakpoint at {text or 'this line'}.")
+    for number in numbers:
+        del breakpoints[number]
+    session.write(f"Deleted breakpoint{'s' * (len(numbers) > 1)} {' '.join(map(str, numbers))}")
+
+
 def enable(session: Session, text: str, is_enabled: bool = True) -> None:
     """Enable these breakpoints, or all."""
     for each in _chosen(session, text):

@@ -33,6 +33,23 @@ def _info(session: Session, text: str) -> None:
     _find(name, INFO, "info command", "help info")(session, rest.strip())
 
 
+def _thread(session: Session, text: str) -> None:
+    """Show the selected thread, or select thread N. 'thread apply all COMMAND' obeys it in each."""
+    if not (match := re.fullmatch(r"apply\s+(all|[\d\s]*\d)\s+(.+)", text)):
+        stack.thread(session, text)
+        return
+    live = [each.number for each in session.control.running.chip.threads if each.status is None]
+    chosen = live if match[1] == "all" else [stopping.thread_number(session, n) for n in match[1].split()]
+    selected = session.thread_number, session.level
+    try:
+        for number in chosen:
+            session.thread_number, session.level = number, 0
+            session.write(f"\nThread {number}:")
+            execute(session, match[2])
+    finally:
+        session.thread_number, session.level = selected
+
+
 def _help(session: Session, text: str) -> None:
     """Describe a command, or all."""
     chosen = _find(text.split()[0], COMMANDS, "command", "help") if text else None
@@ -70,9 +87,9 @@ COMMANDS: dict[str, Command] = {
     "finish": running.finish, "kill": running.kill,
     "break": stopping.break_, "tbreak": stopping.tbreak, "watch": stopping.watch, "delete": stopping.delete,
     "condition": stopping.condition, "ignore": stopping.ignore, "enable": stopping.enable,
-    "disable": stopping.disable,
+    "disable": stopping.disable, "clear": stopping.clear,
     "backtrace": stack.backtrace, "frame": stack.frame, "up": stack.up, "down": stack.down,
-    "thread": stack.thread,
+    "thread": _thread,
     "print": data.print_, "display": data.display, "undisplay": data.undisplay, "set": data.set_,
     "x": data.examine, "whatis": data.whatis, "ptype": data.ptype,
     "list": code.list_, "disassemble": code.disassemble,

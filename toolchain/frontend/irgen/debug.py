@@ -12,10 +12,12 @@ from toolchain.ir import module as ir
 from toolchain.ir.code import Inst
 from toolchain.ir.debugging import (
     Homes,
+    if_unused,
     initial_value,
     mark_variables,
     number_arguments,
     sole_values,
+    successor,
     symbol_key,
     unchanging_variables,
 )
@@ -91,14 +93,17 @@ class Describer:
         self._homes_by_number: list[Value | None] = []
         self._describe_names(symbol.body.scope, made)
         self._describe_blocks(symbol.body, made)
+        for array, size in self._types.take_variable_lengths():
+            address = successor(self._addresses.get(size))
+            made.children.append(Entry("bound", {"of": array, **self._homes.of(function, address)}))
         if function.module.options.opt_level != "0" or "always_inline" in function.attributes:
             mark_variables(function, made, self._homes_by_number)
         return made
 
     def _automatic(self, variable: Variable) -> Entry:
-        span, address = self._parameters.get(variable), self._addresses.get(variable)
+        span, address = self._parameters.get(variable), successor(self._addresses.get(variable))
         made = self._declared("formal_parameter" if span else "variable", variable, variable.type)
-        made.attributes |= self._homes.of(self._current, address)
+        made.attributes |= self._homes.of(self._current, address) | if_unused(address, variable.type.size)
         made.attributes["number"] = len(self._homes_by_number)
         self._homes_by_number.append(address)
         stored = sole_values(address) if isinstance(address, Inst) else None

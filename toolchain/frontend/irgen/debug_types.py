@@ -1,5 +1,7 @@
 """C's types as debugging entries."""
 
+from toolchain.frontend.sema.symbols import Variable
+from toolchain.frontend.sema.typed import Load, Reference
 from toolchain.frontend.sema.types import (
     ATOMIC,
     BOOL,
@@ -30,6 +32,7 @@ class TypeEntries:
         self._unit = unit
         self._made: dict[object, Entry] = {}
         self._unfilled: list[tuple[RecordType, Entry]] = []
+        self._variable_lengths: list[tuple[Entry, Variable]] = []
 
     def of(self, ctype: Type, quals: int = 0) -> Entry | None:
         """None is `void`."""
@@ -44,6 +47,11 @@ class TypeEntries:
     def add_enumerator(self, ctype: EnumType, name: str, value: int) -> None:
         self.of(ctype)
         self._made[ctype, "definition"].children.append(entry("enumerator", name=name, const_value=value))
+
+    def take_variable_lengths(self) -> list[tuple[Entry, Variable]]:
+        """The variable-length array types made since the last call, each with the temporary for its size."""
+        taken, self._variable_lengths = self._variable_lengths, []
+        return taken
 
     def finish(self) -> None:
         """Members come last, and in a loop, since they may name more records."""
@@ -79,7 +87,11 @@ class TypeEntries:
                 target = self.of(ctype.target, ctype.quals)
                 return self._shared("pointer_type", byte_size=ctype.size, type=target, address_class=memory)
             case ArrayType():
-                return self._array(ctype.element, ctype.length)
+                made = self._array(ctype.element, ctype.length)
+                match ctype.runtime_size:
+                    case Load(place=Reference(symbol=Variable() as size)):
+                        self._variable_lengths.append((made, size))
+                return made
             case VectorType():
                 return self._array(ctype.element, ctype.lanes, is_vector=True)
             case FunctionType():

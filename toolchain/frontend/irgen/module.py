@@ -24,8 +24,7 @@ def generate(unit: Unit, name: str, options: Options, reporter: Reporter) -> ir.
             frames[symbol] = generate_body(symbol, function, symbols, reporter)
             module.hooks += [ir.Hook(kind, function, priority) for kind, priority in symbol.hooks.items()]
     for frame in frames.values():  # only now is it known which callees are defined
-        if hosts := share_slots(frame.scopes.lifetimes()):
-            frame.addresses = {each: hosts.get(slot, slot) for each, slot in frame.addresses.items()}
+        share_slots(frame.scopes.lifetimes())
     symbols.fill_variables()
     if symbols.unfinished:
         generate_startup(module, symbols)

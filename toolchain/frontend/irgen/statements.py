@@ -12,6 +12,7 @@ from toolchain.frontend.sema import typed
 from toolchain.frontend.sema.symbols import Variable
 from toolchain.ir import ops
 from toolchain.ir.code import Block, BranchHints
+from toolchain.ir.slots import keep_address
 from toolchain.ir.types import PTR, VOID
 from toolchain.ir.values import const, i32
 
@@ -52,6 +53,8 @@ def _define(frame: Frame, statement: typed.Define) -> None:
     if variable.type.runtime_size:
         frame.stack_marks[variable] = frame.build.emit(ops.STACK_SAVE, PTR)
         address = frame.address_of(variable)
+        if frame.function.module.options.opt_level == "0":
+            keep_address(frame.function, frame.build, address)
         if statement.contents is not None:  # which can only be `{}`
             frame.build.emit(
                 ops.MEMSET, VOID, (address, i32(0), frame.value(variable.type.runtime_size)), False
