@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint libs bench record-cycles conformance fuzz check-engines check-timing check-threads check-vectors check-debugger check-runtime check-maths clean
+.PHONY: demo test lint libs bench record-cycles conformance fuzz check-engines check-timing check-threads check-vectors check-debugger check-same-code check-silence check-runtime check-maths clean
 
 demo: $(VENV)/.product
 	$(MAKE) -C examples/raytracer CC=trax-cc
@@ -61,6 +61,14 @@ check-vectors: $(VENV)/.development
 # Holds the values that trax-dbg shows to gdb's, on a host build.
 check-debugger: $(VENV)/.development
 	"$(BIN)/python" -m tests.tools.debugger $(ARGS)
+
+# Holds the code that -g gives to the code without it. ARGS=--flags=-O3 tries other flags.
+check-same-code: $(VENV)/.development
+	"$(BIN)/python" -m tests.tools.same_code $(ARGS)
+
+# Runs the examples and the benchmarks under trax-sim's checks, which must find nothing.
+check-silence: $(VENV)/.development
+	"$(BIN)/python" -m tests.tools.checks $(ARGS)
 
 check-runtime: $(VENV)/.development
 	"$(BIN)/python" -m tests.tools.check_runtime $(ARGS)

@@ -87,3 +87,7 @@ def corpus():
 def recorded_cycles():
     """Modelled cycles at -O2 on one thread, in the memory that trax-sim lays out."""
     return json.loads(RECORDED_CYCLES.read_text())
+
+
+def example_sources(name):
+    return sorted(each for each in (ROOT / "examples" / name).iterdir() if each.suffix in (".c", ".cc"))

@@ -13,15 +13,21 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.bench.suite import ROOM_FLAGS
+from tests.bench.suite import ROOM_FLAGS, example_sources
 from tests.harness.commands import ROOT, trax
-from tests.harness.debugger import ask_gdb, compare
+from tests.harness.debugger import KINDS, ask_gdb, compare
 from tests.harness.programs import load_image
 from tests.tools.fuzz import SMALL_PROGRAMS
 from toolchain.scene.layout import load_dump
 from toolchain.sim.settings import Settings
 
-EXAMPLES = {"raytracer": "clang", "pathtracer": "gcc", "machine": "gcc"}  # with the host's compiler
+EXAMPLES = {
+    "raytracer": "clang",
+    "pathtracer": "gcc",
+    "machine": "gcc",
+    "cpp": "clang++",
+    "marbles": "clang++",
+}  # with the host's compiler
 VISITS, MOST_VISITS = 2, 200  # to a line
 CSMITH_FLAGS = ("-w", "-I/usr/include/csmith")
 NATIVE_SECONDS = 0.2
@@ -65,7 +71,7 @@ def csmith_trial(seed, folder, count):
 
 
 def example_trial(name, folder, count):
-    sources = sorted((ROOT / "examples" / name).glob("*.c"))
+    sources = example_sources(name)
     size = ("--width", 2, "--height", 2, "--ray-depth", 3)
     trax("sim", *ROOM_FLAGS, *size, "--write-mem-file", "--mem-file", "room.mem", cwd=folder).check()
     host = shlex.split(trax("cc", "--print-host-flags").check().stdout)
@@ -74,7 +80,9 @@ def example_trial(name, folder, count):
     )
     ask = partial(ask_gdb, folder / "native", TRAX_MEMORY="room.mem")
     memory = load_dump(str(folder / "room.mem"), Settings().parameters)
-    return Trial(sources, places_in(sources, 0, 4 * count), ask, memory)
+    return Trial(
+        sources, places_in([*sources, *(ROOT / "examples" / name).glob("*.h")], 0, 4 * count), ask, memory
+    )
 
 
 def try_level(trial, expected, level, folder):
@@ -91,11 +99,12 @@ def try_level(trial, expected, level, folder):
 def main():
     parser = argparse.ArgumentParser(prog="make check-debugger ARGS=", description=__doc__)
     parser.add_argument("--count", type=int, default=100, help="of Csmith's programs")
-    parser.add_argument("--first", type=int, default=1, help="the first seed; the examples come with 1")
+    parser.add_argument("--first", type=int, default=1, help="the first seed")
+    parser.add_argument("--examples", nargs="*", default=EXAMPLES, help="by default, all")
     parser.add_argument("--lines", type=int, default=40, help="to try in each program")
     parser.add_argument("--levels", nargs="+", default=["0", "2"], help="of optimisation")
     settings = parser.parse_args()
-    trials = [(example_trial, name) for name in EXAMPLES if settings.first == 1]
+    trials = [(example_trial, name) for name in EXAMPLES if name in settings.examples]
     trials += [(csmith_trial, seed) for seed in range(settings.first, settings.first + settings.count)]
     totals = defaultdict(Counter)
     for make, name in trials:
@@ -105,11 +114,15 @@ def main():
             expected = trial.ask(trial.places, VISITS)
             for level in (f"-O{each}" for each in settings.levels):
                 counts, differences = try_level(trial, expected, level, Path(scratch))
-                totals[make.__name__, level] += counts + Counter(programs=1, differ=len(differences))
+                kind = "Csmith" if make is csmith_trial else "C++" if "++" in EXAMPLES[name] else "examples"
+                totals[kind, level] += counts + Counter(programs=1, differ=len(differences))
                 for place, lines in differences.items():
                     print(name, level, place, *lines[:3], sep="; ", flush=True)
     for (kind, level), counts in totals.items():
-        print(kind, level, *(f"{key}: {counts[key]};" for key in sorted(counts, key=str)))
+        shown, missing = ([counts[each, outcome] for each in KINDS] for outcome in ("equal", "missing"))
+        shares = (f"{each}s {a} of {a + b}" for each, a, b in zip(KINDS, shown, missing, strict=True))
+        others = (f"{key} {count}" for key, count in counts.items() if isinstance(key, str))
+        print(f"{kind} {level}: {sum(shown) / (sum(shown + missing) or 1):.1%}", *shares, *others, sep="; ")
     return any(counts["differ"] for counts in totals.values())
 
 

@@ -12,7 +12,7 @@ from tests.tools.debugger import CSMITH_FLAGS, write_csmith_program
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.tools.same_code", description=__doc__)
+    parser = argparse.ArgumentParser(prog="make check-same-code ARGS=", description=__doc__)
     parser.add_argument("--count", type=int, default=100, help="of Csmith's programs")
     parser.add_argument("--first", type=int, default=1, help="the first seed; the other programs come with 1")
     parser.add_argument("--flags", default="-O2", help="as in --flags='-O3 -march=trax2016'")
