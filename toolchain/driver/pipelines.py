@@ -55,7 +55,7 @@ def run_passes(module: Module, names: Iterable[str], runner: Runner | None = Non
     for name in names:
         runner.run(rows[name], module)
     runner.finish_optimising(module)
-    _settle_marks(module)
+    settle_marks(module)
 
 
 def optimise(module: Module, runner: Runner | None = None) -> None:
@@ -63,7 +63,7 @@ def optimise(module: Module, runner: Runner | None = None) -> None:
     runner = _start(module, runner)
     _optimise(module, runner)
     runner.finish_optimising(module)
-    _settle_marks(module)
+    settle_marks(module)
 
 
 def _optimise(module: Module, runner: Runner) -> None:
@@ -109,10 +109,10 @@ def legalize(module: Module, runner: Runner | None = None) -> None:
             if not count:
                 forget_history(function)
             runner.run_on(row, function)
-    _settle_marks(module)
+    settle_marks(module)
 
 
-def _settle_marks(module: Module) -> None:
+def settle_marks(module: Module) -> None:
     if marked := [function for function in module.functions if function.is_marked]:
         from toolchain.edit.marks import settle
 

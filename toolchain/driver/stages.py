@@ -15,6 +15,7 @@ def to_assembly(module: Module, runner: Runner) -> str:
         from toolchain.driver.carried_ir import as_assembly
         from toolchain.ir.printer import print_module
 
+        pipelines.settle_marks(module)  # one that was read may name a value ahead of it
         carried = as_assembly(print_module(module))
     pipelines.legalize(module, runner)
     return generate_assembly(module, runner.run_on) + carried
