@@ -83,6 +83,7 @@ def test_a_clause_lets_floats_be_summed_in_lanes(tmp_path):
         "for (int i = 0; i < n; i++) if (a[i] * b[i] > t) t = a[i] * b[i];",
         "for (int i = 0; i < n; i++) s = x[i] * x[i] <= s ? x[i] * x[i] : s;",
         "for (int i = 0; i < n; i++) if (x[i] * x[i] > 2) t = 1;",
+        "for (int y = 0; y < n; y++) for (int i = 0; i < g; i++) x[y * g + i] *= 1.f / y / i / y;",
         "for (int i = 0; i < n; i += g) t += i * i * i * i * i * i;",
     ],
 )
@@ -175,6 +176,7 @@ def test_trips_share_an_array_only_if_it_is_declared_outside(suffix, tmp_path, m
     (tmp_path / f"test.{suffix}").write_text(source)
     done = trax("cc", *FLAGS, "-Werror", "-fopt-info-vec", f"test.{suffix}", "-o", "program", cwd=tmp_path)
     assert done.check().stderr.count("four trips at once") == len(LIFETIMES)
+    assert "'_Z" not in done.stderr
     assert values(run_image(load_image(tmp_path / "program")).stdout) == printed_with_gcc(source)
 
 

@@ -1,5 +1,6 @@
 """What the commands that run passes share: loading them, choosing them and watching them."""
 
+import re
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from time import process_time
@@ -20,6 +21,7 @@ CONTROLS = {
     "--stop-after": "write the IR or machine code as a pass leaves it, in place of the usual output",
 }
 LOAD_HELP = "run the passes that this Python file defines"
+_QUOTED_NAME = r"(?<=')_Z[\w.]+(?=')"
 _REMARK_KINDS = {"optimized": True, "missed": False}
 _REMARK_TOPICS = ("inline", "loop", "ipa", "omp", "vec")  # gcc's
 _WIDER_REMARKS = ("all", "optall", "note", "internals")  # gcc's too; they add nothing here
@@ -96,6 +98,8 @@ def check_remarks(request: str) -> None:
 
 def report_remarks(runner: Runner, request: str) -> None:
     """`request` is what follows -fopt-info: words after hyphens that narrow it, and perhaps `=FILE`."""
+    from toolchain.support.demangle import demangle
+
     choices, _, path = request.partition("=")
     words = choices.split("-")
     kinds = [is_done for word, is_done in _REMARK_KINDS.items() if word in words] or [True, False]
@@ -105,6 +109,8 @@ def report_remarks(runner: Runner, request: str) -> None:
         for topic, position, is_done, message in final_remarks(runner.remarks)
         if topic in topics and is_done in kinds
     )
+    readable = demangle(re.findall(_QUOTED_NAME, text))
+    text = re.sub(_QUOTED_NAME, lambda name: readable[name[0]], text)
     if path in ("", "stderr"):
         sys.stderr.write(text)
     else:

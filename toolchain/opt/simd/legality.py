@@ -26,6 +26,7 @@ _UPWARD, _DOWNWARD = (
     (ops.SLT, ops.SLE, ops.ULT, ops.ULE, ops.NE),
     (ops.SGT, ops.SGE, ops.UGT, ops.UGE, ops.NE),
 )
+_LINEAR = (ops.ADD, ops.SUB, ops.MUL, ops.PTRADD)
 LONGEST_STEP = 1 << 28  # so that four of them cannot wrap
 
 
@@ -169,11 +170,12 @@ def check_sharing(shape: Shape, varying: set[Value], strides: dict[Value, int]) 
     insts = [inst for block in shape.loop.blocks for inst in block.insts]
     pointers = [arg for inst in insts if inst.op is not ops.STORE for arg in _read_through(inst)]
     read = {root for pointer in pointers for root in sources_of(pointer) or ()}
+    linear = _linear_values([*strides, *shape.stepped], varying)
     for address in (inst.args[0] for inst in insts if inst.op is ops.STORE or inst.op in ops.BLOCK_WRITES):
         if address not in varying:
             raise Obstacle("every trip stores to one place")
         roots = set(sources_of(address) or read).difference(shape.private)
-        if address not in strides and address.type is PTR and not roots.isdisjoint(read):
+        if address not in linear and address.type is PTR and not roots.isdisjoint(read):
             raise Obstacle(
                 "it reads and writes an array that the trips share, at places that do not follow the counter"
             )
@@ -182,6 +184,19 @@ def check_sharing(shape: Shape, varying: set[Value], strides: dict[Value, int]) 
         inst in varying and not inst.op.is_pure for inst in shape.loop.header.insts[:-1]
     ):
         raise Obstacle("its test does more than compare the counter with a fixed bound")
+
+
+def _linear_values(known: list[Value], varying: set[Value]) -> set[Value]:
+    """Those that grow evenly from trip to trip, if by an amount known only at run time, as `y * width`."""
+    linear = set(known)
+    for value in known:
+        for user in value.users if isinstance(value, Inst) else ():
+            is_alone = sum(arg in varying for arg in user.args) == 1
+            keeps_pace = user.op in _LINEAR or (user.op is ops.SHL and user.args[0] is value)
+            if is_alone and keeps_pace and user not in linear:
+                linear.add(user)
+                known.append(user)
+    return linear
 
 
 def _check_neighbours(accesses: list[Inst], strides: dict[Value, int], shape: Shape) -> None:
