@@ -87,10 +87,10 @@ def test_no_value_is_wrong_and_many_outlast_the_optimiser(source, compiler, buil
 
 
 @pytest.mark.parametrize("source", [SHAPES, CXX_SHAPES], ids=["C", "C++"])
-@pytest.mark.parametrize("flags", ["-O0", "-O2", "-O3 -march=trax2016"])
+@pytest.mark.parametrize("flags", ["-O0", "-O2 -flto", "-O3 -march=trax2016"])
 def test_it_changes_no_code_and_no_stage_loses_it(source, flags, tmp_path):
     require("clang" if source is CXX_SHAPES else "gcc")
-    assert not list(differences_made_by_g(source, flags.split(), tmp_path))
+    assert not list(differences_made_by_g([source], flags.split(), tmp_path))
 
 
 def test_variable_length_arrays(built):
@@ -99,12 +99,27 @@ def test_variable_length_arrays(built):
     assert values(done) == ["{{0, 0, 0}, {3, 3, 3}, {6, 6, 6}}", "36", "6"]
 
 
+def test_finish_shows_a_struct(built):
+    done = debug(built(SHAPES.read_text(), "-g"), "b split", "r", "finish").check()
+    assert values(done) == [f"{{low = 3, high = {3 << 33}}}"]
+
+
 def test_cxx_members_references_and_names(built):
     require("clang")
     program = built(CXX_SHAPES.read_text(), "-g", name="test.cc")
-    script = ("b use", "b Box::area", "r", "p count + v.x", "c", "p *this", "p size.y + id")
+    script = (
+        "b use",
+        "b Box::area",
+        "r",
+        "p count + v.x",
+        "tb doubled",
+        "c",
+        "c",
+        "p *this",
+        "p size.y + id",
+    )
     done = debug(program, *script, "p geo::Shape::made", "p ::total", "p geo::margin").check()
-    assert "geo::Box::area (this=0x" in done.stdout
+    assert "geo::Box::area (this=0x" in done.stdout and ", doubled<int> (value=0)" in done.stdout
     first, box, *others = values(done)
     assert box.endswith("id = 7}, size = {x = 2, y = 3}, solid = true, bits = 5}")
     assert (first, *others) == ("6", "10", "7", "24", "0.25")

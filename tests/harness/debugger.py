@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from tests.harness.commands import require, trax
+from tests.harness.programs import load_image
 from toolchain.debug.commands.places import sites_of
 from toolchain.debug.commands.table import execute
 from toolchain.debug.session import Host, Session
@@ -17,7 +18,6 @@ from toolchain.sim.core.chip import Channels
 from toolchain.sim.run import Simulation
 from toolchain.sim.settings import Settings
 from toolchain.support.diagnostics import ToolError
-from toolchain.target.spelling import DEBUG_SECTION
 
 KINDS = ("argument", "local", "global")
 
@@ -32,24 +32,23 @@ def values(done):
     return re.findall(r"\$\d+ = (.*)", done.stdout)
 
 
-def differences_made_by_g(source, flags, folder):
-    """What is wrong with the assembly that -g gives, from the driver and from the stages."""
-    for name, *words in (
-        ("cc", *flags, "-S", source, "-o", "plain.s"),
-        ("cc", *flags, "-g", "-S", source, "-o", "described.s"),
-        ("cc", *flags, "-g", "--emit-ir", source, "-o", "first.tir"),
-        ("opt", "first.tir", "-o", "optimised.tir"),
-        ("llc", "optimised.tir", "-o", "staged.s"),
-    ):
-        trax(name, *words, cwd=folder).check()
-    plain, described, staged = (
-        (folder / f"{name}.s").read_text() for name in ("plain", "described", "staged")
-    )
-    code = described.partition(f"\n\t.section\t{DEBUG_SECTION}")[0]
-    if re.sub(r"(?m)^\t\.(loc\t|file\t\d).*\n", "", code) != plain:
+def differences_made_by_g(sources, flags, folder):
+    """What is wrong with the program that -g gives, from the driver and from the stages."""
+    for number, source in enumerate(sources):
+        for name, *words in (
+            ("cc", *flags, "-g", "-S", source, "-o", f"{number}.s"),
+            ("cc", *flags, "-g", "--emit-ir", source, "-o", "first.tir"),
+            ("opt", "first.tir", "-o", "optimised.tir"),
+            ("llc", "optimised.tir", "-o", "staged.s"),
+        ):
+            trax(name, *words, cwd=folder).check()
+        if (folder / "staged.s").read_bytes() != (folder / f"{number}.s").read_bytes():
+            yield f"the stages differ from the driver for {source.name}"
+    trax("cc", *flags, *sources, "-o", "plain", cwd=folder).check()
+    trax("cc", *flags, "-g", *(f"{n}.s" for n in range(len(sources))), "-o", "described", cwd=folder).check()
+    plain, described = load_image(folder / "plain"), load_image(folder / "described")
+    if (plain.code, plain.data) != (described.code, described.data):
         yield "the code differs"
-    if staged != described:
-        yield "the stages differ from the driver"
 
 
 def ask_gdb(program, places, visits=1, **variables):

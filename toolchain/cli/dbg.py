@@ -12,7 +12,7 @@ from toolchain.cli.common import note, run, warn
 from toolchain.cli.simulator import flags, outputs
 from toolchain.cli.simulator.job import prepare, report_end
 from toolchain.cli.simulator.terminal import Terminal
-from toolchain.debug.commands.table import Quit, execute
+from toolchain.debug.commands.table import Quit, completions, execute
 from toolchain.debug.session import Host, Session
 from toolchain.sim.core.chip import Channels
 from toolchain.sim.run import EngineMaker, Simulation
@@ -86,7 +86,7 @@ class _Console:
     def converse(self) -> None:
         if sys.stdin.isatty():
             with contextlib.suppress(ImportError):
-                import readline  # noqa: F401  (it gives `input` line editing)
+                self._edit_lines()
         if not self._image.lines:
             self._write("There are no lines or variables, which -g would add. Functions and addresses work.")
         while True:
@@ -101,6 +101,16 @@ class _Console:
                 return
             else:
                 self.obey(line.strip() or self._repeated)
+
+    def _edit_lines(self) -> None:
+        import readline  # which `input` then uses
+
+        def complete(start: str, index: int) -> str | None:
+            before = readline.get_line_buffer()[: readline.get_begidx()]
+            return [*completions(self.session, before, start), None][index]
+
+        readline.set_completer(complete)
+        readline.parse_and_bind("tab: complete")
 
     def obey(self, line: str) -> bool:
         """Returns whether it succeeded."""

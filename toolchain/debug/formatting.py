@@ -46,7 +46,8 @@ class Formatter:
 
     def brief(self, value: Value) -> str:
         """As an argument in a backtrace."""
-        return self.inner(value) if value.type.is_scalar or value.is_optimised_out else "..."
+        shown = value.type.target if isinstance(value.type, ReferenceType) else value.type
+        return self.inner(value) if shown.is_scalar or value.is_optimised_out else "..."
 
     def _text(self, value: Value) -> str:
         if value.is_optimised_out:

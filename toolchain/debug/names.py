@@ -57,6 +57,11 @@ class Names:
             return Enumerator(NOWHERE, ctype, enumerator.number("const_value"), ctype)
         return self._symbol(name)
 
+    def visible(self, frame: Frame | None) -> set[str]:
+        own = (each.name for scope in (frame.scopes() if frame else []) for each in scope.children)
+        functions = (each.name for each in self._executable.functions if not each.name.startswith("_"))
+        return {*own, *self._globals, *self._enumerators, *functions} - {""}
+
     def _qualified(self, name: str, frame: Frame | None) -> Meaning | None:
         """C++'s. Only variables are described with their scopes."""
         last = name.rpartition("::")[2]

@@ -189,6 +189,12 @@ class Unwinder:
             return [register for register in range(COUNT) if register != STACK_POINTER]
         return [*(operands[place] for place in row.results), *row.implicit_results]
 
+    def passed_in_frame(self, caller: ImageSymbol, call: int, register: int) -> int | None:
+        """If a call's argument points into the caller's frame, its offset from the entry stack pointer."""
+        state = self.states(caller).get(call + 1)
+        origin, addend = self._after(call + 1, state).holds.get(register, (None, 0)) if state else (None, 0)
+        return addend if origin == STACK_POINTER else None
+
     def destroyed_by_call(self, call: int) -> frozenset[int]:
         """The registers that may be written under a call, even if they are restored."""
         callee = self._callee(call)

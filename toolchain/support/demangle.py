@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 _TIMEOUT_SECONDS = 10
+_OPERATOR = r"\boperator(?:<=>|<<?=?|>>?=?|->)[ ]?"  # whose signs are no brackets
 
 
 def demangle(names: Iterable[str]) -> dict[str, str]:
@@ -16,14 +17,30 @@ def demangle(names: Iterable[str]) -> dict[str, str]:
 
 
 def plain_name(readable: str) -> str:
-    """Without C++'s parameters, or the suffix of a copy or of a static function."""
-    head, parenthesis, _ = readable.replace("(anonymous namespace)::", "").rpartition("(")
-    return head if parenthesis else readable.partition(".")[0] or readable
+    """Without C++'s parameters and a template's result, or the suffix of a copy or of a static function."""
+    text = readable.replace("(anonymous namespace)::", "")
+    if (start := _outline(text).rfind("(")) < 0:
+        return readable.partition(".")[0] or readable
+    head = re.sub(r"\boperator\b.*", "", _outline(text[:start]))
+    result = re.match(r".*(?<!\))[ ](?!const\b)", head) if text[:start].endswith(">") else None
+    return text[result.end() if result else 0 : start]
 
 
 def is_called(readable: str, name: str) -> bool:
+    """The name may leave out outer scopes, and templates' arguments."""
     plain = plain_name(readable)
-    return name in (readable, plain) or plain.endswith((f"::{name}", f" {name}"))
+    bare = re.sub(r"<_*>", "", _outline(plain))
+    return name == readable or any(f"::{each}".endswith(f"::{name}") for each in (plain, bare))
+
+
+def _outline(text: str) -> str:
+    """With `_` for each character inside brackets."""
+    parts, depth = [], 0
+    for word in re.findall(_OPERATOR + "|.", text):
+        depth -= word in ">)}" and depth > 0
+        parts.append("_" * len(word) if depth else word)
+        depth += word in "<({"
+    return "".join(parts)
 
 
 def _ask_filter(names: list[str]) -> list[str]:

@@ -53,8 +53,14 @@ def ptype(session: Session, text: str) -> None:
     if not (isinstance(ctype, c.RecordType) and ctype.is_complete):
         session.write(f"type = {spell(ctype)}")
         return
-    session.write(" ".join(filter(None, ["type =", ctype.keyword, ctype.tag, "{"])))
-    for field in ctype.fields:
+    bases = {
+        each: each.type.tag
+        for each in ctype.fields
+        if not each.name and isinstance(each.type, c.RecordType) and each.type.tag
+    }
+    heading = ["type =", ctype.keyword, ctype.tag, ":" * bool(bases), ", ".join(bases.values()), "{"]
+    session.write(" ".join(filter(None, heading)))
+    for field in (each for each in ctype.fields if each not in bases):
         width = f" : {field.bit_width}" if field.bit_width else ""
         name, bracket, bounds = spell(field.type, field.quals).partition("[")
         session.write(f"    {name}{' ' * (name[-1] != '*')}{field.name or ''}{bracket}{bounds}{width};")
@@ -75,6 +81,12 @@ def undisplay(session: Session, text: str) -> None:
     for number in [whole(word) for word in text.split()] or list(session.displays):
         if not session.displays.pop(number, None):
             raise ToolError(f"No display number {number}.")
+
+
+def info_display(session: Session, text: str) -> None:
+    """The expressions that are displayed."""
+    lines = [f"{number}:   {shown}" for number, shown in session.displays.items()]
+    session.write("\n".join(lines) or "There are no auto-display expressions now.")
 
 
 def show_displays(session: Session, numbers: list[int] | None = None) -> None:

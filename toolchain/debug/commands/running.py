@@ -10,9 +10,13 @@ from toolchain.debug.control import Stop
 from toolchain.debug.frames import Frame
 from toolchain.debug.session import Session
 from toolchain.debug.stepping import Stepper
-from toolchain.debug.values import from_bits
+from toolchain.debug.types import spell
+from toolchain.debug.values import Piece, Value, from_bits
+from toolchain.frontend.sema.types import VOID, RecordType, Type
+from toolchain.objects.image import ImageSymbol
+from toolchain.sim.core.calls import RETURN_DISTANCE
 from toolchain.support.diagnostics import ToolError
-from toolchain.target.registers import RESULTS
+from toolchain.target.registers import ARGUMENTS, RESULTS
 
 
 def run(session: Session, text: str) -> None:
@@ -88,8 +92,12 @@ def finish(session: Session, text: str) -> None:
         raise ToolError('"finish" not meaningful in the outermost frame.')
     session.write(f"Run till exit from #{frame.level:<2} {describe(session, frame)}")
     _report(session, stop := stepper.finish(frame), stepper)
-    if stop.has_arrived:
-        _show_result(session, frame)
+    if stop.has_arrived and frame.subprogram and not frame.inlined:
+        ctype = session.names.types.of(frame.subprogram.type).type
+        if value := _result(session, frame.activation.function, ctype):
+            session.write(f"Value returned is {data.remember(session, value)}")
+        elif ctype is not VOID:
+            session.write(f"Value returned has type: {spell(ctype)}. Cannot determine contents")
 
 
 def kill(session: Session, text: str) -> None:
@@ -117,19 +125,19 @@ def _repeat(
             break
 
 
-def _show_result(session: Session, frame: Frame) -> None:
-    """The optimiser may have changed what a static function returns."""
-    subprogram, activation = frame.subprogram, frame.activation
-    if not subprogram or frame.inlined or not activation.function:
-        return
-    ctype = session.names.types.of(subprogram.type).type
-    is_standard = activation.function.binding != "local" or not session.executable.is_optimised(
-        activation.function
-    )
-    if ctype.is_scalar and is_standard:
+def _result(session: Session, function: ImageSymbol | None, ctype: Type) -> Value | None:
+    """The optimiser may have changed what a static function returns, and where a struct goes."""
+    executable, caller = session.executable, session.frames(1)[0].activation
+    is_optimised = executable.is_optimised(function)
+    if ctype.is_scalar and function and not (is_optimised and function.binding == "local"):
         high, low = (session.thread.words[register] for register in RESULTS)
-        value = from_bits(ctype, high << 32 | low if ctype.size > 4 else high)
-        session.write(f"Value returned is {data.remember(session, value)}")
+        return from_bits(ctype, high << 32 | low if ctype.size > 4 else high)
+    if isinstance(ctype, RecordType) and not is_optimised and caller.function and caller.base is not None:
+        offset = executable.unwinder.passed_in_frame(
+            caller.function, caller.pc - RETURN_DISTANCE, ARGUMENTS[0]
+        )
+        return None if offset is None else Value(ctype, [Piece("local", caller.base + offset, ctype.size)])
+    return None
 
 
 def _drop_automatic_watchpoints(session: Session) -> None:

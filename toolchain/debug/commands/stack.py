@@ -103,4 +103,4 @@ def _numbered(session: Session, frame: Frame) -> str:
 
 def _to_main(frames: list[Frame]) -> list[Frame]:
     """The start-up code is left out."""
-    return frames[:-1] if len(frames) > 1 and frames[-2].name == "main" else frames
+    return frames[:-1] if len(frames) > 1 and frames[-2].name in ("main", "trax_main") else frames

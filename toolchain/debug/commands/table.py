@@ -25,8 +25,16 @@ def execute(session: Session, line: str) -> str:
     return line if command in _REPEATED else ""
 
 
+def completions(session: Session, before: str, start: str) -> list[str]:
+    """Of a word, after the words that come before it on the line."""
+    words = before.split()
+    is_info = len(words) == 1 and words[0] in ("i", "info")
+    names = INFO if is_info else session.names.visible(session.frame) if words else COMMANDS
+    return sorted(name for name in names if name.startswith(start))
+
+
 def _info(session: Session, text: str) -> None:
-    """Show breakpoints, threads, locals, args or registers."""
+    """Show breakpoints, threads, locals, args, registers or displays."""
     name, _, rest = text.partition(" ")
     if not name:
         raise ToolError(f'"info" must be followed by one of: {", ".join(INFO)}.')
@@ -98,7 +106,7 @@ COMMANDS: dict[str, Command] = {
 INFO: dict[str, Command] = {
     "breakpoints": stopping.info_breakpoints, "watchpoints": stopping.info_breakpoints,
     "threads": stack.info_threads, "locals": stack.info_locals, "args": stack.info_args,
-    "registers": data.info_registers,
+    "registers": data.info_registers, "display": data.info_display,
 }  # fmt: skip
 _ABBREVIATIONS = {
     "r": "run", "c": "continue", "cont": "continue", "rc": "reverse-continue", "s": "step",
