@@ -45,9 +45,9 @@ class Race:
         return round(side * math.sqrt(seconds / sample))
 
     def _config(self, side):
-        """The usual one, with room for the picture."""
+        """The usual one, with room for the picture and for simtrax's depth buffer."""
         usual = (CONFIGS / ("single.config" if self._threads == 1 else "tm32.config")).read_text()
-        roomy = re.sub(r"^(MEMORY \d+) \d+", rf"\1 {3 * side * side + 2**20}", usual, flags=re.MULTILINE)
+        roomy = re.sub(r"^(MEMORY \d+) \d+", rf"\1 {4 * side * side + 2**20}", usual, flags=re.MULTILINE)
         (self._folder / "race.config").write_text(roomy)
         return ("--config-file", "race.config")
 
