@@ -89,3 +89,15 @@ def test_a_profile_accounts_for_every_attempt():
 )
 def test_both_engines_stop_alike(body, settings, message):
     assert message in agreed(program(body), threads=40, cores=2, cycles=True, **settings)["fault"]
+
+
+@needs_cc
+@pytest.mark.parametrize("threads", [7, 64, 65])
+@pytest.mark.parametrize("ending", [{}, {"max_instructions": 1400}, {"stop_cycle": 700}], ids=str)
+def test_both_engines_count_refused_stores_alike(threads, ending):
+    """--native counts them in bulk, in cores of up to 64 threads."""
+    stores = "ATOMIC_INC r3, 1; STORE r3, r0, 9000; STORE r3, r0, 9001; "
+    image = program(repeated(f"{stores}LOAD r4, r0, 8000; ANDI r4, r3, 7; LOAD r4, r4, 8100; PRINT r4", 2))
+    config = parse_config("MEMORY 9 20000 32\nL1 1 64 4 4\nL2 3 128 3 4", "")
+    seen = agreed(image, threads=threads, cores=3, config=config, profile=True, **ending)
+    assert seen["statistics"]["l2"]["bandwidth_stalls"] > 0

@@ -7,7 +7,7 @@ from functools import cache
 from toolchain.objects.image import Image
 from toolchain.sim.core.calls import CallStack
 from toolchain.sim.core.clock import Clock
-from toolchain.sim.core.host_memory import dense
+from toolchain.sim.core.host_memory import dense, spread
 from toolchain.sim.core.meanings import LANE_STRIDE
 from toolchain.sim.core.op import CARRY, FILE_SIZE, TEMPORARIES, Op
 from toolchain.sim.core.shape import Shape
@@ -64,17 +64,20 @@ def load_local_stores(image: Image, count: int) -> list[memoryview]:
         raise ToolError(f"{stores} are past the limit of {MAX_LOCAL_BYTES} bytes in all")
     if count * len(image.data) > MAX_DATA_BYTES:
         raise ToolError(f"the initialised data in {stores} is past the limit of {MAX_DATA_BYTES} bytes")
+    stride = spread(size)
     try:
-        total = count * size
+        total = count * stride
         memory = memoryview(
-            dense(total) if total <= _MAX_GARBAGE_BYTES else mmap.mmap(-1, total, access=mmap.ACCESS_COPY)
+            dense(total)
+            if count * size <= _MAX_GARBAGE_BYTES
+            else mmap.mmap(-1, total, access=mmap.ACCESS_COPY)
         )
     except OSError:
         raise ToolError(f"out of memory: there is no room for {stores}") from None
 
     reach = min(size, _MAX_GARBAGE_BYTES // count // 2)
     bottom, top = _garbage(reach), _garbage(reach, start=size - reach)
-    views = [memory[start : start + size] for start in range(0, count * size, size)]
+    views = [memory[start : start + size] for start in range(0, total, stride)]
     for view in views:
         view[:reach] = bottom
         view[size - reach :] = top

@@ -55,6 +55,7 @@ class NativeCores:
             core_count=len(self._cores),
             processors=shape.processors,
             sets=shape.threads_per_proc,
+            has_sleepers=max(shape.processors, config.l1.banks, config.l2.banks) <= state.MASK_BITS,
             slot_counts=address_of(self._slot_counts),
             free_slots=self._arena.zeros(self._slot_counts.itemsize * len(self._slot_counts)),
         )
@@ -94,6 +95,11 @@ class NativeCores:
             self._bridge.read_thread(thread, context.thread)
             thread.executed += context.executed
             context.executed = 0
+        for place, context in enumerate(self._all_contexts):
+            if context.awaits_store:
+                skips = self._sets[place // self._model.processors].skips
+                self._code.records[context.thread.place.pc].conflicts += skips - context.skips_counted
+                context.skips_counted = skips
         self._code.settle(self._chip.timing.step_cache)
         return Counts(
             [CoreCounts(**_values(core.counts)) for core in self._cores],

@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import fields_dict
 
+from toolchain.sim.core.host_memory import HOST_LINE_BYTES
 from toolchain.sim.core.op import FILE_SIZE
 from toolchain.sim.timing.counts import CacheCounts, CoreCounts
 from toolchain.sim.timing.demands import Need
@@ -16,8 +17,8 @@ from toolchain.support.integers import align_up
 
 NONE = 0xFFFFFFFF  # for an address or a register
 CLAIM_SLOTS = 256
+MASK_BITS = 64
 _CHUNK_BYTES = 1 << 22
-_HOST_LINE_BYTES = 64
 
 _SCALARS: dict[Any, str] = {
     c_uint8: "u8",
@@ -237,6 +238,8 @@ class SharedCache(Structure):
         ("banks", c_void_p),
         ("bank_count", c_uint32),
         ("copies_reads", c_uint32),
+        ("taken_in", c_int64),  # the latest cycle in which a bank was
+        ("taken_banks", c_uint64),  # then, as a mask
         # Of an L2
         ("miss_latency", c_uint32),
         ("drain", c_int64),
@@ -257,6 +260,10 @@ class ContextRecord(Structure):
         ("is_holding", c_uint8),
         ("has_halted", c_uint8),
         ("is_watched", c_uint8),
+        ("awaits_store", c_uint8),  # it holds one that has been refused, and that needs these banks
+        ("l1_bank", c_void_p),
+        ("l2_bank", c_void_p),
+        ("skips_counted", c_int64),  # of its set's, which are not to be added to that store's conflicts
         ("thread", ThreadRecord),
     )
 
@@ -268,6 +275,14 @@ class SetRecord(Structure):
         ("contexts", c_void_p),
         ("first", c_uint32),  # the one that goes first in its next turn
         ("sum_of_last_issues", c_int64),
+        # As in sleepers.h
+        ("sleepers", c_uint64),
+        ("skips", c_int64),  # the turns that have skipped them
+        ("is_summed", c_uint32),  # in the next two
+        ("least_rank_asleep", c_int64),
+        ("last_issues_asleep", c_int64),
+        ("l2_sleepers", c_uint64 * MASK_BITS),  # by bank
+        ("l1_sleepers", c_uint64 * MASK_BITS),
     )
 
 
@@ -282,6 +297,7 @@ class ModelRecord(Structure):
         ("core_count", c_uint32),
         ("processors", c_uint32),
         ("sets", c_uint32),
+        ("has_sleepers", c_uint32),  # whether a set's threads, and each cache's banks, fit in a mask
         ("halted_cores", c_uint32),
         ("now", c_int64),
         ("left", c_int64),  # the instructions that may still run
@@ -297,6 +313,8 @@ class ModelRecord(Structure):
         ("halted_before", c_int64),
         ("least_rank", c_int64),  # the least `last_issue` so far, and below it that thread's place
         ("lag", c_int64),  # the sum of `now - last_issue`
+        ("without_l1", c_uint64),  # the sleepers whose banks were taken before their attempts
+        ("without_l2", c_uint64),
     )
 
 
@@ -337,7 +355,7 @@ class Arena:
         self._next = self._end = 0
 
     def zeros(self, size: int) -> int:
-        size = align_up(size, _HOST_LINE_BYTES)
+        size = align_up(size, HOST_LINE_BYTES)
         if self._next + size > self._end:
             self._chunks.append(chunk := zeros(max(size, _CHUNK_BYTES)))
             self._next = address_of(chunk)

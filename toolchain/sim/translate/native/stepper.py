@@ -31,7 +31,7 @@ class Stepper:
             **{name: f"chip->{name}" for name in LOCAL_LIMITS},
         }
         timing = ("caches.h", "scoreboard.h") if is_timed else ()
-        driver = ("memory.h", "cores.c") if is_shared else ("stepper.c",)
+        driver = ("memory.h", "sleepers.h", "cores.c") if is_shared else ("stepper.c",)
         self.library = compiler.load(
             source(macros, meanings.values(), *timing, "execute.h", *driver), "-O2" if is_timed else "-O1"
         )

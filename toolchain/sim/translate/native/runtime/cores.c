@@ -4,12 +4,10 @@
    large chip has none of that thread's state in its caches. The usual path avoids such branches, and looks ahead. */
 
 #define THREADS_THAT_FIT 300 /* in the host's caches */
-#define PLACE_BITS 16        /* of a thread in its set */
 
 /* A bank numbers its fetches from the start of the run, so it needs no clearing. All cores use the same counters. */
-INLINE int fetch(const Context *context, const Op *op, i64 first_fetch)
+INLINE int fetch(i64 *bank, i64 first_fetch)
 {
-    i64 *bank = (i64 *)context->icache + op->icache_bank;
     i64 number = later(*bank, first_fetch);
     *bank = number + 1;
     return number < first_fetch + FETCHES_A_CYCLE;
@@ -29,15 +27,33 @@ INLINE u32 unready_source(const i64 *ready, const Op *op, i64 now)
     return NOWHERE;
 }
 
+INLINE Set *set_in(const Model *model, const Core *core, i64 cycle)
+{
+    return (Set *)core->sets + (model->sets == 1 ? 0 : (cycle + 1) % model->sets);
+}
+
+static int try_store(Model *model, Core *core, Context *context, Op *op, u32 address)
+{
+    context->l1_bank = bank_of(&core->l1, address);
+    context->l2_bank = bank_of(core->l2, address);
+    int may = may_store(&core->l1, core->l2, context->l1_bank, context->l2_bank, model->now);
+    if (may)
+        accept_store(&core->l1, core->l2, context->l1_bank, context->l2_bank, model->now);
+    if (may == context->awaits_store)
+        toggle_sleep(model, core, set_in(model, core, model->now), context, op);
+    return may;
+}
+
 static int is_taken(const Chip *chip, u32 global) { return global < GLOBALS && GLOBAL(global); }
 
-static __attribute__((noinline)) int meet_rare_need(const Chip *chip, Model *model, Core *core, const Word *r, const Op *op)
+static __attribute__((noinline)) int meet_rare_need(const Chip *chip, Model *model, Core *core, Context *context, Op *op)
 {
+    const Word *r = context->thread.registers;
     SharedCache *l1 = &core->l1;
     u32 *second_slots = (u32 *)model->free_slots + op->second_unit;
     switch (op->need) {
     case NEED_STORE:
-        return store_shared(l1, core->l2, r[op->a].u + op->c, model->now);
+        return try_store(model, core, context, op, r[op->a].u + op->c);
     case NEED_ADDITION:
         return add_shared(l1, core->l2, r[op->a].u + op->c, model->now);
     case NEED_PROBE:
@@ -53,25 +69,19 @@ static __attribute__((noinline)) int meet_rare_need(const Chip *chip, Model *mod
     }
 }
 
-/* Returns the cycle in which the result will be ready, or REFUSED. */
-INLINE i64 take_resources(const Chip *chip, Model *model, Core *core, const Word *r, const Op *op, i64 now)
-{
-    if (op->need == NEED_LOAD)
-        return load_shared(&core->l1, core->l2, r[op->b].u + op->c, now);
-    u32 *slots = (u32 *)model->free_slots + op->unit;
-    if (RARELY(!*slots) || (RARELY(op->need) && !meet_rare_need(chip, model, core, r, op)))
-        return REFUSED;
-    --*slots;
-    return now + op->latency;
-}
-
 /* Of a thread that has not issued in this turn, and so may go first in the next. */
 INLINE int fall_behind(Model *model, const Context *context)
 {
-    i64 rank = context->last_issue << PLACE_BITS | context->place_in_set;
-    model->least_rank = rank < model->least_rank ? rank : model->least_rank;
+    model->least_rank = earlier(model->least_rank, rank_of(context));
     model->lag += model->now - context->last_issue;
     return SPENT;
+}
+
+INLINE int refuse(Model *model, Core *core, const Context *context, Op *op)
+{
+    core->counts.resource_conflicts++;
+    op->conflicts++;
+    return fall_behind(model, context);
 }
 
 static int leave_to_python(Model *model, Context *context, const Op *op, i64 result_cycle)
@@ -84,12 +94,21 @@ static int leave_to_python(Model *model, Context *context, const Op *op, i64 res
     return UNUSUAL;
 }
 
-INLINE int issue_held(Chip *chip, Model *model, Core *core, Context *context, Op *op, i64 now, i64 result_cycle)
+/* What an attempt reads of its thread and its instruction. A host may hold a load back until it knows the address
+   of each earlier store, so these are all read before the first. */
+typedef struct {
+    Clock *clock;
+    Word *registers;
+    i64 *icache_bank;
+    u32 *slots;
+    u32 kind, dest;
+} Reads;
+
+INLINE int issue_held(Chip *chip, Model *model, Core *core, Context *context, Op *op, Reads reads, i64 now, i64 result_cycle)
 {
     Thread *thread = &context->thread;
-    Clock *clock = thread->clock;
+    Clock *clock = reads.clock;
     const Place place = thread->place;
-    const u32 dest = op->dest;
     Place next = place;
     u32 note = 0;
     int stop = SPENT;
@@ -100,7 +119,7 @@ INLINE int issue_held(Chip *chip, Model *model, Core *core, Context *context, Op
     core->counts.idle_issues += op->is_idle;
     context->is_holding = 0;
     clock->of_2016.now = now;
-    if (RARELY(context->is_watched) || !execute(chip, thread, thread->registers, op, &next, &note))
+    if (RARELY(context->is_watched) || !execute(chip, thread, reads.registers, op, reads.kind, &next, &note))
         return leave_to_python(model, context, op, result_cycle);
     context->last_issue = now;
 
@@ -114,8 +133,8 @@ INLINE int issue_held(Chip *chip, Model *model, Core *core, Context *context, Op
                 return stop;
         }
     } else {
-        clock->of_2016.ready[dest] = result_cycle;
-        clock->writers[dest] = place.pc;
+        clock->of_2016.ready[reads.dest] = result_cycle;
+        clock->writers[reads.dest] = place.pc;
         clock->of_2016.now = now + 1;
         op->runs++;
     }
@@ -134,34 +153,41 @@ INLINE int attempt(Chip *chip, Model *model, Core *core, Context *context, Op *o
         core->counts.halted++;
         return fall_behind(model, context);
     }
+    if (RARELY(context->awaits_store) && !may_store(&core->l1, core->l2, context->l1_bank, context->l2_bank, now))
+        return refuse(model, core, context, op);
     if (RARELY(!op->is_decoded))
         return UNDECODED;
-    if (!context->is_holding && RARELY(!fetch(context, op, first_fetch))) {
+    const Reads reads = {
+        context->thread.clock, context->thread.registers, (i64 *)context->icache + op->icache_bank,
+        (u32 *)model->free_slots + op->unit, op->kind, op->dest,
+    };
+
+    if (!context->is_holding && RARELY(!fetch(reads.icache_bank, first_fetch))) {
         core->counts.fetch_conflicts++;
         op->fetch_conflicts++;
         return fall_behind(model, context);
     }
     context->is_holding = 1;
-    const Clock *clock = context->thread.clock;
-    u32 source = unready_source(clock->of_2016.ready, op, now);
+
+    u32 source = unready_source(reads.clock->of_2016.ready, op, now);
     if (source != NOWHERE) {
         core->counts.data_stalls++;
         op->stalls++;
-        ((Op *)chip->ops)[clock->writers[source]].stalls_caused++;
+        ((Op *)chip->ops)[reads.clock->writers[source]].stalls_caused++;
         return fall_behind(model, context);
     }
-    i64 result_cycle = take_resources(chip, model, core, context->thread.registers, op, now);
-    if (RARELY(result_cycle == REFUSED)) {
-        core->counts.resource_conflicts++;
-        op->conflicts++;
-        return fall_behind(model, context);
-    }
-    return issue_held(chip, model, core, context, op, now, result_cycle);
-}
 
-INLINE Set *set_in(const Model *model, const Core *core, i64 cycle)
-{
-    return (Set *)core->sets + (model->sets == 1 ? 0 : (cycle + 1) % model->sets);
+    i64 result_cycle = now + op->latency;
+    if (op->need == NEED_LOAD) {
+        result_cycle = load_shared(&core->l1, core->l2, reads.registers[op->b].u + op->c, now);
+        if (RARELY(result_cycle == REFUSED))
+            return refuse(model, core, context, op);
+    } else {
+        if (RARELY(!*reads.slots) || (RARELY(op->need) && !meet_rare_need(chip, model, core, context, op)))
+            return refuse(model, core, context, op);
+        --*reads.slots;
+    }
+    return issue_held(chip, model, core, context, op, reads, now, result_cycle);
 }
 
 INLINE void look_ahead(const Op *ops, const Context *context)
@@ -202,31 +228,52 @@ static void end_turn(Model *model, Core *core, Set *set)
     }
 }
 
-/* `next_core` has the contexts that are worth fetching into the host's caches, if any are. */
-static __attribute__((noinline)) int take_turn(Chip *restrict chip, Model *restrict model, Core *core, const Context *next_core)
+/* `next_set` is worth fetching into the host's caches, if there is one. */
+static __attribute__((noinline)) int take_turn(Chip *restrict chip, Model *restrict model, Core *core, const Set *next_set)
 {
     Set *set = set_in(model, core, model->now);
-    if (!model->is_in_turn)
-        start_turn(model, core);
     Op *const ops = chip->ops;
-    Context *const contexts = set->contexts;
+    u64 skipped = 0;
+    if (!model->is_in_turn) {
+        start_turn(model, core);
+        skipped = start_skipping(model, core, set);
+    }
     const i64 now = model->now, first_fetch = model->first_fetch;
     const u32 count = model->processors;
+    const Context *ahead = next_set ? next_set->contexts : 0;
     u32 attempts = model->attempts;
-    Context *context = &contexts[(set->first + attempts) % count];
+    if (skipped && ahead) {
+        EACH_BIT(place, ~next_set->sleepers & ~0ull >> (64 - count))
+            look_ahead(ops, &ahead[place]);
+        ahead = 0;
+    }
+    Context *context = in_turn(model, set, attempts);
     for (Op *op = &ops[context->thread.place.pc]; attempts < count; attempts++) {
-        if (next_core)
-            look_ahead(ops, &next_core[attempts]);
+        if (RARELY(skipped)) {
+            u64 awake = ~skipped >> attempts;
+            if (!awake || (attempts += __builtin_ctzll(awake)) >= count)
+                break;
+            context = in_turn(model, set, attempts);
+            op = &ops[context->thread.place.pc];
+        }
+        if (ahead)
+            look_ahead(ops, &ahead[attempts]);
         Context *next = context->next;
         Op *next_op = &ops[next->thread.place.pc];
         int stop = attempt(chip, model, core, context, op, now, first_fetch);
+        if (RARELY(skipped) && (op->need == NEED_LOAD || op->need == NEED_ADDITION))
+            note_banks(model, core, set, ~1ull << attempts);
         if (RARELY(stop)) {
+            if (skipped)
+                stop_skipping(model, core, set, skipped, ~1ull << attempts);
             model->current = context->thread.number;
             model->attempts = attempts + (stop != UNDECODED);
             return stop;
         }
         context = next, op = next_op;
     }
+    if (skipped)
+        count_refusals(model, core, skipped);
     end_turn(model, core, set);
     return SPENT;
 }
@@ -256,7 +303,7 @@ int advance(Chip *chip, Model *model, i64 end)
     while (model->now < end && model->halted_cores < count) {
         for (; model->turns < count; model->turns++) {
             Core *core = core_in_turn(model, model->turns), *next = core_in_turn(model, model->turns + 1);
-            const Context *ahead = is_large ? set_in(model, next, model->now)->contexts : 0;
+            const Set *ahead = is_large ? set_in(model, next, model->now) : 0;
             int stop = core->counts.end ? SPENT : take_turn(chip, model, core, ahead);
             if (stop)
                 return stop;

@@ -5,7 +5,7 @@ INLINE u32 choose(u32 condition, u32 a, u32 b) { return b ^ ((a ^ b) & -conditio
 
 /* Moves `place` on, or returns 0 before any effect if Python must run the instruction.
    `note` gets a load's address, or the register that an indirect move selects. */
-INLINE int execute(Chip *chip, Thread *thread, Word *r, Op *op, Place *place, u32 *note)
+INLINE int execute(Chip *chip, Thread *thread, Word *r, Op *op, u32 kind, Place *place, u32 *note)
 {
     u8 *const local = thread->local;
     u32 *const words = chip->words;
@@ -14,7 +14,7 @@ INLINE int execute(Chip *chip, Thread *thread, Word *r, Op *op, Place *place, u3
     const u32 next_pc = old.next_pc, word_count = chip->word_count;
     u32 old_stack = r[STACK_POINTER].u, at = 0, taken, target;
 
-    switch (op->kind) {
+    switch (kind) {
     CASES
     default:
         return 0;

@@ -12,16 +12,30 @@ INLINE int has_bank(SharedCache *cache, const Bank *bank, i64 now)
     return 0;
 }
 
-static int transfer_line(SharedCache *l2, i64 now)
+INLINE void take_bank(SharedCache *cache, Bank *bank, i64 now)
 {
-    l2->backlog = later(0, l2->backlog - l2->drain * (now - l2->drained_until));
-    l2->drained_until = now;
-    if (l2->backlog >= MAX_BACKLOG) {
-        l2->counts.bandwidth_stalls++;
-        return 0;
+    bank->free_from = now + 1;
+    cache->taken_banks = (cache->taken_in == now ? cache->taken_banks : 0) | 1ull << (bank - (Bank *)cache->banks & 63);
+    cache->taken_in = now;
+}
+
+/* If so, it stays so for the rest of the cycle. */
+INLINE int is_saturated(SharedCache *l2, i64 now)
+{
+    if (l2->drained_until != now) {
+        l2->backlog = later(0, l2->backlog - l2->drain * (now - l2->drained_until));
+        l2->drained_until = now;
     }
-    l2->backlog += 1 << l2->tags.shift;
-    return 1;
+    return l2->backlog >= MAX_BACKLOG;
+}
+
+/* For a line on its way to or from main memory. */
+INLINE int has_bandwidth(SharedCache *l2, i64 now)
+{
+    if (!is_saturated(l2, now))
+        return 1;
+    l2->counts.bandwidth_stalls++;
+    return 0;
 }
 
 static i64 load_from_l2(SharedCache *l2, u32 address, i64 now)
@@ -41,7 +55,8 @@ static i64 load_from_l2(SharedCache *l2, u32 address, i64 now)
             l2->counts.misses++;
         else if (!l2->tags.is_off)
             l2->counts.hits++;
-    } else if (transfer_line(l2, now)) {
+    } else if (has_bandwidth(l2, now)) {
+        l2->backlog += 1 << l2->tags.shift;
         ready = now + l2->miss_latency;
         expect(&l2->tags, (Arrival){ ready, line, 1 });
         l2->counts.misses++;
@@ -49,7 +64,7 @@ static i64 load_from_l2(SharedCache *l2, u32 address, i64 now)
         return REFUSED;
     }
     l2->counts.accesses++;
-    bank->free_from = now + 1;
+    take_bank(l2, bank, now);
     return ready;
 }
 
@@ -78,26 +93,30 @@ INLINE i64 load_shared(SharedCache *l1, SharedCache *l2, u32 address, i64 now)
         return REFUSED;
     }
     l1->counts.accesses++;
-    *bank = (Bank){ now + 1, now + 1, address };
+    take_bank(l1, bank, now);
+    bank->read_until = now + 1;
+    bank->read_address = address;
     return ready;
 }
 
-static void accept_store(SharedCache *cache, Bank *bank, i64 now)
+static void count_store(SharedCache *cache, Bank *bank, i64 now)
 {
     cache->counts.accesses++;
     cache->counts.stores++;
     cache->counts.misses++;
-    bank->free_from = now + 1;
+    take_bank(cache, bank, now);
 }
 
-static int store_shared(SharedCache *l1, SharedCache *l2, u32 address, i64 now)
+INLINE int may_store(SharedCache *l1, SharedCache *l2, const Bank *inner, const Bank *outer, i64 now)
 {
-    Bank *inner = bank_of(l1, address), *outer = bank_of(l2, address);
-    if (!has_bank(l1, inner, now) || !has_bank(l2, outer, now) || !transfer_line(l2, now))
-        return 0;
-    accept_store(l1, inner, now);
-    accept_store(l2, outer, now);
-    return 1;
+    return has_bank(l1, inner, now) && has_bank(l2, outer, now) && has_bandwidth(l2, now);
+}
+
+static void accept_store(SharedCache *l1, SharedCache *l2, Bank *inner, Bank *outer, i64 now)
+{
+    l2->backlog += 1 << l2->tags.shift;
+    count_store(l1, inner, now);
+    count_store(l2, outer, now);
 }
 
 static int add_shared(SharedCache *l1, SharedCache *l2, u32 address, i64 now)
@@ -111,6 +130,7 @@ static int add_shared(SharedCache *l1, SharedCache *l2, u32 address, i64 now)
         return 0;
     evict(&l2->tags, address >> l2->tags.shift, now);
     expect(&l1->tags, (Arrival){ now + l2->miss_latency, line, 0 });
-    inner->free_from = outer->free_from = now + 1;
+    take_bank(l1, inner, now);
+    take_bank(l2, outer, now);
     return 1;
 }

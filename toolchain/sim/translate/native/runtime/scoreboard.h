@@ -4,6 +4,7 @@
 #define KEEPS_2014(clock) (!IS_SHARED || clock->keeps_2014)
 
 INLINE i64 later(i64 a, i64 b) { return a > b ? a : b; }
+INLINE i64 earlier(i64 a, i64 b) { return a < b ? a : b; }
 
 INLINE i64 earliest_issue(const Scoreboard *board, const Op *op, u32 quirks)
 {

@@ -27,7 +27,7 @@ int run(Chip *restrict chip, Thread *restrict thread)
         Op *op = &ops[place.pc];
         Place next = place;
         u32 note = 0;
-        if (!execute(chip, thread, r, op, &next, &note)) {
+        if (!execute(chip, thread, r, op, op->kind, &next, &note)) {
             stop = UNUSUAL;
             break;
         }
