@@ -80,6 +80,11 @@ def benchmarks(dumps=None, listing="reference"):
     return [Benchmark(name, reference, dumps) for name, reference in references.items()]
 
 
+def simd_loops():
+    size = {"width": 32, "height": 32, "scene": False}
+    return [Benchmark(name, size) for name in ("simd_mandelbrot", "simd_spheres")]
+
+
 def corpus():
     return benchmarks(listing="corpus")
 

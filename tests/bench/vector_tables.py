@@ -2,7 +2,7 @@
 
 from tests.bench.code_tables import summarised
 from tests.bench.measure import print_table
-from tests.bench.suite import Benchmark, benchmarks
+from tests.bench.suite import benchmarks, simd_loops
 from tests.harness.simtrax import find_simtrax
 
 THREADS = (1, 32)
@@ -32,11 +32,9 @@ def row_of(benchmark, folder, flags, plain_flags):
 def trax2016_tables(chosen, flags, folder):
     if not find_simtrax("2016"):
         return print(f"\n{MARCH}: not measured, as SIMTRAX_2016 is not set")
-    size = {"width": 32, "height": 32, "scene": False}
-    loops = [Benchmark(name, size) for name in ("simd_mandelbrot", "simd_spheres")]
     for title, programs, plain_flags in (
         ("Vector programs, over their recorded scalar cycles", benchmarks(listing="vectors"), flags),
-        ("Loops, over their cycles without the pragma", loops, [*flags, MARCH, "-DSCALAR"]),
+        ("Loops, over their cycles without the pragma", simd_loops(), [*flags, MARCH, "-DSCALAR"]),
         ("Scalar programs, over the default machine's cycles", chosen, flags),
     ):
         rows = [row_of(each, folder, [*flags, MARCH], plain_flags) for each in programs]

@@ -6,7 +6,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from tests.bench.suite import benchmarks
+from tests.bench.suite import benchmarks, simd_loops
 from tests.harness.closing_report import case_flags, differences, our_figures, price_flags, report_of_simtrax
 from tests.harness.commands import ROOT, trax
 from tests.harness.random_chips import random_case
@@ -36,6 +36,12 @@ def machine_shapes(count):
         yield [word for pair in shape.items() for word in pair]
 
 
+def programs():
+    """Each benchmark, and its machine."""
+    yield from ((each, "trax") for each in benchmarks())
+    yield from ((each, "trax2016") for each in (*benchmarks(listing="vectors"), *simd_loops()))
+
+
 class Checker:
     def __init__(self, binary, engines, folder):
         self.runs = self.failures = 0
@@ -45,9 +51,9 @@ class Checker:
         flags = case_flags(random_case(seed), self._folder)
         self._compare(f"seed {seed}", flags, flags)
 
-    def benchmark(self, benchmark, shapes, side):
+    def benchmark(self, benchmark, machine, shapes, side):
         folder = self._folder
-        benchmark.build(folder / "program", "-O2")
+        benchmark.build(folder / "program", "-O2", f"-march={machine}")
         trax("objcopy", "-O", "simtrax-2016", "program", "program.s", cwd=folder).check()
         size = ("--width", side, "--height", side)
         for shape in machine_shapes(shapes):
@@ -62,9 +68,8 @@ class Checker:
             flags = (*our_flags, *price_flags(self._binary), *(["--native"] if engine == "native" else []))
             figures = our_figures(flags, self._folder)
             found = differences(report, figures)
-            if (
-                figures["instructions"] - figures["issued"] == 1
-            ):  # a lone thread's --cycles takes a shorter way
+            is_alone = figures["instructions"] - figures["issued"] == 1
+            if is_alone:  # then --cycles takes a shorter way
                 found |= differences(
                     {"cycles": report["cycles"]}, our_figures(flags, self._folder, "--cycles")
                 )
@@ -87,7 +92,7 @@ def main():
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=300, help="of random programs (default 300)")
     parser.add_argument("--shapes", type=int, default=30, help="for each benchmark (default 30)")
-    parser.add_argument("--side", type=int, default=6, help="of the benchmarks' pictures (default 6)")
+    parser.add_argument("--side", type=int, default=8, help="of the benchmarks' pictures (default 8)")
     parser.add_argument("--only", nargs="+", metavar="BENCHMARK")
     parser.add_argument("--engines", nargs="+", choices=("python", "native"), default=("python", "native"))
     parser.add_argument("--record", action="store_true", help="write simtrax's answers for the test suite")
@@ -99,9 +104,9 @@ def main():
         checker = Checker(binary, arguments.engines, Path(folder))
         for seed in range(arguments.first, arguments.first + arguments.count):
             checker.random_program(seed)
-        for benchmark in benchmarks() if arguments.shapes else ():
+        for benchmark, machine in programs() if arguments.shapes else ():
             if not arguments.only or benchmark.name in arguments.only:
-                checker.benchmark(benchmark, arguments.shapes, arguments.side)
+                checker.benchmark(benchmark, machine, arguments.shapes, arguments.side)
     print(f"{checker.runs - checker.failures} of {checker.runs} runs agree with simtrax")
     return int(checker.failures > 0)
 
