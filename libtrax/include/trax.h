@@ -175,6 +175,23 @@ __TRAX_INLINE int barrier(int __register __TRAX_DEFAULT(5))
     return __earlier;
 }
 
+#if TRAX && defined(__cplusplus)
+
+/* The C front end has its own warning for this. */
+extern "C++" {
+template <class, class> struct __trax_swapped {};
+template <> struct __trax_swapped<int, float> { typedef int __offset; };
+template <> struct __trax_swapped<int, double> { typedef int __offset; };
+template <class __V, class __A>
+__TRAX_INLINE void storef(__V __value, __A __address, typename __trax_swapped<__V, __A>::__offset __offset = 0)
+    __attribute__((__diagnose_if__(1, "'storef' takes the value first and then the address, and these seem to be swapped", "warning")))
+{
+    storef((float)__value, (int)__address, __offset);
+}
+}
+
+#endif
+
 #ifndef __cplusplus
 
 /* C's default arguments: the list pushes one of two fillers into third or fourth place. */

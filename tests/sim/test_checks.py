@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.bench.suite import ROOM_FLAGS
-from tests.harness.commands import trax
+from tests.harness.commands import require, trax
 from tests.harness.programs import run_c
 
 HEADING = """#include <stdio.h>
@@ -137,6 +137,20 @@ def test_black_pixels_are_told_from_those_never_written(tmp_path, engine):
     body = "for (int i = 0; i < 3 * 1600; i++) if (i / 3 != 1530) storef(0, GetFrameBuffer() + i);"
     shown = simulated(tmp_path, body, "--width", 40, "--height", 40, *engine)
     assert "1 pixel was never written, of 40 by 40; the first is (10, 38)" in shown
+
+
+@pytest.mark.parametrize("stride", [3, 4])
+def test_pixels_of_four_words_get_a_warning(tmp_path, stride):
+    body = f"for (int i = 0; i < 3 * 15; i++) storef(0.5f, GetFrameBuffer() + i / 3 * {stride} + i % 3);"
+    assert ("4 words apart" in simulated(tmp_path, body, "--width", 5, "--height", 3)) == (stride == 4)
+
+
+def test_swapped_arguments_in_cxx(tmp_path):
+    require("clang")
+    stores = "storef(1, 50);\nstoref(0.5, 50, 1);\nstoref(0.5f, 50.0f);\nstoref(GetFrameBuffer(), 0.5f);"
+    (tmp_path / "test.cc").write_text(f"#include <trax.hpp>\nvoid trax_main() {{\n{stores} }}")
+    shown = trax("cc", "-Wall", "-c", "test.cc", cwd=tmp_path).check().stderr
+    assert re.findall(r"test.cc:(\d):.* swapped", shown) == ["6"]
 
 
 def test_the_trace_s_limits(tmp_path):

@@ -174,6 +174,16 @@ class MainMemory:
         rest = self.words[end : len(self.initial) // 4]
         return self.initial.startswith(self.words[:start]) and self.initial.endswith(rest)
 
+    def has_pixels_of_four_words(self) -> bool:
+        """Whether stores ran on through the depth buffer, and skipped every fourth word of both buffers."""
+        start, stop = self.frame_buffer.start, self.frame_buffer.stop
+        end, initial = stop + self.width * self.height, memoryview(self.initial).cast("I")
+        return (
+            stop + 1 < end <= len(initial)
+            and all((self.words[at] == initial[at]) == ((at - start) % 4 == 3) for at in range(stop, end))
+            and not any(self.words[start + 3 : stop : 4])
+        )
+
     def picture(self) -> bytes:
         return self._buffer[4 * self.frame_buffer.start : 4 * self.frame_buffer.stop]
 

@@ -62,6 +62,7 @@ def report_end(
         *summary.bad_pixels(simulation.chip),
         *summary.stray_stores(simulation),
         *summary.unwritten_pixels(simulation),
+        *summary.wrong_stride(simulation),
         *summary.cut_off(simulation, outcome),
         *writer.messages,
     ]

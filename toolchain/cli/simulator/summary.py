@@ -53,6 +53,13 @@ def unwritten_pixels(simulation: Simulation) -> list[Diagnostic]:
     ]
 
 
+def wrong_stride(simulation: Simulation) -> list[Diagnostic]:
+    """Any other stride misses pixels or reaches the scene. This one only runs on into the depth buffer."""
+    if not simulation.chip.memory.has_pixels_of_four_words():
+        return []
+    return [Diagnostic("warning", "the pixels were stored 4 words apart, and a pixel is 3 words")]
+
+
 def cut_off(simulation: Simulation, outcome: Outcome) -> list[Diagnostic]:
     """The threads that had work left when the run ended as it was told to."""
     if outcome.fault or not (simulation.has_ended and (unfinished := simulation.chip.unfinished_threads())):
