@@ -125,6 +125,18 @@ def test_cxx_members_references_and_names(built):
     assert (first, *others) == ("6", "10", "7", "24", "0.25")
 
 
+@pytest.mark.parametrize("clang", ["clang-14", "clang-19"])
+def test_a_parameter_with_a_copy_constructor_outlasts_calls(built, monkeypatch, clang):
+    monkeypatch.setenv("TRAX_CLANG", shutil.which(clang) or pytest.skip(f"there is no {clang}"))
+    source = """struct V { int x; V(int x) : x(x) {} V(const V &other) : x(other.x) {} };
+        void (*call)() = [] {};
+        void f(V v) {
+            call();
+            call(); }
+        int main() { f(V(7)); }"""
+    assert values(debug(built(source, "-g", name="test.cc"), "b 5", "r", "p v.x").check()) == ["7"]
+
+
 def test_damage_gets_no_traceback(samples, tmp_path):
     image, rng = load_image(samples["0"]), random.Random(1)
     for _ in range(25):

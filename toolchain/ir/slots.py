@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from toolchain.ir import ops
 from toolchain.ir.builder import Builder
-from toolchain.ir.code import Inst, Slot
+from toolchain.ir.code import Argument, Inst, Slot
 from toolchain.ir.module import Function
 from toolchain.ir.types import PTR
 from toolchain.ir.values import Value
@@ -29,9 +29,15 @@ def share_slots(lifetimes: Mapping[Inst, int]) -> None:
             slot.replace_with(host)
 
 
-def keep_address(function: Function, build: Builder, array: Value) -> None:
-    """Store that of a variable-length array where a debugger can find it. The optimiser drops the store."""
-    build.store(Builder.before(function.entry.terminator).emit(ops.ALLOCA, PTR, attr=Slot(PTR.size)), array)
+def keep_address(function: Function, build: Builder, address: Value) -> None:
+    """Store a variable's address where a debugger can find it. The optimiser drops the store."""
+    build.store(Builder.before(function.entry.terminator).emit(ops.ALLOCA, PTR, attr=Slot(PTR.size)), address)
+
+
+def slot_keeping(function: Function, argument: Argument) -> Value | None:
+    """The one that it is stored in before the first line starts."""
+    stores = (user for user in argument.users if user.op is ops.STORE and user.args[1] is argument)
+    return next((each.args[0] for each in stores if each.position in (None, function.position)), None)
 
 
 def _stays_in_memory(slot: Inst) -> bool:

@@ -8,6 +8,7 @@ from toolchain.ir.code import Argument, Inst
 from toolchain.ir.debugging import Homes, if_unused, number_arguments, sole_values, symbol_key
 from toolchain.ir.marks import Formula
 from toolchain.ir.module import Function, Symbol
+from toolchain.ir.slots import slot_keeping
 from toolchain.llvm.debug_marks import fragment_of, mark_from_records, value_of
 from toolchain.llvm.debug_records import Located, Record, events_of
 from toolchain.llvm.debug_types import TypeEntries
@@ -152,6 +153,7 @@ class Describer:
             self._numbers.pop(record.variable, None)
         if pointer:
             variable.attributes |= {"origin": pointer.origin, "size": pointer.type.size, "is_unchanged": True}
+            variable.attributes |= self._homes.of(function, slot_keeping(function, pointer))
         elif record.expression in ([], ["DW_OP_deref"]):
             variable.attributes |= self._homes.of(function, address)
             if isinstance(address, Inst) and address.op is ops.ALLOCA:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal
 
+from toolchain.ir.builder import Builder
 from toolchain.ir.cfg import remove_unreachable
 from toolchain.ir.module import (
     LAST_PRIORITY,
@@ -21,6 +22,7 @@ from toolchain.ir.module import (
     Variable,
     symbols_in,
 )
+from toolchain.ir.slots import keep_address, slot_keeping
 from toolchain.ir.strings import ONLY_READ
 from toolchain.ir.types import PTR
 from toolchain.ir.values import Const
@@ -71,8 +73,17 @@ def read_llvm(text: str, name: str, plan: Plan | None = None) -> Module:
     verify(module, name)
     for function in module.functions:
         remove_unreachable(function)
+        if plan == "plain":
+            _keep_pointers(function)
     reader.describe(plan)
     return module
+
+
+def _keep_pointers(function: Function) -> None:
+    """clang 14 gives no slot to the pointer through which an object with a copy constructor is passed."""
+    for argument, param in zip(function.args, function.signature.params, strict=True):
+        if param.type is PTR and not (param.byval or param.sret or slot_keeping(function, argument)):
+            keep_address(function, Builder.before(function.entry.terminator), argument)
 
 
 class _ModuleReader:
