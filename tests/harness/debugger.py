@@ -19,7 +19,7 @@ from toolchain.sim.run import Simulation
 from toolchain.sim.settings import Settings
 from toolchain.support.diagnostics import ToolError
 
-KINDS = ("argument", "local", "global")
+KINDS = ("argument", "local", "global", "caller")
 
 
 def debug(program, *commands, flags=()):
@@ -88,14 +88,14 @@ def compare(image, expected, memory=None, visits=1):
         for hit in session.control.forward().hits:
             place, theirs = waiting[hit.breakpoint.number]
             session.hidden = {0: hit.hidden}
-            ours = {expression: _value(session, expression) for expression in theirs[0]}
+            ours = {each: _value(session, each) for each in {each for visit in theirs for each in visit}}
             agreeing = next((n for n, visit in enumerate(theirs) if not _differing(ours, visit)), None)
             if agreeing is None:
                 differences[place] = _differing(ours, theirs[0])
             else:
                 counts.update({"stops": 1, "visits skipped": agreeing})
-                kinds = {expression: kind for expression, (kind, _) in theirs[0].items()}
-                counts.update((kinds[each], "missing" if ours[each] is None else "equal") for each in ours)
+                kinds = {expression: kind for expression, (kind, _) in theirs[agreeing].items()}
+                counts.update((kinds[each], "missing" if ours[each] is None else "equal") for each in kinds)
                 del theirs[: agreeing + 1]
             if agreeing is None or not theirs or hit.breakpoint.hits == visits:
                 del waiting[hit.breakpoint.number], session.control.breakpoints[hit.breakpoint.number]
@@ -104,7 +104,11 @@ def compare(image, expected, memory=None, visits=1):
     return +counts, differences
 
 
-def _value(session, expression):
+def _value(session, name):
+    caller, _, expression = name.rpartition(" ")
+    session.level = int(bool(caller))
+    if caller and session.frame.name != caller:  # its call has become a jump, or this visit is another
+        return None
     try:
         return session.storage().number(session.evaluate(expression))
     except OptimisedOut:

@@ -56,6 +56,17 @@ def in_scope(frame):
     return found
 
 
+def in_caller(frame):
+    """Each expression follows the function's name."""
+    caller = frame.older()
+    if not (caller and caller.find_sal().symtab and (caller.name() or "").isidentifier()):
+        return {}
+    found = in_scope(caller).items()
+    return {
+        f"{caller.name()} {name}": ["caller", number] for name, (kind, number) in found if kind != "global"
+    }
+
+
 def main():
     stops = {}
     visits = int(os.environ["VISITS"])
@@ -66,7 +77,7 @@ def main():
         for place in [place for place, each in breakpoints.items() if each.hit_count]:
             breakpoints[place].hit_count = 0
             if not place[-1].isdigit() or place.endswith(f":{frame.find_sal().line}") or ":" not in place:
-                stops.setdefault(place, []).append(in_scope(frame))
+                stops.setdefault(place, []).append(in_scope(frame) | in_caller(frame))
             if len(stops.get(place, ())) in (0, visits):
                 breakpoints.pop(place).delete()
         gdb.execute("continue" if breakpoints else "kill")
