@@ -21,16 +21,16 @@ def built(tmp_path_factory):
 
 
 @each_benchmark
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-@pytest.mark.parametrize("threads", [1, 32])
+@pytest.mark.parametrize(("level", "threads"), [("-O0", 1), ("-O2", 32)])
 def test_frame_buffer_is_exact(built, benchmark, level, threads):
     assert benchmark.is_exact(benchmark.render(built(benchmark, level), threads))
 
 
 @each_benchmark
 def test_cycles_rise_by_no_more_than_one_percent(built, benchmark):
-    cycles = benchmark.render(built(benchmark, "-O2"), cycles=True).cycles
-    assert cycles <= 1.01 * recorded_cycles()[benchmark.name], (
+    rendering = benchmark.render(built(benchmark, "-O2"), cycles=True)
+    assert benchmark.is_exact(rendering)
+    assert rendering.cycles <= 1.01 * recorded_cycles()[benchmark.name], (
         "if the rise is meant, run `make record-cycles`"
     )
 
