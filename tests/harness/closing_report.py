@@ -35,7 +35,7 @@ _OPCODES = {
     "resource_conflicts": "Number of thread-cycles",
     "issued": "Dynamic Instruction Mix",
 }
-_AREAS = {
+_PARTS = {
     "units": "Functional units:",
     "l1": "L1 data caches:",
     "l2": "L2 data caches:",
@@ -59,7 +59,7 @@ def _after(label, text):
 
 
 def read_report(log):
-    """Counts are numbers, and rates and areas are text, as it was printed."""
+    """Counts are numbers, and rates, areas and energies are text, as it was printed."""
     report = {"printed": values(log)}
     report |= {path: int(_after(label, log)[0]) for path, label in _COUNTS.items()}
     for name, label in _L2_COUNTS.items():
@@ -67,8 +67,9 @@ def read_report(log):
     for name, heading in _OPCODES.items():
         rows = re.search(rf"^{heading}.*\n((?:   .*\n)*)", log, re.MULTILINE)[1]
         report[f"opcodes.{name}"] = {row.split()[0]: int(row.split()[1]) for row in rows.splitlines()}
-    areas = log[log.index("Chip area") :]
-    report |= {f"area_mm2.{part}": _after(label, areas)[0] for part, label in _AREAS.items()}
+    for table, heading in (("area_mm2", "Chip area"), ("energy_nj", "Energy consumption")):
+        rows = log[log.index(heading) :]
+        report |= {f"{table}.{part}": _after(label, rows)[0] for part, label in _PARTS.items()}
     return report | {path: _after(label, log)[0] for path, label in _RATES.items()}
 
 
@@ -101,7 +102,8 @@ def differences(report, figures):
             last_digit = 10 ** -len(expected.partition(".")[2])
             expected = pytest.approx(float(expected), rel=3e-7, abs=last_digit)
         elif isinstance(expected, str):
-            ours = f"{ours or 0:.6f}"
+            scale = 1e-9 if path.startswith("energy_nj") else 1  # simtrax prints joules
+            ours = f"{(ours or 0) * scale:.6f}"
         if ours != expected:
             found[path] = f"{ours} is not {expected}"
     return found

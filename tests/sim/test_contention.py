@@ -68,6 +68,12 @@ def test_the_table_names_the_bottleneck_and_the_prices_that_it_lacks(tmp_path):
     assert "instruction caches unknown needs a row in --icacheparams" in rows
 
 
+def test_an_area_is_rounded_where_simtrax_rounds_it(tmp_path):
+    (tmp_path / "a.s").write_text(program_text("NOP"))
+    figures = our_figures(("--load-assembly", "a.s", "--num-thread-procs", 25, "--num-TMs", 2), tmp_path)
+    assert not differences({"area_mm2.local_stores": "0.698165"}, figures)
+
+
 def test_a_profile_accounts_for_every_attempt():
     image = program(repeated("FPMUL r3, r0, r0; FPADD r4, r3, r3", 10))
     outcome = run(image, threads=4, profile=True)

@@ -14,7 +14,7 @@ from tests.harness.simtrax import CONFIGS, find_simtrax
 
 RECORDED = ROOT / "tests" / "sim" / "random_chips.json"
 RECORDED_SEEDS = 16
-_NEED_TABLES = ("area_mm2.l1", "area_mm2.l2", "area_mm2.icaches", "area_mm2.total", "watts")
+_NEED_TABLES = ("area_mm2.l1", "area_mm2.l2", "area_mm2.icaches", "area_mm2.total", "energy_nj", "watts")
 _CONFIGS = [CONFIGS / f"{name}.config" for name in ("tm32", "single", "slow")]
 _NARROW = ROOT / "tests" / "sim" / "probes_many" / "narrow.config"  # it has bandwidth for two L2s
 
@@ -83,7 +83,8 @@ def record(binary, folder):
     lines = []
     for seed in range(RECORDED_SEEDS):
         report = report_of_simtrax(binary, case_flags(random_case(seed), folder), folder)
-        lines.append(json.dumps({path: value for path, value in report.items() if path not in _NEED_TABLES}))
+        kept = {path: value for path, value in report.items() if not path.startswith(_NEED_TABLES)}
+        lines.append(json.dumps(kept))
     RECORDED.write_text("[\n" + ",\n".join(lines) + "\n]\n")
 
 

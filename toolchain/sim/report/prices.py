@@ -47,7 +47,7 @@ class Prices:
             "icaches": _product(self._icache.area, shape.icaches, shape.cores, shape.l2s)
             if self._icache
             else None,
-            "local_stores": _product(_LOCAL_STORE.area, shape.processors, shape.cores, shape.l2s),
+            "local_stores": _product(_LOCAL_STORE.area * shape.processors, shape.cores, shape.l2s),
             "registers": _product(_REGISTER_FILE.area, shape.processors, shape.cores, shape.l2s),
         }
 
