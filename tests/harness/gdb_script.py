@@ -50,7 +50,8 @@ def in_scope(frame):
                 seen.add(symbol.name)
                 kind = "argument" if symbol.is_argument else "local" if symbol.needs_frame else "global"
                 if is_set(symbol, frame):
-                    for expression, number in scalars(symbol.name, symbol.value(frame)):
+                    name = symbol.name.replace("(anonymous namespace)::", "")
+                    for expression, number in scalars(name, symbol.value(frame)):
                         found[expression] = [kind, number]
         block = block.superblock
     return found

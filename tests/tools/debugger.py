@@ -21,13 +21,13 @@ from tests.tools.fuzz import SMALL_PROGRAMS
 from toolchain.scene.layout import load_dump
 from toolchain.sim.settings import Settings
 
-EXAMPLES = {
+EXAMPLES = {  # with the host's compiler
     "raytracer": "clang",
     "pathtracer": "gcc",
     "machine": "gcc",
     "cpp": "clang++",
     "marbles": "clang++",
-}  # with the host's compiler
+}
 VISITS, MOST_VISITS = 2, 200  # to a line
 CSMITH_FLAGS = ("-w", "-I/usr/include/csmith")
 NATIVE_SECONDS = 0.2
@@ -96,33 +96,45 @@ def try_level(trial, expected, level, folder):
     return counts, differences
 
 
+def trials(settings):
+    """Each with its kind, its name and its folder. Csmith's count only if they soon end on the host."""
+    for name in settings.examples:
+        with tempfile.TemporaryDirectory() as scratch:
+            kind = "C++" if "++" in EXAMPLES[name] else "examples"
+            yield kind, name, example_trial(name, Path(scratch), settings.lines), Path(scratch)
+    seed, left = settings.first, settings.count
+    while left:
+        with tempfile.TemporaryDirectory() as scratch:
+            if trial := csmith_trial(seed, Path(scratch), settings.lines):
+                yield "Csmith", seed, trial, Path(scratch)
+                left -= 1
+        seed += 1
+
+
 def main():
     parser = argparse.ArgumentParser(prog="make check-debugger ARGS=", description=__doc__)
     parser.add_argument("--count", type=int, default=100, help="of Csmith's programs")
     parser.add_argument("--first", type=int, default=1, help="the first seed")
-    parser.add_argument("--examples", nargs="*", default=EXAMPLES, help="by default, all")
+    parser.add_argument(
+        "--examples", nargs="*", choices=EXAMPLES, default=list(EXAMPLES), help="by default, all"
+    )
     parser.add_argument("--lines", type=int, default=40, help="to try in each program")
     parser.add_argument("--levels", nargs="+", default=["0", "2"], help="of optimisation")
     settings = parser.parse_args()
-    trials = [(example_trial, name) for name in EXAMPLES if name in settings.examples]
-    trials += [(csmith_trial, seed) for seed in range(settings.first, settings.first + settings.count)]
     totals = defaultdict(Counter)
-    for make, name in trials:
-        with tempfile.TemporaryDirectory() as scratch:
-            if not (trial := make(name, Path(scratch), settings.lines)):
-                continue
-            expected = trial.ask(trial.places, VISITS)
-            for level in (f"-O{each}" for each in settings.levels):
-                counts, differences = try_level(trial, expected, level, Path(scratch))
-                kind = "Csmith" if make is csmith_trial else "C++" if "++" in EXAMPLES[name] else "examples"
-                totals[kind, level] += counts + Counter(programs=1, differ=len(differences))
-                for place, lines in differences.items():
-                    print(name, level, place, *lines[:3], sep="; ", flush=True)
+    for kind, name, trial, folder in trials(settings):
+        expected = trial.ask(trial.places, VISITS)
+        for level in (f"-O{each}" for each in settings.levels):
+            counts, differences = try_level(trial, expected, level, folder)
+            totals[kind, level] += counts + Counter(programs=1, differ=len(differences))
+            for place, lines in differences.items():
+                print(name, level, place, *lines[:3], sep="; ", flush=True)
     for (kind, level), counts in totals.items():
         shown, missing = ([counts[each, outcome] for each in KINDS] for outcome in ("equal", "missing"))
         shares = (f"{each}s {a} of {a + b}" for each, a, b in zip(KINDS, shown, missing, strict=True))
         others = (f"{key} {count}" for key, count in counts.items() if isinstance(key, str))
-        print(f"{kind} {level}: {sum(shown) / (sum(shown + missing) or 1):.1%}", *shares, *others, sep="; ")
+        share = sum(shown[:-1]) / (sum(shown[:-1] + missing[:-1]) or 1)  # without the callers'
+        print(f"{kind} {level}: {share:.1%}", *shares, *others, sep="; ")
     return any(counts["differ"] for counts in totals.values())
 
 

@@ -1,10 +1,9 @@
 """Compares random vector programs under -march=trax2016 with gcc, on trax-sim and on simtrax 2016.
 
-python -m tests.tools.vectors [vectors | simd [FIRST [COUNT]]]
-
 `simd` tries loops under `#pragma omp simd`, and widens even those that do not pay.
 """
 
+import argparse
 import sys
 
 from tests.harness import random_simd, random_vectors
@@ -36,7 +35,13 @@ def disagreements(numbers, flags, verify=False, kind="vectors"):
     ]
 
 
-def main(kind="vectors", first=0, count=1000):
+def main():
+    parser = argparse.ArgumentParser(prog="make check-vectors ARGS=", description=__doc__)
+    parser.add_argument("kind", nargs="?", choices=_GENERATORS, default="vectors")
+    parser.add_argument("first", nargs="?", type=int, default=0, help="the first seed")
+    parser.add_argument("count", nargs="?", type=int, default=1000)
+    settings = parser.parse_args()
+    kind, first, count = settings.kind, settings.first, settings.count
     costs.check = lambda divergence: None
     failures = 0
     for start in range(first, first + count, _IN_A_FILE):
@@ -52,4 +57,4 @@ def main(kind="vectors", first=0, count=1000):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:2], *map(int, sys.argv[2:])))
+    sys.exit(main())
