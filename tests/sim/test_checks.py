@@ -16,7 +16,7 @@ HEADING = """#include <stdio.h>
 struct vec { float x, y, z; };
 struct gappy { char c; double d; };
 struct flags { unsigned a : 1, b : 1; };
-int sink, table[4];
+typedef float float3 __attribute__((ext_vector_type(3))); int sink, table[4];
 float pick(int n) { float t; if (n) t = 1; return t; }
 int fill(void) { volatile int v[8]; for (int i = 0; i < 8; i++) v[i] = i; return v[7]; }
 int stale(void) { int old[8]; return old[3]; }
@@ -38,6 +38,7 @@ UNINITIALISED = {
     ),
     "a member": ("struct vec v, w; v.x = v.y = 0;\nw = v;\nstoref(w.z, FREE); //BUG", "'v.z'"),
     "an element": ("int a[4];\nfor (int i = 0; i < 3; i++) a[i] = i;\nstorei(a[3], FREE); //BUG", "'a[3]'"),
+    "a lane": ("float3 v; v.x = 0;\nstoref(v.z, FREE); //BUG", "'v[2]'"),
     "a bit-field": ("struct flags f; f.a = 1;\nif (f.b) sink++; //BUG", "'f."),
     "a result": ("float t = pick(0);\nif (t > 0) sink++; //BUG", "'t'"),
     "an earlier call's frame": ("fill();\nif (stale()) sink++; //BUG", "'old[3]'"),
@@ -116,10 +117,35 @@ def test_a_planted_bug(check, body, words):
     assert re.search(r"(?m)^test.c:(\d+):", run.stderr)[1] == str(line)
 
 
+@pytest.mark.parametrize("machine", ["trax", "trax2016"])
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_no_false_alarms(level):
-    run = run_c(f"{HEADING}{SOUND}}}", "-g", level, threads=4, **ALL)
+def test_no_false_alarms(level, machine):
+    run = run_c(f"{HEADING}{SOUND}}}", "-g", level, f"-march={machine}", threads=4, **ALL)
     assert (run.status, run.stdout, run.stderr) == (0, "ab 2\n" * 4, "")
+
+
+@pytest.mark.parametrize("lane", range(4))
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_each_lane_is_followed_by_itself(level, lane):
+    source = f"""#include <trax.h>
+    typedef float float4 __attribute__((vector_size(16)));
+    [[gnu::noipa]] void fill(float *p) {{ p[0] = p[1] = p[3] = 1; }}
+    [[gnu::noipa]] void grow(float4 *p) {{ *p = ((*p * *p + *p) * *p - *p) * (*p + *p); }}
+    int main(void) {{
+        float4 v;
+        fill((float *)&v);
+        grow(&v);
+        storef(v[{lane}], GetFrameBuffer());
+    }}"""
+    run = run_c(source, "-g", level, "-march=trax2016", "-fno-strict-aliasing", check_uninitialised=True)
+    assert (run.status, "never written" in run.stderr) == ((134, True) if lane == 2 else (0, False))
+
+
+@pytest.mark.parametrize("name", UNINITIALISED)
+def test_the_2016_machine_finds_the_same(name):
+    body, words = UNINITIALISED[name]
+    run = run_c(f"{HEADING}{body}\n}}", "-g", "-w", "-march=trax2016", check_uninitialised=True)
+    assert run.status == 134 and words in run.stderr.partition("\n")[0]
 
 
 def simulated(folder, body, *flags):

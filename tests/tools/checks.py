@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.bench.suite import ROOM_FLAGS, benchmarks, corpus, example_sources
+from tests.bench.suite import ROOM_FLAGS, benchmarks, corpus, example_sources, simd_loops
 from tests.harness.commands import ROOT, trax
 from tests.harness.programs import load_image
 from toolchain.scene.layout import load_dump
@@ -38,17 +38,17 @@ def programs():
             yield Program(
                 folder.name, sources, text if folder.name == "wordcount" else (*ROOM_FLAGS, *SHALLOW)
             )
-    vectors = benchmarks(listing="vectors")
+    vectors = [*benchmarks(listing="vectors"), *simd_loops()]
     for each in (*benchmarks(), *vectors, *corpus()):
         yield Program(each.name, [each.source, *["-march=trax2016"] * (each in vectors)], each.memory_flags)
 
 
-def run(program, level, folder):
+def run(program, flags, folder):
     """Returns the finished simulation, and how many threads have stored in main memory."""
     width, height = SIZES.get(program.name, USUAL_SIZE)
     size = ("--width", width, "--height", height, "--num-thread-procs", THREADS)
     trax("sim", *program.inputs, *size, "--write-mem-file", "--mem-file", "dump", cwd=folder).check()
-    trax("cc", "-g", level, *program.build, "-o", "program", cwd=folder).check()
+    trax("cc", "-g", *flags, *program.build, "-o", "program", cwd=folder).check()
     workers = set()
 
     def watching(chip, settings, watchers):
@@ -73,12 +73,13 @@ def main():
     parser = argparse.ArgumentParser(prog="make check-silence ARGS=", description=__doc__)
     parser.add_argument("names", nargs="*", help="of the programs; by default, all")
     parser.add_argument("--levels", nargs="+", default=["0", "2"], help="of optimisation")
+    parser.add_argument("--flags", default="", help="more for the compiler, as in --flags=-march=trax2016")
     settings = parser.parse_args()
     failures = 0
     for program in programs():
         for level in settings.levels if program.name in (settings.names or [program.name]) else ():
             with tempfile.TemporaryDirectory() as scratch:
-                simulation, workers = run(program, f"-O{level}", Path(scratch))
+                simulation, workers = run(program, [f"-O{level}", *settings.flags.split()], Path(scratch))
             failures += bool(simulation.fault)
             outcome = simulation.fault.render("trax-sim") if simulation.fault else "silent"
             counts = f"{simulation.executed} instructions, {workers} threads stored"

@@ -5,8 +5,9 @@ The rules follow Seward and Nethercote's Memcheck, and are chosen by the look of
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import product
+from operator import or_
 from typing import cast
 
 from toolchain.sim.core import formulas
@@ -15,8 +16,8 @@ from toolchain.sim.core.meanings import Branch, Formula
 
 Rule = Callable[[Sequence[int], Sequence[int]], int]  # from the operands' values and their masks
 
-_BITWISE = re.compile(r"([ab&|^~() ]|<<|>>|signed|0x\w+|\d+)+")
-_ARITHMETIC = re.compile(r"[ab] [-+*] [ab]")
+_BITWISE = re.compile(r"([abc&|^~() ]|<<|>>|signed|0x\w+|\d+)+")
+_ARITHMETIC = re.compile(r"([-+*abc() ]|signed|<< \(c & 31\))+")
 
 
 @cache
@@ -36,7 +37,7 @@ def is_decided(branch: Branch, values: Sequence[int], masks: Sequence[int]) -> b
         return not _equality((values[0], 0), (masks[0], 0))
     if branch.condition in ("a >= 0x80000000", "a < 0x80000000"):
         return not masks[0] & SIGN
-    return not (_equality if branch.condition == "a == b" else _anything)(values, masks)
+    return not (_equality if branch.condition in ("a == b", "a != b") else _anything)(values, masks)
 
 
 def _anything(values: Sequence[int], masks: Sequence[int]) -> int:
@@ -45,7 +46,7 @@ def _anything(values: Sequence[int], masks: Sequence[int]) -> int:
 
 def _upwards(values: Sequence[int], masks: Sequence[int]) -> int:
     """As carries go."""
-    either = masks[0] | masks[1]
+    either = reduce(or_, masks)
     return (either | -either) & WORD
 
 
@@ -57,7 +58,7 @@ def _equality(values: Sequence[int], masks: Sequence[int]) -> int:
 def _bitwise(text: str) -> Rule:
     """Tries each operand's unwritten bits as zeros and as ones."""
     source = formulas.wrapped(text, {name: name for name in SOURCE_NAMES})
-    compute = cast(Callable[..., int], eval(f"lambda a, b=0: {source}", formulas.namespace()))
+    compute = cast(Callable[..., int], eval(f"lambda a, b=0, c=0: {source}", formulas.namespace()))
     is_shift = "(b & 31)" in text
 
     def rule(values: Sequence[int], masks: Sequence[int]) -> int:

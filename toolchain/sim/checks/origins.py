@@ -59,8 +59,8 @@ class Origins:
             ranges = scope.get("ranges", Ranges)
             is_open = bool(ranges and any(reader in addresses for addresses, _ in ranges.rows))
             for variable in scope.tagged("variable", "formal_parameter"):
-                if (start := _offset_in_frame(variable)) is not None:
-                    offset = address - area.base - start
+                if (start := _address_of(variable, area.base)) is not None:
+                    offset = address - start
                     if 0 <= offset < _size(variable.type) and (is_open or not found):
                         found = variable, offset
         return found
@@ -75,12 +75,17 @@ class Origins:
         return {each.number("low_pc"): each for each in described if "low_pc" in each.attributes}
 
 
-def _offset_in_frame(variable: Entry) -> int | None:
+def _address_of(variable: Entry, frame: int) -> int | None:
     try:
-        ((name, numbers, _),) = operations_in(variable.get("location", bytes) or b"")
+        operations = [each[:2] for each in operations_in(variable.get("location", bytes) or b"")]
     except (ValueError, LookupError):
         return None
-    return numbers[0] if name == "fbreg" else None
+    match operations:
+        case [("fbreg", [offset])]:
+            return frame + offset
+        case [("fbreg", [offset]), ("plus_uconst", [room]), ("consts", [mask]), ("and", _)]:  # as a vector's
+            return frame + offset + room & mask
+    return None
 
 
 def _bare(ctype: Entry | None) -> Entry:
