@@ -1,6 +1,7 @@
 """Finds the instructions of later blocks that could run in an earlier one."""
 
 from collections.abc import Iterator, Sequence
+from math import isclose
 from typing import NamedTuple
 
 from toolchain.backend.contention import Contention
@@ -98,7 +99,7 @@ class Speculation:
     def _is_affordable(self, node: Node, chance: float) -> bool:
         """A divide that may be wasted must gain something, and take no unit that other threads wait for."""
         inst, vectors = node.inst, self._function.vectors
-        if chance >= CERTAIN or not inst.op.is_divide:
+        if not inst.op.is_divide or isclose(chance, 1):
             return True
         is_one_lane_of_four = inst.uses[0] in vectors and vectors.isdisjoint(inst.defs)
-        return not is_one_lane_of_four and self._scarce.isdisjoint(inst.op.units)
+        return self._scarce.isdisjoint(inst.op.units) and (chance >= CERTAIN or not is_one_lane_of_four)
