@@ -14,7 +14,7 @@ from toolchain.sim.translate.python.engine import PythonEngine
 
 CHECKS = ("check_uninitialised", "check_races", "check_memory")
 THREADS = 32
-SIDE = 4
+SIDE = 8
 
 
 def checks_table(chosen, flags, folder):
@@ -33,6 +33,11 @@ def checks_table(chosen, flags, folder):
 
 
 def _interpreted_seconds(image, dump, **check):
+    """The best of a few, since one collection of garbage can take as long as a run."""
+    return min(_one_run(image, dump, check) for _ in range(3))
+
+
+def _one_run(image, dump, check):
     def interpreter(chip, settings, watchers):
         return PythonEngine(chip, False, dict.fromkeys(range(THREADS), chip.step))
 
