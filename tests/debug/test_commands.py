@@ -1,8 +1,10 @@
 """trax-dbg's commands. The values follow from the sources, and the look is gdb's."""
 
+import os
 import re
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -262,6 +264,11 @@ def test_ctrl_c_stops_the_program_and_an_empty_line_repeats(built):
         debugger.stdin.write("run\n")
         debugger.stdin.flush()
         assert debugger.stderr.readline() == "go\n"
-        debugger.send_signal(signal.SIGINT)
-        shown, _ = debugger.communicate("p 6 * 7\n\n", timeout=60)
+        # Linux gives a signal that is sent to a thread's number to that thread, if it can.
+        threads = [int(each.name) for each in Path(f"/proc/{debugger.pid}/task").glob("*")]
+        os.kill(max(threads, default=debugger.pid), signal.SIGINT)
+        try:
+            shown, _ = debugger.communicate("p 6 * 7\n\n", timeout=20)
+        finally:
+            debugger.kill()
     assert "SIGINT" in shown and "$2 = 42" in shown and debugger.returncode == 0

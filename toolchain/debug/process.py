@@ -6,8 +6,9 @@ keeps its place. The count of all instructions so far, the *moment*, names one s
 
 import threading
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Protocol
 
 from toolchain.sim.core.chip import Chip
@@ -21,6 +22,8 @@ from toolchain.sim.settings import Settings
 from toolchain.sim.timing.turns import Engine
 from toolchain.sim.translate.python.engine import PythonEngine
 from toolchain.support.diagnostics import ToolError
+
+_WAKE_SECONDS = 0.05
 
 
 class Observer(Protocol):
@@ -69,7 +72,7 @@ class Process:
         self._plant(observer.traps, keeps_traps)
         self.is_running = True
         self._orders.put(observer)
-        failure = self._reports.get()
+        failure = self._await_report()
         self.is_running = False
         if failure:
             raise failure
@@ -82,6 +85,12 @@ class Process:
         self.is_interrupted = True  # in case a signal has ended the debugger while this was running
         self._orders.put(None)
         self._worker.join()
+
+    def _await_report(self) -> Exception | None:
+        """A signal that comes just before the wait, or to the other thread, is handled only on waking."""
+        while True:
+            with suppress(Empty):
+                return self._reports.get(timeout=_WAKE_SECONDS)
 
     def _attach(self, chip: Chip, settings: Settings, watchers: Mapping[int, Step]) -> Engine:
         self._step, self._watchers = chip.step, watchers
